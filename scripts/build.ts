@@ -1,0 +1,66 @@
+// Writes dist/: the bundles, the files that they load, and the Java agent unless --no-agent is given.
+import * as esbuild from 'esbuild';
+import { chmodSync, copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import * as path from 'node:path';
+import { buildAgent } from './build-agent';
+
+const present = (entries: Record<string, string>) =>
+  Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
+
+/** The Kubernetes client is large, so it is a bundle of its own that loads on first use. */
+const separateKubernetesClient: esbuild.Plugin = {
+  name: 'separate-kubernetes-client',
+  setup(build) {
+    build.onResolve({ filter: /^@kubernetes\/client-node$/ }, ({ kind }) =>
+      kind === 'entry-point' ? undefined : { path: './kubernetes.js', external: true },
+    );
+  },
+};
+
+const shared = {
+  bundle: true,
+  outdir: 'dist',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  metafile: true,
+  logLevel: 'warning',
+} as const;
+
+async function main(): Promise<void> {
+  mkdirSync('dist', { recursive: true });
+  await Promise.all([
+    esbuild.build({
+      ...shared,
+      entryPoints: {
+        ...present({ extension: 'src/extension.ts', server: 'src/server/main.ts', cli: 'src/cli/main.ts' }),
+        ...(process.argv.includes('--quick') && existsSync('dist/kubernetes.js')
+          ? {}
+          : { kubernetes: '@kubernetes/client-node' }),
+      },
+      platform: 'node',
+      target: 'node20',
+      mainFields: ['module', 'main'],
+      external: ['vscode'],
+      supported: { 'dynamic-import': false },
+      // web-tree-sitter reads import.meta.url, which CommonJS lacks.
+      define: { 'import.meta.url': 'importMetaUrl' },
+      banner: { js: 'const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
+      plugins: [separateKubernetesClient],
+    }),
+    esbuild.build({ ...shared, entryPoints: present({ webview: 'src/webview/main.ts' }), target: 'es2022' }),
+  ]);
+  if (existsSync('dist/cli.js')) chmodSync('dist/cli.js', 0o755);
+  for (const file of [
+    'web-tree-sitter/web-tree-sitter.wasm',
+    'tree-sitter-java/tree-sitter-java.wasm',
+    'tree-sitter-go/tree-sitter-go.wasm',
+  ]) {
+    copyFileSync(path.join('node_modules', file), path.join('dist', path.basename(file)));
+  }
+  if (!process.argv.includes('--no-agent') && existsSync('probes/jvm/pom.xml')) await buildAgent();
+}
+
+main().catch((error: Error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});
