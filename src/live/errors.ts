@@ -1,0 +1,36 @@
+export type AttachStep =
+  | 'find the operator'
+  | 'load the agent'
+  | 'forward the port'
+  | 'connect'
+  | 'authenticate'
+  | 'read the state'
+  | 'open the recording';
+
+/** Names the step that failed and what to do about it. */
+export class AttachError extends Error {
+  constructor(
+    readonly step: AttachStep,
+    readonly problem: string,
+    readonly advice: string,
+  ) {
+    super(`Could not ${step}: ${problem} ${advice}`);
+  }
+}
+
+/** The probe understood a question and refused it, as it does a malformed selector or an unknown source. */
+export class RefusedError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The operator is out of reach or paused, and this was not read before. */
+export class NotKeptError extends Error {
+  constructor() {
+    super('This was not read while the operator was live.');
+  }
+}

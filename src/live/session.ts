@@ -1,0 +1,52 @@
+import type { Answer, Query, Route } from '../protocol/routes';
+import type { Info, State } from '../protocol/state';
+
+/** Answers the protocol's questions, whether an operator or a recording is behind it. */
+export interface Reader {
+  read<R extends Route>(route: R, query: Query<R>): Promise<Answer<R>>;
+}
+
+/** What to read again. */
+export interface Change {
+  /** Everything, as after a reconnect or a change of status. */
+  all: boolean;
+  sources: readonly string[];
+  controllers: readonly string[];
+  history: boolean;
+}
+
+export type Status =
+  | { kind: 'live' }
+  | { kind: 'paused' | 'recording'; asOf: number }
+  /** The session keeps trying to get the operator back. */
+  | { kind: 'notResponding' | 'disconnected'; asOf: number; reason: string };
+
+/**
+ * One operator over time, through restarts. When it is not live, `read` gives the last state, and rejects with
+ * `NotKeptError` for what was never read.
+ */
+export interface Session extends Reader {
+  /** The id of its target. */
+  readonly id: string;
+  readonly info: Info;
+  /** Current by the time that listeners hear of a change. */
+  readonly state: State;
+  readonly status: Status;
+  onChange(listener: (change: Change) => void): { dispose(): void };
+  setPaused(paused: boolean): void;
+  close(): void;
+}
+
+export interface Endpoint {
+  url: string;
+  token: string;
+  /** Releases what was opened to reach it, such as a port-forward. */
+  close?(): void;
+}
+
+/** A way to reach an operator. It is asked again after each disconnect. */
+export interface Target {
+  readonly id: string;
+  /** Rejects with an `AttachError`. */
+  resolve(): Promise<Endpoint>;
+}
