@@ -28,9 +28,19 @@ export class RefusedError extends Error {
   }
 }
 
-/** The operator is out of reach or paused, and this was not read before. */
+/** The operator is out of reach or the recording is cut off, and this was not read before. */
 export class NotKeptError extends Error {
   constructor() {
-    super('This was not read while the operator was live.');
+    super('This was not read while the operator was within reach.');
+  }
+}
+
+/** No usable answer came: the connection failed, went silent, or carried something else than the protocol. */
+export class ConnectionError extends Error {
+  constructor(
+    readonly kind: 'unreachable' | 'timeout' | 'unauthorized' | 'forbidden' | 'nonsense',
+    message: string,
+  ) {
+    super(message);
   }
 }
