@@ -1,46 +1,145 @@
+import type { Fix } from './finding';
 import type { Location } from './location';
+import type { ControllerRuntimeWiring } from './wiring-go';
+import type { CreatedObject, Namespaces, ResourceClass, SelectorUse, SourceWiring } from './wiring-sources';
 
-/** How the operators in a workspace are wired, as far as their source says. Plain data. */
+export type * from './wiring-sources';
+
+/**
+ * How the operators in a workspace are wired, as far as their source says. Plain data without cycles.
+ * An absent value is an unknown one unless its comment says otherwise, and rules stay silent about it.
+ */
 export interface Wiring {
   controllers: ControllerWiring[];
   selectors: SelectorUse[];
   names: NameUse[];
+  /** The sources of dependents that no controller in the workspace is seen to use. */
+  looseSources?: SourceWiring[];
+  controllerRuntime?: ControllerRuntimeWiring;
 }
 
 export interface Declared {
   name?: string;
-  /** Fully qualified. */
+  /** Fully qualified, as the runtime spells it: `a.b.Outer$Inner`, or `import/path.Type`. */
   className?: string;
   /** The Kubernetes kind, or the simple name of an external resource's class. */
   kind?: string;
   location: Location;
 }
 
-export interface ControllerWiring extends Declared {
-  sources: SourceWiring[];
-  workflows: { dependents: DependentWiring[] }[];
+export interface Framework {
+  name: 'josdk' | 'controller-runtime';
+  /** From the build, or inferred from the API in use. */
+  major?: number;
+  /** `major.minor.patch`, from the build only. */
+  version?: string;
+  host?: 'quarkus' | 'spring';
+  buildFile?: string;
 }
 
-export type SourceWiring = Declared;
+export interface ControllerWiring extends Declared {
+  framework: Framework;
+  primary?: ResourceClass;
+  namespaces?: Namespaces;
+  labelSelector?: SelectorUse;
+  /** Configuration or code elsewhere may replace the namespaces that the source declares. */
+  namespacesOverridden?: boolean;
+  /** The registered sources of secondaries, those of dependents included. */
+  sources: SourceWiring[];
+  /** No other source can be registered. */
+  sourcesComplete?: boolean;
+  workflows: WorkflowWiring[];
+  /** Dependents that the reconciler calls outside any workflow. */
+  standalone?: DependentWiring[];
+  lookups?: Lookup[];
+  /** Code that this wiring rests on has a syntax error, so no rule may trust it. */
+  halfTyped?: boolean;
+}
+
+export interface WorkflowWiring {
+  /** Declared in an annotation, or put together with a builder. */
+  style: 'managed' | 'builder';
+  location: Location;
+  dependents: DependentWiring[];
+  invocation?: {
+    /** Where explicit invocation is switched on; absent when it is off. */
+    explicit?: Location;
+    calls: Location[];
+    /** No other call can exist. */
+    callsComplete: boolean;
+    enable?: Fix;
+  };
+}
+
+export type ConditionKind = 'activation' | 'reconcile' | 'ready' | 'delete';
+
+export interface ConditionWiring {
+  className?: string;
+  location: Location;
+  /** Where its outcome comes to depend on the primary. */
+  readsPrimary?: Location;
+}
 
 export interface DependentWiring extends Declared {
+  /** `location` is the class; this is where the workflow or the reconciler takes it in. */
+  registration: Location;
+  /** Where the name is given; absent for a default name. */
+  nameLocation?: Location;
+  type?: ResourceClass;
   dependsOn: NameUse[];
+  conditions: Partial<Record<ConditionKind, ConditionWiring>>;
+  /** Absent when a supertype cannot be resolved. */
+  traits?: DependentTraits;
+  /** The source that it makes for itself, registered or not. */
+  source?: SourceWiring;
+  /** The source that it borrows with `useEventSourceWithName`. */
+  borrows?: NameUse;
+  /** Where the reconciler runs it although its source is never registered. */
+  unregisteredUse?: Location;
+  desired: CreatedObject[];
+  /** A superclass's `@KubernetesDependent` that does not apply, since the class has none of its own. */
+  ignoredAnnotation?: { className: string; location: Location; fix?: Fix };
 }
 
-/** A selector whose whole text is known. */
-export interface SelectorUse {
-  grammar: 'label' | 'field';
-  text: string;
+export interface DependentTraits {
+  kubernetes: boolean;
+  garbageCollected: boolean;
+  creates: boolean;
+  deletes: boolean;
+  bulk: boolean;
+  /** It has a discriminator, or overrides the lookup of its object. */
+  findsOwnObject: boolean;
+  /** It overrides how its source is made, or is handed one. */
+  customSource: boolean;
+  /** It overrides how references to the primary are added, or how objects are created. */
+  customReferences: boolean;
+  /** Where `addOwnerReference()` is overridden to give false. */
+  dropsOwnerReference?: Location;
+}
+
+/** A read of secondaries through the reconciler's context. */
+export interface Lookup {
+  type: ResourceClass;
   location: Location;
-  /** The stretches of `text` that stand verbatim in source, so that an error can point at one character. */
-  pieces: { offset: number; location: Location }[];
+  plural: boolean;
+  /** How it picks a source, beyond the type. */
+  by: 'type' | 'name' | 'other';
+  name?: NameUse;
+  /** It reads the source's cache, not what the mappers gave to the primary. */
+  direct?: boolean;
 }
 
 /** A place where code refers to something by name. */
 export interface NameUse {
   of: 'dependent' | 'source' | 'index';
   name: string;
+  /** The text between the quotes when `literal`, otherwise the whole expression. */
   location: Location;
+  literal?: boolean;
   /** What could be named here, each with its definition. */
   candidates: { name: string; location: Location }[];
+  /** Nothing but the candidates can be named here. */
+  complete?: boolean;
+  /** What the name is looked up in, for messages: a kind or a class. */
+  within?: string;
 }

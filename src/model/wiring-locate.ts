@@ -1,0 +1,85 @@
+import type { CodeRef } from '../protocol/common';
+import type { Subject } from './finding';
+import type { Location } from './location';
+import type { ControllerWiring, Declared, DependentWiring, SourceWiring, Wiring } from './wiring';
+
+/** The declaration that a finding about a running operator, or about its log, should point at. */
+export function locate(wiring: Wiring, subject: Subject): Location | undefined {
+  const named = controllersNamed(wiring, subject);
+  // Without a controller's name, any controller may hold the subject; with a wrong name, none does.
+  const controllers = subject.controller || subject.controllerCode ? named : wiring.controllers;
+  const dependents = controllers.flatMap(dependentsOf);
+  const dependent =
+    dependents.find((each) => isClass(each, subject.code)) ??
+    only(dependents.filter((each) => subject.node !== undefined && each.name === subject.node));
+  const source = dependent?.source ?? findSource(controllers, subject);
+  const controller = only(named) ?? controllers.find((each) => source && each.sources.includes(source));
+  return (
+    locatePart(subject, controller, dependent, source) ??
+    dependent?.location ??
+    source?.location ??
+    controller?.location
+  );
+}
+
+export function dependentsOf(controller: ControllerWiring): DependentWiring[] {
+  return [...controller.workflows.flatMap(({ dependents }) => dependents), ...(controller.standalone ?? [])];
+}
+
+function locatePart(
+  { part, kind }: Subject,
+  controller: ControllerWiring | undefined,
+  dependent: DependentWiring | undefined,
+  source: SourceWiring | undefined,
+): Location | undefined {
+  switch (part) {
+    case 'mapper':
+      return source?.mapper?.targets[0]?.location ?? source?.mapper?.location;
+    case 'selector':
+      return source ? (source.labelSelector?.location ?? source.unresolvedSelector) : undefined;
+    case 'namespaces':
+      return source?.namespaces?.location;
+    case 'activation':
+      return dependent?.conditions.activation?.location;
+    case 'equals':
+      return source?.type?.blindEquals?.location ?? source?.type?.location;
+    case 'lookup':
+      return controller?.lookups?.find(({ type }) => type.kind === (kind ?? source?.kind))?.location;
+    case 'build': {
+      const file = controller?.framework.buildFile;
+      const start = { line: 0, character: 0 };
+      return file === undefined ? undefined : { file, range: { start, end: start } };
+    }
+    case undefined:
+      return undefined;
+  }
+}
+
+function controllersNamed({ controllers }: Wiring, subject: Subject): ControllerWiring[] {
+  const byClass = controllers.filter((each) => isClass(each, subject.controllerCode));
+  if (byClass.length > 0) return byClass;
+  return controllers.filter(({ name }) => name !== undefined && name === subject.controller);
+}
+
+function findSource(
+  controllers: ControllerWiring[],
+  { sourceName, kind }: Subject,
+): SourceWiring | undefined {
+  const sources = controllers
+    .flatMap((controller) => controller.sources)
+    .filter((source) => kind === undefined || source.kind === undefined || source.kind === kind);
+  return (
+    only(sources.filter(({ name }) => name !== undefined && name === sourceName)) ??
+    only(sources.filter((source) => kind !== undefined && source.kind === kind))
+  );
+}
+
+/** Quarkus and Spring run a generated subclass, named after the class in the source. */
+function isClass({ className }: Declared, code: CodeRef | undefined): boolean {
+  const running = code?.className?.replace(/(_Subclass|_ClientProxy|\$\$.*)$/, '');
+  return className !== undefined && className === running;
+}
+
+function only<T>(items: T[]): T | undefined {
+  return items.length === 1 ? items[0] : undefined;
+}

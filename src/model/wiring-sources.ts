@@ -1,0 +1,130 @@
+import type { Fix } from './finding';
+import type { Location } from './location';
+import type { Declared } from './wiring';
+
+export type Scope = 'namespaced' | 'cluster';
+
+/** The type of a primary or a secondary. */
+export interface ResourceClass {
+  /** The qualified class or Go type. Equal ids are one type. */
+  id: string;
+  kind: string;
+  group?: string;
+  version?: string;
+  scope?: Scope;
+  location?: Location;
+  /** Present when `equals` is known to ignore which object it is. */
+  blindEquals?: {
+    cause: 'lombok' | 'handwritten' | 'library';
+    detail: string;
+    location?: Location;
+    fix?: Fix;
+  };
+}
+
+export interface SourceWiring extends Declared {
+  type?: ResourceClass;
+  /** It caches Kubernetes objects, as opposed to polling something else. */
+  informer?: boolean;
+  nameLocation?: Location;
+  /** The simple class name of the dependent that makes it. */
+  dependent?: string;
+  /** It is registered only on some paths, or while an activation condition holds. */
+  conditional?: boolean;
+  /** Secondary to primary. */
+  mapper?: MapperWiring;
+  /** Primary to secondary; absent when there is none. */
+  reverseMapper?: MapperWiring;
+  labelSelector?: SelectorUse;
+  /** A label selector is set, but its text cannot be resolved. */
+  unresolvedSelector?: Location;
+  fieldSelector?: FieldTerm[];
+  namespaces?: Namespaces;
+  /** It has event filters. */
+  filtered?: boolean;
+  /** The operator reads its cache without going through a mapper. */
+  readDirectly?: boolean;
+  /** Some code of the controller may put owner references on objects of this type. */
+  mayBeOwned?: boolean;
+  /** The objects that the operator creates and expects to find here. */
+  creates?: CreatedObject[];
+}
+
+export interface MapperWiring {
+  /** `none`: the framework can choose no mapper. */
+  strategy: 'owner' | 'label' | 'annotation' | 'custom' | 'none' | 'unknown';
+  /** The framework chose it; `location` is then the declaration that lacks one. */
+  byDefault?: boolean;
+  location: Location;
+  /** The ids that it returns, as far as they are known. */
+  targets: MapperTarget[];
+  /** The primary type that a stock mapper filters by. */
+  expects?: { type: ResourceClass; compares: 'kind' | 'owner' | 'type'; location: Location; fix?: Fix };
+  /** The labels and annotations without which it finds no primary, or not the right one. */
+  keys?: { of: 'label' | 'annotation'; key: string; role: 'name' | 'namespace'; location: Location }[];
+  /** Where it searches the cache of primaries. */
+  searchesPrimaries?: Location;
+  apiCalls?: Location[];
+}
+
+export interface MapperTarget {
+  /** `copied`: that of the object that is being mapped, so absent when that is cluster-scoped. */
+  namespace: 'absent' | 'present' | 'copied' | 'unknown';
+  location: Location;
+  /** Edits that make the id fit a target of that scope. */
+  fixes?: Partial<Record<Scope, Fix>>;
+}
+
+export interface Namespaces {
+  entries: NamespaceEntry[];
+  location: Location;
+  origin: 'default' | 'annotation' | 'code';
+  /** Makes the source follow its controller. */
+  inherit?: Fix;
+}
+
+export interface NamespaceEntry {
+  name: string;
+  /** Set for a sentinel, which stands for other namespaces. */
+  means?: 'all' | 'current' | 'controller';
+  location: Location;
+}
+
+/** A selector whose whole text is known. */
+export interface SelectorUse {
+  grammar: 'label' | 'field';
+  text: string;
+  location: Location;
+  /** The stretches of `text` that stand verbatim in source, so that an error can point at one character. */
+  pieces: { offset: number; location: Location }[];
+}
+
+export interface FieldTerm {
+  path: string;
+  value: string;
+  negated: boolean;
+  location: Location;
+}
+
+/** An object that the operator builds and sends to the API server. */
+export interface CreatedObject {
+  location: Location;
+  /** The simple name of the class or function that builds it. */
+  by: string;
+  labels?: KeyValues;
+  annotations?: KeyValues;
+  namespace?: { from: 'literal' | 'template' | 'primary' | 'absent'; name?: string; location: Location };
+  /** Fields with a known value, by selector path: `metadata.name`, `metadata.namespace`, `type`. */
+  fields?: Record<string, string>;
+  /** Whether the code that builds it adds an owner reference. */
+  ownerReference?: boolean;
+}
+
+/** Labels or annotations whose keys are all known. */
+export interface KeyValues {
+  /** `value` is absent when it is dynamic; an `optional` entry is set on some paths only. */
+  entries: { key: string; value?: string; optional?: boolean; valueLocation?: Location }[];
+  location: Location;
+  /** To add an entry, replace `location` with `prefix + "key" + separator + "value" + suffix`. */
+  insertion?: { location: Location; prefix: string; separator: string; suffix: string };
+}
