@@ -1,0 +1,60 @@
+// Each picker takes a command's argument. It uses what that names, or else what is selected in the sidebar, and
+// asks for the rest. Dismissing a question ends the command quietly.
+import type { Session } from '../../live/session';
+import type { Controller } from '../../protocol/state';
+import type { Host } from './host';
+import { type Place, placeOf } from './place';
+import { choose, search } from './search';
+
+export const PICKER_LIMIT = 50;
+
+export function wanted(host: Host, argument: unknown): Place | undefined {
+  return placeOf(argument) ?? host.selection.current;
+}
+
+export async function pickSession(host: Host, argument?: unknown): Promise<Session> {
+  const id = wanted(host, argument)?.sessionId;
+  const named = host.sessions.get(id);
+  if (named) return named;
+  if (id !== undefined || host.sessions.all.length === 0)
+    throw new Error('The operator is not attached. Run "Cacheglass: Attach to Operator" first.');
+  return choose(
+    'Which operator?',
+    host.sessions.all.map((value) => ({ label: value.info.name, description: value.id, value })),
+  );
+}
+
+export async function pickController(
+  host: Host,
+  argument?: unknown,
+): Promise<{ session: Session; controller: Controller }> {
+  const session = await pickSession(host, argument);
+  const { controllers } = session.state;
+  if (controllers.length === 0) throw new Error(`${session.info.name} has not registered a controller yet.`);
+  const name = wanted(host, argument)?.controller;
+  const controller =
+    controllers.find((each) => each.name === name) ??
+    (await choose(
+      'Which controller?',
+      controllers.map((value) => ({ label: value.name, description: value.type?.kind, value })),
+    ));
+  return { session, controller };
+}
+
+export async function pickPrimary(
+  host: Host,
+  argument?: unknown,
+): Promise<{ session: Session; controller: Controller; primary: string }> {
+  const { session, controller } = await pickController(host, argument);
+  const primary =
+    wanted(host, argument)?.primary ??
+    (await search(`Which ${controller.type?.kind ?? 'primary'}?`, 'Part of its name', async (text) => {
+      const query = { controller: controller.name, contains: text || undefined, limit: PICKER_LIMIT };
+      const { items, total } = await session.read('primaries', query);
+      return {
+        total,
+        choices: items.map(({ key, phase }) => ({ label: key, description: phase, value: key })),
+      };
+    }));
+  return { session, controller, primary };
+}

@@ -1,0 +1,41 @@
+import type { Layer } from '../../protocol/objects';
+
+/**
+ * Where something is inside an attached operator. Every command takes one as its argument, bare or as the
+ * `place` of a tree row.
+ *
+ * A row's `contextValue` is a list of words, so a menu says `viewItem =~ /\bprimary\b/`:
+ *
+ * | Word | Its place has |
+ * | --- | --- |
+ * | `operator`, with the kind of its status (`live`, `paused`, `recording`, …) | `sessionId` |
+ * | `controller` | and `controller` |
+ * | `primary` | and `controller`, `primary` |
+ * | `node` | and `controller`, `primary`, `workflow`, `node` |
+ * | `source` | and `source`; `controller` unless it belongs to none |
+ * | `object` | and `source`, `key`, `layer` |
+ *
+ * `workflows` marks a controller or primary that has any, `code` a row that leads to a class, and `informer`
+ * a source or object that can be compared with the cluster.
+ */
+export interface Place {
+  sessionId: string;
+  /** The controller's name. */
+  controller?: string;
+  /** The primary's key. */
+  primary?: string;
+  workflow?: string;
+  node?: string;
+  /** The source's id. */
+  source?: string;
+  /** The key of an object in that source. */
+  key?: string;
+  layer?: Layer;
+}
+
+/** The place that a command's argument names. From the palette there is none. */
+export function placeOf(argument: unknown): Place | undefined {
+  if (typeof argument !== 'object' || argument === null) return undefined;
+  if ('place' in argument) return placeOf(argument.place);
+  return 'sessionId' in argument ? (argument as Place) : undefined;
+}

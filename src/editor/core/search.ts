@@ -1,0 +1,100 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../model/errors';
+import { inert } from './text';
+import { Throttle } from './throttle';
+
+export interface Choice<T> {
+  label: string;
+  description?: string;
+  detail?: string;
+  /** The name of a codicon. */
+  icon?: string;
+  value: T;
+}
+
+export interface Matches<T> {
+  choices: Choice<T>[];
+  /** How many there are, when the choices are only the first of them. */
+  total?: number;
+}
+
+export type Item<T> = vscode.QuickPickItem & { value: T };
+
+export function itemOf<T>({ label, description, detail, icon, value }: Choice<T>): Item<T> {
+  return {
+    label: inert(label),
+    description: description && inert(description),
+    detail: detail && inert(detail),
+    iconPath: icon ? new vscode.ThemeIcon(icon) : undefined,
+    value,
+  };
+}
+
+/** Shows a picker until the user chooses. Dismissing it ends the command, with a `CancellationError`. */
+export function accepted<T>(picker: vscode.QuickPick<Item<T>>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    picker.onDidAccept(() => {
+      const [item] = picker.selectedItems;
+      if (!item) return;
+      resolve(item.value);
+      picker.dispose();
+    });
+    picker.onDidHide(() => {
+      reject(new vscode.CancellationError());
+      picker.dispose();
+    });
+    picker.show();
+  });
+}
+
+/** Asks only when there is more than one choice. */
+export async function choose<T>(title: string, choices: Choice<T>[]): Promise<T> {
+  if (choices.length === 1 && choices[0]) return choices[0].value;
+  const picker = vscode.window.createQuickPick<Item<T>>();
+  picker.title = inert(title);
+  picker.matchOnDescription = true;
+  picker.items = choices.map(itemOf);
+  return accepted(picker);
+}
+
+/** A picker that asks again as the user types, because a cache may be too large to list. */
+export function search<T>(
+  title: string,
+  placeholder: string,
+  find: (text: string) => Promise<Matches<T>>,
+): Promise<T> {
+  const picker = vscode.window.createQuickPick<Item<T>>();
+  picker.title = inert(title);
+  picker.placeholder = inert(placeholder);
+  picker.matchOnDescription = true;
+  let latest = 0;
+  const update = async (): Promise<void> => {
+    const request = ++latest;
+    picker.busy = true;
+    const { choices, note } = await find(picker.value.trim()).then(
+      ({ choices, total = 0 }) => ({
+        choices,
+        note: total > choices.length ? `first ${choices.length} of ${total.toLocaleString('en')}` : '',
+      }),
+      (error: unknown) => ({ choices: [], note: messageOf(error) }),
+    );
+    if (request !== latest) return;
+    picker.title = inert(note ? `${title} (${note})` : title);
+    picker.items = choices.map((choice) => ({ ...itemOf(choice), alwaysShow: true }));
+    picker.busy = false;
+  };
+  const throttle = new Throttle(() => void update());
+  picker.onDidChangeValue(() => throttle.request());
+  void update();
+  return accepted(picker).finally(() => {
+    latest++;
+    throttle.dispose();
+  });
+}
+
+/** Asks for a line of text. Dismissing the box ends the command. */
+export async function ask(options: vscode.InputBoxOptions): Promise<string> {
+  const text = await vscode.window.showInputBox({ ignoreFocusOut: true, ...options });
+  if (text === undefined) throw new vscode.CancellationError();
+  return text.trim();
+}

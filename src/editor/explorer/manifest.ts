@@ -1,0 +1,3 @@
+export const manifest = {
+  contributes: { views: { cacheglass: [{ id: 'cacheglass.operators', name: 'Operators' }] } },
+};

@@ -1,0 +1,28 @@
+import * as vscode from 'vscode';
+import { Host } from './editor/core/host';
+import { messageOf } from './model/errors';
+
+const features: Record<string, { register(host: Host): unknown }> = {
+  // One line for each feature.
+};
+
+/** What tests get from `activate`: the host, and whatever each feature's `register` returned. */
+export interface Internals {
+  host: Host;
+  features: Record<string, unknown>;
+}
+
+export function activate(context: vscode.ExtensionContext): Internals | undefined {
+  const host = new Host(context);
+  host.command('cacheglass.showOutput', () => host.log.show(), { untrusted: true });
+  const registered: Record<string, unknown> = {};
+  for (const [name, feature] of Object.entries(features)) {
+    try {
+      registered[name] = feature.register(host);
+    } catch (error) {
+      host.showError(`Cacheglass could not start its ${name} feature: ${messageOf(error)}`);
+    }
+  }
+  // Other extensions can read what this returns, and sessions hold tokens.
+  return context.extensionMode === vscode.ExtensionMode.Test ? { host, features: registered } : undefined;
+}

@@ -1,0 +1,127 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import type { Browser, FrameLocator, Locator, Page } from 'playwright-core';
+import { packageFile } from '../../src/package-files';
+import { launchBrowser } from './editor-browser';
+import { type CodeServerOptions, startCodeServer, workbenchUrl } from './editor-server';
+import { eventually } from './eventually';
+import type { Child } from './processes';
+
+/** A real editor with the packaged extension installed, driven as a user would drive it. */
+export class Workbench {
+  private constructor(
+    readonly page: Page,
+    private readonly browser: Browser,
+    private readonly server?: Child,
+  ) {}
+
+  static async open(folder: string, options: CodeServerOptions = {}): Promise<Workbench> {
+    const vsix = options.vsix ?? packageFile('cacheglass.vsix');
+    assert.ok(existsSync(vsix), `${vsix} is missing. Run "npm run package".`);
+    const settings = { 'window.autoDetectColorScheme': true, ...options.settings };
+    const { url, server } = await startCodeServer({ ...options, vsix, settings });
+    return Workbench.visit(workbenchUrl(url, folder), server);
+  }
+
+  /** Opens an editor that is being served already. */
+  static async visit(url: string, server?: Child): Promise<Workbench> {
+    const browser = await launchBrowser();
+    const page = await browser.newPage({
+      viewport: { width: 1440, height: 900 },
+      colorScheme: 'dark',
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    page.setDefaultTimeout(90_000);
+    await page.goto(url);
+    await page.locator('.activitybar a[aria-label^="Cacheglass"]').waitFor();
+    return new Workbench(page, browser, server);
+  }
+
+  async openSidebar(): Promise<void> {
+    const tab = this.page.locator('.activitybar li:has(a[aria-label^="Cacheglass"])');
+    if ((await tab.getAttribute('aria-selected')) !== 'true') await tab.click();
+  }
+
+  /** Runs a command from the palette, by its title. */
+  command(title: string): Promise<void> {
+    return this.quickOpen(`>${title}`, title);
+  }
+
+  openFile(name: string): Promise<void> {
+    return this.quickOpen(name, name);
+  }
+
+  private async quickOpen(text: string, entry: string): Promise<void> {
+    // The palette lists only what was there when it opened.
+    await eventually(async () => {
+      await this.page.keyboard.press('F1');
+      await this.input.fill(text, { timeout: 5000 });
+      await this.entry(entry).click({ timeout: 5000 });
+    }, 90_000);
+  }
+
+  /** The text box of the open quick pick or input box. */
+  get input(): Locator {
+    return this.page.locator('.quick-input-box input');
+  }
+
+  /** An entry of the open quick pick. */
+  entry(text: string | RegExp): Locator {
+    return this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
+  }
+
+  /** A row in the sidebar, by its label and perhaps part of its description. Clicking it expands it. */
+  row(label: string, description: string | RegExp = ''): Locator {
+    const name = this.page.locator('.label-name').getByText(label, { exact: true });
+    return this.page.locator('.sidebar .monaco-list-row', { has: name, hasText: description }).first();
+  }
+
+  toast(text: string | RegExp): Locator {
+    return this.page
+      .locator('.notification-toast .notification-list-item-message', { hasText: text })
+      .first();
+  }
+
+  /** Text in an open editor. */
+  editorText(text: string | RegExp): Locator {
+    return this.page.locator('.editor-instance .view-line', { hasText: text }).first();
+  }
+
+  get webview(): FrameLocator {
+    return this.page
+      .locator('iframe.webview.ready:visible')
+      .last()
+      .contentFrame()
+      .frameLocator('#active-frame');
+  }
+
+  /** Drags the sidebar's edge. */
+  async resizeSidebar(width: number): Promise<void> {
+    const box = (await this.page.locator('.part.sidebar').boundingBox())!;
+    await this.page.mouse.move(box.x + box.width, box.y + 300);
+    await this.page.mouse.down();
+    await this.page.mouse.move(box.x + width, box.y + 300);
+    await this.page.mouse.up();
+  }
+
+  /** Writes `.build/screenshots/NAME-light.png` and `NAME-dark.png`. */
+  async screenshots(name: string): Promise<void> {
+    for (const [colorScheme, theme] of [
+      ['light', 'vs'],
+      ['dark', 'vs-dark'],
+    ] as const) {
+      await this.page.emulateMedia({ colorScheme });
+      await this.page.locator(`.monaco-workbench.${theme}`).waitFor();
+      // Webviews and syntax colours follow a moment later, and give no sign when they have.
+      await this.page.waitForTimeout(700);
+      await this.page.screenshot({
+        path: packageFile('.build', 'screenshots', `${name}-${colorScheme}.png`),
+      });
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.browser.close();
+    await this.server?.stop();
+  }
+}
