@@ -1,0 +1,181 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { allPages } from '../live/paging';
+import type { Reader } from '../live/session';
+import { matchesLabels, parseLabelSelector } from '../model/selector';
+import type { Source } from '../protocol/state';
+import type { ClusterAccess, ClusterObject, ListOptions } from './access';
+import { ApiError } from './api-reader';
+
+/** Past this many suspects, listing again is cheaper than asking for each. */
+const MAX_SINGLE_CHECKS = 50;
+
+export interface Difference {
+  key: string;
+  /** `missing` from the cache, `lingering` in it, or `stale` there. */
+  kind: 'missing' | 'lingering' | 'stale';
+  clusterVersion?: string;
+  cacheVersion?: string;
+}
+
+export interface LeftOut {
+  key: string;
+  by: 'namespace' | 'labelSelector' | 'fieldSelector';
+}
+
+export interface Comparison {
+  /** How many objects the cluster has that the source should hold. */
+  expected: number;
+  cached: number;
+  /** Each was seen twice, with the cache unchanged in between. */
+  differences: Difference[];
+  /** Objects of the kind that the source does not ask for. Absent when they were not looked for. */
+  leftOut?: LeftOut[];
+}
+
+export interface CompareOptions {
+  /** Also list what the selectors and namespaces leave out. True unless given. */
+  leftOut?: boolean;
+  /** How long a difference must last. */
+  settleMs?: number;
+  signal?: AbortSignal;
+  onProgress?(listed: number): void;
+}
+
+type Versions = Map<string, { uid?: string; resourceVersion?: string }>;
+
+/** Compares one informer's store with the cluster. Lag is normal, so only what lasts is a difference. */
+export async function compareSource(
+  reader: Reader,
+  cluster: ClusterAccess,
+  source: Source,
+  options: CompareOptions = {},
+): Promise<Comparison> {
+  const { signal, settleMs = 2000 } = options;
+  const [cache, truth] = await Promise.all([
+    readCache(reader, source, signal),
+    listWatched(cluster, source, options),
+  ]);
+  const suspects = [...new Set([...truth.keys(), ...cache.keys()])].filter(
+    (key) => versionOf(cache, key) !== versionOf(truth, key),
+  );
+  const narrowed = source.namespaces || source.labelSelector || source.fieldSelector;
+  const leftOut =
+    options.leftOut === false
+      ? undefined
+      : narrowed
+        ? await listLeftOut(cluster, source, truth, options)
+        : [];
+  const result = { expected: truth.size, cached: cache.size, leftOut };
+  if (suspects.length === 0) return { ...result, differences: [] };
+
+  await sleep(settleMs, undefined, { signal });
+  const few = suspects.length <= MAX_SINGLE_CHECKS;
+  const truthAgain = few
+    ? await getEach(cluster, source, suspects, signal)
+    : await listWatched(cluster, source, { signal });
+  const cacheAgain = await readCache(reader, source, signal, few ? suspects : undefined);
+  const lasting = suspects.filter((key) => {
+    const cacheStoodStill = versionOf(cache, key) === versionOf(cacheAgain, key);
+    const sameObject = truth.get(key)?.uid === truthAgain.get(key)?.uid;
+    // The first two readings ran side by side, so the cache may have been ahead of the list.
+    const wasAhead = Number(versionOf(cache, key)) > Number(versionOf(truth, key));
+    const clusterMoved = versionOf(truth, key) !== versionOf(truthAgain, key);
+    const caughtUp = versionOf(cacheAgain, key) === versionOf(truthAgain, key);
+    return cacheStoodStill && sameObject && !caughtUp && !(wasAhead && clusterMoved);
+  });
+  const differences = lasting.sort().map((key): Difference => {
+    const kind = !cacheAgain.has(key) ? 'missing' : !truthAgain.has(key) ? 'lingering' : 'stale';
+    return {
+      key,
+      kind,
+      clusterVersion: versionOf(truthAgain, key),
+      cacheVersion: versionOf(cacheAgain, key),
+    };
+  });
+  return { ...result, differences };
+}
+
+const versionOf = (versions: Versions, key: string): string | undefined => versions.get(key)?.resourceVersion;
+
+async function readCache(
+  reader: Reader,
+  source: Source,
+  signal?: AbortSignal,
+  only?: string[],
+): Promise<Versions> {
+  const versions: Versions = new Map();
+  if (only) {
+    for (const key of only) {
+      const { summary } = await reader.read('object', { source: source.id, key });
+      if (summary) versions.set(key, summary);
+    }
+    return versions;
+  }
+  for await (const page of allPages(reader, 'objects', { source: source.id }, signal)) {
+    for (const { key, resourceVersion } of page) versions.set(key, { resourceVersion });
+  }
+  return versions;
+}
+
+/** Asks as the informer does, so that the server applies the selectors. */
+async function listWatched(
+  cluster: ClusterAccess,
+  source: Source,
+  options: CompareOptions,
+): Promise<Versions> {
+  const { labelSelector, fieldSelector } = source;
+  const versions: Versions = new Map();
+  for (const namespace of source.namespaces ?? [undefined]) {
+    const query: ListOptions = { namespace, labelSelector, fieldSelector, signal: options.signal };
+    for await (const { items } of cluster.list(source.type, query)) {
+      for (const { key, uid, resourceVersion } of items) versions.set(key, { uid, resourceVersion });
+      options.onProgress?.(versions.size);
+    }
+  }
+  return versions;
+}
+
+async function getEach(
+  cluster: ClusterAccess,
+  source: Source,
+  keys: string[],
+  signal?: AbortSignal,
+): Promise<Versions> {
+  const versions: Versions = new Map();
+  for (const key of keys) {
+    const object = await cluster.metadata(source.type, key, signal);
+    if (!object || exclusionOf(source, object)) continue;
+    if (!source.fieldSelector || (await cluster.matchesFields(source.type, key, source.fieldSelector)))
+      versions.set(key, object);
+  }
+  return versions;
+}
+
+async function listLeftOut(
+  cluster: ClusterAccess,
+  source: Source,
+  watched: Versions,
+  options: CompareOptions,
+): Promise<LeftOut[] | undefined> {
+  const leftOut: LeftOut[] = [];
+  try {
+    for await (const { items } of cluster.list(source.type, { signal: options.signal })) {
+      for (const object of items.filter(({ key }) => !watched.has(key))) {
+        const by = exclusionOf(source, object) ?? (source.fieldSelector ? 'fieldSelector' : undefined);
+        if (by) leftOut.push({ key: object.key, by });
+      }
+      options.onProgress?.(watched.size + leftOut.length);
+    }
+  } catch (error) {
+    // The user may be allowed to list the watched namespaces only.
+    if (error instanceof ApiError && error.code === 403) return undefined;
+    throw error;
+  }
+  return leftOut;
+}
+
+function exclusionOf(source: Source, { namespace, labels }: ClusterObject): LeftOut['by'] | undefined {
+  if (namespace && source.namespaces && !source.namespaces.includes(namespace)) return 'namespace';
+  const parsed = parseLabelSelector(source.labelSelector ?? '');
+  return parsed.ok && !matchesLabels(parsed.selector, labels) ? 'labelSelector' : undefined;
+}
