@@ -6,3 +6,5 @@ export { attach } from './live-session';
 export { allItems, allPages } from './paging';
 export type { Change, Endpoint, Reader, Session, Status, Target } from './session';
 export { localTarget, normaliseUrl, urlTarget } from './targets';
+export { record, type RecordOptions, type RecordResult } from './recording/record';
+export { openRecording, RecordingSession } from './recording/recording-session';

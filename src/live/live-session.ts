@@ -6,7 +6,8 @@ import { asAttachError, connect, type Connection } from './connect';
 import { AttachError, ConnectionError, NotKeptError } from './errors';
 import { KeptAnswers } from './kept-answers';
 import { EVERYTHING, Listeners } from './listeners';
-import type { Change, Reader, Session, Status, Target } from './session';
+import type { Change, Session, Status, Target } from './session';
+import { LastState } from './snapshot/last-state';
 
 export interface Timing {
   /** Silence after which the operator shows as not responding. Probes send a heartbeat each second. */
@@ -48,8 +49,7 @@ class LiveSession implements Session {
   private readonly closed = new AbortController();
   private readonly kept = new KeptAnswers();
   private readonly listeners = new Listeners();
-  /** Answers what was never on screen, once the operator is out of reach. */
-  private fallback?: Reader;
+  private readonly lastState = new LastState();
 
   constructor(
     private readonly target: Target,
@@ -60,6 +60,10 @@ class LiveSession implements Session {
     this.id = target.id;
     this.info = connection.info;
     void this.run();
+    void this.lastState.keep(
+      () => (this.link.kind === 'live' ? this.connection.client : undefined),
+      this.closed.signal,
+    );
   }
 
   get status(): Status {
@@ -88,7 +92,7 @@ class LiveSession implements Session {
       }
     }
     if (route === 'state') return this.state as Answer<R>;
-    return kept() ?? this.fallback?.read(route, query) ?? Promise.reject(new NotKeptError());
+    return kept() ?? this.lastState.snapshot?.read(route, query) ?? Promise.reject(new NotKeptError());
   }
 
   setPaused(paused: boolean): void {
@@ -167,6 +171,7 @@ class LiveSession implements Session {
     this.heardAt = Date.now();
     this.link = { kind: 'live' };
     this.kept.outdate(change, this.heardAt);
+    this.lastState.note(change);
     if (this.pausedAt !== undefined) return;
     if (state) [this.state, this.stateReadAt] = [state, this.heardAt];
     // After a pause, this may be the first that listeners hear of a restart.

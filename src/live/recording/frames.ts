@@ -1,0 +1,100 @@
+import { createHash } from 'node:crypto';
+import type { Finding } from '../../model/finding';
+import type { HistoryEntry } from '../../protocol/history';
+import type { Reader } from '../session';
+import { type ChangedTables, readTable } from '../snapshot/read-table';
+import { type Row, type Table, tableId, tablesOf } from '../snapshot/tables';
+import type { Line } from './format';
+
+const ROWS_PER_LINE = 200;
+const BODIES_PER_LINE = 10;
+
+/** Turns successive readings of an operator into frames. It remembers a digest of each row, not the row. */
+export class FrameMaker {
+  private readonly written = new Map<string, Map<string, string>>();
+  private instance?: string;
+  private latestHistory = 0;
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly bodies: boolean,
+  ) {}
+
+  /** Makes the next frame a whole one, as it must be after a frame that could not be finished. */
+  restart(): void {
+    this.instance = undefined;
+  }
+
+  async *frame(changed: ChangedTables, findings?: () => Promise<Finding[]>): AsyncGenerator<Line> {
+    const found = await findings?.();
+    const [info, state] = [await this.reader.read('info', {}), await this.reader.read('state', {})];
+    const whole = info.instance !== this.instance;
+    if (whole) {
+      this.written.clear();
+      [this.instance, this.latestHistory] = [info.instance, 0];
+    }
+    yield { type: 'begin', info, state, whole };
+    yield* this.history();
+    for (const { table } of tablesOf(state)) {
+      if (changed.has(table) || !this.written.has(tableId(table))) yield* this.rows(table);
+    }
+    yield {
+      type: 'commit',
+      findings: found?.map(({ rule, severity, message, causedBy, subject }) => ({
+        rule,
+        severity,
+        message,
+        causedBy,
+        subject,
+      })),
+    };
+  }
+
+  private async *history(): AsyncGenerator<Line> {
+    // A busy operator never stops adding entries, so stop at those that it had when asked.
+    let until: number | undefined;
+    for (;;) {
+      const { items, lost, latest, more } = await this.reader.read('history', {
+        after: this.latestHistory,
+        limit: ROWS_PER_LINE,
+      });
+      until ??= latest;
+      yield { type: 'history', items: this.bodies ? items : items.map(withoutValues), lost };
+      this.latestHistory = items.at(-1)?.seq ?? this.latestHistory;
+      if (!more || items.length === 0 || this.latestHistory >= until) return;
+    }
+  }
+
+  private async *rows(table: Table): AsyncGenerator<Line> {
+    const rows = await readTable(this.reader, table);
+    if (!rows) return;
+    const before = this.written.get(tableId(table));
+    const digests = new Map(
+      [...rows].map(([key, row]) => [key, createHash('sha1').update(JSON.stringify(row)).digest('base64')]),
+    );
+    this.written.set(tableId(table), digests);
+    const put = [...rows.values()].filter(({ key }) => digests.get(key) !== before?.get(key));
+    const remove = [...(before?.keys() ?? [])].filter((key) => !rows.has(key));
+    if (before && put.length + remove.length === 0) return;
+    const withBodies = this.bodies && table.route === 'objects';
+    do {
+      const part: Row[] = put.splice(0, withBodies ? BODIES_PER_LINE : ROWS_PER_LINE);
+      const bodies = withBodies
+        ? await Promise.all(
+            part.map(({ key }) =>
+              this.reader.read('object', { source: table.source, layer: table.layer, key }),
+            ),
+          )
+        : [];
+      const filled = part.map((row, index) => ({ ...row, body: bodies[index]?.body }));
+      yield { type: 'rows', table, put: filled, remove: remove.splice(0), more: put.length > 0 || undefined };
+    } while (put.length > 0);
+  }
+}
+
+/** The values in a diff are pieces of an object's body. */
+function withoutValues(entry: HistoryEntry): HistoryEntry {
+  return entry.type === 'event' && entry.changes
+    ? { ...entry, changes: entry.changes.map(({ path }) => ({ path })) }
+    : entry;
+}

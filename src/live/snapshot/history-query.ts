@@ -1,0 +1,54 @@
+import type { HistoryEntry, HistoryPage } from '../../protocol/history';
+import { DEFAULT_LIMIT, type Query } from '../../protocol/routes';
+import type { State } from '../../protocol/state';
+
+/** Answers a `history` query from entries in memory, as a probe does. */
+export function queryHistory(
+  entries: readonly HistoryEntry[],
+  lost: number,
+  state: State,
+  query: Query<'history'>,
+): HistoryPage {
+  const { after, before = Infinity, limit = DEFAULT_LIMIT } = query;
+  const matching = entries.filter(
+    (entry) => entry.seq > (after ?? 0) && entry.seq < before && matches(entry, state, query),
+  );
+  const latest = entries.at(-1)?.seq ?? 0;
+  return {
+    items:
+      after === undefined ? matching.slice(Math.max(0, matching.length - limit)) : matching.slice(0, limit),
+    oldest: entries[0]?.seq ?? latest + 1,
+    latest,
+    more: matching.length > limit,
+    lost,
+  };
+}
+
+function matches(
+  entry: HistoryEntry,
+  state: State,
+  { type, controller, primary, source, key }: Query<'history'>,
+): boolean {
+  if (type !== undefined && entry.type !== type) return false;
+  if (source !== undefined && !('source' in entry && entry.source === source)) return false;
+  if (key !== undefined && !(entry.type === 'event' && entry.key === key)) return false;
+  if (entry.type === 'other') return controller === undefined && primary === undefined;
+  if (entry.type === 'reconcile')
+    return (
+      (controller ?? entry.controller) === entry.controller && (primary ?? entry.primary) === entry.primary
+    );
+
+  const inputs = state.controllers
+    .filter(({ name }) => (controller ?? name) === name)
+    .flatMap((each) => each.inputs)
+    .filter((input) => input.source === entry.source);
+  const named = entry.type === 'event' ? entry.controller : undefined;
+  if (controller !== undefined && (named === undefined ? inputs.length === 0 : named !== controller))
+    return false;
+  if (primary === undefined) return true;
+  if (entry.type === 'watch') return false;
+  return (
+    !!entry.primaries?.includes(primary) ||
+    (entry.key === primary && inputs.some(({ role }) => role === 'primary'))
+  );
+}
