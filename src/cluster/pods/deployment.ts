@@ -1,0 +1,93 @@
+import type { V1Deployment, V1LabelSelector, V1Pod } from '@kubernetes/client-node';
+import { ProbeClient } from '../../live/client';
+import { asAttachError } from '../../live/connect';
+import { AttachError } from '../../live/errors';
+import type { Endpoint, Target } from '../../live/session';
+import { Access, nameOf } from './access';
+import { podTarget, reachPod, type WorkloadChoice, workloadId } from './pod-target';
+import { probeSettings } from './probe-settings';
+
+export interface Replica {
+  pod: string;
+  target: Target;
+}
+
+/** The running pods of a deployment that have a probe, newest first. Rejects when there is none. */
+export async function replicasOf(choice: WorkloadChoice): Promise<Replica[]> {
+  const pods = await probedPods(await Access.open(choice), choice);
+  return pods.map(nameOf).map((pod) => ({ pod, target: podTarget({ ...choice, name: pod }) }));
+}
+
+/** A deployment as one operator: its leader, or else its newest replica, chosen again after each disconnect. */
+export function deploymentTarget(choice: WorkloadChoice): Target {
+  return {
+    id: workloadId('deployment', choice),
+    async resolve() {
+      const access = await Access.open(choice);
+      const pods = await probedPods(access, choice);
+      let standby: Endpoint | undefined;
+      let failure: Error | undefined;
+      for (const pod of pods) {
+        try {
+          const endpoint = await reachPod(access, pod, choice);
+          if (pods.length === 1 || !(await isStandby(endpoint))) {
+            standby?.close?.();
+            return endpoint;
+          }
+          if (standby) endpoint.close?.();
+          standby ??= endpoint;
+        } catch (error) {
+          failure ??= error as Error;
+        }
+      }
+      if (standby) return standby;
+      throw failure!;
+    },
+  };
+}
+
+async function isStandby(endpoint: Endpoint): Promise<boolean> {
+  const client = new ProbeClient(endpoint);
+  try {
+    return (await client.read('state', {})).leadership === 'standby';
+  } catch (error) {
+    endpoint.close?.();
+    throw asAttachError(error, endpoint.url);
+  } finally {
+    client.close();
+  }
+}
+
+async function probedPods(access: Access, choice: WorkloadChoice): Promise<V1Pod[]> {
+  const deployment = await access.deployment(choice.name);
+  const probed = (spec: V1Pod['spec']) => (probeSettings(spec).port ?? choice.port) !== undefined;
+  const pods = (await access.pods(selectorText(deployment.spec?.selector ?? {})))
+    .filter((pod) => belongsTo(pod, deployment) && probed(pod.spec))
+    .filter((pod) => pod.status?.phase === 'Running' && !pod.metadata?.deletionTimestamp)
+    .sort((a, b) => Number(b.metadata?.creationTimestamp) - Number(a.metadata?.creationTimestamp));
+  if (pods.length > 0) return pods;
+  const subject = `deployment ${choice.name} in namespace ${access.namespace}`;
+  const [problem, advice] = probed(deployment.spec?.template.spec)
+    ? [
+        `${subject} has no running pod with a probe.`,
+        'Wait for its rollout, or see why with "kubectl get pods".',
+      ]
+    : [`${subject} has no probe.`, 'Add it with "Cacheglass: Generate Deployment Patch".'];
+  throw new AttachError('find the operator', problem, advice);
+}
+
+/** Selectors may overlap. A deployment's ReplicaSets are named after it, which saves the permission to list them. */
+function belongsTo({ metadata }: V1Pod, deployment: V1Deployment): boolean {
+  const owner = metadata?.ownerReferences?.find((reference) => reference.controller);
+  const hash = metadata?.labels?.['pod-template-hash'];
+  return owner?.kind === 'ReplicaSet' && owner.name === `${nameOf(deployment)}-${hash}`;
+}
+
+function selectorText({ matchLabels = {}, matchExpressions = [] }: V1LabelSelector): string {
+  const expressions = matchExpressions.map(({ key, operator, values = [] }) => {
+    if (operator === 'Exists') return key;
+    if (operator === 'DoesNotExist') return `!${key}`;
+    return `${key} ${operator.toLowerCase()} (${values.join(',')})`;
+  });
+  return [...Object.entries(matchLabels).map(([key, value]) => `${key}=${value}`), ...expressions].join(',');
+}

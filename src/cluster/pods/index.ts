@@ -1,0 +1,6 @@
+export { Access, type ClusterChoice } from './access';
+export { deploymentTarget, type Replica, replicasOf } from './deployment';
+export { ReplicaFollower } from './follower';
+export { deploymentPatch, PATCH_FILE } from './patch';
+export { podTarget, type WorkloadChoice, workloadId } from './pod-target';
+export { listContexts, listWorkloads, type Workload } from './workloads';

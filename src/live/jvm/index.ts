@@ -1,0 +1,2 @@
+export { checkJvm, pidTarget, stopProbe } from './agent';
+export { type Jvm, listOperatorJvms } from './processes';
