@@ -1,0 +1,102 @@
+import { readFileSync, statSync } from 'node:fs';
+import type { Build } from '../../model/build';
+import { messageOf } from '../../model/errors';
+import { Builds, isBuildInput } from '../build';
+import type { Files } from '../frontend';
+import { Listing } from './listing';
+import { kindOf } from './paths';
+
+const MAX_FILE_MEGABYTES = 4;
+const MAX_FILE_SIZE = MAX_FILE_MEGABYTES * 1024 * 1024;
+const TOO_LARGE = `It is larger than ${MAX_FILE_MEGABYTES} MB.`;
+
+/** The files under some absolute paths, with the editor's unsaved text laid over them. */
+export class Workspace implements Files {
+  /** The reason for each file or folder that was left out. */
+  readonly skipped = new Map<string, string>();
+  private readonly listing: Listing;
+  private readonly overlays = new Map<string, string>();
+  private readonly bySuffix = new Map<string, string[]>();
+  private cachedBuilds?: Builds;
+
+  constructor(roots: readonly string[]) {
+    this.listing = new Listing(roots, (file, reason) => this.skip(file, reason));
+  }
+
+  withSuffix(suffix: string): readonly string[] {
+    let files = this.bySuffix.get(suffix);
+    if (!files) {
+      const all = [...this.listing.files, ...this.overlays.keys()];
+      files = [...new Set(all.filter((file) => file.endsWith(suffix) && this.has(file)))].sort();
+      this.bySuffix.set(suffix, files);
+    }
+    return files;
+  }
+
+  has(file: string): boolean {
+    return this.listing.files.has(file) || (this.overlays.has(file) && this.listing.admits(file));
+  }
+
+  text(file: string): string | undefined {
+    return this.has(file) ? this.read(file) : undefined;
+  }
+
+  /** Like `text`, but also for a file that is ignored or lies outside the roots. */
+  read(file: string): string | undefined {
+    const text = this.overlays.get(file) ?? this.readFromDisk(file);
+    if (text === undefined) return undefined;
+    if (text.length > MAX_FILE_SIZE) return this.skip(file, TOO_LARGE);
+    if (text.slice(0, 8).includes('\0')) return this.skip(file, 'It is not UTF-8 text. Save it as UTF-8.');
+    // Editors and compilers end a line at a lone carriage return, and the parsers do not. No position moves.
+    return text.replace(/\r(?!\n)/g, '\n');
+  }
+
+  skip(file: string, reason: string): undefined {
+    this.skipped.set(file, reason);
+  }
+
+  buildOf(file: string): Build | undefined {
+    return this.builds.of(file);
+  }
+
+  get builds(): Builds {
+    return (this.cachedBuilds ??= new Builds(this));
+  }
+
+  /** Sets the unsaved text of a file, or goes back to the disk. Gives whether anything changed. */
+  setOverlay(file: string, text: string | undefined): boolean {
+    const before = this.overlays.get(file) ?? this.readFromDisk(file);
+    if (text === undefined) this.overlays.delete(file);
+    else this.overlays.set(file, text.replace(/^\uFEFF/, ''));
+    if (before === (this.overlays.get(file) ?? this.readFromDisk(file))) return false;
+    if (!this.listing.files.has(file)) this.bySuffix.clear();
+    this.forget(file);
+    return true;
+  }
+
+  /** Takes in a change on disk to a file or folder, and gives the files that it touched. */
+  refresh(target: string): string[] {
+    const wasListed = this.listing.files.has(target);
+    const files = this.listing.refresh(target);
+    const onlyEdited = wasListed && files.length === 1 && this.listing.files.has(target);
+    if (onlyEdited && this.overlays.has(target)) return [];
+    if (files.length > 0 && !onlyEdited) this.bySuffix.clear();
+    for (const file of files) this.forget(file);
+    return files;
+  }
+
+  private forget(file: string): void {
+    this.skipped.delete(file);
+    if (isBuildInput(file)) this.cachedBuilds = undefined;
+  }
+
+  private readFromDisk(file: string): string | undefined {
+    if (kindOf(file) !== 'file') return undefined;
+    try {
+      if (statSync(file).size > MAX_FILE_SIZE) return this.skip(file, TOO_LARGE);
+      return new TextDecoder().decode(readFileSync(file));
+    } catch (error) {
+      return this.skip(file, `It cannot be read: ${messageOf(error)}`);
+    }
+  }
+}
