@@ -104,13 +104,23 @@ export class ClusterAccess {
     } while (next);
   }
 
+  /** The objects of this name, among those that the options select. */
+  async named(
+    type: ResourceType,
+    name: string,
+    { namespace, fieldSelector }: ListOptions = {},
+  ): Promise<ClusterObject[]> {
+    const terms = [`metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`, fieldSelector].filter(Boolean);
+    const objects: ClusterObject[] = [];
+    for await (const { items } of this.list(type, { namespace, fieldSelector: terms.join(',') }))
+      objects.push(...items);
+    return objects;
+  }
+
   /** Whether the server itself counts this object under the field selector. */
   async matchesFields(type: ResourceType, key: string, fieldSelector: string): Promise<boolean> {
     const { namespace, name } = parseKey(key);
-    const narrowed = `metadata.name=${name.replace(/[\\,=]/g, '\\$&')},${fieldSelector}`;
-    for await (const page of this.list(type, { namespace, fieldSelector: narrowed }))
-      if (page.items.length > 0) return true;
-    return false;
+    return (await this.named(type, name, { namespace, fieldSelector })).length > 0;
   }
 
   private async objectPath(type: ResourceType, key: string): Promise<string> {

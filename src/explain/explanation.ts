@@ -1,0 +1,92 @@
+import type { ClusterLink } from '../cluster';
+import type { Finding, Subject } from '../model/finding';
+import type { RuleId } from '../model/rule-ids';
+
+/** These names are public: `cacheglass explain` prints them. */
+export type StepId =
+  | 'exists'
+  | 'source'
+  | 'permitted'
+  | 'namespace'
+  | 'selector'
+  | 'watch'
+  | 'cached'
+  | 'mapped'
+  | 'indexed'
+  | 'returned'
+  | 'running'
+  | 'ran'
+  | 'dropped'
+  | 'next';
+
+export interface Outcome {
+  /** `note` is a fact that is neither right nor wrong, such as an event that a filter dropped. */
+  status: 'ok' | 'broken' | 'notChecked' | 'note';
+  /** Plain text with the evidence. */
+  message: string;
+  /** The rule whose page covers this break. */
+  rule?: RuleId;
+  /** What to change, for finding its line in source. */
+  subject?: Subject;
+}
+
+export interface Step extends Outcome {
+  step: StepId;
+}
+
+export interface Explanation {
+  question: string;
+  /** Ends at the first broken step, if there is one. */
+  steps: Step[];
+  /** The live findings behind that break. */
+  findings: Finding[];
+}
+
+export interface Evidence {
+  link: ClusterLink;
+  /** What the live rules find now. */
+  findings: readonly Finding[];
+  /** How long a cache may lag before it counts as wrong. */
+  settleMs?: number;
+}
+
+export const ok = (message: string): Outcome => ({ status: 'ok', message });
+export const notChecked = (reason: string): Outcome => ({
+  status: 'notChecked',
+  message: `Not checked. ${reason}`,
+});
+export const broken = (message: string, rule?: RuleId, subject?: Subject): Outcome => ({
+  status: 'broken',
+  message,
+  rule,
+  subject,
+});
+
+export const isBroken = (steps: readonly Step[]): boolean => steps.at(-1)?.status === 'broken';
+
+/** One link of a chain. It gives nothing where the framework has no such link. */
+export type Link<T> = [StepId, (inquiry: T) => Outcome | undefined | Promise<Outcome | undefined>];
+
+export async function follow<T>(links: Link<T>[], inquiry: T): Promise<Step[]> {
+  const steps: Step[] = [];
+  for (const [step, check] of links) {
+    const outcome = await check(inquiry);
+    if (outcome) steps.push({ step, ...outcome });
+    if (isBroken(steps)) break;
+  }
+  return steps;
+}
+
+/** The findings of the broken step's rule about the same source, and those that follow from them. */
+export function findingsBehind(steps: readonly Step[], findings: readonly Finding[]): Finding[] {
+  const last = steps.at(-1);
+  if (last?.status !== 'broken' || !last.rule) return [];
+  const agrees = (ours?: string, theirs?: string) =>
+    ours === undefined || theirs === undefined || ours === theirs;
+  return findings.filter(
+    ({ rule, causedBy, subject }) =>
+      [rule, causedBy].includes(last.rule) &&
+      agrees(last.subject?.sourceId, subject?.sourceId) &&
+      agrees(last.subject?.controller, subject?.controller),
+  );
+}

@@ -1,0 +1,91 @@
+import type { ClusterObject } from '../cluster';
+import { NotKeptError } from '../live/errors';
+import type { Reader } from '../live/session';
+import { messageOf } from '../model/errors';
+import type { Subject } from '../model/finding';
+import type { EventEntry, HistoryEntry, ReconcileEntry } from '../protocol/history';
+import type { ObjectSummary } from '../protocol/objects';
+import type { Query } from '../protocol/routes';
+import type { Controller, Input, Source, State } from '../protocol/state';
+import type { Evidence } from './explanation';
+
+/** One object on its way, through one source, to one primary. */
+export interface Inquiry extends Evidence {
+  reader: Reader;
+  state: State;
+  controller: Controller;
+  primary: string;
+  source: Source;
+  /** Absent when the controller only reads the source and does not listen to it. */
+  input?: Input;
+  key: string;
+  truth: { object?: ClusterObject; unknownBecause?: string };
+  cached?: ObjectSummary;
+  /** The primary's latest reconciles, newest first. */
+  reconciles: ReconcileEntry[];
+  /** The latest event on the object. */
+  event?: EventEntry;
+}
+
+const RECONCILES = 20;
+
+export async function inquire(
+  base: Omit<Inquiry, 'input' | 'truth' | 'cached' | 'reconciles' | 'event'>,
+): Promise<Inquiry> {
+  const { reader, controller, primary, source, key } = base;
+  const events = await historyOf(reader, { type: 'event', source: source.id, key, limit: 20 });
+  return {
+    ...base,
+    input: controller.inputs.find((input) => input.source === source.id),
+    truth: await truthOf(base, source, key),
+    cached: (await reader.read('object', { source: source.id, key })).summary,
+    reconciles: await historyOf(reader, {
+      type: 'reconcile',
+      controller: controller.name,
+      primary,
+      limit: RECONCILES,
+    }),
+    event: events.find((event) => (event.controller ?? controller.name) === controller.name),
+  };
+}
+
+/** Newest first. */
+export async function historyOf<T extends 'event' | 'reconcile'>(
+  reader: Reader,
+  query: Query<'history'> & { type: T },
+): Promise<Extract<HistoryEntry, { type: T }>[]> {
+  try {
+    return (await reader.read('history', query)).items.toReversed() as Extract<HistoryEntry, { type: T }>[];
+  } catch (error) {
+    if (error instanceof NotKeptError) return [];
+    throw error;
+  }
+}
+
+async function truthOf({ link }: Evidence, { type }: Source, key: string): Promise<Inquiry['truth']> {
+  if (!link.cluster) return { unknownBecause: link.reason };
+  try {
+    return { object: await link.cluster.metadata(type, key) };
+  } catch (error) {
+    return { unknownBecause: messageOf(error) };
+  }
+}
+
+export function subjectOf(
+  { controller, source, primary, key }: Pick<Inquiry, 'controller' | 'source' | 'primary' | 'key'>,
+  part?: Subject['part'],
+): Subject {
+  const node = controller.workflows?.flatMap(({ nodes }) => nodes).find((each) => each.source === source.id);
+  return {
+    controller: controller.name,
+    controllerCode: controller.code,
+    sourceId: source.id,
+    sourceName: source.name,
+    kind: source.type.kind,
+    node: node?.name,
+    code: source.code,
+    part,
+    primaries: [primary],
+    objects: [key],
+  };
+}

@@ -1,0 +1,70 @@
+import type { ClusterLink } from '../cluster';
+import type { Reader } from '../live/session';
+import { keyOf, type ObjectName } from '../model/keys';
+import { namesType } from '../model/kinds';
+import type { Controller, Source, State } from '../protocol/state';
+import { listOf } from './words';
+
+/** An object as a user names it. */
+export interface Reference extends ObjectName {
+  kind: string;
+}
+
+/** Reads `Kind/name` or `Kind/namespace/name`. */
+export function parseReference(text: string): Reference {
+  const parts = text.trim().split('/');
+  if (parts.length < 2 || parts.length > 3 || parts.includes(''))
+    throw new Error(`"${text}" names no object. Write Kind/name or Kind/namespace/name.`);
+  return { kind: parts[0]!, namespace: parts.length === 3 ? parts[1] : undefined, name: parts.at(-1)! };
+}
+
+export function primarySourceOf(state: State, controller: Controller): Source | undefined {
+  const id = controller.inputs.find(({ role }) => role === 'primary')?.source;
+  return state.sources.find((source) => source.id === id);
+}
+
+export function controllerFor(state: State, kind: string, name?: string): Controller {
+  const matching = state.controllers.filter((each) =>
+    name === undefined ? each.type && namesType(kind, each.type) : each.name === name,
+  );
+  if (matching.length === 1) return matching[0]!;
+  if (matching.length > 1)
+    throw new Error(
+      `Several controllers reconcile ${kind}: ${listOf(matching.map((each) => each.name))}. Choose one with --controller.`,
+    );
+  const all = state.controllers.map((each) => `${each.name} (${each.type?.kind ?? 'unknown kind'})`);
+  throw new Error(
+    `No controller ${name === undefined ? `reconciles ${kind}` : `is named ${name}`}. The operator has: ${all.join(', ') || 'none'}.`,
+  );
+}
+
+/**
+ * The key that a reference means. Without a namespace it is the only object of that name, in the cache or else in
+ * the cluster; `likely` decides among several.
+ */
+export async function resolveKey(
+  reader: Reader,
+  link: ClusterLink,
+  source: Source,
+  reference: Reference,
+  likely?: string,
+): Promise<string> {
+  const { kind, name } = reference;
+  if (source.type.namespaced === false) return name;
+  if (reference.namespace) return keyOf(reference);
+  const cached = await reader.read('objects', { source: source.id, name });
+  const keys =
+    cached.items.length > 0 ? cached.items.map(({ key }) => key) : await keysInCluster(link, source, name);
+  const guess = keyOf({ namespace: likely, name });
+  if (keys.length === 1) return keys[0]!;
+  if (keys.includes(guess) || (keys.length === 0 && (likely || source.kind !== 'informer'))) return guess;
+  throw new Error(
+    `${keys.length > 0 ? `There are several: ${listOf(keys)}` : `No ${kind} named ${name} was found`}. Write ${kind}/NAMESPACE/${name}.`,
+  );
+}
+
+async function keysInCluster({ cluster }: ClusterLink, { type }: Source, name: string): Promise<string[]> {
+  // A user who may not list across namespaces can still name one.
+  const found = await cluster?.named(type, name).catch(() => []);
+  return found?.map(({ key }) => key) ?? [];
+}
