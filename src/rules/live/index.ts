@@ -1,0 +1,2 @@
+export { Diagnoser, type DiagnoserOptions } from './diagnoser';
+export { liveRules } from './rules';

@@ -1,0 +1,85 @@
+import { parseKey } from '../../model/keys';
+import { matchesFields, parseFieldSelector } from '../../model/selector';
+import type { Source } from '../../protocol/state';
+import { type Evidence, type LiveRule, SAMPLE } from './evidence';
+import { maySelect, type OwnObject, ownObjects, stillAbsent, watchesNamespaceOf } from './own-objects';
+import { succeeded } from './streaks';
+import { isGo, listOf, subjectOf } from './wording';
+
+const CLUSTER_REUSE_MS = 10_000;
+
+type Labelled = OwnObject & { labels?: Record<string, string> };
+
+export const selectorExcludesOwnObject: LiveRule = {
+  id: 'selector-excludes-own-object',
+  async *check(evidence) {
+    for (const group of ownObjects(evidence)) {
+      if (!group[0].source.labelSelector && !group[0].source.fieldSelector) continue;
+      const absent = await stillAbsent(evidence, (await withLabels(evidence, group)).filter(isExcluded));
+      if (!absent[0]) continue;
+      const { controller, source, own, key, labels = {} } = absent[0];
+      const objects = absent.map((each) => each.key);
+      const names = Object.keys(labels);
+      const where = isGo(evidence.state) ? ' in cache.Options' : '';
+      const [mismatch, advice] = excludesByField(source, key)
+        ? [
+            `its informer's field selector "${source.fieldSelector}" leaves it out`,
+            'Make the name and the selector agree.',
+          ]
+        : [
+            `it has ${names.length > 0 ? listOf(names.map((name) => `${name}=${labels[name]}`)) : 'no labels'} and its informer selects "${source.labelSelector}"`,
+            `Give the object labels that match, or change the selector${where}.`,
+          ];
+      yield {
+        severity: 'error',
+        message: `${controller.name} writes ${source.type.kind} ${listOf(objects)}, but ${mismatch}. The object stays out of the cache, so changes to it go unnoticed and the operator will try to create it again. ${advice}`,
+        subject: {
+          ...subjectOf(controller, source, own.write.node),
+          part: 'selector',
+          primaries: absent.map(({ primary }) => primary),
+          objects,
+        },
+      };
+    }
+  },
+};
+
+/** A write that was accepted shows the object's labels. For one that was refused, only the cluster can. */
+async function withLabels(evidence: Evidence, group: OwnObject[]): Promise<Labelled[]> {
+  const { survey } = evidence;
+  const labelled: Labelled[] = [];
+  let asked = 0;
+  for (const object of group) {
+    const {
+      source,
+      key,
+      own: { write },
+    } = object;
+    const actual =
+      survey && !succeeded(write) && asked++ < SAMPLE
+        ? await evidence.reuse(`cluster ${source.id} ${key}`, CLUSTER_REUSE_MS, () =>
+            survey.metadata(source.type, key),
+          )
+        : undefined;
+    labelled.push({ ...object, labels: actual?.labels ?? write.labels });
+  }
+  return labelled;
+}
+
+function isExcluded({ sources, key, labels }: Labelled): boolean {
+  const watching = sources.filter((source) => watchesNamespaceOf(source, key));
+  return (
+    watching.length > 0 &&
+    watching.every((source) => excludesByField(source, key) || (labels && !maySelect(source, labels)))
+  );
+}
+
+/** Of a written object's fields, only the name and the namespace are known. */
+function excludesByField({ fieldSelector }: Source, key: string): boolean {
+  const parsed = fieldSelector ? parseFieldSelector(fieldSelector) : undefined;
+  if (!parsed?.ok) return false;
+  const requirements = parsed.selector.requirements.filter((each) =>
+    /^metadata\.name(space)?$/.test(each.key),
+  );
+  return !matchesFields({ ...parsed.selector, requirements }, { metadata: parseKey(key) });
+}

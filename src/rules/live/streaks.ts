@@ -1,0 +1,73 @@
+import type { ReconcileEntry, Write } from '../../protocol/history';
+
+const KEPT_VERSIONS = 50;
+
+export interface Streak {
+  runs: number;
+  since: number;
+  /** The latest write that kept it going. */
+  write: Write;
+}
+
+/** What the reconciles of one primary have been doing without a break, up to the latest. */
+export interface Streaks {
+  /** Each failed to create the same object, because it exists. */
+  conflict?: Streak;
+  /** Each wrote the same object, and nothing but the primary's own writes caused it. */
+  selfTriggered?: Streak;
+  /** In each, a dependent wrote the same object and the server found nothing to change. */
+  needless?: Streak;
+  /** Its recent writes, newest last. */
+  written: Write[];
+}
+
+export function advanceStreaks(before: Streaks | undefined, run: ReconcileEntry): Streaks {
+  const written = before?.written ?? [];
+  const wroteVersion = (key?: string, version?: string) =>
+    version !== undefined && written.some((write) => write.key === key && write.resourceVersion === version);
+  const accepted = run.writes.filter((write) => succeeded(write) && write.verb !== 'delete');
+  const isEcho =
+    run.causes.length > 0 &&
+    !run.dropped &&
+    run.causes.every((cause) => cause.kind === 'event' && wroteVersion(cause.key, cause.resourceVersion));
+  const changing = accepted.filter((write) => !wroteVersion(write.key, write.resourceVersion));
+  const needless = accepted.filter((write) => write.node && !changing.includes(write));
+  return {
+    conflict: extend(before?.conflict, run, unhandledConflicts(run)),
+    selfTriggered: extend(before?.selfTriggered, run, isEcho ? changing : []),
+    needless: extend(before?.needless, run, needless),
+    written: [...written, ...accepted].slice(-KEPT_VERSIONS),
+  };
+}
+
+export function succeeded({ code }: Write): boolean {
+  return code !== undefined && code < 300;
+}
+
+export function objectIdOf({ group, plural, key }: Write): string {
+  return `${plural}.${group} ${key}`;
+}
+
+/** Code that creates, catches the 409 and goes on is doing so by design. */
+export function unhandledConflicts(run: ReconcileEntry): Write[] {
+  if (run.outcome !== 'failed') return [];
+  const failures = [run.error, ...(run.runs ?? []).flatMap(({ nodes }) => nodes.map((node) => node.error))];
+  const endedInConflict = failures
+    .flatMap((failure) => (failure ? [failure, ...(failure.causes ?? [])] : []))
+    .some(({ code, message }) => code === 409 || /already exists|has been modified/.test(message ?? ''));
+  return run.writes.filter(
+    (write, index) =>
+      endedInConflict &&
+      write.code === 409 &&
+      (write.verb === 'create' || (write.verb === 'apply' && write.sentResourceVersion === '1')) &&
+      !run.writes
+        .slice(index + 1)
+        .some((later) => later.code !== 409 && objectIdOf(later) === objectIdOf(write)),
+  );
+}
+
+function extend(before: Streak | undefined, run: ReconcileEntry, writes: Write[]): Streak | undefined {
+  const same = before && writes.find((write) => objectIdOf(write) === objectIdOf(before.write));
+  if (same) return { runs: before.runs + 1, since: before.since, write: same };
+  return writes[0] && { runs: 1, since: run.at, write: writes[0] };
+}
