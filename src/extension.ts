@@ -1,9 +1,14 @@
 import * as vscode from 'vscode';
 import { Host } from './editor/core/host';
+import * as documents from './editor/documents';
+import * as explorer from './editor/explorer';
+import * as operators from './editor/operators';
 import { messageOf } from './model/errors';
 
 const features: Record<string, { register(host: Host): unknown }> = {
-  // One line for each feature.
+  explorer,
+  operators,
+  documents,
 };
 
 /** What tests get from `activate`: the host, and whatever each feature's `register` returned. */

@@ -1,3 +1,5 @@
+import type { CodeRef } from '../../protocol/common';
+import type { Subject } from '../../model/finding';
 import type { Layer } from '../../protocol/objects';
 
 /**
@@ -31,6 +33,9 @@ export interface Place {
   /** The key of an object in that source. */
   key?: string;
   layer?: Layer;
+  /** Where "Go to Code" leads, when that is not the class of the controller, node or source. */
+  code?: CodeRef;
+  part?: Subject['part'];
 }
 
 /** The place that a command's argument names. From the palette there is none. */

@@ -1,3 +1,44 @@
+import { command, inPalette, inTitle, onRow } from '../core/menus';
+
 export const manifest = {
-  contributes: { views: { cacheglass: [{ id: 'cacheglass.operators', name: 'Operators' }] } },
+  contributes: {
+    views: { cacheglass: [{ id: 'cacheglass.operators', name: 'Operators', icon: 'media/sidebar.svg' }] },
+    viewsWelcome: [
+      {
+        view: 'cacheglass.operators',
+        when: 'isWorkspaceTrusted',
+        contents: [
+          'See the caches, indexes and workflows inside a running operator.',
+          '[Attach to Operator](command:cacheglass.attach)',
+          'A Java operator needs one JVM argument and no change to its code. [Copy the argument](command:cacheglass.copyAgentArgument).',
+        ].join('\n'),
+      },
+      {
+        view: 'cacheglass.operators',
+        when: '!isWorkspaceTrusted',
+        contents:
+          'In Restricted Mode, Cacheglass only checks source code.\n[Manage Workspace Trust](command:workbench.trust.manage)',
+      },
+    ],
+    commands: [
+      command('filter', 'Filter by Name or Label…', 'filter'),
+      command('clearFilter', 'Clear Filter', 'filter-filled'),
+      command('goToCode', 'Go to Code', 'symbol-method'),
+    ],
+    menus: {
+      commandPalette: [
+        inPalette('filter'),
+        inPalette('clearFilter', 'cacheglass.filtered'),
+        inPalette('goToCode'),
+      ],
+      'view/title': [
+        inTitle('filter', 'navigation@3', 'cacheglass.attached && !cacheglass.filtered'),
+        inTitle('clearFilter', 'navigation@3', 'cacheglass.filtered'),
+      ],
+      'view/item/context': [
+        onRow('goToCode', 'inline@3', 'code', 'controller|source|node'),
+        onRow('goToCode', '0_open@2', 'code'),
+      ],
+    },
+  },
 };

@@ -1,0 +1,125 @@
+import * as vscode from 'vscode';
+import type { Session } from '../../live/session';
+import type { State } from '../../protocol/state';
+import type { Host } from '../core/host';
+import { type Place, placeOf } from '../core/place';
+import { ask } from '../core/search';
+import { inert } from '../core/text';
+import { registerBadges } from '../tree/badges';
+import type { Row } from '../tree/row';
+import { TreeNode } from '../tree/tree';
+import { RowsView } from '../tree/view';
+import { describeFilter, filterError, parseFilter } from './filter';
+import { goToCode } from './go-to-code';
+import { Reads } from './reads';
+import { operatorRow } from './rows/operator';
+import { StatusBar } from './status-bar';
+
+/** The Operators view and the status bar item. */
+export function register(host: Host): Explorer {
+  const explorer = host.own(new Explorer(host));
+  host.own(registerBadges());
+  host.command('cacheglass.reveal', (argument: unknown) => explorer.reveal(placeOf(argument)));
+  host.command('cacheglass.goToCode', (argument: unknown) => goToCode(host, argument));
+  host.command('cacheglass.filter', (text: unknown) => explorer.askForFilter(text));
+  host.command('cacheglass.clearFilter', () => explorer.setFilter(''));
+  host.command('cacheglass.showMore', (list: unknown) => {
+    if (list instanceof TreeNode) list.pages++;
+    explorer.rows.refresh();
+  });
+  return explorer;
+}
+
+export class Explorer implements vscode.Disposable {
+  readonly rows: RowsView;
+  readonly statusBar: StatusBar;
+  private readonly reads = new WeakMap<Session, Reads>();
+  private readonly firstSeen = new WeakMap<State, number>();
+  private filterText = '';
+  /** Ages and countdowns move without any word from the operator. */
+  private clock: NodeJS.Timeout | undefined;
+
+  constructor(private readonly host: Host) {
+    const { sessions, findings, selection } = host;
+    this.rows = new RowsView('cacheglass.operators', () =>
+      sessions.all.map((session) => this.rowOf(session)),
+    );
+    this.statusBar = new StatusBar(host);
+    this.rows.view.onDidChangeSelection((event) => selection.set(event.selection[0]?.place));
+    sessions.onDidChange(({ session, change }) => {
+      this.reads.get(session)?.forget(change);
+      this.refresh();
+    });
+    for (const event of [sessions.onDidAdd, sessions.onDidRemove]) {
+      event(() => {
+        clearInterval(this.clock);
+        if (sessions.all.length > 0) this.clock = setInterval(() => this.refresh(), 1000);
+        else this.setFilter('');
+        this.refresh();
+      });
+    }
+    findings.onDidChange(() => this.refresh());
+  }
+
+  async askForFilter(given: unknown): Promise<void> {
+    const text =
+      typeof given === 'string'
+        ? given
+        : await ask({
+            title: 'Filter caches and primaries',
+            prompt: 'Part of a name, a label selector, or both',
+            placeHolder: 'shop     team=blue     shop -l team',
+            value: this.filterText,
+            validateInput: (typed) => inert(filterError(typed) ?? ''),
+          });
+    const error = filterError(text);
+    if (error) throw new Error(`"${text}" is not a filter. ${error}`);
+    this.setFilter(text);
+  }
+
+  setFilter(text: string): void {
+    this.filterText = text;
+    const message = describeFilter(parseFilter(text));
+    this.rows.view.message = message && inert(message);
+    void vscode.commands.executeCommand('setContext', 'cacheglass.filtered', message !== undefined);
+    this.rows.refresh();
+  }
+
+  async reveal(place: Place | undefined): Promise<void> {
+    const node = await this.rows.tree.find(place ? pathOf(place) : []);
+    if (node === this.rows.tree.root) await vscode.commands.executeCommand('cacheglass.operators.focus');
+    else await this.rows.view.reveal(node, { expand: true, select: node.parent !== this.rows.tree.root });
+  }
+
+  dispose(): void {
+    clearInterval(this.clock);
+    this.rows.dispose();
+    this.statusBar.dispose();
+  }
+
+  private refresh(): void {
+    this.rows.refresh();
+    this.statusBar.update();
+  }
+
+  private rowOf(session: Session): Row {
+    const { id, info, state, status } = session;
+    const reader = this.reads.get(session) ?? new Reads(session);
+    this.reads.set(session, reader);
+    const seenAt = this.firstSeen.get(state) ?? Date.now();
+    this.firstSeen.set(state, seenAt);
+    return operatorRow({
+      session: { id, info, state, status },
+      reader,
+      filter: parseFilter(this.filterText),
+      findings: this.host.findings.of(id),
+      now: state.now + (status.kind === 'live' ? Date.now() - seenAt : 0),
+    });
+  }
+}
+
+function pathOf({ sessionId, controller, primary, node, source }: Place): string[] {
+  const path = [sessionId, ...(controller === undefined ? [] : [`controller:${controller}`])];
+  if (primary !== undefined) return [...path, 'primaries', primary, ...(node ? [`node:${node}`] : [])];
+  return source === undefined ? path : [...path, 'caches', source];
+}

@@ -1,0 +1,168 @@
+import { parseKey } from '../../../model/keys';
+import type { IndexEntry } from '../../../protocol/objects';
+import { MAX_LIMIT } from '../../../protocol/routes';
+import type { Controller, IndexInfo, Source } from '../../../protocol/state';
+import type { Place } from '../../core/place';
+import { dim, doubtful } from '../../tree/icons';
+import { moreRow, note, PAGE_SIZE, type Row } from '../../tree/row';
+import { objectRow } from './objects';
+import { pagedRows, type Scope } from './scope';
+
+/** How many members an entry names in its description. */
+const PREVIEW = 2;
+
+/** One index, read from one side. */
+interface Side {
+  source: Source;
+  index: IndexInfo;
+  by: 'value' | 'object';
+  keyRow: (key: string, missing: boolean) => Row | Promise<Row>;
+  memberRow: (key: string, missing: boolean, entry: string) => Row | Promise<Row>;
+}
+
+export function indexRows(
+  scope: Scope,
+  source: Source,
+  controller: Controller | undefined,
+  place: Place,
+): Row[] {
+  const asObject = (key: string, missing: boolean, primary?: string): Row => {
+    const row = objectRow(scope, source, { ...place, primary }, key);
+    return missing ? { ...row, description: 'not in the cache', icon: dim('symbol-object') } : row;
+  };
+  const asPrimary = (key: string, missing: boolean): Promise<Row> =>
+    primaryKeyRow(scope, controller, place, key, missing);
+  const asValue = (key: string): Row => ({ id: key, label: key || '(empty)', icon: { name: 'key' }, place });
+  const heading = (label: string, icon: string, tooltip: string, side: Side): Row =>
+    indexRow(scope, { id: label, label, tooltip, icon: { name: icon }, place }, side);
+
+  return source.indexes.flatMap((index) => {
+    // The built-in index is by namespace, as "Objects" already is.
+    if (index.kind === 'builtin') return [];
+    const common = { source, index, by: 'value' } as const;
+    if (index.kind !== 'primary') {
+      return heading(
+        `Index: ${index.name}`,
+        'list-tree',
+        'The keys that this indexer gave, and their objects',
+        {
+          ...common,
+          keyRow: asValue,
+          memberRow: (key, missing) => asObject(key, missing),
+        },
+      );
+    }
+    const forward = heading(
+      'Primary → secondary',
+      'arrow-right',
+      'The objects that the mapper gave to each primary',
+      {
+        ...common,
+        keyRow: asPrimary,
+        memberRow: asObject,
+      },
+    );
+    if (index.status !== 'used') return forward;
+    return [
+      forward,
+      heading('Secondary → primary', 'arrow-left', 'The primaries that the mapper gave each object to', {
+        ...common,
+        by: 'object',
+        keyRow: asObject,
+        memberRow: asPrimary,
+      }),
+    ];
+  });
+}
+
+function indexRow(scope: Scope, row: Row, side: Side): Row {
+  const { source, index, by } = side;
+  if (index.status !== 'used') {
+    const [description, tooltip] =
+      index.status === 'notUsed'
+        ? ['not used', 'The framework keeps no such index for this source, so lookups do not go through it.']
+        : ['unavailable', 'The probe could not read this index.'];
+    return { ...row, description, tooltip, icon: dim('circle-slash') };
+  }
+  const query = {
+    source: source.id,
+    index: index.name,
+    by,
+    members: PREVIEW,
+    contains: scope.filter.contains,
+  };
+  return {
+    ...row,
+    description: index.size === 0 ? 'empty' : by === 'value' ? index.size?.toLocaleString('en') : undefined,
+    children: (pages) => pagedRows(scope, 'index', query, pages, (entry) => entryRow(scope, side, entry)),
+  };
+}
+
+async function entryRow(scope: Scope, side: Side, entry: IndexEntry): Promise<Row> {
+  const row = await side.keyRow(entry.key, entry.missing === true);
+  const others = entry.count - entry.members.length;
+  const preview = entry.members.join(', ') + (others > 0 ? ` and ${others.toLocaleString('en')} more` : '');
+  return {
+    ...row,
+    description:
+      row.description ||
+      (entry.missingMembers?.length && side.by === 'object' ? `${preview} (no such primary)` : preview),
+    action: undefined,
+    children: (pages) => memberRows(scope, side, entry.key, pages),
+  };
+}
+
+async function memberRows(
+  scope: Scope,
+  { source, index, by, memberRow }: Side,
+  key: string,
+  pages: number,
+): Promise<Row[]> {
+  const members = Math.min(pages * PAGE_SIZE, MAX_LIMIT);
+  const [entry] = (
+    await scope.reader.read('index', { source: source.id, index: index.name, by, key, members })
+  ).items;
+  if (!entry) return [note('Empty')];
+  const missing = new Set(entry.missingMembers);
+  const rows = await Promise.all(
+    entry.members.map(async (member) => memberRow(member, missing.has(member), key)),
+  );
+  const left = entry.count - rows.length;
+  if (left <= 0) return rows;
+  return [
+    ...rows,
+    members < MAX_LIMIT ? moreRow(left) : note(`${left.toLocaleString('en')} more are not shown`),
+  ];
+}
+
+async function primaryKeyRow(
+  scope: Scope,
+  controller: Controller | undefined,
+  place: Place,
+  key: string,
+  missing: boolean,
+): Promise<Row> {
+  const primaries = controller?.inputs.find(({ role }) => role === 'primary')?.source;
+  const row: Row = { id: key, label: key, icon: { name: 'symbol-class' }, place };
+  if (!missing) {
+    if (!primaries) return row;
+    const own: Place = { ...place, primary: key, source: primaries, key };
+    return { ...row, words: ['primary'], place: own, action: 'openObject' };
+  }
+  const { namespace, name } = parseKey(key);
+  const namespaced = controller?.type?.namespaced;
+  // Objects that outlive their primary are ordinary. A key of the wrong shape can never have one.
+  if (!primaries || namespaced === undefined || namespaced === (namespace !== undefined))
+    return { ...row, description: 'no such primary', icon: dim('symbol-class') };
+  const namesakes = await scope.reader
+    .read('objects', { source: primaries, name, limit: 1 })
+    .catch(() => undefined);
+  const meant = namesakes?.items[0]?.key;
+  const scopeOfKind = `${controller?.type?.kind} is ${namespaced ? 'namespaced' : 'cluster-scoped'}`;
+  return {
+    ...row,
+    description: `no such primary; ${meant ? `did you mean ${meant}?` : scopeOfKind}`,
+    tooltip: `The mapper gave objects to "${key}". ${scopeOfKind}, so that primary cannot exist.`,
+    icon: doubtful('warning'),
+  };
+}

@@ -1,0 +1,106 @@
+import type { Layer, ObjectSummary } from '../../../protocol/objects';
+import type { Source } from '../../../protocol/state';
+import type { Place } from '../../core/place';
+import { dotted } from '../../core/text';
+import { facts, PAGE_SIZE, type Row } from '../../tree/row';
+import { pagedRows, type Scope, withFindings } from './scope';
+
+/** The store, and the temporary cache where the framework has one. */
+export function layerRows(scope: Scope, source: Source, place: Place): Row[] {
+  const rows: Row[] = [];
+  if (source.size !== undefined) {
+    rows.push({
+      id: 'store',
+      label: 'Objects',
+      description: source.size.toLocaleString('en'),
+      tooltip: 'What this cache holds',
+      icon: { name: 'files' },
+      place,
+      expanded: source.size <= 10,
+      children: (pages) => storeRows(scope, source, place, pages),
+    });
+  }
+  if (source.temporarySize !== undefined) {
+    rows.push({
+      id: 'temporary',
+      label: 'Just written',
+      description: source.temporarySize.toLocaleString('en'),
+      tooltip: 'The temporary cache: what the operator wrote and its watch has not delivered yet',
+      icon: { name: 'edit' },
+      place,
+      children: (pages) => objectRows(scope, source, place, pages, 'temporary'),
+    });
+  }
+  return rows;
+}
+
+async function storeRows(scope: Scope, source: Source, place: Place, pages: number): Promise<Row[]> {
+  if (source.kind !== 'informer' || source.type.namespaced === false)
+    return objectRows(scope, source, place, pages, 'store');
+  return pagedRows(
+    scope,
+    'namespaces',
+    { source: source.id, ...scope.filter },
+    pages,
+    ({ namespace, count }, total) => ({
+      id: namespace,
+      label: namespace || 'No namespace',
+      description: count.toLocaleString('en'),
+      icon: { name: 'symbol-namespace' },
+      place,
+      expanded: total === 1 || (total <= 3 && count < PAGE_SIZE),
+      children: (objectPages) => objectRows(scope, source, place, objectPages, 'store', namespace),
+    }),
+  );
+}
+
+function objectRows(
+  scope: Scope,
+  source: Source,
+  place: Place,
+  pages: number,
+  layer: Layer,
+  namespace?: string,
+): Promise<Row[]> {
+  const query = { source: source.id, layer, namespace, ...scope.filter };
+  return pagedRows(scope, 'objects', query, pages, (object) => ({
+    ...objectRow(scope, source, { ...place, layer }, object.key, object),
+    label: namespace !== undefined || object.primary ? object.name : object.key,
+  }));
+}
+
+export function objectRow(
+  scope: Scope,
+  source: Source,
+  place: Place,
+  key: string,
+  object?: ObjectSummary,
+): Row {
+  const row: Row = {
+    id: key,
+    label: key,
+    description: dotted(
+      object?.deletionTimestamp && 'deleting',
+      object?.resourceVersion && `version ${object.resourceVersion}`,
+      object?.primary && `for ${object.primary}`,
+    ),
+    tooltip: facts(`${source.type.kind} ${key}`, {
+      Labels: Object.entries(object?.labels ?? {})
+        .map(([name, value]) => `${name}=${value}`)
+        .join(', '),
+      Owners: object?.owners?.map(({ kind, name }) => `${kind} ${name}`).join(', '),
+      Finalizers: object?.finalizers?.join(', '),
+      Created: object?.creationTimestamp,
+      Deleted: object?.deletionTimestamp,
+    }),
+    icon: { name: 'symbol-object' },
+    words: ['object', source.kind === 'informer' && 'informer'],
+    place: { ...place, source: source.id, key, layer: place.layer ?? 'store' },
+    action: 'openObject',
+  };
+  return withFindings(
+    row,
+    scope,
+    ({ sourceId, objects }) => sourceId === source.id && !!objects?.includes(key),
+  );
+}

@@ -1,0 +1,36 @@
+import { AttachError, discover, localTarget } from '../../live';
+import { attachAndReveal } from '../core/attach';
+import type { AttachSection, Host } from '../core/host';
+import { dotted, duration } from '../core/text';
+
+export function localSection(host: Host): AttachSection {
+  return {
+    title: 'On this machine',
+    order: 0,
+    entries: async () =>
+      (await discover()).map((announcement) => ({
+        label: announcement.name,
+        icon: 'pulse',
+        description: dotted(
+          `pid ${announcement.pid}`,
+          `started ${duration(Date.now() - announcement.startedAt)} ago`,
+          host.sessions.all.some(
+            ({ info, status }) => info.instance === announcement.instance && status.kind !== 'recording',
+          ) && 'attached',
+        ),
+        detail: announcement.cwd,
+        run: () => attachAndReveal(host, localTarget(announcement)),
+      })),
+  };
+}
+
+export async function attachToPid(host: Host, pid: number): Promise<void> {
+  const announcement = (await discover()).find((each) => each.pid === pid);
+  if (!announcement)
+    throw new AttachError(
+      'find the operator',
+      `Process ${pid} has no probe.`,
+      'Start it with the agent, and try again.',
+    );
+  await attachAndReveal(host, localTarget(announcement));
+}

@@ -1,0 +1,52 @@
+import type { Severity } from '../../model/finding';
+import type { Place } from '../core/place';
+
+export const PAGE_SIZE = 50;
+
+export interface Icon {
+  /** The name of a codicon. */
+  name: string;
+  /** The id of a theme colour. */
+  color?: string;
+}
+
+/** What a row shows. All of its text is plain, never Markdown. */
+export interface Row {
+  /** Unique among its siblings, and the same for as long as the row means the same thing. */
+  id: string;
+  label: string;
+  description?: string;
+  tooltip?: string;
+  icon?: Icon;
+  badge?: { severity: Severity; count: number };
+  /** Its `contextValue`: see `Place`. */
+  words?: (string | false | undefined)[];
+  place?: Place;
+  /** What a click does. */
+  action?: { command: string; argument: unknown } | 'showMore' | 'openObject';
+  /** It starts expanded. */
+  expanded?: boolean;
+  /** Called again at every refresh, while the row is open. `pages` grows with "Show more". */
+  children?: (pages: number) => Row[] | Promise<Row[]>;
+}
+
+/** A dimmed line of text in place of rows. */
+export function note(text: string, tooltip = text): Row {
+  return { id: `note:${text}`, label: '', description: text, tooltip };
+}
+
+export function moreRow(remaining: number): Row {
+  return {
+    id: 'more:',
+    label: 'Show more',
+    description: `${remaining.toLocaleString('en')} left`,
+    icon: { name: 'ellipsis' },
+    action: 'showMore',
+  };
+}
+
+/** A tooltip of `Name: value` lines, leaving out the values that are absent. */
+export function facts(title: string, entries: Record<string, string | number | false | undefined>): string {
+  const present = Object.entries(entries).filter(([, value]) => value === 0 || value);
+  return [title, ...present.map(([name, value]) => `${name}: ${value}`)].join('\n');
+}

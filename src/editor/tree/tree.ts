@@ -1,0 +1,102 @@
+import { messageOf } from '../../model/errors';
+import type { Place } from '../core/place';
+import { note, type Row } from './row';
+
+/** A row over time. VS Code knows rows by identity, and hands them to commands. */
+export class TreeNode {
+  children: TreeNode[] = [];
+  /** Its children are on screen, if its ancestors' are. */
+  open = false;
+  pages = 1;
+  loading?: Promise<void>;
+
+  constructor(
+    readonly id: string,
+    public row: Row,
+    readonly parent?: TreeNode,
+  ) {}
+
+  get place(): Place | undefined {
+    return this.row.place;
+  }
+}
+
+/**
+ * Keeps the open part of a tree equal to what its rows describe, and reports only the nodes that look different,
+ * so that scrolling, hovers and menus elsewhere are left alone.
+ */
+export class Tree {
+  readonly root: TreeNode;
+
+  constructor(
+    rows: NonNullable<Row['children']>,
+    private readonly onDifference: (node: TreeNode) => void,
+  ) {
+    this.root = new TreeNode('', { id: '', label: '', children: rows });
+  }
+
+  async childrenOf(node = this.root): Promise<TreeNode[]> {
+    if (!node.open) {
+      node.open = true;
+      node.loading = this.load(node, () => undefined);
+      await node.loading;
+      void this.refreshChildren(node);
+    } else if (node.children.length === 0) await node.loading;
+    return node.children;
+  }
+
+  /** Each branch goes at its own pace, so that an operator that hangs does not hold up the others. */
+  async refresh(node = this.root): Promise<void> {
+    if (!node.open || node.loading) return;
+    node.loading = this.load(node, this.onDifference);
+    await node.loading;
+    await this.refreshChildren(node);
+  }
+
+  /** The deepest node on this path of row ids. */
+  async find(path: string[]): Promise<TreeNode> {
+    let node = this.root;
+    for (const id of path) {
+      await node.loading;
+      await this.refresh(node);
+      const child = (await this.childrenOf(node)).find(({ row }) => row.id === id);
+      if (!child) break;
+      node = child;
+    }
+    return node;
+  }
+
+  private async refreshChildren(node: TreeNode): Promise<void> {
+    await Promise.all(node.children.map((child) => this.refresh(child)));
+  }
+
+  private async load(node: TreeNode, report: (node: TreeNode) => void): Promise<void> {
+    const rows = await rowsOf(node);
+    node.loading = undefined;
+    const before = node.children;
+    const known = new Map(before.map((child) => [child.row.id, child]));
+    // VS Code refuses a whole list in which an id comes twice.
+    node.children = [...new Map(rows.map((row) => [row.id, row])).values()].map((row) => {
+      const child = known.get(row.id);
+      if (!child) return new TreeNode(`${node.id}/${JSON.stringify(row.id)}`, row, node);
+      const differs = appearance(child.row) !== appearance(row);
+      child.row = row;
+      if (differs) this.onDifference(child);
+      return child;
+    });
+    if (before.length !== node.children.length || before.some((child, at) => child !== node.children[at]))
+      report(node);
+  }
+}
+
+async function rowsOf({ row, pages }: TreeNode): Promise<Row[]> {
+  try {
+    return (await row.children?.(pages)) ?? [];
+  } catch (error) {
+    return [note(messageOf(error))];
+  }
+}
+
+function appearance(row: Row): string {
+  return JSON.stringify({ ...row, expanded: undefined, children: row.children !== undefined });
+}
