@@ -13,7 +13,7 @@ export async function* allPages<R extends PagedRoute>(
   query: Query<R>,
   signal?: AbortSignal,
 ): AsyncGenerator<Item<R>[]> {
-  let after: string | undefined;
+  let { after } = query;
   do {
     signal?.throwIfAborted();
     const page = (await reader.read(route, { limit: BULK_PAGE, ...query, after })) as Page<Item<R>>;

@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { messageOf } from '../model/errors';
+import * as agentPath from './commands/agent-path';
+import * as get from './commands/get';
+import * as ps from './commands/ps';
+import * as status from './commands/status';
+import { harmless } from './findings';
+
+const COULD_NOT_RUN = 2;
+
+const program = new Command('cacheglass')
+  .description(
+    'Inspect and diagnose Kubernetes operators: their source, their logs, and their caches as they run.',
+  )
+  .version(version)
+  .showHelpAfterError('(add --help for usage)')
+  .exitOverride();
+
+for (const command of [ps, status, get, agentPath]) command.register(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? undefined : COULD_NOT_RUN),
+);
+
+program.parseAsync().catch((error: unknown) => {
+  if (!(error instanceof CommanderError)) process.stderr.write(`cacheglass: ${harmless(messageOf(error))}\n`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+});
