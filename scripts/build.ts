@@ -3,6 +3,7 @@ import * as esbuild from 'esbuild';
 import { chmodSync, copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import * as path from 'node:path';
 import { buildAgent } from './build-agent';
+import { writeNotices } from './notices';
 
 const present = (entries: Record<string, string>) =>
   Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
@@ -26,9 +27,13 @@ const shared = {
   logLevel: 'warning',
 } as const;
 
+const loadedFiles = ['web-tree-sitter', 'tree-sitter-java', 'tree-sitter-go'].map(
+  (name) => `node_modules/${name}/${name}.wasm`,
+);
+
 async function main(): Promise<void> {
   mkdirSync('dist', { recursive: true });
-  await Promise.all([
+  const bundles = await Promise.all([
     esbuild.build({
       ...shared,
       entryPoints: {
@@ -50,13 +55,12 @@ async function main(): Promise<void> {
     esbuild.build({ ...shared, entryPoints: present({ webview: 'src/webview/main.ts' }), target: 'es2022' }),
   ]);
   if (existsSync('dist/cli.js')) chmodSync('dist/cli.js', 0o755);
-  for (const file of [
-    'web-tree-sitter/web-tree-sitter.wasm',
-    'tree-sitter-java/tree-sitter-java.wasm',
-    'tree-sitter-go/tree-sitter-go.wasm',
-  ]) {
-    copyFileSync(path.join('node_modules', file), path.join('dist', path.basename(file)));
-  }
+  for (const file of loadedFiles) copyFileSync(file, path.join('dist', path.basename(file)));
+  writeNotices(
+    'dist/THIRD-PARTY-NOTICES.txt',
+    bundles.map(({ metafile }) => metafile),
+    loadedFiles,
+  );
   if (!process.argv.includes('--no-agent') && existsSync('probes/jvm/pom.xml')) await buildAgent();
 }
 
