@@ -33,6 +33,11 @@ async function inspect(pid: number): Promise<ProcessFacts | undefined> {
 }
 
 /** `ps` joins arguments with spaces. A word that goes on with a path, as in `/My Work/a.jar`, is joined back. */
-function splitCommand(command: string): string[] {
-  return command.split(/ (?![^-@/. ][^ ]*\/)/);
+export function splitCommand(command: string): string[] {
+  const args: string[] = [];
+  for (const word of command.split(' ')) {
+    if (args.at(-1)?.includes('/') && /^[^-@/.].*\//.test(word)) args.push(`${args.pop()} ${word}`);
+    else args.push(word);
+  }
+  return args;
 }

@@ -16,8 +16,8 @@ export interface Runtime {
 }
 
 export async function runtimeOf(jvmLibrary: string): Promise<Runtime> {
-  // The library is in lib/server, or bin\server on Windows.
-  const home = path.resolve(jvmLibrary, '..', '..', '..');
+  // The library is in lib/server, bin\server on Windows, or jre/lib/<processor>/server in Java 8.
+  const home = jvmLibrary.replace(/([\\/]jre)?[\\/](lib|bin)([\\/](?!(lib|bin)\b)[\w.]+){2,3}$/, '');
   const release = await readFile(path.join(home, 'release'), 'utf8').catch(() => '');
   const value = (name: string) => new RegExp(`^${name}="(.*)"`, 'm').exec(release)?.[1];
   const version = /^(?:1\.)?(\d+)/.exec(value('JAVA_VERSION') ?? '')?.[1];

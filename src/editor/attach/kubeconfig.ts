@@ -1,0 +1,5 @@
+import * as vscode from 'vscode';
+
+export function kubeconfigSetting(): string | undefined {
+  return vscode.workspace.getConfiguration('cacheglass').get<string>('kubeconfig') || undefined;
+}

@@ -1,0 +1,70 @@
+import { announcements, discoveryFolder, localTarget } from '../../live';
+import { messageOf } from '../../model/errors';
+import type { Announcement } from '../../protocol/routes';
+import type { Host } from '../core/host';
+import { attachOnce, showing } from './attaching';
+
+const POLL_MS = 500;
+/** Longer than a session's pause between attempts to get its operator back. */
+const SUCCESSION_MS = 5000;
+const TAG_KEY = 'cacheglass.launchTag';
+
+/** Attaches to the operators that were started from this window, which it knows by a tag in their environment. */
+export class Launched {
+  private readonly tag: string;
+  /** By instance. One that was attached stays `done`, so that Detach holds. */
+  private readonly seen = new Map<
+    string,
+    { since: number; state: 'waiting' | 'busy' | 'done'; warned?: true }
+  >();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly host: Host) {
+    // Terminals survive a reload of the window, so the tag has to as well.
+    this.tag = host.context.workspaceState.get<string>(TAG_KEY) ?? crypto.randomUUID();
+    void host.context.workspaceState.update(TAG_KEY, this.tag);
+  }
+
+  /** What to start a process with. From now on, the operators that have it are attached to. */
+  environment(): Record<string, string> {
+    this.watch();
+    return { CACHEGLASS_TAG: this.tag, CACHEGLASS_DISCOVERY_DIR: discoveryFolder() };
+  }
+
+  /** Polls, because file events are unreliable on the mounts that containers and WSL give a home folder. */
+  watch(): void {
+    this.timer ??= setInterval(() => void this.look(), POLL_MS);
+  }
+
+  dispose(): void {
+    clearInterval(this.timer);
+  }
+
+  private async look(): Promise<void> {
+    const ours = (await announcements()).filter(({ tag }) => tag === this.tag);
+    await Promise.all(ours.map((announcement) => this.consider(announcement)));
+  }
+
+  private async consider(announcement: Announcement): Promise<void> {
+    const { instance, name } = announcement;
+    const seen = this.seen.get(instance) ?? { since: Date.now(), state: 'waiting' };
+    this.seen.set(instance, seen);
+    if (showing(this.host, instance)) seen.state = 'done';
+    if (seen.state !== 'waiting') return;
+    // The session of an earlier run follows a restart by itself, and keeps its place in the tree.
+    const hasPredecessor = this.host.sessions.all.some(
+      ({ info, status }) =>
+        info.name === name && (status.kind === 'disconnected' || status.kind === 'paused'),
+    );
+    if (hasPredecessor && Date.now() - seen.since < SUCCESSION_MS) return;
+    seen.state = 'busy';
+    try {
+      await attachOnce(this.host, localTarget(announcement));
+      seen.state = 'done';
+    } catch (error) {
+      // It may be held at a breakpoint, so it is tried again for as long as it runs.
+      if (!seen.warned) this.host.log.warn(messageOf(error));
+      Object.assign(seen, { state: 'waiting', warned: true });
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import * as vscode from 'vscode';
+import type { AttachEntry, Host } from '../core/host';
+import { pickSession } from '../core/pick';
+import { inert } from '../core/text';
+import type { ClusterSessions } from './cluster-sessions';
+import { destinationOf, readSavedTarget, type SavedTarget } from './saved-target';
+
+export function registerSavedTargets(host: Host, cluster: ClusterSessions): void {
+  host.attachSections.push({
+    title: 'Saved',
+    order: 5,
+    entries: () =>
+      [settings().get<unknown>('targets') ?? []].flat().map((entry, index) => entryOf(entry, index, cluster)),
+  });
+  host.command('cacheglass.saveTarget', async (argument: unknown) => {
+    const { id, info } = await pickSession(host, argument);
+    const target = /^https?:/.test(id) ? { name: info.name, url: id } : cluster.targetOf(id);
+    if (!target) throw new Error(`${info.name} needs no saving: local operators are listed while they run.`);
+    await save(target);
+  });
+}
+
+function settings(): vscode.WorkspaceConfiguration {
+  return vscode.workspace.getConfiguration('cacheglass');
+}
+
+function entryOf(entry: unknown, index: number, cluster: ClusterSessions): AttachEntry {
+  const target = readSavedTarget(entry);
+  if (typeof target === 'string') {
+    return {
+      label: `Entry ${index + 1} of cacheglass.targets is not valid`,
+      icon: 'warning',
+      detail: target,
+      run: () =>
+        vscode.commands.executeCommand('workbench.action.openWorkspaceSettings', 'cacheglass.targets'),
+    };
+  }
+  return {
+    label: target.name ?? destinationOf(target),
+    icon: 'bookmark',
+    detail: target.name && destinationOf(target),
+    run: () =>
+      'url' in target
+        ? vscode.commands.executeCommand('cacheglass.attachToUrl', target.url)
+        : cluster.attach(target),
+  };
+}
+
+async function save(target: SavedTarget): Promise<void> {
+  if (!vscode.workspace.workspaceFolders)
+    throw new Error('Open a folder first: targets are saved in its settings.');
+  const destination = destinationOf(target);
+  const saved = [settings().inspect<unknown>('targets')?.workspaceValue ?? []].flat();
+  const known = saved
+    .map(readSavedTarget)
+    .some((each) => typeof each !== 'string' && destinationOf(each) === destination);
+  if (!known) await settings().update('targets', [...saved, target], vscode.ConfigurationTarget.Workspace);
+  void vscode.window.showInformationMessage(inert(`${destination} is saved in the workspace settings.`));
+}
