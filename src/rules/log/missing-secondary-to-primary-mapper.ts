@@ -1,0 +1,13 @@
+import { simpleName } from '../../logs/stack';
+import type { LogRuleFactory } from './rule';
+import { statedRule } from './stated';
+
+export const missingSecondaryToPrimaryMapper: LogRuleFactory = statedRule(
+  'missing-secondary-to-primary-mapper',
+  {
+    pattern:
+      /Provide a SecondaryToPrimaryMapper to associate this resource with the primary resource\. DependentResource: ([\w$.]+)/,
+    message: (dependent) =>
+      `${simpleName(dependent)} neither creates nor owns its object, so JOSDK cannot tell which primary an event is for, and the controller cannot start. Make it implement SecondaryToPrimaryMapper.`,
+  },
+);

@@ -1,0 +1,30 @@
+import { captures } from '../../logs/text';
+import type { Severity } from '../../model/finding';
+import type { RuleId } from '../../model/rule-ids';
+import { Tally } from './report';
+import type { LogRuleFactory } from './rule';
+
+export interface Statement {
+  /** Begins with plain words, since it is also the cue. */
+  pattern: RegExp;
+  message: (...groups: string[]) => string;
+  severity?: Severity;
+}
+
+/** A rule for a fault that a framework states outright in one line. */
+export function statedRule(rule: RuleId, ...statements: Statement[]): LogRuleFactory {
+  return () => {
+    const tally = new Tally<{ message: string; severity: Severity }>();
+    return {
+      cue: new RegExp(statements.map(({ pattern }) => pattern.source).join('|')),
+      read(line, record) {
+        for (const { pattern, message: describe, severity = 'error' } of statements) {
+          const groups = captures(pattern, line.text);
+          const message = groups && describe(...groups);
+          if (message) return void tally.add(message, { message, severity }, line, record);
+        }
+      },
+      reports: () => tally.all().map((seen) => ({ rule, seen, ...seen.detail })),
+    };
+  };
+}
