@@ -1,14 +1,20 @@
 import * as vscode from 'vscode';
+import * as attach from './editor/attach';
 import { Host } from './editor/core/host';
+import * as diagnosis from './editor/diagnosis';
 import * as documents from './editor/documents';
 import * as explorer from './editor/explorer';
 import * as operators from './editor/operators';
+import * as wiring from './editor/wiring';
 import { messageOf } from './model/errors';
 
 const features: Record<string, { register(host: Host): unknown }> = {
   explorer,
   operators,
   documents,
+  diagnosis,
+  wiring,
+  attach,
 };
 
 /** What tests get from `activate`: the host, and whatever each feature's `register` returned. */

@@ -4,6 +4,7 @@ import { messageOf } from '../../model/errors';
 import type { Subject } from '../../model/finding';
 import type { Location } from '../../model/location';
 import type { Wiring } from '../../model/wiring';
+import { Clusters } from './clusters';
 import { Findings } from './findings';
 import type { Place } from './place';
 import { Sessions } from './sessions';
@@ -45,6 +46,7 @@ export class Host {
   /** The row that is selected in the sidebar. */
   readonly selection: Value<Place | undefined>;
   readonly sourceCode: Value<SourceCode | undefined>;
+  readonly clusters = new Clusters();
   readonly attachSections: AttachSection[] = [];
 
   constructor(readonly context: vscode.ExtensionContext) {

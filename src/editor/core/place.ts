@@ -28,6 +28,8 @@ export interface Place {
   primary?: string;
   workflow?: string;
   node?: string;
+  /** The sequence number of one reconcile in the history. */
+  seq?: number;
   /** The source's id. */
   source?: string;
   /** The key of an object in that source. */

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Session } from '../../live/session';
 import { messageOf } from '../../model/errors';
+import type { Layer } from '../../protocol/objects';
 import type { Host } from '../core/host';
 import { pickObject } from '../core/pick-object';
 import { Throttle } from '../core/throttle';
@@ -25,6 +26,11 @@ class ObjectDocuments implements vscode.TextDocumentContentProvider, vscode.Disp
   private readonly lastBodies = new Map<string, unknown>();
   private readonly outdated = new Set<string>();
   private readonly throttle = new Throttle(() => this.refreshVisible(), 250);
+  /** The cluster tells us of no change, so its side of a diff is read again at an easy pace. */
+  private readonly clusterThrottle = new Throttle(
+    () => this.outdate(({ layer }) => layer === 'cluster'),
+    2000,
+  );
 
   constructor(private readonly host: Host) {
     const { sessions } = host;
@@ -34,6 +40,7 @@ class ObjectDocuments implements vscode.TextDocumentContentProvider, vscode.Disp
           sessionId === session.id && layer !== 'cluster' && (change.all || change.sources.includes(source)),
       ),
     );
+    sessions.onDidChange(() => this.clusterThrottle.request());
     for (const event of [sessions.onDidAdd, sessions.onDidRemove])
       event(({ id }) => this.outdate(({ sessionId }) => sessionId === id));
     host.own(vscode.window.onDidChangeVisibleTextEditors(() => this.throttle.request()));
@@ -55,14 +62,11 @@ class ObjectDocuments implements vscode.TextDocumentContentProvider, vscode.Disp
     if (!address) return '# This is not the address of a cached object.\n';
     const id = uri.toString();
     const session = this.host.sessions.get(address.sessionId);
-    const { body, remark } = session
-      ? await read(session, address).catch((error: unknown) => ({
-          body: undefined,
-          remark: messageOf(error),
-        }))
-      : { body: undefined, remark: 'The operator is not attached.' };
-    if (body !== undefined) this.lastBodies.set(id, body);
-    const last = this.lastBodies.get(id);
+    const { body, remark } = await this.read(session, address).catch((error: unknown): Content => ({
+      remark: messageOf(error),
+    }));
+    if (body !== undefined && address.layer === 'store') this.lastBodies.set(id, body);
+    const last = body ?? this.lastBodies.get(id);
     const heading = [
       title(address, session),
       remark,
@@ -74,7 +78,15 @@ class ObjectDocuments implements vscode.TextDocumentContentProvider, vscode.Disp
 
   dispose(): void {
     this.throttle.dispose();
+    this.clusterThrottle.dispose();
     this.changed.dispose();
+  }
+
+  private async read(session: Session | undefined, { source, key, layer }: Address): Promise<Content> {
+    if (!session) return { remark: 'The operator is not attached.' };
+    return layer === 'cluster'
+      ? readCluster(this.host, session, source, key)
+      : readCache(session, source, key, layer);
   }
 
   private outdate(isAffected: (address: Address) => boolean): void {
@@ -97,15 +109,30 @@ function title({ source, key, layer }: Address, session: Session | undefined): s
   return `${kind} ${key}, in the ${layer === 'cluster' ? 'cluster' : `${cache} of ${session?.info.name ?? 'the operator'}`}`;
 }
 
-async function read(
-  session: Session,
-  { source, key, layer }: Address,
-): Promise<{ body: unknown; remark?: string }> {
-  if (layer === 'cluster') throw new Error('not yet');
+interface Content {
+  body?: unknown;
+  remark?: string;
+}
+
+async function readCache(session: Session, source: string, key: string, layer: Layer): Promise<Content> {
   const { summary, body, omitted } = await session.read('object', { source, key, layer });
-  if (!summary) return { body: undefined, remark: 'It is not in this cache now.' };
+  if (!summary) return { remark: 'It is not in this cache now.' };
   const { status } = session;
   const age =
     status.kind === 'live' ? undefined : `Not live: as of ${new Date(status.asOf).toLocaleString()}.`;
   return { body, remark: omitted ?? age };
+}
+
+async function readCluster(host: Host, session: Session, source: string, key: string): Promise<Content> {
+  const type = session.state.sources.find(({ id }) => id === source)?.type;
+  if (!type) return { remark: 'The operator no longer has this event source.' };
+  const { cluster, reason } = await host.clusters.known(session);
+  if (!cluster) return { remark: `Not checked. ${reason}` };
+  const body = await cluster.body(type, key);
+  if (body === undefined) return { remark: 'It does not exist in the cluster.' };
+  return {
+    body,
+    remark:
+      type.kind === 'Secret' ? 'Of a Secret, only the metadata is read, without annotations.' : undefined,
+  };
 }

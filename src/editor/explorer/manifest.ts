@@ -10,7 +10,7 @@ export const manifest = {
         contents: [
           'See the caches, indexes and workflows inside a running operator.',
           '[Attach to Operator](command:cacheglass.attach)',
-          'A Java operator needs one JVM argument and no change to its code. [Copy the argument](command:cacheglass.copyAgentArgument).',
+          'A Java operator needs no change to its code. Start it in an [operator terminal](command:cacheglass.openOperatorTerminal), or with [one JVM argument](command:cacheglass.copyAgentArgument).',
         ].join('\n'),
       },
       {

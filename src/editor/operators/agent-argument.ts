@@ -27,7 +27,8 @@ function agentCopy({ context }: Host): string {
   return path.join(context.globalStorageUri.fsPath, path.basename(agentJar));
 }
 
-async function writeAgentCopy(host: Host): Promise<string> {
+/** Gives the path of an agent that outlives updates of the extension. */
+export async function writeAgentCopy(host: Host): Promise<string> {
   const copy = agentCopy(host);
   if (existsSync(copy) && (await readFile(copy)).equals(await readFile(agentJar))) return copy;
   await mkdir(path.dirname(copy), { recursive: true });

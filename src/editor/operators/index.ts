@@ -5,16 +5,14 @@ import { pickSession } from '../core/pick';
 import { placeOf } from '../core/place';
 import { copyAgentArgument, updateAgentCopy } from './agent-argument';
 import { AutoAttach } from './auto-attach';
-import { attachToPid, localSection } from './local';
+import { localSection } from './local';
 import { showAttachPicker } from './picker';
 import { attachToUrl, urlSection } from './url';
 
 /** Attaching, detaching and pausing. */
 export function register(host: Host): void {
   host.attachSections.push(localSection(host), urlSection(host));
-  host.command('cacheglass.attach', (argument?: { pid?: unknown }) =>
-    typeof argument?.pid === 'number' ? attachToPid(host, argument.pid) : showAttachPicker(host),
-  );
+  host.command('cacheglass.attach', () => showAttachPicker(host));
   host.command('cacheglass.attachToUrl', (url: unknown) =>
     attachToUrl(host, typeof url === 'string' ? url : undefined),
   );

@@ -1,4 +1,4 @@
-import { AttachError, discover, localTarget } from '../../live';
+import { discover, localTarget } from '../../live';
 import { attachAndReveal } from '../core/attach';
 import type { AttachSection, Host } from '../core/host';
 import { dotted, duration } from '../core/text';
@@ -22,15 +22,4 @@ export function localSection(host: Host): AttachSection {
         run: () => attachAndReveal(host, localTarget(announcement)),
       })),
   };
-}
-
-export async function attachToPid(host: Host, pid: number): Promise<void> {
-  const announcement = (await discover()).find((each) => each.pid === pid);
-  if (!announcement)
-    throw new AttachError(
-      'find the operator',
-      `Process ${pid} has no probe.`,
-      'Start it with the agent, and try again.',
-    );
-  await attachAndReveal(host, localTarget(announcement));
 }

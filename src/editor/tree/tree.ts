@@ -9,6 +9,8 @@ export class TreeNode {
   open = false;
   pages = 1;
   loading?: Promise<void>;
+  /** A refresh was asked for while it was loading. */
+  outdated = false;
 
   constructor(
     readonly id: string,
@@ -38,19 +40,20 @@ export class Tree {
   async childrenOf(node = this.root): Promise<TreeNode[]> {
     if (!node.open) {
       node.open = true;
-      node.loading = this.load(node, () => undefined);
-      await node.loading;
-      void this.refreshChildren(node);
+      await (node.loading ??= this.load(node, () => undefined));
+      void this.continueFrom(node);
     } else if (node.children.length === 0) await node.loading;
     return node.children;
   }
 
   /** Each branch goes at its own pace, so that an operator that hangs does not hold up the others. */
   async refresh(node = this.root): Promise<void> {
-    if (!node.open || node.loading) return;
+    if (!node.open) return;
+    node.outdated = node.loading !== undefined;
+    if (node.outdated) return;
     node.loading = this.load(node, this.onDifference);
     await node.loading;
-    await this.refreshChildren(node);
+    await this.continueFrom(node);
   }
 
   /** The deepest node on this path of row ids. */
@@ -66,8 +69,9 @@ export class Tree {
     return node;
   }
 
-  private async refreshChildren(node: TreeNode): Promise<void> {
-    await Promise.all(node.children.map((child) => this.refresh(child)));
+  private async continueFrom(node: TreeNode): Promise<void> {
+    const children = node.children.map((child) => this.refresh(child));
+    await Promise.all(node.outdated ? [...children, this.refresh(node)] : children);
   }
 
   private async load(node: TreeNode, report: (node: TreeNode) => void): Promise<void> {

@@ -15,6 +15,8 @@ export function operatorRow(scope: Scope): Row {
     label: info.name,
     description: dotted(
       status.kind !== 'live' && describeStatus(status),
+      // Replicas share a name.
+      /^pod\/[^@]+/.exec(id)?.[0],
       describeFramework(state),
       state.leadership !== 'unknown' && state.leadership,
       status.kind === 'live' && 'live',

@@ -1,0 +1,104 @@
+import * as vscode from 'vscode';
+import type { Evidence, Explanation } from '../../explain';
+import type { Session } from '../../live/session';
+import type { Finding } from '../../model/finding';
+import { ruleTitles } from '../../model/rule-ids';
+import type { Failure } from '../../protocol/common';
+import { findCode } from '../core/find-code';
+import { describeStatus } from '../core/status';
+import { dotted } from '../core/text';
+import { findingLine, locationLink, pointers, type Reporting } from './pointers';
+import type { Line } from './report';
+
+export async function showExplanation(
+  reporting: Reporting,
+  session: Session,
+  findingsNow: () => Promise<readonly Finding[]>,
+  explain: (evidence: Evidence) => Promise<Explanation>,
+): Promise<void> {
+  const progress = { location: { viewId: 'cacheglass.operators' } };
+  await vscode.window.withProgress(progress, async () => {
+    const [link, findings] = await Promise.all([reporting.host.clusters.connect(session), findingsNow()]);
+    const explanation = await explain({ link, findings });
+    const steps = explanation.steps.map(async (step): Promise<Line> => ({
+      status: step.status,
+      text: step.message,
+      ...(step.status === 'ok' ? {} : await pointers(reporting, step)),
+    }));
+    const rule = explanation.steps.at(-1)?.rule;
+    // The broken step has just pointed at the line of its own rule.
+    const behind = explanation.findings.map(async (finding) =>
+      findingLine(reporting, finding).then((line) =>
+        finding.rule === rule ? { status: 'note' as const, text: line.text } : line,
+      ),
+    );
+    reporting.panel.show({
+      name: 'Why?',
+      title: explanation.question,
+      subtitle: provenance(session),
+      sections: [
+        { lines: await Promise.all(steps) },
+        { heading: 'Findings behind it', lines: await Promise.all(behind) },
+      ],
+      links: [
+        { label: 'Ask again', follow: () => showExplanation(reporting, session, findingsNow, explain) },
+      ],
+    });
+  });
+}
+
+export function provenance({ info, status }: Session): string {
+  return dotted(
+    info.name,
+    status.kind === 'live' ? `as of ${new Date().toLocaleTimeString()}` : describeStatus(status),
+  );
+}
+
+export async function showFinding(reporting: Reporting, finding: Finding): Promise<void> {
+  const line = await findingLine(reporting, finding);
+  const affected = (label: string, keys: string[] = []): Line[] =>
+    keys.length > 0 ? [{ status: 'note', text: `${label}: ${keys.join(', ')}` }] : [];
+  const cause: Line[] = finding.causedBy
+    ? [{ status: 'note', text: `It follows from another finding: ${ruleTitles[finding.causedBy]}.` }]
+    : [];
+  reporting.panel.show({
+    name: 'Finding',
+    title: ruleTitles[finding.rule],
+    subtitle: dotted(finding.subject?.controller, finding.rule),
+    sections: [
+      {
+        lines: [
+          line,
+          ...cause,
+          ...affected('Primaries', finding.subject?.primaries),
+          ...affected('Objects', finding.subject?.objects),
+        ],
+      },
+    ],
+  });
+}
+
+/** An error with its causes, and links to the frames whose source is in the workspace. */
+export async function showFailure(reporting: Reporting, failure: Failure): Promise<void> {
+  const lines = [failure, ...(failure.causes ?? [])].map(
+    async ({ type, message, frames = [] }, index): Promise<Line> => {
+      const locations = await Promise.all(frames.map(findCode));
+      return {
+        status: index === 0 ? 'broken' : 'note',
+        text: `${index === 0 ? '' : 'Caused by '}${type}${message ? `: ${message}` : ''}`,
+        excerpt: frames
+          .map(
+            ({ className, function: name, file, line }) =>
+              `${[className, name].filter(Boolean).join('.')} (${[file, line].filter(Boolean).join(':')})`,
+          )
+          .join('\n'),
+        links: locations.flatMap((location) => (location ? locationLink(reporting, location) : [])),
+      };
+    },
+  );
+  reporting.panel.show({
+    name: 'Error',
+    title: 'What the reconcile threw',
+    sections: [{ lines: await Promise.all(lines) }],
+  });
+}
