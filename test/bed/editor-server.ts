@@ -32,7 +32,7 @@ export function editorProfile(settings: object = {}): { folder: string; args: st
   for (const scope of ['User', 'Machine']) {
     mkdirSync(path.join(folder, 'data', scope), { recursive: true });
     const file = path.join(folder, 'data', scope, 'settings.json');
-    writeFileSync(file, JSON.stringify({ ...quietSettings, ...(scope === 'User' && settings) }));
+    writeFileSync(file, JSON.stringify({ ...quietSettings, ...settings }));
   }
   const args = [
     '--user-data-dir',

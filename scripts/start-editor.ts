@@ -1,0 +1,55 @@
+// Opens the demo's editor, in a profile of its own so that the user's settings and extensions are left alone.
+import { createVSIX } from '@vscode/vsce';
+import { randomBytes } from 'node:crypto';
+import * as path from 'node:path';
+import { packageFile } from '../src/package-files';
+import { editorProfile, startCodeServer, workbenchUrl } from '../test/bed/editor-server';
+import { Child, temporaryFolder } from '../test/bed/processes';
+import { findProgram } from './tools';
+
+export interface Editor {
+  /** It ends when the user closes a desktop editor. */
+  process: Child;
+  instructions: string;
+}
+
+export async function openEditor(folder: string, file: string, kubeconfig: string): Promise<Editor> {
+  const settings = { 'cacheglass.autoAttach': true, 'cacheglass.kubeconfig': kubeconfig };
+  const desktop = desktopEditor();
+  if (desktop) {
+    const { folder: profile, args } = editorProfile(settings);
+    const options = [
+      '--wait',
+      '--new-window',
+      '--disable-workspace-trust',
+      `--extensionDevelopmentPath=${packageFile()}`,
+    ];
+    const child = new Child(desktop, [...args, ...options, folder, file]);
+    return { process: child, instructions: `VS Code is opening, with a profile in ${profile}.` };
+  }
+  const vsix = path.join(temporaryFolder('vsix'), 'cacheglass.vsix');
+  await createVSIX({
+    cwd: packageFile(),
+    packagePath: vsix,
+    dependencies: false,
+    allowMissingRepository: true,
+    rewriteRelativeLinks: false,
+  });
+  // The editor has a terminal, and every user of this machine can reach a port on loopback.
+  const password = randomBytes(6).toString('hex');
+  const { url, server } = await startCodeServer({ vsix, settings, password });
+  return {
+    process: server,
+    instructions: `Open this in a browser, with the password ${password}\n\n  ${workbenchUrl(url, folder, { openFile: file })}`,
+  };
+}
+
+function desktopEditor(): string | undefined {
+  const { CACHEGLASS_CODE_SERVER, DISPLAY, WAYLAND_DISPLAY } = process.env;
+  if (CACHEGLASS_CODE_SERVER || (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY))
+    return undefined;
+  return (
+    findProgram('code') ??
+    findProgram('code', ['/Applications/Visual Studio Code.app/Contents/Resources/app/bin'])
+  );
+}
