@@ -83,7 +83,7 @@ export function displayPath(file: string): string {
   return (outside ? file : relative || '.').replaceAll(path.sep, '/');
 }
 
-function placeToJson({ file, range: { start, end } }: Location): object {
+export function placeToJson({ file, range: { start, end } }: Location): object {
   return {
     file: displayPath(file),
     line: start.line + 1,
@@ -93,7 +93,7 @@ function placeToJson({ file, range: { start, end } }: Location): object {
   };
 }
 
-function formatPlace({ file, range: { start } }: Location): string {
+export function formatPlace({ file, range: { start } }: Location): string {
   return `${displayPath(file)}:${start.line + 1}:${start.character + 1}`;
 }
 

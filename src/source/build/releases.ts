@@ -38,7 +38,10 @@ const extensionOfPlatform = table(`
 export const josdkOfPlatform: Lookup = (version) => josdkOfQuarkus(extensionOfPlatform(version));
 
 /** By the version of `io.strimzi:api`. */
-export const fabric8OfStrimzi: Lookup = table(`0.40.0=6.10.0`);
+export const fabric8OfStrimzi: Lookup = table(`
+  0.33.0=6.3.1 0.35.0=6.6.1 0.35.1=6.7.0 0.36.0=6.7.2 0.37.0=6.8.1 0.38.0=6.9.0 0.39.0=6.9.2 0.40.0=6.10.0
+  0.41.0=6.12.1 0.42.0=6.13.0 0.43.0=6.13.3 0.44.0=6.13.4 0.45.1=7.2.0 0.47.0=7.3.1 0.48.0=7.4.0 0.50.0=7.5.0
+  0.50.1=7.5.1 0.51.0=7.5.2 1.0.0=7.6.1 1.1.0=7.7.0 1.2.0=7.8.0`);
 
 /** The `major.minor.patch` of a fixed version, without a qualifier. A range has none. */
 export function release(version: string | undefined): string | undefined {

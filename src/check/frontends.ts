@@ -1,0 +1,58 @@
+import type { Finding } from '../model/finding';
+import type { Wiring } from '../model/wiring';
+import { checkWiring } from '../rules/source';
+import type { Files, Frontend } from '../source/frontend';
+
+const languages: { suffix: string; create(files: Files): Promise<Frontend> }[] = [];
+
+/** The front ends of the languages that a workspace holds. Each starts when its first file appears. */
+export class Frontends {
+  private readonly started = new Map<string, Frontend>();
+  private starting = Promise.resolve();
+  private result?: { wiring: Wiring; findings: Finding[] };
+
+  constructor(private readonly files: Files) {}
+
+  /** Resolves once `current` covers every language that is present. */
+  ready(): Promise<void> {
+    const start = (): Promise<void> => this.startMissing();
+    return (this.starting = this.starting.then(start, start));
+  }
+
+  get current(): { wiring: Wiring; findings: Finding[] } {
+    if (!this.result) {
+      const wirings = [...this.started.values()].map((frontend) => frontend.wiring());
+      this.result = { wiring: combine(wirings), findings: wirings.flatMap((wiring) => checkWiring(wiring)) };
+    }
+    return this.result;
+  }
+
+  changed(file: string): void {
+    this.result = undefined;
+    for (const frontend of this.started.values()) frontend.changed(file);
+  }
+
+  dispose(): void {
+    for (const frontend of this.started.values()) frontend.dispose();
+    this.started.clear();
+    this.result = undefined;
+  }
+
+  private async startMissing(): Promise<void> {
+    for (const language of languages) {
+      if (this.started.has(language.suffix) || this.files.withSuffix(language.suffix).length === 0) continue;
+      this.started.set(language.suffix, await language.create(this.files));
+      this.result = undefined;
+    }
+  }
+}
+
+function combine(wirings: Wiring[]): Wiring {
+  return {
+    controllers: wirings.flatMap((each) => each.controllers),
+    selectors: wirings.flatMap((each) => each.selectors),
+    names: wirings.flatMap((each) => each.names),
+    looseSources: wirings.flatMap((each) => each.looseSources ?? []),
+    controllerRuntime: wirings.find((each) => each.controllerRuntime)?.controllerRuntime,
+  };
+}

@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+import type { Host } from '../core/host';
+import { Lenses } from './lenses';
+import { LanguageServer } from './language-server';
+import { OutsideProblems } from './outside-problems';
+import { openRulePage } from './rule-pages';
+import { addMatchCounts } from './selector-hover';
+import { whenOperatorSourceAppears } from './wanted';
+
+export function register(host: Host): LanguageServer {
+  const server: LanguageServer = host.own(
+    new LanguageServer(host.log, (hover, document, position) =>
+      addMatchCounts(host, hover, document, position),
+    ),
+  );
+  host.sourceCode.set(server);
+  host.own(new OutsideProblems(host, server));
+  host.own(whenOperatorSourceAppears(() => server.wake()));
+
+  const lenses = host.own(new Lenses(host, server));
+  host.own(vscode.languages.registerCodeLensProvider({ scheme: 'file', pattern: '**/*.{java,go}' }, lenses));
+
+  host.command('cacheglass.openRulePage', openRulePage, { untrusted: true });
+  host.command('cacheglass.restartLanguageServer', () => server.restart(), { untrusted: true });
+  return server;
+}

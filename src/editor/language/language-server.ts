@@ -1,0 +1,148 @@
+import * as vscode from 'vscode';
+import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from 'vscode-languageclient/node';
+import { messageOf } from '../../model/errors';
+import type { Subject } from '../../model/finding';
+import type { Location } from '../../model/location';
+import { isRuleId } from '../../model/rule-ids';
+import type { Wiring } from '../../model/wiring';
+import { packageFile } from '../../package-files';
+import type { FindingsByOrigin, Notifications, Requests } from '../../server/messages';
+import type { SourceCode } from '../core/host';
+import { ruleCode } from './rule-pages';
+
+/** Source, and whatever else it can lead to: builds, templates, CRDs and the config. */
+const DOCUMENTS = '**/*.{java,go,mod,xml,gradle,kts,toml,properties,config,yaml,yml,json}';
+
+type ExtendHover = (
+  hover: vscode.Hover,
+  document: vscode.TextDocument,
+  position: vscode.Position,
+) => Promise<vscode.Hover>;
+
+/** The extension's end of the language server. The process starts on first need, and again if it dies. */
+export class LanguageServer implements SourceCode, vscode.Disposable {
+  private readonly wiringChanged = new vscode.EventEmitter<void>();
+  private readonly unplacedChanged = new vscode.EventEmitter<FindingsByOrigin>();
+  private running?: { client: LanguageClient; started: Promise<void>; watcher: vscode.Disposable };
+  private keptWiring?: Promise<Wiring>;
+  private outside: FindingsByOrigin = [];
+
+  readonly onDidChangeWiring = this.wiringChanged.event;
+  /** Gives the outside findings that are on no line of source: all of them, while the server is down. */
+  readonly onDidChangeUnplaced = this.unplacedChanged.event;
+
+  constructor(
+    private readonly log: vscode.LogOutputChannel,
+    private readonly extendHover: ExtendHover,
+  ) {}
+
+  get isStarted(): boolean {
+    return this.running !== undefined;
+  }
+
+  wake(): void {
+    this.client().catch((error: unknown) => this.log.error(messageOf(error)));
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    await this.client();
+  }
+
+  wiring(): Promise<Wiring> {
+    return (this.keptWiring ??= this.request('cacheglass/wiring', {}));
+  }
+
+  async locate(subject: Subject): Promise<Location | undefined> {
+    return (await this.request('cacheglass/locate', subject)) ?? undefined;
+  }
+
+  setOutsideFindings(origins: FindingsByOrigin): void {
+    this.outside = origins;
+    if (this.running) this.sendOutsideFindings(this.running.client);
+    else if (origins.length > 0) this.wake();
+  }
+
+  dispose(): void {
+    this.wiringChanged.dispose();
+    this.unplacedChanged.dispose();
+    void this.stop();
+  }
+
+  private async request<M extends keyof Requests>(
+    method: M,
+    params: Requests[M]['params'],
+  ): Promise<Requests[M]['result']> {
+    return (await this.client()).sendRequest(method, params);
+  }
+
+  private async client(): Promise<LanguageClient> {
+    const { client, started } = (this.running ??= this.start());
+    await started;
+    if (client.state === State.Stopped)
+      throw new Error('The language server has stopped. Run "Cacheglass: Restart Language Server".');
+    return client;
+  }
+
+  private start(): NonNullable<LanguageServer['running']> {
+    // Everything is watched, since a folder that is moved or deleted is reported by its own name alone.
+    const watcher = vscode.workspace.createFileSystemWatcher('**/*');
+    const client = new LanguageClient(
+      'cacheglass',
+      'Cacheglass',
+      { module: packageFile('dist', 'server.js'), transport: TransportKind.ipc },
+      {
+        documentSelector: [{ scheme: 'file', pattern: DOCUMENTS }],
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        synchronize: { fileEvents: watcher },
+        middleware: {
+          handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkRule)),
+          provideHover: async (document, position, token, next) => {
+            const hover = await next(document, position, token);
+            return hover && this.extendHover(hover, document, position);
+          },
+        },
+      },
+    );
+    const listen = <M extends keyof Notifications>(
+      method: M,
+      listener: (params: Notifications[M]) => void,
+    ): unknown => client.onNotification(method, listener);
+    listen('cacheglass/unplacedFindings', ({ origins }) => this.unplacedChanged.fire(origins));
+    listen('cacheglass/wiringChanged', () => {
+      this.keptWiring = undefined;
+      this.wiringChanged.fire();
+    });
+    client.onDidChangeState(({ newState }) => {
+      this.keptWiring = undefined;
+      // A new process knows nothing of what the last one showed, and could never clear it.
+      if (newState === State.Stopped) client.diagnostics?.clear();
+      if (newState !== State.Starting) this.sendOutsideFindings(client);
+    });
+    return { client, started: client.start(), watcher };
+  }
+
+  private sendOutsideFindings(client: LanguageClient): void {
+    const params: Notifications['cacheglass/outsideFindings'] = { origins: this.outside };
+    if (client.state === State.Running)
+      client
+        .sendNotification('cacheglass/outsideFindings', params)
+        .catch((error: unknown) => this.log.warn(messageOf(error)));
+    else if (client.state !== State.Starting) this.unplacedChanged.fire(this.outside);
+  }
+
+  private async stop(): Promise<void> {
+    if (!this.running) return;
+    const { client, started, watcher } = this.running;
+    this.running = undefined;
+    watcher.dispose();
+    await started.then(() => client.dispose()).catch((error: unknown) => this.log.warn(messageOf(error)));
+  }
+}
+
+function linkRule(diagnostic: vscode.Diagnostic): vscode.Diagnostic {
+  const rule = typeof diagnostic.code === 'object' ? String(diagnostic.code.value) : '';
+  if (isRuleId(rule)) diagnostic.code = ruleCode(rule);
+  return diagnostic;
+}

@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+import { isRuleId, type RuleId, ruleTitles } from '../../model/rule-ids';
+import { packageFile } from '../../package-files';
+
+/** Shows the page of a rule, which ships with the extension. Without a rule's id, it asks for one. */
+export async function openRulePage(id?: unknown): Promise<void> {
+  const rule = typeof id === 'string' && isRuleId(id) ? id : await pickRule();
+  if (!rule) return;
+  const page = vscode.Uri.file(packageFile('docs', 'rules', `${rule}.md`));
+  await vscode.commands.executeCommand('markdown.showPreview', page);
+}
+
+/** A diagnostic's code that opens the rule's page. A link to the file would show its Markdown source. */
+export function ruleCode(rule: RuleId): vscode.Diagnostic['code'] {
+  const target = vscode.Uri.from({
+    scheme: 'command',
+    path: 'cacheglass.openRulePage',
+    query: JSON.stringify([rule]),
+  });
+  return { value: rule, target };
+}
+
+async function pickRule(): Promise<string | undefined> {
+  const items = Object.entries(ruleTitles).map(([label, description]) => ({ label, description }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Rule', matchOnDescription: true }))?.label;
+}
