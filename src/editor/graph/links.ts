@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import type { Location } from '../../model/location';
+import type { ConditionKind } from '../../protocol/state';
+import { findCode, locateSubject } from '../core/find-code';
+import type { Host } from '../core/host';
+import { showLocation } from '../core/locations';
+import type { Scene } from './scene';
+import { conditionsOf, dependentsById } from './source-graph';
+
+/** Opens the class of a node, or of one of its conditions. */
+export async function openCode(host: Host, scene: Scene, node: string, condition?: string): Promise<void> {
+  const location = scene.running
+    ? await runningCode(host, scene.running, node, condition)
+    : declaredCode(scene, node, condition);
+  if (!location)
+    throw new Error(
+      `The source of ${condition ? `the ${condition} condition of ` : ''}${node} is not in this workspace.`,
+    );
+  await showLocation(location, vscode.ViewColumn.One);
+}
+
+export async function openObject({ running }: Scene, node: string, key: string): Promise<void> {
+  const source = running?.workflow.nodes.find(({ name }) => name === node)?.source;
+  if (!running || source === undefined) throw new Error(`${node} has no cache to read ${key} from.`);
+  await vscode.commands.executeCommand('cacheglass.openObject', {
+    sessionId: running.session.id,
+    source,
+    key,
+  });
+}
+
+async function runningCode(
+  host: Host,
+  { controller, workflow }: NonNullable<Scene['running']>,
+  node: string,
+  condition?: string,
+): Promise<Location | undefined> {
+  const found = workflow.nodes.find(({ name }) => name === node);
+  if (condition) return findCode(found?.conditions[condition as ConditionKind]);
+  const subject = { controller: controller.name, controllerCode: controller.code, node, code: found?.code };
+  return (await findCode(found?.code)) ?? locateSubject(host, subject);
+}
+
+function declaredCode({ declared }: Scene, node: string, condition?: string): Location | undefined {
+  const dependent = declared && dependentsById(declared).get(node);
+  if (!dependent || !condition) return dependent?.location;
+  return conditionsOf(dependent).find(([label]) => label === condition)?.[1].location;
+}

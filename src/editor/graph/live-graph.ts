@@ -1,0 +1,130 @@
+import type { NodeCount, NodeResult, NodeState, RunKind, WorkflowRun } from '../../protocol/primaries';
+import { ConditionKind, type Workflow } from '../../protocol/state';
+import type { Graph, GraphEdge, GraphNode } from '../../webview/messages';
+import { nodeStates, statesWorstFirst } from '../../webview/states';
+import { count } from '../core/text';
+import { failureDetail, failureSummary } from '../explorer/rows/failure';
+import { describeNode, shortName, someOf } from './wording';
+
+/** States in which a node keeps others from starting. */
+const UNFINISHED: NodeState[] = ['failed', 'notReady', 'deleting', 'running'];
+
+/** The workflow alone, with no states. */
+export function bareGraph({ nodes }: Workflow, kind: RunKind): Graph {
+  const names = new Set(nodes.map(({ name }) => name));
+  return {
+    kind,
+    nodes: nodes.map(({ name, type, code, conditions }) => ({
+      id: name,
+      label: shortName(name),
+      kind: type?.kind,
+      className: code?.className,
+      conditions: ConditionKind.options.flatMap((label) =>
+        conditions[label] ? [{ label, className: conditions[label].className }] : [],
+      ),
+    })),
+    edges: nodes.flatMap(({ name: to, dependsOn }) =>
+      [...new Set(dependsOn)].filter((from) => names.has(from)).map((from) => ({ from, to })),
+    ),
+  };
+}
+
+/** What one run did to each node, and the path that kept it from finishing. */
+export function runGraph(workflow: Workflow, run: WorkflowRun): Graph {
+  const bare = bareGraph(workflow, run.kind);
+  const results = new Map(run.nodes.map((result) => [result.name, result]));
+  const holdsUp = (first: string, second: string, inOrder: boolean): boolean => {
+    const [state, later] = [results.get(first)?.state, results.get(second)];
+    if (later?.state !== 'waiting' || !state || !(state === 'waiting' || UNFINISHED.includes(state)))
+      return false;
+    return later.waitingFor?.includes(first) ?? inOrder;
+  };
+  // A reconcile goes against the edges too, where it deletes what lies below a false precondition.
+  const waits = bare.edges.flatMap((edge) => {
+    const { from, to } = edge;
+    if (holdsUp(from, to, run.kind === 'reconcile')) return [{ edge, first: from, second: to }];
+    return holdsUp(to, from, run.kind === 'cleanup') ? [{ edge, first: to, second: from }] : [];
+  });
+  const behind = (name: string): string[] => {
+    const found = new Set([name]);
+    for (const each of found) for (const { first, second } of waits) if (first === each) found.add(second);
+    return [...found].slice(1);
+  };
+  const nodes = bare.nodes.map((node): GraphNode => {
+    const result = results.get(node.id);
+    if (!result) return { ...node, state: 'unknown', status: 'not in this run' };
+    const blocker = isStuck(result.state) && waits.some(({ first }) => first === node.id);
+    return { ...withResult(node, result), blocker };
+  });
+  const edges = bare.edges.map((edge): GraphEdge => ({
+    ...edge,
+    blocking: waits.some((wait) => wait.edge === edge),
+  }));
+  const worst = worstOf(nodes.toSorted((a, b) => Number(b.blocker ?? 0) - Number(a.blocker ?? 0)));
+  if (!worst?.state) return { ...bare, nodes, edges, verdict: finished(nodes) };
+  const waiting = behind(worst.id);
+  const text = `${worst.label} ${worst.state === 'failed' ? '' : 'is '}${worst.status}${waiting.length ? `, which holds up ${someOf(waiting)}` : ''}.`;
+  return { ...bare, nodes, edges, verdict: { state: worst.state, node: worst.id, text } };
+}
+
+/** How many primaries left each node in each state. */
+export function countGraph(workflow: Workflow, kind: RunKind, all: NodeCount[]): Graph {
+  const bare = bareGraph(workflow, kind);
+  const nodes = bare.nodes.map((node): GraphNode => {
+    const found = all.find(
+      (each) => each.workflow === workflow.id && each.kind === kind && each.node === node.id,
+    );
+    const counts = statesWorstFirst.flatMap((state) => {
+      const count = found?.states[state];
+      return count ? [{ state, count }] : [];
+    });
+    return { ...node, counts, state: counts[0]?.state };
+  });
+  const totalOf = ({ counts = [] }: GraphNode): number => counts.reduce((sum, each) => sum + each.count, 0);
+  const total = Math.max(0, ...nodes.map(totalOf));
+  const primaries = count(total, 'primary', 'primaries');
+  const worst = worstOf(nodes);
+  const [stuck] = worst?.counts ?? [];
+  if (!worst || !stuck)
+    return {
+      ...bare,
+      nodes,
+      verdict: total ? { state: 'ready', text: `Nothing is held up in ${primaries}.` } : undefined,
+    };
+  const text = `${worst.label} ${stuck.state === 'failed' ? '' : 'is '}${nodeStates[stuck.state].words} for ${stuck.count.toLocaleString('en')} of ${primaries}.`;
+  return { ...bare, nodes, verdict: { state: stuck.state, node: worst.id, text } };
+}
+
+function withResult(node: GraphNode, result: NodeResult): GraphNode {
+  return {
+    ...node,
+    state: result.state,
+    status: describeNode(result),
+    objects: result.objects,
+    error: result.error && { summary: failureSummary(result.error), detail: failureDetail(result.error) },
+    conditions: node.conditions.map((each) => ({
+      ...each,
+      met: result.conditions[each.label as ConditionKind],
+    })),
+  };
+}
+
+function isStuck(state: NodeState): boolean {
+  return state !== 'running' && UNFINISHED.includes(state);
+}
+
+function worstOf(nodes: GraphNode[]): GraphNode | undefined {
+  return UNFINISHED.map((state) => nodes.find((node) => node.state === state)).find(Boolean);
+}
+
+function finished(nodes: GraphNode[]): Graph['verdict'] {
+  const settled = nodes.every(({ state }) => state !== 'waiting' && state !== 'unknown');
+  const parts = statesWorstFirst.flatMap((state) => {
+    const amount = nodes.filter((node) => node.state === state).length;
+    return amount ? [`${amount} ${nodeStates[state].words}`] : [];
+  });
+  return {
+    state: settled ? 'ready' : 'waiting',
+    text: `${settled ? 'Nothing is held up: ' : ''}${parts.join(', ')}.`,
+  };
+}

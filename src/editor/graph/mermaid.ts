@@ -1,0 +1,32 @@
+import type { Graph, GraphNode } from '../../webview/messages';
+import { nodeStates } from '../../webview/states';
+
+/** A flowchart in which thick arrows are the blocking path. */
+export function toMermaid({ nodes, edges, kind }: Graph): string {
+  const ids = new Map(nodes.map(({ id }, index) => [id, `n${index}`]));
+  return [
+    'flowchart TD',
+    ...nodes.map((node) => `  ${ids.get(node.id)}["${linesOf(node).map(escape).join('<br>')}"]`),
+    ...edges.map(({ from, to, blocking }) => {
+      const [first, second] = kind === 'cleanup' ? [to, from] : [from, to];
+      return `  ${ids.get(first)} ${blocking ? '==>' : '-->'} ${ids.get(second)}`;
+    }),
+  ].join('\n');
+}
+
+function linesOf({ label, kind, status, counts = [], conditions, undeclared }: GraphNode): string[] {
+  return [
+    label || ' ',
+    undeclared ? 'not declared' : kind,
+    status,
+    counts.map(({ state, count }) => `${count} ${nodeStates[state].words}`).join(', '),
+    ...conditions.map(
+      ({ label, met }) => `${label} condition${met === undefined ? '' : met ? ' met' : ' not met'}`,
+    ),
+  ].filter((line): line is string => Boolean(line));
+}
+
+/** Mermaid reads HTML, Markdown and its own directives in a label, so all punctuation but the plainest is coded. */
+function escape(text: string): string {
+  return text.replace(/[^\p{L}\p{N} .,/-]/gu, (character) => `#${character.codePointAt(0)};`);
+}

@@ -1,0 +1,139 @@
+import type { Session } from '../../live/session';
+import type { WorkflowWiring } from '../../model/wiring';
+import type { WorkflowRun } from '../../protocol/primaries';
+import type { Workflow } from '../../protocol/state';
+import type { Graph, GraphView } from '../../webview/messages';
+import type { Host } from '../core/host';
+import { failureSummary } from '../explorer/rows/failure';
+import { bareGraph, countGraph, runGraph } from './live-graph';
+import { sourceGraph } from './source-graph';
+import { findDeclared, findRunning, type GraphTarget, type Running } from './target';
+import { clock, shortName } from './wording';
+
+/** A view, and what it was drawn from, for the clicks on it. */
+export interface Scene {
+  view: GraphView;
+  running?: Running & { workflow: Workflow };
+  declared?: WorkflowWiring;
+  workflowIds: string[];
+}
+
+type Drawing = Graph & { notice?: string };
+
+const NOTHING: Graph = { nodes: [], edges: [] };
+
+export async function loadScene(host: Host, target: GraphTarget): Promise<Scene> {
+  const running = findRunning(host, target);
+  return running ? runningScene(running, target) : sourceScene(host, target);
+}
+
+export function emptyScene(target: GraphTarget, notice: string): Scene {
+  return { view: { ...NOTHING, choices: [controllerChoice(target)], origin: '', notice }, workflowIds: [] };
+}
+
+async function sourceScene(host: Host, target: GraphTarget): Promise<Scene> {
+  const controller = await findDeclared(host, target);
+  const workflowIds = controller?.workflows.map((_, index) => String(index + 1)) ?? [];
+  const id = workflowIds.find((each) => each === target.workflow) ?? '1';
+  const declared = controller?.workflows[Number(id) - 1];
+  if (!declared)
+    return emptyScene(
+      target,
+      'This controller is not attached, and the source in this workspace declares no workflow for it.',
+    );
+  const view = {
+    ...sourceGraph(declared),
+    choices: [controllerChoice(target), ...workflowChoice(workflowIds, id)],
+    origin: 'From source',
+    notice: controller.halfTyped ? 'The source has a syntax error, so parts may be missing.' : undefined,
+  };
+  return { view, declared, workflowIds };
+}
+
+async function runningScene(running: Running, target: GraphTarget): Promise<Scene> {
+  const { session, controller } = running;
+  const workflows = controller.workflows ?? [];
+  const wanted = target.workflow ?? target.run?.runs?.[0]?.workflow;
+  const workflow = workflows.find(({ id }) => id === wanted) ?? workflows.find(({ nodes }) => nodes.length);
+  if (!workflow) {
+    const reason = controller.unavailable?.find(({ what }) => /workflow/i.test(what))?.reason;
+    return emptyScene(
+      target,
+      reason ? `The probe cannot read workflows: ${reason}` : `${controller.name} has no workflow.`,
+    );
+  }
+  const { primary, run } = target;
+  const workflowIds = workflows.map(({ id }) => id);
+  const choices: GraphView['choices'] = [
+    controllerChoice({ name: controller.name }),
+    ...workflowChoice(workflowIds, workflow.id),
+    { of: 'primary', name: controller.type?.kind ?? 'Primary', value: primary ?? 'All' },
+  ];
+  if (primary !== undefined)
+    choices.push({ of: 'run', name: 'Run', value: run ? clock(run.startedAt, true) : 'Latest' });
+  const drawing = await (primary === undefined ? drawAll : drawOne)(running, workflow, target);
+  return {
+    view: { ...drawing, choices, origin: originOf(session) },
+    running: { ...running, workflow },
+    workflowIds,
+  };
+}
+
+async function drawAll(
+  { session, controller }: Running,
+  workflow: Workflow,
+  { kind = 'reconcile' }: GraphTarget,
+): Promise<Drawing> {
+  const { items } = await session.read('nodes', { controller: controller.name });
+  const graph = countGraph(workflow, kind, items);
+  const cleanup = kind === 'reconcile' ? countGraph(workflow, 'cleanup', items).verdict : undefined;
+  if (cleanup?.node !== undefined) return { ...graph, notice: `In cleanup, ${cleanup.text}` };
+  return { ...graph, notice: graph.verdict ? undefined : `No ${kind} has been seen for any primary.` };
+}
+
+async function drawOne(
+  { session, controller }: Running,
+  workflow: Workflow,
+  target: GraphTarget,
+): Promise<Drawing> {
+  const { primary: key, kind, run: earlier } = target;
+  const primary = earlier
+    ? undefined
+    : (await session.read('primaries', { controller: controller.name, key })).items[0];
+  const run = latest((earlier ?? primary)?.runs ?? [], workflow, target);
+  const error = earlier?.error ?? primary?.lastError;
+  const failedOutside = error && !run?.nodes.some((node) => node.error);
+  const failure = failedOutside ? `The run failed outside the workflow: ${failureSummary(error)}` : undefined;
+  if (run) return { ...runGraph(workflow, run), notice: failure };
+  const why =
+    earlier || primary
+      ? `No ${kind ?? 'run'} of this workflow has been seen for ${key}.`
+      : `${key} is not in the cache.`;
+  return { ...bareGraph(workflow, kind ?? 'reconcile'), notice: failure ?? why };
+}
+
+function latest(runs: WorkflowRun[], { id }: Workflow, { kind }: GraphTarget): WorkflowRun | undefined {
+  return runs
+    .filter((run) => run.workflow === id && (kind ?? run.kind) === run.kind)
+    .sort((a, b) => a.at - b.at)
+    .at(-1);
+}
+
+function originOf({ status }: Session): string {
+  if (status.kind === 'live') return 'Live';
+  const words = {
+    paused: 'Paused',
+    recording: 'Recording',
+    notResponding: 'Not responding',
+    disconnected: 'Disconnected',
+  };
+  return `${words[status.kind]}, as of ${clock(status.asOf)}`;
+}
+
+function controllerChoice({ name, className }: GraphTarget): GraphView['choices'][number] {
+  return { of: 'controller', name: 'Controller', value: name ?? shortName(className ?? 'None') };
+}
+
+function workflowChoice(ids: string[], value: string): GraphView['choices'] {
+  return ids.length > 1 ? [{ of: 'workflow', name: 'Workflow', value }] : [];
+}

@@ -1,0 +1,60 @@
+import type { Session } from '../../live/session';
+import type { ControllerWiring } from '../../model/wiring';
+import type { ReconcileEntry } from '../../protocol/history';
+import type { RunKind } from '../../protocol/primaries';
+import type { Controller } from '../../protocol/state';
+import type { Host } from '../core/host';
+
+/** What the graph was asked to show. It outlives a session, so that attaching and detaching keep the controller. */
+export interface GraphTarget {
+  name?: string;
+  className?: string;
+  sessionId?: string;
+  /** Draw from source even though the controller is running. */
+  preferSource?: boolean;
+  /** Its id when running, and its number in the source. */
+  workflow?: string;
+  primary?: string;
+  /** Without it, the kind that ran last. */
+  kind?: RunKind;
+  /** An earlier run, kept whole because the operator's history moves on. */
+  run?: ReconcileEntry;
+}
+
+export interface Running {
+  session: Session;
+  controller: Controller;
+}
+
+export function runningTarget({ session, controller }: Running): GraphTarget {
+  return { sessionId: session.id, name: controller.name, className: controller.code?.className };
+}
+
+export function runningControllers(host: Host): Running[] {
+  return host.sessions.all.flatMap((session) =>
+    session.state.controllers.map((controller) => ({ session, controller })),
+  );
+}
+
+export function findRunning(host: Host, target: GraphTarget): Running | undefined {
+  if (target.preferSource) return undefined;
+  const all = runningControllers(host);
+  return (
+    all.find(
+      ({ session, controller }) => session.id === target.sessionId && controller.name === target.name,
+    ) ?? all.find(({ controller }) => isTarget(target, controller.name, controller.code?.className))
+  );
+}
+
+export async function declaredControllers(host: Host): Promise<ControllerWiring[]> {
+  return (await host.sourceCode.current?.wiring())?.controllers ?? [];
+}
+
+export async function findDeclared(host: Host, target: GraphTarget): Promise<ControllerWiring | undefined> {
+  return (await declaredControllers(host)).find(({ name, className }) => isTarget(target, name, className));
+}
+
+function isTarget(target: GraphTarget, name: string | undefined, className: string | undefined): boolean {
+  if (name !== undefined && name === target.name) return true;
+  return className !== undefined && className === target.className;
+}

@@ -1,0 +1,56 @@
+import * as vscode from 'vscode';
+import { packageFile } from '../../package-files';
+import type { Host } from '../core/host';
+import { pickSession } from '../core/pick';
+import { RECORDING_EDITOR, RecordingFileEditor } from './file-editor';
+import { askForRecording, showRecording } from './open';
+import { reportOf } from './report';
+import { askHowToSave, type SaveOptions, saveRecording } from './save';
+import { chooseMoment, moveTo, pickRecording } from './stepping';
+
+export function register(host: Host): void {
+  const open = async (uri?: unknown): Promise<void> => {
+    await showRecording(host, (uri instanceof vscode.Uri ? uri : await askForRecording()).fsPath);
+  };
+  const openExample = (): Promise<void> => open(vscode.Uri.file(packageFile('media', 'example.cacheglass')));
+  host.command('cacheglass.openRecording', open);
+  host.command('cacheglass.openExampleRecording', openExample);
+  host.own(vscode.window.registerCustomEditorProvider(RECORDING_EDITOR, new RecordingFileEditor(host)));
+  host.attachSections.push({
+    title: 'Recordings',
+    order: 110,
+    entries: () => [
+      { label: 'Open a recording…', icon: 'history', run: () => open() },
+      { label: 'Explore the example recording', icon: 'beaker', run: openExample },
+    ],
+  });
+
+  // With options, as from a keybinding, it asks nothing. A menu passes the selected rows in their place.
+  host.command('cacheglass.saveRecording', async (argument?: unknown, options?: Partial<SaveOptions>) => {
+    const session = await pickSession(host, argument);
+    const file = options?.file;
+    await saveRecording(host, session, file ? { ...options, file } : await askHowToSave(session));
+  });
+
+  for (const [name, step] of [
+    ['previousMoment', -1],
+    ['nextMoment', 1],
+  ] as const) {
+    host.command(`cacheglass.${name}`, async (argument?: unknown) => {
+      const recording = await pickRecording(host, argument);
+      moveTo(recording, recording.position + step);
+    });
+  }
+  host.command('cacheglass.goToMoment', async (argument?: unknown) => {
+    const recording = await pickRecording(host, argument);
+    moveTo(recording, await chooseMoment(recording));
+  });
+
+  host.command('cacheglass.copyReport', async (argument?: unknown) => {
+    const { id, info, state } = await pickSession(host, argument);
+    await vscode.env.clipboard.writeText(reportOf(info, state, host.findings.of(id)));
+    void vscode.window.showInformationMessage(
+      'Copied the report as Markdown. It names your objects and classes, so read it before you post it.',
+    );
+  });
+}

@@ -1,0 +1,93 @@
+import { command, inPalette, inTitle, onRow } from '../core/menus';
+
+const steps = ['previousMoment', 'goToMoment', 'nextMoment'];
+
+function walkthroughStep(
+  id: string,
+  title: string,
+  text: string,
+  button: string,
+  commandName: string,
+): object {
+  return {
+    id,
+    title,
+    description: `${text}\n[${button}](command:cacheglass.${commandName})`,
+    media: { markdown: `media/walkthrough/${id}.md` },
+    completionEvents: [`onCommand:cacheglass.${commandName}`],
+  };
+}
+
+export const manifest = {
+  contributes: {
+    commands: [
+      command('saveRecording', 'Save Recording…', 'save'),
+      command('openRecording', 'Open Recording…', 'folder-opened'),
+      command('openExampleRecording', 'Open Example Recording'),
+      command('previousMoment', 'Step Back in Recording', 'chevron-left'),
+      command('nextMoment', 'Step Forward in Recording', 'chevron-right'),
+      command('goToMoment', 'Go to Moment in Recording…', 'watch'),
+      command('copyReport', 'Copy Report', 'copy'),
+    ],
+    customEditors: [
+      {
+        viewType: 'cacheglass.recording',
+        displayName: 'Cacheglass Recording',
+        selector: [{ filenamePattern: '*.cacheglass' }],
+      },
+    ],
+    menus: {
+      commandPalette: ['saveRecording', 'copyReport', ...steps].map((name) => inPalette(name)),
+      'view/title': [
+        inTitle('openRecording', '2_history@1', 'isWorkspaceTrusted'),
+        ...steps.map((name, index) => ({
+          command: `cacheglass.${name}`,
+          when: 'view == cacheglass.timeline && cacheglass.timelineIsRecording',
+          group: `navigation@${index + 1}`,
+        })),
+      ],
+      'view/item/context': [
+        onRow('saveRecording', '2_history@3', 'operator'),
+        onRow('copyReport', '2_history@4', 'operator'),
+        ...steps.map((name, index) => onRow(name, `2_history@${index + 5}`, 'operator', 'recording')),
+      ],
+    },
+    walkthroughs: [
+      {
+        id: 'cacheglass.start',
+        title: 'Get Started with Cacheglass',
+        description: 'Look inside a recorded operator, then inside your own.',
+        steps: [
+          walkthroughStep(
+            'example',
+            'Explore a recorded operator',
+            'It needs no cluster and no Java. Open its caches, and read what Cacheglass found.',
+            'Open Example Recording',
+            'openExampleRecording',
+          ),
+          walkthroughStep(
+            'graph',
+            'See what holds a workflow up',
+            'The graph counts primaries on each dependent. Choose a count to follow one of them.',
+            'Show Workflow Graph',
+            'showWorkflowGraph',
+          ),
+          walkthroughStep(
+            'attach',
+            'Attach to your operator',
+            'Start it with the probe, here or in a pod.',
+            'Attach to Operator',
+            'attach',
+          ),
+          walkthroughStep(
+            'log',
+            'Diagnose a log',
+            'When a log is all you have, open it or copy it.',
+            'Diagnose Log',
+            'diagnoseLog',
+          ),
+        ],
+      },
+    ],
+  },
+};

@@ -1,0 +1,28 @@
+import * as path from 'node:path';
+import * as vscode from 'vscode';
+import { openRecording, type RecordingSession } from '../../live';
+import type { Host } from '../core/host';
+import { inert } from '../core/text';
+
+export async function askForRecording(): Promise<vscode.Uri> {
+  const filters = { 'Cacheglass recording': ['cacheglass'] };
+  const [uri] = (await vscode.window.showOpenDialog({ title: 'Open Recording', filters })) ?? [];
+  if (!uri) throw new vscode.CancellationError();
+  return uri;
+}
+
+/** Adds the recording to the sidebar, as if it were an operator. */
+export async function showRecording(host: Host, file: string): Promise<RecordingSession> {
+  const name = path.basename(file);
+  const session = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: inert(`Opening ${name}`) },
+    () => openRecording(file),
+  );
+  host.sessions.add(session);
+  if (session.cutOff) {
+    const end = new Date(session.state.now).toLocaleString();
+    void vscode.window.showWarningMessage(inert(`${name}: ${session.cutOff} It is shown up to ${end}.`));
+  }
+  await host.reveal({ sessionId: session.id });
+  return session;
+}

@@ -1,0 +1,30 @@
+import * as vscode from 'vscode';
+import { Recent } from '../../logs/recent';
+import type { EventEntry } from '../../protocol/history';
+import { sideOf } from './fields';
+
+export const DIFF_SCHEME = 'cacheglass-event';
+
+/** The two sides of what an event changed, as read-only documents. */
+export class EventDiffs implements vscode.TextDocumentContentProvider {
+  private readonly texts = new Recent<string>(100);
+  private opened = 0;
+
+  async open({ key, changes = [], resourceVersion }: EventEntry): Promise<void> {
+    const number = ++this.opened;
+    const [before, after] = (['before', 'after'] as const).map((side) => {
+      const uri = vscode.Uri.from({ scheme: DIFF_SCHEME, path: `/${number}/${side}.yaml` });
+      this.texts.set(uri.path, sideOf(changes, side));
+      return uri;
+    });
+    const title = `${key}: changes${resourceVersion ? ` in version ${resourceVersion}` : ''}`;
+    await vscode.commands.executeCommand('vscode.diff', before, after, title, {
+      preview: true,
+      preserveFocus: true,
+    });
+  }
+
+  provideTextDocumentContent({ path }: vscode.Uri): string {
+    return this.texts.get(path) ?? '# Open this event again from the timeline.\n';
+  }
+}

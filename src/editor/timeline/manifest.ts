@@ -1,0 +1,28 @@
+import { command, inPalette, onRow } from '../core/menus';
+
+export const manifest = {
+  contributes: {
+    views: {
+      cacheglass: [
+        { id: 'cacheglass.timeline', name: 'Timeline', icon: '$(history)', when: 'cacheglass.attached' },
+      ],
+    },
+    commands: [
+      command('showTimeline', 'Show Timeline', 'history'),
+      command('showWholeTimeline', 'Show Timeline of Whole Operator', 'clear-all'),
+    ],
+    menus: {
+      commandPalette: [inPalette('showTimeline'), inPalette('showWholeTimeline')],
+      'view/title': [
+        {
+          command: 'cacheglass.showWholeTimeline',
+          when: 'view == cacheglass.timeline && cacheglass.timelineNarrowed',
+          group: 'navigation@4',
+        },
+      ],
+      'view/item/context': [
+        onRow('showTimeline', '2_history@2', 'operator|controller|primary|source|object'),
+      ],
+    },
+  },
+};

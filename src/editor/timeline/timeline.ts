@@ -1,0 +1,111 @@
+import * as vscode from 'vscode';
+import type { Session } from '../../live/session';
+import type { HistoryEntry } from '../../protocol/history';
+import type { Host } from '../core/host';
+import type { Place } from '../core/place';
+import { dotted, inert } from '../core/text';
+import { Throttle } from '../core/throttle';
+import { clock } from '../graph/wording';
+import { doubtful } from '../tree/icons';
+import { note, type Row } from '../tree/row';
+import { RowsView } from '../tree/view';
+import { type EntryRow, eventRow, kindOf, loopRow, watchRow } from './event-rows';
+import { History, type Item } from './history';
+import { findLoops } from './loops';
+import { reconcileRow } from './reconcile-rows';
+
+/** What happened at the place that is selected in the Operators view, newest first. */
+export class Timeline implements vscode.Disposable {
+  readonly rows: RowsView;
+  private shown?: { session: Session; history: History };
+  /** A busy operator's rows must stand still long enough to be read. */
+  private readonly throttle = new Throttle(() => this.rows.refresh(), 500);
+
+  constructor(private readonly host: Host) {
+    const { sessions, selection } = host;
+    this.rows = new RowsView('cacheglass.timeline', () => this.load());
+    selection.onDidChange((place) => place && this.show(place));
+    sessions.onDidAdd(({ id }) => this.show({ sessionId: id }));
+    sessions.onDidRemove((session) => {
+      if (session === this.shown?.session) this.show({ sessionId: sessions.all[0]?.id ?? '' });
+    });
+    sessions.onDidChange(({ session, change }) => {
+      if (session !== this.shown?.session) return;
+      if (change.all) this.update();
+      else if (change.history) this.throttle.request();
+    });
+  }
+
+  get place(): Place | undefined {
+    return this.shown?.history.place;
+  }
+
+  show({ sessionId, controller, primary, source, key }: Place): void {
+    const session = this.host.sessions.get(sessionId);
+    const place = { sessionId, controller, primary, source, key };
+    if (session === this.shown?.session && JSON.stringify(place) === JSON.stringify(this.place)) return;
+    this.shown = session && { session, history: new History(session, place) };
+    this.update();
+  }
+
+  showOlder(): void {
+    this.shown?.history.showOlder();
+    this.rows.refresh();
+  }
+
+  dispose(): void {
+    this.throttle.dispose();
+    this.rows.dispose();
+  }
+
+  private update(): void {
+    const { session, history } = this.shown ?? {};
+    const { controller, primary, source, key } = history?.place ?? {};
+    const about =
+      session && source ? `${kindOf(session.state, source)} ${key ?? ''}` : (primary ?? controller);
+    const asOf = session && session.status.kind !== 'live' && `as of ${clock(session.status.asOf)}`;
+    this.rows.view.description = inert(dotted(about ?? session?.info.name, asOf));
+    void vscode.commands.executeCommand('setContext', 'cacheglass.timelineNarrowed', about !== undefined);
+    void vscode.commands.executeCommand(
+      'setContext',
+      'cacheglass.timelineIsRecording',
+      session?.status.kind === 'recording',
+    );
+    this.rows.refresh();
+  }
+
+  private async load(): Promise<Row[]> {
+    const { shown } = this;
+    if (!shown) return [];
+    const { session, history } = shown;
+    const { items, hasOlder } = await history.read();
+    if (shown !== this.shown) return this.load();
+    const entries = items.flatMap((item) => ('entry' in item ? [item.entry] : []));
+    const rows = [
+      ...findLoops(entries).map((loop) => loopRow(session.state, loop)),
+      ...items.flatMap((item) => rowsOf(session, item)),
+    ];
+    if (hasOlder) {
+      const action = { command: 'cacheglass.showOlderHistory', argument: undefined };
+      rows.push({ id: 'older', label: 'Show older', icon: { name: 'ellipsis' }, action });
+    }
+    return rows.length ? rows : [note('Nothing has happened here yet')];
+  }
+}
+
+function rowsOf(session: Session, item: Item): Row[] {
+  if ('gap' in item) {
+    const { id, label, reason } = item.gap;
+    return [
+      { id: `gap:${id}`, label: `Gap: ${label}`, description: reason, icon: doubtful('debug-disconnect') },
+    ];
+  }
+  const row = entryRow(session, item.entry);
+  return row ? [{ ...row, id: `${item.instance}:${item.entry.seq}` }] : [];
+}
+
+function entryRow({ id, state }: Session, entry: HistoryEntry): EntryRow | undefined {
+  if (entry.type === 'event') return eventRow(state, entry);
+  if (entry.type === 'reconcile') return reconcileRow(id, state, entry);
+  return entry.type === 'watch' && entry.action !== 'bookmark' ? watchRow(state, entry) : undefined;
+}
