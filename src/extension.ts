@@ -4,11 +4,13 @@ import { Host } from './editor/core/host';
 import * as diagnosis from './editor/diagnosis';
 import * as documents from './editor/documents';
 import * as explorer from './editor/explorer';
+import * as language from './editor/language';
 import * as operators from './editor/operators';
 import * as wiring from './editor/wiring';
 import { messageOf } from './model/errors';
 
 const features: Record<string, { register(host: Host): unknown }> = {
+  language,
   explorer,
   operators,
   documents,

@@ -1,0 +1,296 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import * as vscode from 'vscode';
+import type { Host } from '../../src/editor/core/host';
+import type { ReportPanel } from '../../src/editor/diagnosis/report-panel';
+import type { Explorer } from '../../src/editor/explorer';
+import type { TreeNode } from '../../src/editor/tree/tree';
+import type { Api } from '../bed/api';
+import { type Cluster, sharedCluster } from '../bed/cluster';
+import { eventually } from '../bed/eventually';
+import {
+  compileExample,
+  copyExample,
+  defineWebsites,
+  deleteWebsite,
+  makeServerReady,
+  reconcilerOf,
+  startExample,
+  website,
+} from '../bed/example';
+import { announcementOf } from '../bed/java';
+import type { Child } from '../bed/processes';
+import { extension, workspace } from './support';
+
+const run = vscode.commands.executeCommand;
+const configure = (name: string, value: unknown) =>
+  vscode.workspace.getConfiguration('cacheglass').update(name, value, true);
+
+describe('The sidebar, attached to the example operator', () => {
+  let [cluster, api, host, explorer, panel, operator] = [] as unknown as [
+    Cluster,
+    Api,
+    Host,
+    Explorer,
+    ReportPanel,
+    Child,
+  ];
+  let [folder, namespace] = ['', ''];
+  const top = ['website-operator'];
+  const caches = [...top, 'website-reconciler', 'Caches'];
+  const primaries = [...top, 'website-reconciler', 'Primaries'];
+  const key = (name: string) => `${namespace}/${name}`;
+
+  /** Expands rows by label. An open row is not read again by this, so what it sees later was pushed. */
+  async function nodeAt(...labels: string[]): Promise<TreeNode> {
+    let node: TreeNode | undefined;
+    for (const label of labels) {
+      const children = await explorer.rows.getChildren(node);
+      node = children.find(({ row }) => row.label === label);
+      assert.ok(
+        node,
+        `No "${label}" among: ${children.map(({ row }) => row.label || row.description).join(', ')}`,
+      );
+    }
+    return node!;
+  }
+  const linesAt = async (...labels: string[]) =>
+    (await explorer.rows.getChildren(await nodeAt(...labels))).map(({ row }) =>
+      [row.label, row.description].filter(Boolean).join(' | '),
+    );
+  const shows = (labels: string[], expected: (string | RegExp)[]) =>
+    eventually(async () => {
+      const lines = await linesAt(...labels);
+      assert.deepEqual(
+        lines,
+        expected.map((each, at) => (each instanceof RegExp && each.test(lines[at]) ? lines[at] : each)),
+      );
+    });
+  const reportLines = () => panel.report!.sections.flatMap(({ lines }) => lines);
+  const activeLine = () =>
+    vscode.window.activeTextEditor!.document.lineAt(vscode.window.activeTextEditor!.selection.start).text;
+
+  before(async () => {
+    folder = copyExample(workspace);
+    const [internals, started, classpath] = await Promise.all([
+      extension(),
+      sharedCluster(),
+      compileExample(folder),
+    ]);
+    [cluster, api, host] = [started, started.api, internals.host];
+    [explorer, panel] = [
+      internals.features.explorer as Explorer,
+      internals.features.diagnosis as ReportPanel,
+    ];
+    await defineWebsites(api);
+    namespace = await api.namespace('sidebar');
+    operator = startExample(folder, classpath, cluster.kubeconfig);
+    await configure('autoAttach', true);
+    await eventually(() => nodeAt(...caches, 'Ingress'), 120_000);
+  });
+
+  after(async () => {
+    for (const name of ['autoAttach', 'kubeconfig']) await configure(name, undefined);
+    for (const { id } of host.sessions.all) host.sessions.remove(id);
+    await operator?.stop();
+    for (const name of ['shop', 'intranet']) await deleteWebsite(api, namespace, name);
+    await run('workbench.action.closeAllEditors');
+    rmSync(folder, { recursive: true });
+  });
+
+  it('follows cache rows, index rows and node states as a resource comes, changes and goes', async () => {
+    const [contents, byTeam] = [
+      [...caches, 'ConfigMap'],
+      [...caches, 'Website', 'Index: by-team'],
+    ];
+    for (const labels of [[...contents, 'Objects'], [...contents, 'Primary → secondary'], byTeam])
+      await shows(labels, ['Empty']);
+
+    await api.apply(website(namespace, 'blog'));
+    await shows([...contents, 'Objects', namespace], [/^blog \| version \d+$/]);
+    await shows([...contents, 'Primary → secondary'], [`${key('blog')} | ${key('blog')}`]);
+    await shows([...contents, 'Secondary → primary', key('blog')], [key('blog')]);
+    await shows(byTeam, [`web | ${key('blog')}`]);
+    const blog = [...primaries, key('blog')];
+    await shows(blog, [
+      'content | ready',
+      'server | not ready',
+      'service | waiting for server',
+      /^ingress \| waiting for/,
+    ]);
+    await shows([...blog, 'server'], [/^Ready postcondition \| false/, key('blog')]);
+
+    await makeServerReady(api, namespace, 'blog');
+    await shows(blog, [
+      'content | ready',
+      'server | ready',
+      'service | ready',
+      'ingress | precondition false',
+    ]);
+    await api.apply(website(namespace, 'blog', { team: 'sales', host: 'blog.example.com' }));
+    await shows(blog, ['content | ready', 'server | ready', 'service | ready', 'ingress | ready']);
+    await shows(byTeam, [`sales | ${key('blog')}`]);
+
+    await deleteWebsite(api, namespace, 'blog');
+    for (const labels of [[...contents, 'Objects'], [...contents, 'Primary → secondary'], byTeam])
+      await shows(labels, ['Empty']);
+    await shows(primaries, ['None']);
+    assert.deepEqual(host.findings.all, []);
+  });
+
+  it('opens YAML that follows the object, except while paused', async () => {
+    await api.apply(website(namespace, 'shop'));
+    await run(
+      'cacheglass.openObject',
+      await eventually(() => nodeAt(...caches, 'ConfigMap', 'Objects', namespace, 'shop')),
+    );
+    const { document } = vscode.window.activeTextEditor!;
+    assert.equal(document.languageId, 'yaml');
+    assert.match(document.getText(), /index.html: <h1>shop<\/h1>/);
+    await api.apply(website(namespace, 'shop', { html: 'Sale' }));
+    await eventually(() => assert.match(document.getText(), /index.html: Sale/));
+
+    await run('cacheglass.pause');
+    await api.apply(website(namespace, 'shop', { html: 'Closed' }));
+    await eventually(async () =>
+      assert.match((await nodeAt(...top)).row.description!, /^paused · [2-9] s old/),
+    );
+    assert.match(document.getText(), /# Not live[^]*index.html: Sale/);
+    await run('cacheglass.resume');
+    await eventually(() => assert.match(document.getText(), /index.html: Closed/));
+  });
+
+  it('pages a long list, and filters it by name and by label', async () => {
+    const other = await api.namespace('sidebar-many');
+    const maps = Array.from({ length: 60 }, (_, index) => ({
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: {
+        namespace: other,
+        name: `page-${100 + index}`,
+        labels: { 'managed-by': 'websites', tens: `t${Math.floor(index / 10)}` },
+      },
+    }));
+    await Promise.all(maps.map((each) => api.apply(each)));
+    const list = [...caches, 'ConfigMap', 'Objects', other];
+    await eventually(async () =>
+      assert.deepEqual((await linesAt(...list)).slice(50), ['Show more | 10 left']),
+    );
+    const { command } = explorer.rows.getTreeItem(await nodeAt(...list, 'Show more'));
+    await run(command!.command, ...command!.arguments!);
+    await eventually(async () => assert.equal((await linesAt(...list)).length, 60));
+
+    await run('cacheglass.filter', '-157 -l tens in (t5)');
+    await shows(list, [/^page-157/]);
+    await run('cacheglass.filter', '-157 -l tens=t4');
+    await shows(list.slice(0, -1), ['Nothing matches the filter']);
+    await run('cacheglass.clearFilter');
+    await Promise.all(maps.map((each) => api.delete(each)));
+  });
+
+  it('leads from rows to their classes', async () => {
+    await run('cacheglass.goToCode', await nodeAt(...top, 'website-reconciler'));
+    assert.match(activeLine(), /class WebsiteReconciler/);
+    await run('cacheglass.goToCode', await nodeAt(...primaries, key('shop'), 'server'));
+    assert.match(activeLine(), /class ServerDependent/);
+    const { command } = explorer.rows.getTreeItem(
+      await nodeAt(...primaries, key('shop'), 'server', 'Ready postcondition'),
+    );
+    await run(command!.command, ...command!.arguments!);
+    assert.match(activeLine(), /class Available/);
+  });
+
+  it('badges the planted fault, explains it without a cluster, and points at its line', async () => {
+    await api.apply(website(namespace, 'intranet', { login: true }));
+    await shows(
+      [...caches, 'Secret', 'Primary → secondary'],
+      [`intranet | no such primary; did you mean ${key('intranet')}?`],
+    );
+    await eventually(async () =>
+      assert.equal((await nodeAt(...caches, 'Secret')).row.badge?.severity, 'error'),
+    );
+    await eventually(async () =>
+      assert.match((await nodeAt(...primaries, key('intranet'))).row.description!, /retry \d of 5 .*409/),
+    );
+
+    const secret = await nodeAt(...caches, 'Secret', 'Objects', namespace, 'intranet');
+    await run('cacheglass.explainSecondary', { ...secret.place, primary: key('intranet') });
+    assert.equal(reportLines()[0].status, 'notChecked');
+    const broken = reportLines().find(({ status }) => status === 'broken')!;
+    assert.match(broken.excerpt!, /fromOwnerReferences\(Website.class, true\)/);
+    await broken.links![0].follow();
+    assert.match(activeLine(), /fromOwnerReferences/);
+
+    await run('cacheglass.explainReconcile', await nodeAt(...primaries, key('shop')));
+    assert.match(
+      reportLines()
+        .map(({ text }) => text)
+        .join('\n'),
+      /A reconcile ran .* because/,
+    );
+  });
+
+  it('compares with the cluster only when it has one, and diffs an object', async () => {
+    const contents = await nodeAt(...caches, 'ConfigMap');
+    await run('cacheglass.compareWithCluster', contents);
+    assert.match(reportLines()[0].text, /^Not checked. There is no kubeconfig/);
+
+    await configure('kubeconfig', cluster.kubeconfig);
+    await api.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace, name: 'unlabelled' } });
+    await run('cacheglass.compareWithCluster', contents);
+    assert.match(reportLines()[0].text, /^The cache agrees with the cluster/);
+    assert.match(panel.report!.sections[1].heading!, /left out/);
+
+    await run('cacheglass.diffObject', await nodeAt(...caches, 'Secret', 'Objects', namespace, 'intranet'));
+    const { original, modified } = await eventually(() => {
+      const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input as vscode.TabInputTextDiff;
+      assert.ok(input.original);
+      return input;
+    });
+    const secret = (await api.get({
+      apiVersion: 'v1',
+      kind: 'Secret',
+      metadata: { namespace, name: 'intranet' },
+    }))!;
+    for (const uri of [original, modified]) {
+      const text = (await vscode.workspace.openTextDocument(uri)).getText();
+      assert.ok(text.includes(secret.metadata.uid) && !text.includes(secret.data.password), text);
+    }
+  });
+
+  it('keeps the last state when the operator stops, and clears the findings when the fixed one starts', async () => {
+    const file = reconcilerOf(folder);
+    writeFileSync(file, readFileSync(file, 'utf8').replace('Website.class, true', 'Website.class'));
+    const fixed = await compileExample(folder);
+    await run('cacheglass.reveal');
+    await operator.stop();
+    await eventually(() =>
+      assert.match(explorer.statusBar.item.text, /website-operator: disconnected · \d+ s old/),
+    );
+    await eventually(async () => assert.match((await nodeAt(...top)).row.description!, /^disconnected/));
+    await shows(primaries, [/intranet .*409/, /shop/]);
+
+    operator = startExample(folder, fixed, cluster.kubeconfig);
+    await shows([...caches, 'Secret', 'Primary → secondary'], [`${key('intranet')} | ${key('intranet')}`]);
+    await shows(top, [/^website-reconciler \| Website · 2 primaries$/]);
+    assert.equal(host.sessions.all.length, 1);
+  });
+
+  it('detaches for good, and attaches to a URL with the stored token', async () => {
+    const { url, token } = await announcementOf(operator);
+    await run('cacheglass.detach');
+    await eventually(async () => assert.deepEqual(await explorer.rows.getChildren(), []));
+    await host.context.secrets.store(`token:${url}`, token);
+    await run('cacheglass.attachToUrl', `${url}/`);
+    assert.deepEqual(
+      host.sessions.all.map(({ id }) => id),
+      [url],
+    );
+  });
+
+  it('copies an argument that names an agent outside the extension', async () => {
+    await run('cacheglass.copyAgentArgument');
+    const jar = /-javaagent:([^"]+)/.exec(await vscode.env.clipboard.readText())![1];
+    assert.ok(existsSync(jar) && !jar.startsWith(host.context.extensionPath));
+  });
+});

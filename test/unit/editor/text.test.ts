@@ -1,0 +1,85 @@
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import { parse } from 'yaml';
+import { inert } from '../../../src/editor/core/text';
+import { renderReport } from '../../../src/editor/diagnosis/report';
+import { objectYaml } from '../../../src/editor/documents/yaml';
+import { filterError, parseFilter } from '../../../src/editor/explorer/filter';
+
+describe('Text from a cluster', () => {
+  it('makes no icon and no link', () => {
+    const text = '$(bug) [press](command:workbench.action.quit)';
+    assert.doesNotMatch(inert(text), /\$\(|\]\(/);
+    assert.equal(inert(text).replaceAll('\u200b', ''), text);
+  });
+
+  it('stays text in a report', () => {
+    const text = '<b>"&';
+    const link = { label: text, follow: () => undefined };
+    const lines = [{ status: 'broken' as const, text, excerpt: text, links: [link] }];
+    const sections = [
+      { heading: text, lines },
+      { heading: text, folded: true, lines },
+    ];
+    const { html, links } = renderReport({ name: text, title: text, subtitle: text, sections }, 'nonce');
+    assert.doesNotMatch(html, /<b>/);
+    assert.equal(html.split('&#60;b&#62;&#34;&#38;').length - 1, 10);
+    assert.deepEqual(links, [link, link]);
+  });
+});
+
+describe('An object as YAML', () => {
+  it('reads back as the same object, whatever it and its heading hold', () => {
+    const tricky = fc.constantFrom('yes', 'on', '0755', '1e3', '2024-01-01', '1:30', '~', 'a\n b\n');
+    const body = fc.dictionary(
+      fc.stringMatching(/^[a-z./-]{1,8}$/),
+      fc.oneof(tricky, fc.string(), fc.integer(), fc.boolean()),
+    );
+    const property = fc.property(body, fc.string({ unit: 'binary-ascii' }), (data, heading) => {
+      assert.deepEqual(parse(objectYaml({ data }, [heading], false), { version: '1.1' }), {
+        data: { ...data },
+      });
+    });
+    fc.assert(property, { seed: 2 });
+  });
+
+  it('has one order of keys, and hides managed fields unless asked', () => {
+    const body = {
+      status: {},
+      spec: 1,
+      metadata: { managedFields: [], labels: {}, name: 'a' },
+      kind: 'K',
+      type: 't',
+    };
+    assert.equal(
+      objectYaml(body, ['K a'], false),
+      '# K a\nkind: K\nmetadata:\n  name: a\n  labels: {}\nspec: 1\ntype: t\nstatus: {}\n',
+    );
+    assert.match(objectYaml(body, [], true), /managedFields/);
+  });
+
+  it('takes an external resource that is no object', () => {
+    assert.equal(objectYaml('text', [], false), 'text\n');
+    assert.equal(objectYaml([1], [], false), '- 1\n');
+  });
+});
+
+describe('The filter', () => {
+  const cases = {
+    '': [],
+    ' shop ': ['shop'],
+    'my-l': ['my-l'],
+    'team=blue': [undefined, 'team=blue'],
+    'tier in (a, b)': [undefined, 'tier in (a, b)'],
+    '-l team': [undefined, 'team'],
+    'shop -l !old': ['shop', '!old'],
+  };
+  for (const [text, [contains, labelSelector]] of Object.entries(cases)) {
+    it(`reads "${text}"`, () => {
+      assert.deepEqual(parseFilter(text), { contains, labelSelector });
+      assert.equal(filterError(text), undefined);
+    });
+  }
+
+  it('refuses a malformed selector', () => assert.ok(filterError('team in (a')));
+});
