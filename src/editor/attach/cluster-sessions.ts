@@ -7,10 +7,10 @@ import {
   workloadId,
 } from '../../cluster/pods';
 import { attach, type Target } from '../../live';
+import { kubeOptions } from '../core/clusters';
 import type { Host } from '../core/host';
-import { withProgress } from './attaching';
-import { kubeconfigSetting } from './kubeconfig';
 import { PodToken } from './pod-token';
+import { withProgress } from './progress';
 import { type ClusterTarget, workloadOf } from './saved-target';
 
 interface Attachment {
@@ -30,8 +30,8 @@ export class ClusterSessions {
   async attach(target: ClusterTarget): Promise<void> {
     const { kind, name } = workloadOf(target);
     const sessionId = await withProgress(`Attaching to ${kind} ${name}`, async () => {
-      const kubeconfig = kubeconfigSetting();
-      const { config, context, namespace } = await Access.open({ ...target, kubeconfig });
+      const { kubeconfig, context: usual } = kubeOptions();
+      const { config, context, namespace } = await Access.open({ context: usual, ...target, kubeconfig });
       const { port } = target;
       const server = config.getCurrentCluster()?.server;
       const token = new PodToken(this.host.context.secrets, { server, namespace, kind, name, port });

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Host } from '../core/host';
+import { writeAgentCopy } from '../operators/agent-argument';
 import { withAgent } from './java-options';
 import type { Launched } from './launched';
-import { stableAgentJar } from './stable-agent';
 
 interface JavaLaunch extends vscode.DebugConfiguration {
   cacheglass?: unknown;
@@ -19,7 +19,7 @@ export function registerLaunchConfiguration(host: Host, launched: Launched): voi
         if (launch.cacheglass !== true || launch.request !== 'launch') return launch;
         return {
           ...launch,
-          vmArgs: withAgent(launch.vmArgs ?? '', await stableAgentJar(host)),
+          vmArgs: withAgent(launch.vmArgs ?? '', await writeAgentCopy(host)),
           env: { ...launch.env, ...launched.environment() },
         };
       },

@@ -1,8 +1,8 @@
 import { announcements, discoveryFolder, localTarget } from '../../live';
 import { messageOf } from '../../model/errors';
 import type { Announcement } from '../../protocol/routes';
+import { attachOnce } from '../core/attach';
 import type { Host } from '../core/host';
-import { attachOnce, showing } from './attaching';
 
 const POLL_MS = 500;
 /** Longer than a session's pause between attempts to get its operator back. */
@@ -49,10 +49,11 @@ export class Launched {
     const { instance, name } = announcement;
     const seen = this.seen.get(instance) ?? { since: Date.now(), state: 'waiting' };
     this.seen.set(instance, seen);
-    if (showing(this.host, instance)) seen.state = 'done';
+    const sessions = this.host.sessions.all.filter(({ status }) => status.kind !== 'recording');
+    if (sessions.some(({ info }) => info.instance === instance)) seen.state = 'done';
     if (seen.state !== 'waiting') return;
     // The session of an earlier run follows a restart by itself, and keeps its place in the tree.
-    const hasPredecessor = this.host.sessions.all.some(
+    const hasPredecessor = sessions.some(
       ({ info, status }) =>
         info.name === name && (status.kind === 'disconnected' || status.kind === 'paused'),
     );

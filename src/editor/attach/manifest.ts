@@ -1,12 +1,7 @@
+import { command, inPalette, inTitle, onRow } from '../core/menus';
+
 export const TERMINAL_PROFILE = 'cacheglass.operatorTerminal';
 export const TERMINAL_NAME = 'Operator Terminal';
-
-const command = (name: string, title: string) => ({
-  command: `cacheglass.${name}`,
-  title,
-  category: 'Cacheglass',
-  enablement: 'isWorkspaceTrusted',
-});
 
 const text = (description: string) => ({ type: 'string', description });
 const inCluster = {
@@ -39,15 +34,12 @@ export const manifest = {
       command('stopProbe', 'Stop Probe'),
     ],
     menus: {
-      commandPalette: ['saveTarget', 'stopProbe'].map((name) => ({
-        command: `cacheglass.${name}`,
-        when: 'cacheglass.attached',
-      })),
-      'view/item/context': ['saveTarget', 'stopProbe'].map((name) => ({
-        command: `cacheglass.${name}`,
-        when: 'view == cacheglass.operators && viewItem =~ /\\boperator\\b/ && !(viewItem =~ /\\brecording\\b/)',
-        group: '3_attach',
-      })),
+      commandPalette: [inPalette('saveTarget'), inPalette('stopProbe')],
+      'view/title': [inTitle('openOperatorTerminal', '9_setup@0', 'isWorkspaceTrusted')],
+      'view/item/context': [
+        onRow('saveTarget', '3_attach@1', 'operator', 'live|paused|disconnected|notResponding'),
+        onRow('stopProbe', '3_attach@2', 'operator', 'live|paused'),
+      ],
     },
     terminal: { profiles: [{ id: TERMINAL_PROFILE, title: TERMINAL_NAME, icon: 'eye' }] },
     // Merged into the Java debugger's own schema, which would otherwise mark the property as a mistake.

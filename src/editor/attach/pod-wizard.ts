@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import { Access, deploymentPatch, listContexts, listWorkloads, type Workload } from '../../cluster/pods';
 import { AttachError } from '../../live';
+import { kubeOptions } from '../core/clusters';
 import type { Host } from '../core/host';
 import { accepted, ask, type Choice, choose, type Item, itemOf } from '../core/search';
 import { dotted, inert } from '../core/text';
+import { writeAgentCopy } from '../operators/agent-argument';
 import type { ClusterSessions } from './cluster-sessions';
-import { kubeconfigSetting } from './kubeconfig';
 import { type ClusterTarget, readSavedTarget } from './saved-target';
-import { stableAgentJar } from './stable-agent';
 
 export function registerPodWizard(host: Host, cluster: ClusterSessions): void {
   const attachToPod = async (argument?: unknown) => {
@@ -65,7 +65,7 @@ async function pickTarget(host: Host): Promise<ClusterTarget | undefined> {
 }
 
 async function pickNamespace(title: string): Promise<Access> {
-  const kubeconfig = kubeconfigSetting();
+  const { kubeconfig } = kubeOptions();
   const context = await step(title, 1, 'Context', async () =>
     (await listContexts(kubeconfig)).map(({ name, cluster, current }) => ({
       label: name,
@@ -145,8 +145,8 @@ async function showPatch(host: Host, access: Access, name: string): Promise<void
     deployment,
     container,
     context: access.context,
-    kubeconfig: kubeconfigSetting(),
-    agentJar: await stableAgentJar(host),
+    kubeconfig: kubeOptions().kubeconfig,
+    agentJar: await writeAgentCopy(host),
     shell: process.platform === 'win32' ? 'powershell' : 'posix',
   });
   await vscode.window.showTextDocument(

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { discover } from '../../live';
 import { checkJvm, listOperatorJvms, pidTarget, stopProbe } from '../../live/jvm';
+import { attachOnce } from '../core/attach';
 import type { AttachEntry, Host } from '../core/host';
 import { pickSession } from '../core/pick';
 import { ask } from '../core/search';
 import { inert } from '../core/text';
-import { attachOnce, withProgress } from './attaching';
+import { withProgress } from './progress';
 
 /** Loading the agent into a JVM that is already running, and taking it out again. */
 export function registerProcesses(host: Host): void {

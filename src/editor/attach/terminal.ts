@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Host } from '../core/host';
+import { writeAgentCopy } from '../operators/agent-argument';
 import { withAgent } from './java-options';
 import type { Launched } from './launched';
 import { TERMINAL_NAME, TERMINAL_PROFILE } from './manifest';
-import { stableAgentJar } from './stable-agent';
 
 export function registerTerminal(host: Host, launched: Launched): void {
   const options = async (): Promise<vscode.TerminalOptions> => ({
@@ -12,7 +12,7 @@ export function registerTerminal(host: Host, launched: Launched): void {
     message: 'Cacheglass attaches to any operator that you start here.',
     env: {
       ...launched.environment(),
-      JAVA_TOOL_OPTIONS: withAgent(inheritedJavaOptions(), await stableAgentJar(host)),
+      JAVA_TOOL_OPTIONS: withAgent(inheritedJavaOptions(), await writeAgentCopy(host)),
       CACHEGLASS_ENABLE: '1',
     },
   });
