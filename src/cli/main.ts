@@ -3,8 +3,13 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../model/errors';
 import * as agentPath from './commands/agent-path';
+import * as check from './commands/check';
+import * as diagnose from './commands/diagnose';
+import * as explain from './commands/explain';
 import * as get from './commands/get';
+import * as logs from './commands/logs';
 import * as ps from './commands/ps';
+import * as record from './commands/record';
 import * as status from './commands/status';
 import { harmless } from './findings';
 
@@ -18,7 +23,8 @@ const program = new Command('cacheglass')
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 
-for (const command of [ps, status, get, agentPath]) command.register(program);
+for (const command of [check, logs, diagnose, ps, status, get, explain, record, agentPath])
+  command.register(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

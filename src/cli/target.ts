@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { existsSync, readFileSync } from 'node:fs';
 import { connect } from '../live/connect';
 import { announcements } from '../live/discovery';
@@ -23,6 +23,13 @@ export function targetCommand(program: Command, name: string): Command {
     .option('--kubeconfig <file>', 'as for kubectl')
     .option('--context <name>', 'as for kubectl')
     .option('--token-file <file>', "holds the probe's token (default: CACHEGLASS_TOKEN)");
+}
+
+export function projectOption(): Option {
+  return new Option(
+    '--project <folder>',
+    "the operator's source, for lines and the config file (default: the working folder)",
+  );
 }
 
 /** The way to a running operator, or undefined when the text names a recording. */
