@@ -116,8 +116,14 @@ export class Analysis {
     const all = [...this.frontends.current.findings, ...this.workspace.builds.all().flatMap(checkBuild)];
     const byFault = new Map<string, Finding>();
     for (const finding of all) {
-      const { rule, location, message } = finding;
-      const key = JSON.stringify([rule, location?.file, location?.range, message]);
+      const { rule, location, message, subject } = finding;
+      // One version in a build may serve several artifacts, each with a message of its own.
+      const key = JSON.stringify([
+        rule,
+        location?.file,
+        location?.range,
+        subject?.part === 'build' || message,
+      ]);
       if (!byFault.has(key)) byFault.set(key, finding);
     }
     return [...byFault.values()];

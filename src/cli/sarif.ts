@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { version } from '../../package.json';
 import type { Skipped } from '../check/analysis';
 import type { Finding, Fix } from '../model/finding';
 import type { Location, Range } from '../model/location';
@@ -13,7 +14,6 @@ const levels = { error: 'error', warning: 'warning', hint: 'note' } as const;
 /** A SARIF 2.1.0 log. Paths are relative to the working folder, as code scanning services expect. */
 export function toSarif(findings: readonly Finding[], skipped: readonly Skipped[]): object {
   const rules = [...new Set(findings.map(({ rule }) => rule))];
-  const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string };
   const notifications = skipped.map(({ file, reason }) => ({
     level: 'warning',
     message: message(`Skipped. ${reason}`),

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import { displayPath, exitCodeOf, formatPlace, harmless, printFindings } from '../findings';
+import { displayPath, exitCodeOf, formatPlace, printFindings } from '../findings';
+import { printJson, remark } from '../output';
 
 interface Options {
   format: 'text' | 'json' | 'sarif';
@@ -11,7 +12,7 @@ export function register(program: Command): void {
     .description('diagnose Java and Go source, and Maven and Gradle builds')
     .argument('[paths...]', 'files and folders to report on; the rest of their project is read too', ['.'])
     .addOption(
-      new Option('--format <format>', 'how to print').choices(['text', 'json', 'sarif']).default('text'),
+      new Option('--format <format>', 'what to print').choices(['text', 'json', 'sarif']).default('text'),
     )
     .action(check);
 }
@@ -24,20 +25,16 @@ async function check(paths: string[], { format }: Options): Promise<void> {
       configProblems.map(({ location, message }) => `${formatPlace(location)}: ${message}`).join('\n'),
     );
 
-  for (const { file, reason } of skipped) note(`Skipped ${displayPath(file)}. ${reason}`);
+  for (const { file, reason } of skipped) remark(`Skipped ${displayPath(file)}. ${reason}`);
   if (format === 'text' && controllers === 0 && findings.length === 0)
-    note(`No JOSDK or controller-runtime controller was found in ${paths.join(', ')}.`);
+    remark(`No JOSDK or controller-runtime controller was found in ${paths.join(', ')}.`);
 
   if (format === 'sarif') {
     const { toSarif } = await import('../sarif');
-    process.stdout.write(`${harmless(JSON.stringify(toSarif(findings, skipped), null, 2))}\n`);
+    printJson(toSarif(findings, skipped));
     process.exitCode = exitCodeOf(findings);
   } else {
     const named = skipped.map(({ file, reason }) => ({ file: displayPath(file), reason }));
     printFindings(findings, format, named.length > 0 ? { skipped: named } : {});
   }
-}
-
-function note(text: string): void {
-  process.stderr.write(`${harmless(text)}\n`);
 }

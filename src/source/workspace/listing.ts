@@ -57,7 +57,11 @@ export class Listing {
     this.entries = 0;
     if (!isRoot) this.add(target, kindOf(target), this.folders.get(parent)!);
     for (const root of this.roots) if (isWithin(target, root)) this.addRoot(root);
-    return [...new Set([...before, ...this.filesWithin(target)])];
+    // A build file decides whether a folder beside it is output.
+    const beside = [...outputFolders]
+      .filter(([, markers]) => markers.includes(path.basename(target)))
+      .flatMap(([name]) => (isRoot ? [] : this.refresh(path.join(parent, name))));
+    return [...new Set([...before, ...this.filesWithin(target), ...beside])];
   }
 
   private filesWithin(target: string): string[] {
