@@ -1,4 +1,4 @@
-import { button, type Child, element, stateIcon } from './dom';
+import { button, type Child, element, icon, stateIcon } from './dom';
 import { send } from './editor-link';
 import type { Size } from './layout';
 import type { Graph, GraphCondition, GraphNode } from './messages';
@@ -96,7 +96,8 @@ function conditionChip(condition: GraphCondition): HTMLElement {
   return element(
     'span',
     { class: 'chip', title: `${label} condition${met === undefined ? '' : `: ${outcomeOf(condition)}`}` },
-    met !== undefined && stateIcon(met ? 'ready' : 'failed'),
-    element('span', {}, label),
+    met === undefined ? icon('M8 2.5L13.5 8 8 13.5 2.5 8z') : stateIcon(met ? 'ready' : 'failed'),
+    // On its own, "ready" would read as the node's state.
+    element('span', {}, label === 'ready' || label === 'delete' ? `${label} check` : label),
   );
 }

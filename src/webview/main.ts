@@ -101,6 +101,6 @@ function actionFor({ key, target }: KeyboardEvent): (() => void) | undefined {
   const { id, objects: [object] = [] } = node;
   if (key === 'Enter') return () => send({ type: 'openClass', node: id });
   if (key === 'o' && object) return () => send({ type: 'openObject', node: id, key: object });
-  const next = neighbour(layout.corners, id, key);
+  const next = neighbour(layout, id, key);
   return key === ' ' || key.startsWith('Arrow') ? () => select(next ?? id) : undefined;
 }

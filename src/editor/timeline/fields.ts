@@ -37,7 +37,7 @@ export function sideOf(changes: FieldChange[], side: 'before' | 'after'): string
     return value === undefined ? [] : [[fieldName(change.path), value] as const];
   });
   const yaml = present.length
-    ? stringify(new Map(present), { version: '1.1', lineWidth: 0, directives: false })
+    ? stringify(Object.fromEntries(present), { version: '1.1', lineWidth: 0, directives: false })
     : '';
   return `# Only the fields that this event changed\n${yaml}`;
 }

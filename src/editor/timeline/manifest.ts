@@ -21,6 +21,11 @@ export const manifest = {
         },
       ],
       'view/item/context': [
+        ...['inline', '1_explain'].map((group) => ({
+          command: 'cacheglass.explainReconcile',
+          when: 'view == cacheglass.timeline && viewItem == reconcile',
+          group,
+        })),
         onRow('showTimeline', '2_history@2', 'operator|controller|primary|source|object'),
       ],
     },

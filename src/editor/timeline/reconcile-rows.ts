@@ -22,7 +22,7 @@ const toneIcons: Record<Tone, Icon> = {
 
 export function reconcileRow(sessionId: string, state: State, run: ReconcileEntry): EntryRow {
   const { controller, primary, kind, outcome, attempt, error, runs = [] } = run;
-  const place: Place = { sessionId, controller, primary };
+  const place: Place = { sessionId, controller, primary, seq: run.seq };
   const argument: RunPlace = { ...place, run };
   const action = runs.length ? { command: 'cacheglass.showWorkflowGraph', argument } : undefined;
   const label = `${kind === 'cleanup' ? 'Cleanup' : 'Reconcile'} ${primary}`;
