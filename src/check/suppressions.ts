@@ -3,10 +3,9 @@ import type { Edit } from '../model/finding';
 import type { RuleId } from '../model/rule-ids';
 
 const KEYWORD = 'cacheglass-ignore';
+const ID = String.raw`\w+(?:-\w+)*`;
 
-const directive = new RegExp(
-  String.raw`(?:\/\/|\/\*|<!--|#)\s*${KEYWORD}:?\s+([a-z][\w-]*(?:\s*,\s*[a-z][\w-]*)*)`,
-);
+const directive = new RegExp(String.raw`(?:\/\/|\/\*|<!--|#)\s*${KEYWORD}:?\s+(${ID}(?:\s*,\s*${ID})*)`);
 const commentLine = /^\s*(\/\/|#|\/\*.*\*\/\s*$|<!--.*-->\s*$)/;
 
 /** Comments and literals of Java and Go. Only a text block and a raw string hold line breaks and no comments. */

@@ -23,7 +23,7 @@ const MERGING_DESCRIPTOR = wrap(
   ].join('\n'),
 );
 
-const INLINE_DESCRIPTORS_SINCE = '3.6.0';
+const INLINE_DESCRIPTORS_SINCE = '3.7.0';
 
 const otherPackagers = ['spring-boot-maven-plugin', 'quarkus-maven-plugin', 'jib-maven-plugin'];
 

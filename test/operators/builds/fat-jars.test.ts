@@ -2,12 +2,15 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import * as path from 'node:path';
 import { maven, run } from '../../../scripts/tools';
-import { unmergedJars } from '../../bed/fat-jars';
+import { OPERATOR, unmergedJars } from '../../bed/fat-jars';
 import { javaProgram } from '../../bed/java';
 import { temporaryFolder } from '../../bed/processes';
-import { applyEdits, findingsIn, pom, writeTree } from '../../bed/projects';
+import { applyEdits, dependencies, findingsIn, pom, writeTree } from '../../bed/projects';
 
 const KINDS = 'META-INF/services/io.fabric8.kubernetes.api.model.KubernetesResource';
+
+/** It brings the core model. Two modules show the fault, and pack much faster than all of them. */
+const TWO_MODULES = dependencies('io.fabric8:kubernetes-model-apps:7.8.0');
 
 /** Which of two kinds, from different modules of the client, the module's fat jar still lists. */
 async function kindsKept(module: string): Promise<string[]> {
@@ -29,7 +32,12 @@ describe('fat jars that Maven really builds', () => {
     const modules = builds.flatMap((_, index) => [`faulty${index}`, `mended${index}`]);
     for (const [index, module] of modules.entries()) {
       const [, tree] = builds[index >> 1];
-      const renamed = { ...tree, 'pom.xml': String(tree['pom.xml']).replace('>operator<', `>${module}<`) };
+      const renamed = {
+        ...tree,
+        'pom.xml': String(tree['pom.xml'])
+          .replace('>operator<', `>${module}<`)
+          .replace(OPERATOR, TWO_MODULES),
+      };
       const folder = writeTree(renamed, path.join(root, module));
       if (module.startsWith('mended')) applyEdits((await findingsIn(folder))[0].fixes[0].edits);
     }
