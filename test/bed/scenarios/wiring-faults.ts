@@ -1,0 +1,116 @@
+import { JOSDK_5 } from '../java';
+import type { Scenario } from './scenario';
+
+/** Faults for which the framework throws, at its start or in a reconcile. */
+export const wiringFaults: Scenario[] = [
+  {
+    name: 'LookupWithoutSource',
+    josdk: JOSDK_5,
+    live: ['missing-event-source'],
+    source: 'missing-event-source',
+    says: /looks up Secret/,
+    symptom: /NoEventSourceForClassException/,
+  },
+  {
+    name: 'DependentClassInLookup',
+    josdk: '4.8.1',
+    live: ['missing-event-source'],
+    source: 'missing-event-source',
+    says: /Page is a dependent: ask for the class of its resource, ConfigMap/,
+    symptom: /no event source found for class/,
+  },
+  {
+    name: 'DeleteBelowActivation',
+    josdk: '4.8.1',
+    live: ['missing-event-source'],
+    says: /exists only while its activation condition holds/,
+    symptom: /no event source found for class/,
+  },
+  {
+    name: 'MisspeltSourceName',
+    josdk: JOSDK_5,
+    source: 'missing-event-source',
+    symptom: /Could not start[^]*name:page\b/,
+  },
+  {
+    name: 'SharedSourceWithActivation',
+    josdk: JOSDK_5,
+    source: 'missing-event-source',
+    symptom: /NoSuchElementException/,
+  },
+  {
+    name: 'TwoSourcesOneType',
+    josdk: JOSDK_5,
+    live: ['ambiguous-secondary'],
+    source: 'ambiguous-secondary',
+    says: /several event sources for ConfigMap \(page and style\)/,
+    symptom: /multiple EventSources registered/,
+  },
+  {
+    name: 'NoDiscriminator',
+    josdk: '4.8.1',
+    live: ['ambiguous-secondary'],
+    source: 'ambiguous-secondary',
+    symptom: /multiple EventSources registered/,
+  },
+  {
+    name: 'MisspeltIndex',
+    josdk: JOSDK_5,
+    live: ['unknown-index'],
+    source: 'unknown-index',
+    says: /"by-tagret".*"by-target"/,
+    symptom: /by-tagret/,
+  },
+  {
+    name: 'OwnedClusterRole',
+    josdk: JOSDK_5,
+    live: ['illegal-owner-reference'],
+    source: 'illegal-owner-reference',
+    symptom: /Cannot add owner reference/,
+  },
+  {
+    name: 'MalformedSelector',
+    josdk: JOSDK_5,
+    live: ['invalid-selector'],
+    source: 'invalid-selector',
+    says: /refuses its selector "tier in web, api"/,
+    symptom: /unable to parse requirement/,
+  },
+  {
+    name: 'WorkflowCalledImplicitly',
+    josdk: JOSDK_5,
+    source: 'workflow-invocation-mismatch',
+    symptom: /explicit invocation is not set/,
+  },
+  {
+    name: 'MisspeltDependency',
+    josdk: JOSDK_5,
+    source: 'unknown-dependency',
+    symptom: /Could not start[^]*NullPointerException/,
+  },
+  { name: 'DependencyCycle', josdk: JOSDK_5, source: 'workflow-cycle', symptom: /Could not start[^]*Cycle/ },
+  {
+    name: 'RepeatedDependentName',
+    josdk: JOSDK_5,
+    source: 'duplicate-name',
+    symptom: /Could not start[^]*already exists/,
+  },
+  {
+    name: 'RepeatedSourceName',
+    josdk: JOSDK_5,
+    source: 'duplicate-name',
+    symptom: /Could not start[^]*already registered/,
+  },
+  {
+    name: 'DependentWithoutMapper',
+    josdk: JOSDK_5,
+    source: 'missing-secondary-to-primary-mapper',
+    symptom: /Could not start[^]*NoSuchElementException/,
+  },
+  {
+    name: 'SentinelAmongNamespaces',
+    josdk: JOSDK_5,
+    source: 'namespace-config-conflict',
+    symptom: /Must specify namespaces/,
+  },
+];
