@@ -4,8 +4,12 @@ import { Host } from './editor/core/host';
 import * as diagnosis from './editor/diagnosis';
 import * as documents from './editor/documents';
 import * as explorer from './editor/explorer';
+import * as graph from './editor/graph';
 import * as language from './editor/language';
+import * as logs from './editor/logs';
 import * as operators from './editor/operators';
+import * as recordings from './editor/recordings';
+import * as timeline from './editor/timeline';
 import * as wiring from './editor/wiring';
 import { messageOf } from './model/errors';
 
@@ -17,6 +21,10 @@ const features: Record<string, { register(host: Host): unknown }> = {
   diagnosis,
   wiring,
   attach,
+  graph,
+  timeline,
+  recordings,
+  logs,
 };
 
 /** What tests get from `activate`: the host, and whatever each feature's `register` returned. */

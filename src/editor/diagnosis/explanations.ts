@@ -4,7 +4,7 @@ import type { Session } from '../../live/session';
 import type { Finding } from '../../model/finding';
 import { ruleTitles } from '../../model/rule-ids';
 import type { Failure } from '../../protocol/common';
-import { findCode } from '../core/find-code';
+import { locateSubject } from '../core/find-code';
 import { describeStatus } from '../core/status';
 import { dotted } from '../core/text';
 import { findingLine, locationLink, pointers, type Reporting } from './pointers';
@@ -82,7 +82,7 @@ export async function showFinding(reporting: Reporting, finding: Finding): Promi
 export async function showFailure(reporting: Reporting, failure: Failure): Promise<void> {
   const lines = [failure, ...(failure.causes ?? [])].map(
     async ({ type, message, frames = [] }, index): Promise<Line> => {
-      const locations = await Promise.all(frames.map(findCode));
+      const locations = await Promise.all(frames.map((code) => locateSubject(reporting.host, { code })));
       return {
         status: index === 0 ? 'broken' : 'note',
         text: `${index === 0 ? '' : 'Caused by '}${type}${message ? `: ${message}` : ''}`,

@@ -1,6 +1,6 @@
 import type { Subject } from '../../model/finding';
 import type { State } from '../../protocol/state';
-import { findCode, locateSubject } from '../core/find-code';
+import { locateSubject } from '../core/find-code';
 import type { Host } from '../core/host';
 import { showLocation } from '../core/locations';
 import { pickController, pickSession, wanted } from '../core/pick';
@@ -12,7 +12,8 @@ export async function goToCode(host: Host, argument: unknown): Promise<void> {
   if (!place.controller && !place.source)
     place = { ...place, controller: (await pickController(host, place)).controller.name };
   const subject = subjectOf(session.state, place);
-  const location = (await findCode(place.code)) ?? (await locateSubject(host, subject));
+  const location =
+    (place.code && (await locateSubject(host, { code: place.code }))) ?? (await locateSubject(host, subject));
   if (location) return showLocation(location);
   const name =
     (place.code ?? subject.code ?? subject.controllerCode)?.className ?? place.controller ?? place.source;

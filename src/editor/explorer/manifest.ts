@@ -11,6 +11,7 @@ export const manifest = {
           'See the caches, indexes and workflows inside a running operator.',
           '[Attach to Operator](command:cacheglass.attach)',
           'A Java operator needs no change to its code. Start it in an [operator terminal](command:cacheglass.openOperatorTerminal), or with [one JVM argument](command:cacheglass.copyAgentArgument).',
+          'No operator at hand? [Explore an example recording](command:cacheglass.openExampleRecording), [open a recording](command:cacheglass.openRecording) or [diagnose a log](command:cacheglass.diagnoseLog).',
         ].join('\n'),
       },
       {
