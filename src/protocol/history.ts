@@ -14,7 +14,7 @@ export type FieldChange = z.infer<typeof FieldChange>;
 
 export const EventEntry = Entry.extend({
   type: z.literal('event'),
-  controller: z.string().optional(),
+  controller: z.string().optional().describe('Absent when the source belongs to no controller.'),
   source: z.string(),
   key: Key,
   action: openEnum('add', 'update', 'delete'),
@@ -46,12 +46,15 @@ export const Lookup = z.object({
   source: z.string().optional().describe('Absent when no source was found.'),
   via: openEnum('primaryIndex', 'reverseMapper', 'key', 'index', 'list'),
   index: z.string().optional(),
+  namespace: z.string().optional().describe('What a list asked for, as are the next two.'),
+  labelSelector: z.string().optional(),
+  fieldSelector: z.string().optional(),
   tried: z.array(Key).describe('Cut at the limit for lists; the counts are whole.'),
   found: z.array(Key),
   foundCount: Count,
   returnedCount: Count,
   node: z.string().optional(),
-  error: Failure.optional(),
+  error: Failure.optional().describe('The framework or the reconciler may have caught it.'),
 });
 export type Lookup = z.infer<typeof Lookup>;
 

@@ -42,12 +42,16 @@ export type WorkflowRun = z.infer<typeof WorkflowRun>;
 export const Primary = z.object({
   controller: z.string(),
   key: Key,
-  cached: z.boolean().describe('False when the controller holds state for a key that its cache lacks.'),
+  cached: z
+    .boolean()
+    .describe(
+      'False when the controller holds state for a key that its cache lacks. Only a query by `key` gives those.',
+    ),
   uid: z.string().optional(),
   resourceVersion: z.string().optional(),
   deletionTimestamp: z.string().optional(),
   finalizers: z.array(z.string()).optional(),
-  phase: Phase.describe('`failed`: the last run failed and no retry is left.'),
+  phase: Phase.describe('`failed`: the last run failed, and no retry is left or the error is terminal.'),
   attempt: Count.optional().describe('The number of the retry that is due or running, from 1.'),
   nextRunAt: Time.optional(),
   lastRunAt: Time.optional().describe('Absent until the probe has seen a run.'),

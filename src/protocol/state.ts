@@ -29,6 +29,11 @@ export type WatchError = z.infer<typeof WatchError>;
 export const Informer = z
   .object({
     namespace: z.string().optional().describe('Absent when it covers all namespaces.'),
+    labelSelector: z
+      .string()
+      .optional()
+      .describe("Present when the source's informers differ in it, as is the next."),
+    fieldSelector: z.string().optional(),
     size: Count.optional(),
     running: z.boolean().optional(),
     synced: z.boolean().optional(),
@@ -41,7 +46,9 @@ export const Informer = z
     failing: z
       .object({ count: Count, since: Time, last: WatchError })
       .optional()
-      .describe('List and watch errors since the last successful list, event or bookmark.'),
+      .describe(
+        'Failed list and watch requests, retries included, since the last successful list, event or bookmark. A failure to connect also ends when a watch opens.',
+      ),
     stoppedBy: Failure.optional(),
   })
   .describe('One list-and-watch loop. These are facts; the client works out health.');
@@ -68,6 +75,7 @@ export const Source = z
     approximateBytes: Count.optional().describe('The cache as JSON, estimated from a sample.'),
     temporarySize: Count.optional().describe('Absent when there is no temporary cache.'),
     bounded: z.boolean().optional().describe('The store may hold only the identity of an object.'),
+    transform: CodeRef.optional().describe('Objects pass through it, so they may differ from the cluster.'),
     dynamic: z.boolean().optional().describe('Registered after the controller started.'),
     polling: z.object({ periodMs: z.number().optional(), healthy: z.boolean().optional() }).optional(),
     informers: z.array(Informer),
@@ -98,7 +106,7 @@ export const Input = z
     reverseMapper: CodeRef.optional().describe('From a primary to its secondaries.'),
     filters: z.array(z.object({ name: z.string(), code: CodeRef.optional() })).optional(),
   })
-  .describe('How one controller listens to one source.');
+  .describe('One way in which a controller listens to a source. It may have several on one source.');
 export type Input = z.infer<typeof Input>;
 
 export const ConditionKind = z.enum(['activation', 'precondition', 'ready', 'delete']);

@@ -1,0 +1,135 @@
+package dev.cacheglass.agent.facts;
+
+import dev.cacheglass.agent.josdk.Layout;
+import dev.cacheglass.agent.josdk.Libraries;
+import dev.cacheglass.agent.josdk.Store;
+import dev.cacheglass.agent.support.Reflect;
+import dev.cacheglass.agent.support.WeakIdentityMap;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What the probe remembers of one controller. */
+public final class ControllerFacts {
+  private static final int MAX_WORKFLOWS = 32;
+
+  public final String name;
+  public final AtomicLong version = new AtomicLong();
+  public final Map<String, PrimaryFacts> primaries = new ConcurrentHashMap<>();
+
+  /** The primary's source comes first. */
+  public volatile List<SourceFacts> sources = List.of();
+
+  public volatile String sourcesUnreadable;
+  public volatile boolean started;
+  public volatile boolean failedToStart;
+
+  private final WeakReference<Object> controller;
+  private final WeakIdentityMap<WorkflowShape> shapes = new WeakIdentityMap<>();
+  private final Map<String, WorkflowShape> workflows = new LinkedHashMap<>();
+  private volatile Libraries libraries;
+
+  ControllerFacts(String name, Object controller) {
+    this.name = name;
+    this.controller = new WeakReference<>(controller);
+  }
+
+  static String nameOf(Object controller) {
+    return Reflect.call(Reflect.call(controller, "getConfiguration"), "getName");
+  }
+
+  /** Null once it has been collected. */
+  public Object controller() {
+    return controller.get();
+  }
+
+  public Object client() {
+    return Reflect.field(controller(), "kubernetesClient");
+  }
+
+  public Object serialization() {
+    return Reflect.call(client(), "getKubernetesSerialization");
+  }
+
+  public Libraries libraries() {
+    if (libraries == null) {
+      libraries = new Libraries(controller());
+    }
+    return libraries;
+  }
+
+  public Store primaryStore() {
+    return Store.of(Layout.primarySource(controller()));
+  }
+
+  public boolean mayHold(String key) { Store store = primaryStore(); return !store.readable() || store.has(key); }
+
+public PrimaryFacts primary(String key) { return primaries.computeIfAbsent(key, first -> new PrimaryFacts()); }
+
+public boolean running() {
+    return Boolean.TRUE.equals(Reflect.path(controller(), "eventProcessor", "running"));
+  }
+
+  public void changed() {
+    version.incrementAndGet();
+  }
+
+  /** The managed workflow, those in the reconciler's fields, and any other that was seen to run. */
+  public List<WorkflowShape> workflows() {
+    List<Object> held = new ArrayList<>(heldWorkflows().values());
+    held.forEach(workflow -> shape(workflow, () -> {}));
+    synchronized (this) {
+      return new ArrayList<>(workflows.values());
+    }
+  }
+
+  public Collection<Object> standaloneDependents() { return reconcilerFields("DependentResource").values(); }
+
+private Map<String, Object> reconcilerFields(String type) {
+ Map<String, Object> values = new LinkedHashMap<>();
+ Object reconciler = Reflect.field(controller(), "reconciler");
+ for (Field field : reconciler == null ? List.<Field>of() : Reflect.fields(reconciler.getClass())) {
+  if (Reflect.supertype(field.getType(), type) != null) { values.put(field.getName(), Reflect.field(reconciler, field.getName())); }
+ }
+ return values;
+}
+
+private Map<String, Object> heldWorkflows() {
+    Map<String, Object> held = new LinkedHashMap<>();
+    held.put("managed", Reflect.field(controller(), "managedWorkflow"));
+    reconcilerFields("Workflow").forEach(held::putIfAbsent);
+    held.values().removeIf(workflow -> Layout.workflowNodes(workflow).isEmpty());
+    return held;
+  }
+
+  /** Null past the limit. Workflows with the same nodes count as one: some are built on each run. */
+  public WorkflowShape shape(Object workflow, Runnable onNew) {
+    WorkflowShape known = shapes.get(workflow);
+    if (known != null) {
+      return known;
+    }
+    var shape = new WorkflowShape(workflow);
+    heldWorkflows().forEach((id, held) -> shape.id = held == workflow && shape.id == null ? id : shape.id);
+    synchronized (this) {
+      if (shape.id == null) {
+        shape.id =
+            Names.unique(
+                "standalone",
+                id -> workflows.containsKey(id) && !workflows.get(id).hasSameNodes(shape));
+      }
+      if (workflows.size() >= MAX_WORKFLOWS && !workflows.containsKey(shape.id)) {
+        return null;
+      }
+      if (workflows.put(shape.id, shape) == null) {
+        onNew.run();
+      }
+    }
+    return shapes.putIfAbsent(workflow, shape);
+  }
+}

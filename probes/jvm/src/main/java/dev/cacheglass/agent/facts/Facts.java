@@ -1,0 +1,148 @@
+package dev.cacheglass.agent.facts;
+
+import dev.cacheglass.agent.josdk.Layout;
+import dev.cacheglass.agent.redact.SecretValues;
+import dev.cacheglass.agent.support.Unreadable;
+import dev.cacheglass.agent.support.WeakIdentityMap;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+
+/** Everything that the probe knows: hooks write it, and routes read it. */
+public final class Facts {
+  public final SecretValues secrets = new SecretValues();
+  public final Failures failures = new Failures(secrets);
+  public final Bodies bodies = new Bodies(secrets);
+  public final History history = new History();
+  public final Changes changes = new Changes();
+  public final AtomicLong lost = new AtomicLong();
+  public final AtomicLong stateVersion = new AtomicLong();
+
+  private final List<ControllerFacts> controllers = new CopyOnWriteArrayList<>();
+  private final WeakIdentityMap<ControllerFacts> byController = new WeakIdentityMap<>();
+  private final WeakIdentityMap<SourceFacts> bySource = new WeakIdentityMap<>();
+  private final WeakIdentityMap<Boolean> stopped = new WeakIdentityMap<>();
+  private final Runnable onController;
+
+  public Facts(Runnable onController) {
+    this.onController = onController;
+  }
+
+  public void stateChanged() {
+    stateVersion.incrementAndGet();
+  }
+
+  public List<ControllerFacts> controllers() {
+    return controllers;
+  }
+
+  public List<SourceFacts> sources() {
+    return controllers.stream()
+        .flatMap(controller -> controller.sources.stream())
+        .distinct()
+        .collect(Collectors.toList());
+  }
+
+  /** Registers a controller that is seen for the first time. Null once it has stopped. */
+  public ControllerFacts controller(Object controller) {
+    ControllerFacts known = byController.get(controller);
+    if (known != null || controller == null || stopped.get(controller) != null) {
+      return known;
+    }
+    return start(controller);
+  }
+
+  public synchronized ControllerFacts start(Object controller) {
+    ControllerFacts known = byController.get(controller);
+    if (known != null) {
+      return known;
+    }
+    stopped.remove(controller);
+    String configured = ControllerFacts.nameOf(controller);
+    // A controller that failed to start is never stopped; its successor takes its place.
+    controllers.removeIf(other -> other.failedToStart && other.name.equals(configured));
+    String name = Names.unique(configured, taken -> controllers.stream().anyMatch(c -> c.name.equals(taken)));
+    var facts = byController.putIfAbsent(controller, new ControllerFacts(name, controller));
+    controllers.add(facts);
+    controllers.sort(Comparator.comparing(each -> each.name));
+    onController.run();
+    findSources(facts);
+ facts.started = true;
+ stateChanged();
+ return facts;
+  }
+
+  public synchronized void stop(Object controller) {
+    stopped.putIfAbsent(controller, true);
+    ControllerFacts facts = byController.remove(controller);
+    if (facts != null) {
+      controllers.remove(facts);
+      facts.sources.forEach(source -> bySource.remove(source.source()));
+      facts.primaries.clear();
+      changes.drop();
+      stateChanged();
+    }
+  }
+
+  /** Drops controllers that were collected without being stopped. */
+  public void tidy() {
+    if (controllers.removeIf(facts -> facts.controller() == null)) {
+      stateChanged();
+    }
+    changes.dropIfUnread();
+  }
+
+  /** Null for a source of no running controller. */
+  public SourceFacts source(Object source) {
+    SourceFacts known = bySource.get(source);
+    if (known != null) {
+      return known;
+    }
+    ControllerFacts owner = controller(Layout.controllerOfSource(source));
+    if (owner != null) {
+      findSources(owner);
+    }
+    return bySource.get(source);
+  }
+
+  /** Brings a controller's list of sources up to date, and names the new ones. */
+  public synchronized void findSources(ControllerFacts owner) {
+    Object controller = owner.controller();
+    if (byController.get(controller) != owner) {
+      return;
+    }
+    try {
+      var found = Layout.secondarySources(controller);
+      // Numbers for look-alike sources must not depend on the hashes in their generated names.
+      found.sort(Comparator.comparing(each -> SourceFacts.sortKey(each.getKey(), each.getValue())));
+      found.add(0, Map.entry("", Layout.primarySource(controller)));
+      Set<String> ids = new HashSet<>();
+      found.stream()
+          .map(each -> bySource.get(each.getValue()))
+          .filter(Objects::nonNull)
+          .forEach(known -> ids.add(known.id));
+      List<SourceFacts> sources = new ArrayList<>();
+      for (var each : found) {
+        SourceFacts source = bySource.get(each.getValue());
+        if (source == null) {
+          source = new SourceFacts(owner, each.getKey(), each.getValue(), ids::contains);
+          ids.add(bySource.putIfAbsent(each.getValue(), source).id);
+        }
+        sources.add(source);
+      }
+      if (!sources.equals(owner.sources)) {
+        owner.sources = sources;
+        stateChanged();
+      }
+    } catch (Unreadable e) {
+      owner.sourcesUnreadable = e.getMessage();
+    }
+  }
+}

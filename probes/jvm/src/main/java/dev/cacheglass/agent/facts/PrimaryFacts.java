@@ -1,0 +1,76 @@
+package dev.cacheglass.agent.facts;
+
+import dev.cacheglass.agent.support.Json;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** What hooks have seen of one primary. It lasts until the primary is deleted. */
+public final class PrimaryFacts {
+  /** Set from the start of a run until the processor has decided what follows it. */
+  public final AtomicReference<Object> currentRun = new AtomicReference<>();
+
+  /** The probe saw the latest run being queued, so it can tell queued from running. */
+  public volatile boolean submitted;
+
+  public volatile Long lastRunAt;
+  public volatile Json lastError;
+
+  /** The last run failed, and no error handler turned that into a success. */
+  public volatile boolean unhandled;
+
+  public volatile boolean ranLastAttempt;
+
+private volatile List<WorkflowTrace> runs = List.of();
+  private final List<Json> waitingCauses = new ArrayList<>(1);
+  private final List<Json> submittedCauses = new ArrayList<>(1);
+  private int waitingDropped;
+  private int submittedDropped;
+
+  public synchronized void addCause(Json cause) {
+    if (waitingCauses.size() < History.MAX_LIST) {
+      waitingCauses.add(cause);
+    } else {
+      waitingDropped++;
+    }
+  }
+
+  /** Events that come after this moment cause the next run, even if this one has yet to start. */
+  public synchronized void submit() {
+    submitted = true;
+    // A submission that the rate limiter turned down still has its causes here.
+int room = Math.min(waitingCauses.size(), History.MAX_LIST - submittedCauses.size());
+submittedCauses.addAll(waitingCauses.subList(0, room));
+submittedDropped += waitingDropped + waitingCauses.size() - room;
+waitingCauses.clear();
+    waitingDropped = 0;
+  }
+
+  /** Moves the causes of the run that is starting, and gives the number left out. */
+  public synchronized int takeCauses(List<Json> into) {
+    into.addAll(submittedCauses);
+    submittedCauses.clear(); int dropped = submittedDropped; submittedDropped = 0; return dropped;
+  }
+
+  /** The latest run of each workflow and kind, oldest first. */
+  public List<WorkflowTrace> runs() {
+    return runs;
+  }
+
+  /** The latest run of each workflow: once it is cleaning up, its last reconcile no longer counts. */
+public Collection<WorkflowTrace> latestRuns() { Map<String, WorkflowTrace> latest = new LinkedHashMap<>(); runs.forEach(run -> latest.put(run.shape.id(), run)); return latest.values(); }
+
+public synchronized void addRun(WorkflowTrace run) {
+    List<WorkflowTrace> next = new ArrayList<>(runs.size() + 1);
+    for (WorkflowTrace earlier : runs) {
+      if (!earlier.shape.id().equals(run.shape.id()) || !earlier.kind.equals(run.kind)) {
+        next.add(earlier);
+      }
+    }
+    next.add(run);
+    runs = next;
+  }
+}

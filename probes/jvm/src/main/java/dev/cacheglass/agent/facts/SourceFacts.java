@@ -1,0 +1,63 @@
+package dev.cacheglass.agent.facts;
+
+import dev.cacheglass.agent.josdk.Layout;
+import dev.cacheglass.agent.josdk.Resources;
+import dev.cacheglass.agent.support.Json;
+import dev.cacheglass.agent.support.Reflect;
+import java.lang.ref.WeakReference;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+
+/** What the probe remembers of one event source. */
+public final class SourceFacts {
+  public final ControllerFacts controller;
+  public final String id;
+  public final String name;
+  public final Json type;
+  public final boolean primary;
+  public final boolean informer;
+  public final boolean secret;
+  public final boolean dynamic;
+  public final AtomicLong version = new AtomicLong();
+  public volatile long sampledAt;
+  public volatile int bytesPerObject;
+  private final WeakReference<Object> source;
+
+  SourceFacts(ControllerFacts controller, String registeredAs, Object source, Predicate<String> taken) {
+    this.controller = controller;
+    this.source = new WeakReference<>(source);
+    type = Resources.typeOfSource(source);
+    primary = registeredAs.isEmpty();
+    informer = Reflect.is(source, "ManagedInformerEventSource");
+    secret = "Secret".equals(type.get("kind")) && "".equals(type.get("group"));
+    dynamic = controller.started;
+    String plain = Names.withoutHash(registeredAs);
+    boolean unnamed = primary || plain.equals(source.getClass().getName());
+    name = unnamed ? (String) type.get("kind") : plain;
+    id = Names.unique(controller.name + "/" + name, taken);
+  }
+
+  static String sortKey(String name, Object source) {
+    String key = Resources.typeOfSource(source).get("kind") + " " + Names.withoutHash(name);
+    try {
+      if (Reflect.is(source, "InformerEventSource")) {
+        Set<String> namespaces = Reflect.call(Layout.informerSettings(source), "getNamespaces");
+        return key + " " + Layout.labelSelector(source) + " " + new TreeSet<>(namespaces);
+      }
+      return key;
+    } catch (RuntimeException e) {
+      return key;
+    }
+  }
+
+  /** Null once it has been collected. */
+  public Object source() {
+    return source.get();
+  }
+
+  public void changed() {
+    version.incrementAndGet();
+  }
+}

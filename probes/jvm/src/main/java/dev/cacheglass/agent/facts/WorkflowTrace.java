@@ -1,0 +1,157 @@
+package dev.cacheglass.agent.facts;
+
+import dev.cacheglass.agent.support.Json;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+
+/** One run of a workflow for one primary. Its nodes run on other threads, hence the locking. */
+public final class WorkflowTrace implements Json.Weighed {
+  public static final int ACTIVATION = 0;
+  public static final int PRECONDITION = 1;
+  public static final int READY = 2;
+  public static final int DELETE = 3;
+
+  public final WorkflowShape shape;
+  public final String kind;
+  private final Step[] steps;
+  private long at = System.currentTimeMillis();
+
+  public WorkflowTrace(WorkflowShape shape, String kind) {
+    this.shape = shape;
+    this.kind = kind;
+    steps = new Step[shape.nodes.size()];
+    Arrays.setAll(steps, i -> new Step());
+  }
+
+  public synchronized void start(int node, boolean deletes) {
+    steps[node].started = true;
+    steps[node].deletes = deletes;
+  }
+
+  public synchronized void finish(int node) {
+    steps[node].finished = true;
+    at = System.currentTimeMillis();
+  }
+
+  public synchronized void fail(int node, Json error) {
+    steps[node].error = error;
+  }
+
+  public synchronized void setObjects(int node, List<String> keys) {
+    steps[node].objects = keys;
+  }
+
+  public synchronized void setCondition(int node, int condition, boolean met) {
+    steps[node].conditions[condition] = met;
+  }
+
+  /** Whether the node could be evaluating this condition now. One object may serve as several. */
+  public synchronized boolean expects(int node, int condition) {
+    Step step = steps[node];
+    boolean inTurn =
+        condition == ACTIVATION
+            ? !step.started || step.deletes
+            : condition == (step.started ? step.deletes ? DELETE : READY : PRECONDITION);
+    return inTurn && step.conditions[condition] == null;
+  }
+
+  private synchronized String stateOf(int index) {
+    Step step = steps[index];
+    WorkflowShape.Node node = shape.nodes.get(index);
+    if (step.error != null) {
+      return "failed";
+    } else if (step.refused(ACTIVATION)) {
+      return "inactive";
+    } else if (step.started && !step.finished) {
+      return "running";
+    } else if (step.refused(DELETE)) {
+      return "deleting";
+    } else if (step.refused(PRECONDITION)) {
+      return "preconditionFalse";
+    } else if (!step.started) {
+      return "waiting";
+    } else if (step.deletes) {
+      boolean leftToKubernetes = node.garbageCollected && kind.equals("cleanup");
+      return node.deleter && !leftToKubernetes ? "deleted" : "skipped";
+    }
+    return step.refused(READY) ? "notReady" : "ready";
+  }
+
+  public void forEachState(BiConsumer<String, String> each) {
+    for (int i = 0; i < steps.length; i++) {
+      each.accept(shape.nameOf(i), stateOf(i));
+    }
+  }
+
+  /** Below a node that is switched off, nodes are deleted, from the bottom up. */
+  private boolean isToBeDeleted(int index) {
+    Set<Integer> marked = new HashSet<>();
+    for (int i = 0; i <= index; i++) {
+      if (steps[i].refused(ACTIVATION)
+          || steps[i].refused(PRECONDITION)
+          || !Collections.disjoint(shape.nodes.get(i).upstream, marked)) {
+        marked.add(i);
+      }
+    }
+    return kind.equals("cleanup") || marked.contains(index);
+  }
+
+  private List<String> waitingFor(int index) {
+    WorkflowShape.Node node = shape.nodes.get(index);
+    boolean deletes = isToBeDeleted(index);
+    Set<String> done = deletes ? Set.of("deleted", "skipped", "inactive") : Set.of("ready");
+    return (deletes ? node.downstream : node.upstream)
+        .stream()
+            .filter(other -> !done.contains(stateOf(other)))
+            .map(shape::nameOf)
+            .collect(Collectors.toList());
+  }
+
+  @Override
+  public synchronized Json get() {
+    List<Json> nodes = new ArrayList<>();
+    for (int i = 0; i < steps.length; i++) {
+      var conditions = new Json();
+      for (int condition = ACTIVATION; condition <= DELETE; condition++) {
+        conditions.with(WorkflowShape.CONDITIONS.get(condition), steps[i].conditions[condition]);
+      }
+      String state = stateOf(i);
+      nodes.add(
+          Json.of("name", shape.nameOf(i))
+              .with("state", state)
+              .some("waitingFor", state.equals("waiting") ? waitingFor(i) : null)
+              .with("conditions", conditions)
+              .some("objects", steps[i].objects)
+              .with("error", steps[i].error));
+    }
+    return Json.of("workflow", shape.id).with("kind", kind).with("at", at).with("nodes", nodes);
+  }
+
+  @Override
+  public synchronized int weight() {
+    int weight = 64;
+    for (Step step : steps) {
+      weight += 64 + Json.weight(step.objects) + Json.weight(step.error);
+    }
+    return weight;
+  }
+
+  private static final class Step {
+    private final Boolean[] conditions = new Boolean[4];
+    private boolean started;
+    private boolean finished;
+    private boolean deletes;
+    private List<String> objects;
+    private Json error;
+
+    boolean refused(int condition) {
+      return Boolean.FALSE.equals(conditions[condition]);
+    }
+  }
+}

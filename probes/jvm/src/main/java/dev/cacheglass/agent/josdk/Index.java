@@ -1,0 +1,120 @@
+package dev.cacheglass.agent.josdk;
+
+import dev.cacheglass.agent.support.Json;
+import dev.cacheglass.agent.support.Reflect;
+import dev.cacheglass.agent.support.Snapshots;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+
+/** One index of an informer source, read without calling its mapper or indexer. */
+public final class Index {
+  /** The name of the primary-to-secondary index. */
+  private static final String PRIMARY = "primary-to-secondary";
+
+  public final String name;
+  public final String kind;
+
+  /** The map of each informer, with the object whose lock guards it. */
+  private final List<Map.Entry<Map<Object, Object>, Object>> parts = new ArrayList<>();
+
+  private String status = "used";
+
+  private Index(String name, String kind) {
+    this.name = name;
+    this.kind = kind;
+  }
+
+  public static List<Index> of(Object source) {
+    List<Index> indexes = new ArrayList<>();
+    if (Reflect.is(source, "InformerEventSource")) {
+      indexes.add(primary(source));
+    }
+    if (Reflect.is(source, "ManagedInformerEventSource")) {
+      indexes.addAll(fabric8(source));
+    }
+    return indexes;
+  }
+
+  private static Index primary(Object source) {
+    var index = new Index(PRIMARY, "primary");
+    Object holder = Reflect.optionalField(source, "primaryToSecondaryIndex");
+    if (Reflect.is(holder, "NOOPPrimaryToSecondaryIndex")) {
+      index.status = "notUsed";
+    } else if (Reflect.optionalField(holder, "index") instanceof Map) {
+      index.parts.add(Map.entry(Reflect.field(holder, "index"), holder));
+    } else {
+      index.status = "unavailable";
+    }
+    return index;
+  }
+
+  private static Collection<Index> fabric8(Object source) {
+    Map<String, Index> byName = new TreeMap<>();
+    for (Object informer : Layout.informers(source).values()) {
+      Object cache = Reflect.field(informer, "indexer");
+      Map<String, Object> indices = Reflect.field(cache, "indices");
+      for (var each : Snapshots.copy(indices.entrySet(), cache)) {
+        byName
+            .computeIfAbsent(each.getKey(), name -> new Index(name, name.equals("namespace") ? "builtin" : "custom"))
+            .parts
+            .add(Map.entry(Layout.indexValues(each.getValue()), cache));
+      }
+    }
+    return byName.values();
+  }
+
+  public boolean isPrimary() {
+    return kind.equals("primary");
+  }
+
+  public boolean isReadable() {
+    return !status.equals("unavailable");
+  }
+
+  public Json describe() {
+    return Json.of("name", name)
+        .with("kind", kind)
+        .with("status", status)
+        .with("size", status.equals("used") ? size() : null);
+  }
+
+  private int size() {
+    if (isPrimary()) {
+      return parts.get(0).getKey().size();
+    }
+    // fabric8 drops emptied values since 6.13, when it also made its maps concurrent.
+    if (parts.size() == 1 && parts.get(0).getKey() instanceof ConcurrentHashMap) {
+      return parts.get(0).getKey().size();
+    }
+    Set<String> values = new HashSet<>();
+    forEach(any -> true, (value, member) -> values.add(value));
+    return values.size();
+  }
+
+  /** Gives each wanted value with the key of each object under it. */
+  public void forEach(Predicate<String> wanted, BiConsumer<String, String> each) {
+    for (var part : parts) {
+      for (var entry : Snapshots.copy(part.getKey().entrySet(), part.getValue())) {
+        String value = text(entry.getKey());
+        if (wanted.test(value)) {
+          for (Object member : Snapshots.copy(Layout.indexMembers(entry.getValue()), part.getValue())) {
+            each.accept(value, text(member));
+          }
+        }
+      }
+    }
+  }
+
+  /** An indexer may give null, which fabric8 files under null or under a marker of its own. */
+  private String text(Object key) {
+    return isPrimary() ? Resources.keyOfId(key) : key instanceof String ? (String) key : "";
+  }
+}

@@ -1,0 +1,140 @@
+package dev.cacheglass.agent.josdk;
+
+import dev.cacheglass.agent.support.Json;
+import dev.cacheglass.agent.support.Reflect;
+import dev.cacheglass.agent.support.Unreadable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Reads Kubernetes objects, their classes and JOSDK's ResourceID. */
+public final class Resources {
+  private Resources() {}
+
+  public static Object metadata(Object resource) {
+    return Reflect.call(resource, "getMetadata");
+  }
+
+  public static String key(String namespace, String name) {
+    return namespace == null || namespace.isEmpty() ? name : namespace + "/" + name;
+  }
+
+  public static String keyOfMetadata(Object metadata) {
+    return key(Reflect.call(metadata, "getNamespace"), Reflect.call(metadata, "getName"));
+  }
+
+  public static String keyOfId(Object id) {
+    return key(Reflect.field(id, "namespace"), Reflect.field(id, "name"));
+  }
+
+  /** JOSDK's ResourceID for a key, from the controller's own class loader. */
+public static Object id(Object controller, String key) {
+ String namespace = namespaceOf(key);
+ try {
+  return controller.getClass().getClassLoader().loadClass("io.javaoperatorsdk.operator.processing.event.ResourceID").getConstructor(String.class, String.class).newInstance(nameOf(key), namespace.isEmpty() ? null : namespace);
+ } catch (ReflectiveOperationException e) { throw new Unreadable("This version has no ResourceID of a name and a namespace", e); }
+}
+
+/** Empty for a key without one. */
+  public static String namespaceOf(String key) {
+    return key.substring(0, Math.max(0, key.indexOf('/')));
+  }
+
+  public static String nameOf(String key) {
+    return key.substring(key.indexOf('/') + 1);
+  }
+
+  public static String version(Object metadata) {
+    return Reflect.call(metadata, "getResourceVersion");
+  }
+
+  public static Map<String, String> labels(Object metadata) {
+    Map<String, String> labels = Reflect.call(metadata, "getLabels");
+    return labels == null ? Map.of() : labels;
+  }
+
+  /** Null when there are none. */
+  public static Map<String, String> copyOfLabels(Object metadata) {
+    Map<String, String> labels = labels(metadata);
+    return labels.isEmpty() ? null : new LinkedHashMap<>(labels);
+  }
+
+  public static List<Json> owners(Object metadata) {
+    List<Object> references = Reflect.call(metadata, "getOwnerReferences");
+    if (references == null || references.isEmpty()) {
+      return null;
+    }
+    List<Json> owners = new ArrayList<>(references.size());
+    for (Object owner : references) {
+      owners.add(
+          Json.of("apiVersion", text(owner, "getApiVersion"))
+              .with("kind", text(owner, "getKind"))
+              .with("name", text(owner, "getName"))
+              .with("uid", text(owner, "getUid"))
+              .with("controller", Reflect.call(owner, "getController")));
+    }
+    return owners;
+  }
+
+  private static String text(Object target, String getter) {
+    return Objects.toString(Reflect.call(target, getter), "");
+  }
+
+  /** Adds what an object's summary and a primary have in common. */
+  public static Json addIdentity(Json json, Object metadata) {
+    List<String> finalizers = Reflect.call(metadata, "getFinalizers");
+    return json.with("uid", Reflect.call(metadata, "getUid"))
+        .with("resourceVersion", version(metadata))
+        .with("deletionTimestamp", Reflect.call(metadata, "getDeletionTimestamp"))
+        .some("finalizers", finalizers == null ? null : new ArrayList<>(finalizers));
+  }
+
+  public static boolean isSecret(Object object) {
+    return Reflect.is(object, "Secret")
+        || Reflect.is(object, "GenericKubernetesResource")
+            && "Secret".equals(Reflect.call(object, "getKind"))
+            && "v1".equals(Reflect.call(object, "getApiVersion"));
+  }
+
+  public static Json typeOfSource(Object source) {
+    Class<?> type = Reflect.optionalField(source, "resourceClass");
+    if (type == null) {
+      return typeOfClass(source.getClass());
+    }
+    Object definition = Reflect.optionalField(Reflect.optionalField(source, "client"), "rdc");
+    if (definition == null || Reflect.supertype(type, "GenericKubernetesResource") == null) {
+      return typeOfClass(type);
+    }
+    return Json.of("kind", text(definition, "getKind"))
+        .with("group", text(definition, "getGroup"))
+        .with("version", Reflect.call(definition, "getVersion"))
+        .with("plural", Reflect.call(definition, "getPlural"))
+        .with("namespaced", Reflect.call(definition, "isNamespaceScoped"))
+        .with("className", type.getName())
+        .with("form", "unstructured");
+  }
+
+  public static Json typeOfClass(Class<?> type) {
+    Class<?> hasMetadata = Reflect.supertype(type, "HasMetadata");
+    if (hasMetadata == null || Reflect.supertype(type, "GenericKubernetesResource") != null) {
+      return Json.of("kind", type.getSimpleName()).with("className", type.getName());
+    }
+    return Json.of("kind", annotated(hasMetadata, "getKind", type))
+        .with("group", Objects.toString(annotated(hasMetadata, "getGroup", type), ""))
+        .with("version", annotated(hasMetadata, "getVersion", type))
+        .with("plural", annotated(hasMetadata, "getPlural", type))
+        .with("namespaced", Reflect.supertype(type, "Namespaced") != null)
+        .with("className", type.getName())
+        .with("form", "typed");
+  }
+
+  private static Object annotated(Class<?> hasMetadata, String helper, Class<?> type) {
+    try {
+      return hasMetadata.getMethod(helper, Class.class).invoke(null, type);
+    } catch (ReflectiveOperationException e) {
+      throw new Unreadable("HasMetadata." + helper + " failed for " + type.getName(), e);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.cacheglass.agent.routes;
+
+import dev.cacheglass.agent.facts.Facts;
+import dev.cacheglass.agent.facts.SourceFacts;
+import dev.cacheglass.agent.http.Request;
+import dev.cacheglass.agent.josdk.Resources;
+import dev.cacheglass.agent.josdk.Store;
+import dev.cacheglass.agent.support.Json;
+import dev.cacheglass.agent.support.Reflect;
+import dev.cacheglass.agent.support.Unreadable;
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+
+/** The routes that read a cache: namespaces, objects and object. */
+final class ObjectRoutes {
+  private final Facts facts;
+
+  ObjectRoutes(Facts facts) {
+    this.facts = facts;
+  }
+
+  Json namespaces(Request request, SourceFacts source) {
+    var page = new Page<int[]>(request);
+    Map<String, int[]> counts = new HashMap<>();
+    forEachMatch(
+        request,
+        source,
+        (key, object) -> counts.computeIfAbsent(Resources.namespaceOf(key), first -> new int[1])[0]++);
+    counts.forEach(page::offer);
+    return page.answer(item -> Json.of("namespace", item.key).with("count", item.value[0]));
+  }
+
+  /** Without a source, it reads every source that can be read. */
+  Json objects(Request request, SourceFacts only) {
+    var page = new Page<Object>(request);
+    for (SourceFacts source : only == null ? facts.sources() : List.of(only)) {
+      try {
+        forEachMatch(request, source, (key, object) -> page.offer(key, source.id, object));
+      } catch (Unreadable e) {
+        if (only != null) {
+          throw e;
+        }
+      }
+    }
+    return page.answer(item -> summary(item.source, item.key, item.value));
+  }
+
+  Json object(Request request, SourceFacts source) {
+    String key = request.required("key");
+    Store store = layer(request, source);
+    Object object = store == null ? null : store.get(key);
+    if (object == null) {
+      return new Json();
+    }
+    Json detail = Json.of("summary", summary(source.id, key, object));
+    if (store.isStub(key, object)) {
+      return detail.with("omitted", "The bounded store holds only its name, and reading it would call the API server.");
+    }
+    try {
+      Object resource = object instanceof Map.Entry ? ((Map.Entry<?, ?>) object).getValue() : object;
+      return detail.with("body", facts.bodies.redacted(source, resource));
+    } catch (RuntimeException | StackOverflowError e) {
+      return detail.with("omitted", Unreadable.reason(e));
+    }
+  }
+
+  private static Store layer(Request request, SourceFacts source) {
+    boolean temporary = "temporary".equals(request.choice("layer", "store", "temporary"));
+    return temporary ? Store.temporary(source.source()) : Store.of(source.source());
+  }
+
+  private static void forEachMatch(Request request, SourceFacts source, BiConsumer<String, Object> each) {
+    Predicate<String> contains = request.contains();
+    var selector = new LabelSelector(request.text("labelSelector"));
+    String namespace = request.text("namespace");
+    String name = request.text("name");
+    Store store = layer(request, source);
+    if (store == null) {
+      return;
+    }
+    store.forEach(
+        (key, object) -> {
+          if ((namespace == null || isIn(namespace, key))
+              && (name == null || key.endsWith(name) && Resources.nameOf(key).equals(name))
+              && contains.test(key)
+              && selector.matches(object)) {
+            each.accept(key, object);
+          }
+        });
+  }
+
+  private static boolean isIn(String namespace, String key) {
+    return key.startsWith(namespace) && Math.max(0, key.indexOf('/')) == namespace.length();
+  }
+
+  private static Json summary(String source, String key, Object object) {
+    String namespace = Resources.namespaceOf(key);
+    Json summary =
+        Json.of("source", source)
+            .with("key", key)
+            .with("namespace", namespace.isEmpty() ? null : namespace)
+            .with("name", Resources.nameOf(key));
+    if (object instanceof Map.Entry) {
+      return summary.with("primary", ((Map.Entry<?, ?>) object).getKey());
+    }
+    try {
+      Object metadata = Resources.metadata(object);
+      return Resources.addIdentity(summary, metadata)
+          .with("generation", Reflect.call(metadata, "getGeneration"))
+          .with("creationTimestamp", Reflect.call(metadata, "getCreationTimestamp"))
+          .with("labels", Resources.copyOfLabels(metadata))
+          .with("owners", Resources.owners(metadata));
+    } catch (Unreadable | ConcurrentModificationException e) {
+      // One broken object still has its row, and must not hide the rest of the page.
+      return summary;
+    }
+  }
+}

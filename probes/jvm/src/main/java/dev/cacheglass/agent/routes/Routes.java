@@ -1,0 +1,88 @@
+package dev.cacheglass.agent.routes;
+
+import dev.cacheglass.agent.facts.ControllerFacts;
+import dev.cacheglass.agent.facts.Facts;
+import dev.cacheglass.agent.facts.SourceFacts;
+import dev.cacheglass.agent.http.Endpoint;
+import dev.cacheglass.agent.http.Refusal;
+import dev.cacheglass.agent.http.Request;
+import dev.cacheglass.agent.record.WatchRecorder;
+import dev.cacheglass.agent.support.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Serves the protocol from the facts and from the operator's own objects. */
+public final class Routes implements Endpoint.Service {
+  private final Facts facts;
+  private final Supplier<Json> info;
+  private final StateRoute state;
+  private final ObjectRoutes objects;
+
+  public Routes(Facts facts, WatchRecorder watches, Supplier<Json> info, Supplier<Map<String, String>> hookFaults) {
+    this.facts = facts;
+    this.info = info;
+    state = new StateRoute(facts, watches, hookFaults);
+    objects = new ObjectRoutes(facts);
+  }
+
+  @Override
+  public Json answer(Request request) {
+    if (request.path().equals("/v1/info")) {
+      return info.get();
+    }
+    List<ControllerFacts> controllers = new ArrayList<>(facts.controllers());
+    // An empty answer would replace the last state that the client has of a stopping operator.
+    if (controllers.isEmpty()) {
+      throw new Refusal(503, "no-controller", "No controller is running: the operator has stopped, or is reloading.");
+    }
+    facts.changes.noteReader();
+    switch (request.path()) {
+      case "/v1/state":
+        return state.answer(controllers);
+      case "/v1/namespaces":
+        return objects.namespaces(request, source(request));
+      case "/v1/objects":
+        return objects.objects(request, request.text("source") == null ? null : source(request));
+      case "/v1/object":
+        return objects.object(request, source(request));
+      case "/v1/index":
+        return IndexRoute.answer(request, source(request));
+      case "/v1/primaries":
+        return PrimaryRoutes.primaries(request, controller(request));
+      case "/v1/nodes":
+        return PrimaryRoutes.nodes(controller(request));
+      case "/v1/history":
+        return HistoryRoute.answer(request, facts);
+      default:
+        throw Refusal.notFound("There is no such route. The protocol starts at /v1/info.");
+    }
+  }
+
+  private SourceFacts source(Request request) {
+    String id = request.required("source");
+    return facts.sources().stream()
+        .filter(source -> source.id.equals(id))
+        .findFirst()
+        .orElseThrow(() -> Refusal.notFound("The operator has no source " + id + "."));
+  }
+
+  private ControllerFacts controller(Request request) {
+    String name = request.required("controller");
+    return facts.controllers().stream()
+        .filter(controller -> controller.name.equals(name))
+        .findFirst()
+        .orElseThrow(() -> Refusal.notFound("The operator has no controller " + name + "."));
+  }
+
+  @Override
+  public Supplier<Json> changes() {
+    return new ChangeFeed(facts, (String) info.get().get("instance"));
+  }
+
+  @Override
+  public void tidy() {
+    facts.tidy();
+  }
+}

@@ -1,0 +1,133 @@
+package dev.cacheglass.agent.support;
+
+import com.google.gson.JsonElement;
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** A JSON object under construction. It is a flat array, since hooks build many of them. */
+public final class Json {
+  private Object[] pairs = new Object[16];
+  private int length;
+
+  public static Json of(String name, Object value) {
+    return new Json().with(name, value);
+  }
+
+  /** Adds a field, unless the value is null. A {@link Supplier} is asked when it is written. */
+  public Json with(String name, Object value) {
+    if (value != null) {
+      if (length == pairs.length) {
+        pairs = Arrays.copyOf(pairs, length + 12);
+      }
+      pairs[length++] = name;
+      pairs[length++] = value;
+    }
+    return this;
+  }
+
+  /** Adds a field that the protocol leaves out when it is false. */
+  public Json flag(String name, boolean value) {
+    return value ? with(name, true) : this;
+  }
+
+  /** Adds a field that the protocol leaves out when it is empty. */
+  public Json some(String name, Collection<?> values) {
+    return values == null || values.isEmpty() ? this : with(name, values);
+  }
+
+  public Object get(String name) {
+    for (int i = 0; i < length; i += 2) {
+      if (pairs[i].equals(name)) {
+        return pairs[i + 1];
+      }
+    }
+    return null;
+  }
+
+  /** An estimate of the heap that a value holds. It errs high: shared parts count each time. */
+  public static int weight(Object value) {
+    if (value instanceof String) {
+      return 48 + 2 * ((String) value).length();
+    }
+    int weight = 24;
+    if (value instanceof Json) {
+      Json json = (Json) value;
+      weight += 16 + 8 * json.pairs.length;
+      for (int i = 1; i < json.length; i += 2) {
+        weight += weight(json.pairs[i]);
+      }
+    } else if (value instanceof Weighed) {
+      weight += ((Weighed) value).weight();
+    } else if (value instanceof ArrayList) {
+      for (Object each : (ArrayList<?>) value) {
+        weight += 16 + weight(each);
+      }
+    } else if (value instanceof Map) {
+      for (var each : ((Map<?, ?>) value).entrySet()) {
+        weight += 48 + weight(each.getKey()) + weight(each.getValue());
+      }
+    }
+    return weight;
+  }
+
+  /** A value that is worked out when it is written, and knows what it holds until then. */
+  public interface Weighed extends Supplier<Object> {
+    int weight();
+  }
+
+  @Override
+  public String toString() {
+    var text = new StringWriter();
+    try {
+      write(new JsonWriter(text), this);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static void write(JsonWriter out, Object value) throws IOException {
+    if (value instanceof Json) {
+      Json json = (Json) value;
+      out.beginObject();
+      for (int i = 0; i < json.length; i += 2) {
+        writeField(out, json.pairs[i], json.pairs[i + 1]);
+      }
+      out.endObject();
+    } else if (value instanceof Map) {
+      out.beginObject();
+      for (var each : ((Map<?, ?>) value).entrySet()) {
+        writeField(out, each.getKey(), each.getValue());
+      }
+      out.endObject();
+    } else if (value instanceof Collection) {
+      out.beginArray();
+      for (Object each : (Collection<?>) value) {
+        write(out, each);
+      }
+      out.endArray();
+    } else if (value instanceof Supplier) { write(out, ((Supplier<?>) value).get()); } else if (value instanceof JsonElement) {
+      out.jsonValue(value.toString());
+    } else if (value instanceof Number) {
+      out.value((Number) value);
+    } else if (value instanceof Boolean) {
+      out.value((Boolean) value);
+    } else {
+      out.value((String) value);
+    }
+  }
+
+  private static void writeField(JsonWriter out, Object name, Object value) throws IOException {
+    Object resolved = value instanceof Supplier ? ((Supplier<?>) value).get() : value;
+    if (resolved != null) {
+      write(out.name((String) name), resolved);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.cacheglass.agent.support;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.ConcurrentModificationException;
+import java.util.List;
+
+/** Copies the operator's plain collections. */
+public final class Snapshots {
+  private static final int ATTEMPTS_WITHOUT_LOCK = 3;
+
+  private Snapshots() {}
+
+  /**
+   * User code runs under the owner's lock and may hang there. So the lock is taken only when the
+   * collection keeps changing, which shows that its holders are moving.
+   */
+  public static <T> List<T> copy(Collection<T> items, Object owner) {
+    for (int attempt = 0; attempt < ATTEMPTS_WITHOUT_LOCK; attempt++) {
+      try {
+        List<T> copy = new ArrayList<>(items.size());
+        for (T item : items) {
+          copy.add(item);
+        }
+        return copy;
+      } catch (ConcurrentModificationException e) {
+        Thread.yield();
+      }
+    }
+    synchronized (owner) {
+      return new ArrayList<>(items);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import type { Changed } from '../../src/protocol/routes';
+import { eventually } from '../bed/eventually';
+import { rawRequest, rawSocket, requestText } from './raw';
+import type { Bench } from './subject';
+
+export function describeClients(bench: Bench): void {
+  it('streams what changed, and a heartbeat when nothing does', async () => {
+    const stream = bench.client.changes();
+    const until = async (test: (changed: Changed) => boolean) => {
+      for (;;) {
+        const { value, done } = await stream.next();
+        assert.ok(!done, 'The stream ended');
+        if (test(value)) return value;
+      }
+    };
+    try {
+      const first = await until(() => true);
+      assert.equal(first.instance, bench.subject.announcement.instance);
+      await until(({ sources, controllers }) => sources.length + controllers.length === 0);
+      await bench.api.apply(bench.manifest('ConfigMap', 'streamed'));
+      await until(({ sources }) => sources.includes(bench.maps));
+      await bench.widget('streamed-widget');
+      await until(
+        ({ controllers, history }) => controllers.includes(bench.controller) && history > first.history,
+      );
+    } finally {
+      await stream.return(undefined);
+    }
+  });
+
+  it('keeps reconciling and answering while clients stop reading', async () => {
+    const { announcement } = bench.subject;
+    await bench.cached(
+      bench.maps,
+      bench.manifest('ConfigMap', 'ballast', { data: { text: 'x'.repeat(900_000) } }),
+    );
+    const large = `/v1/object?${new URLSearchParams({ source: bench.maps, key: bench.key('ballast') })}`;
+    const stalled = await Promise.all([
+      rawSocket(announcement, requestText(announcement, '/v1/events')),
+      rawSocket(announcement, 'GET /v1/sta'),
+      // More than the socket buffers hold, so that the probe's writes block.
+      ...[1, 2, 3].map(() => rawSocket(announcement, requestText(announcement, large).repeat(12))),
+    ]);
+    try {
+      await bench.settled('past-the-stalled');
+    } finally {
+      for (const socket of stalled) socket.destroy();
+    }
+  });
+
+  it('answers a hundred clients at once', async () => {
+    const answers = await Promise.all(
+      Array.from({ length: 100 }, () => rawRequest(bench.subject.announcement, '/v1/objects?limit=5')),
+    );
+    const served = answers.filter(({ status }) => status === 200);
+    assert.deepEqual(
+      answers.filter(({ status }) => ![200, 429, 503].includes(status)),
+      [],
+    );
+    assert.ok(served.length > 0 && served.every(({ body }) => JSON.parse(body).items.length === 5));
+  });
+
+  it('turns away streams past its limit, and takes new ones when those close', async () => {
+    const { announcement } = bench.subject;
+    const open = async () => {
+      const socket = await rawSocket(announcement, requestText(announcement, '/v1/events'));
+      const [head] = await once(socket, 'data');
+      return { socket, status: String(head).split(' ')[1] };
+    };
+    const streams = await Promise.all(Array.from({ length: 100 }, open));
+    try {
+      assert.deepEqual([...new Set(streams.map(({ status }) => status))].sort(), ['200', '429']);
+      await bench.settled('past-the-crowd');
+    } finally {
+      for (const { socket } of streams) socket.destroy();
+    }
+    await eventually(async () => {
+      const { socket, status } = await open();
+      socket.destroy();
+      assert.equal(status, '200');
+    });
+  });
+}

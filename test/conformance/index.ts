@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { describeCaches } from './caches';
+import { describeClients } from './clients';
+import { describeGuards } from './guards';
+import { describeHistory } from './history';
+import { describePrimaries } from './primaries';
+import { describeSecrets } from './secrets';
+import { Bench, type Subject } from './subject';
+import { describeWorkflows } from './workflows';
+
+export { Bench, defineWidget, GROUP, type Subject } from './subject';
+
+export const ALL_CAPABILITIES = [
+  'temporaryCache',
+  'primaryIndex',
+  'workflows',
+  'events',
+  'reconciles',
+  'lookups',
+  'writes',
+  'watches',
+  'changes',
+];
+
+/**
+ * Declares the tests that every probe must pass, inside the caller's `describe`, and stops the operator after
+ * them. The probe must state exactly these capabilities, so that no test is left out silently.
+ * Gives the bench, for tests that the caller adds.
+ */
+export function conformance(start: () => Promise<Subject>, capabilities = ALL_CAPABILITIES): Bench {
+  const bench = new Bench();
+  before(async () => bench.open(await start()));
+  after(async () => {
+    bench.client?.close();
+    await bench.subject?.operator.stop();
+  });
+
+  it('says what it is, as its announcement does', async () => {
+    const { announcement, operator } = bench.subject;
+    const info = await bench.client.read('info', {});
+    assert.deepEqual(
+      [info.protocol, info.instance, info.name, info.process.pid],
+      [1, announcement.instance, announcement.name, operator.pid],
+    );
+    assert.deepEqual(info.capabilities.toSorted(), capabilities.toSorted());
+  });
+
+  const can = (capability: string) => capabilities.includes(capability);
+  describe('caches', () => describeCaches(bench, can));
+  describe('primaries', () => describePrimaries(bench));
+  if (can('workflows')) describe('workflows', () => describeWorkflows(bench));
+  describe('history', () => describeHistory(bench, can));
+  describe('secrets', () => describeSecrets(bench, can));
+  describe('guards', () => describeGuards(bench));
+  describe('clients', () => describeClients(bench));
+  return bench;
+}

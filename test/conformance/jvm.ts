@@ -1,0 +1,45 @@
+import assert from 'node:assert/strict';
+import * as path from 'node:path';
+import { run } from '../../scripts/tools';
+import { agentJar } from '../../src/package-files';
+import { sharedCluster } from '../bed/cluster';
+import { eventually } from '../bed/eventually';
+import {
+  announcementOf,
+  classArgs,
+  compileOperator,
+  javaProgram,
+  type OperatorOptions,
+  startOperator,
+} from '../bed/java';
+import { defineWidget, type Subject } from './subject';
+
+export interface SampleOptions extends Partial<Omit<OperatorOptions, 'args'>> {
+  /** Starts it without the agent, and attaches once it runs. */
+  late?: boolean;
+}
+
+/** Runs the agent jar's own command line. */
+export function agentCommand(args: string[], javaHome?: string): Promise<string> {
+  return run(javaProgram('java', javaHome), ['-XX:TieredStopAtLevel=1', '-jar', agentJar, ...args]);
+}
+
+/** Starts the sample operator of test/fixtures/probe on this JOSDK, in a new namespace of the shared cluster. */
+export async function startSample(josdk: string, { late, ...options }: SampleOptions = {}): Promise<Subject> {
+  const folders = ['common', `v${josdk[0]}`].map((name) =>
+    path.join(__dirname, '..', 'fixtures', 'probe', name),
+  );
+  const [{ api, kubeconfig }, classpath] = await Promise.all([
+    sharedCluster(),
+    compileOperator(folders, josdk),
+  ]);
+  await defineWidget(api);
+  const namespace = await api.namespace('conformance');
+  const args = classArgs(classpath, 'sample.Main', namespace);
+  const operator = startOperator({ args, kubeconfig, ...options, ...(late && { agent: false }) });
+  if (late) {
+    await eventually(() => assert.match(operator.output, /The sample operator has started/), 120_000);
+    await agentCommand(['attach', String(operator.pid)], options.javaHome);
+  }
+  return { api, namespace, operator, announcement: await announcementOf(operator) };
+}
