@@ -56,6 +56,10 @@ function targetOf(
   if (pin) return { version: pin.version, reason: `${pin.artifact} is ${pin.version}`, pin };
   if (!needed) return undefined;
   const agree = pins.every(({ version }) => version === pins[0]?.version);
+  const names = (name: string): boolean => pins.some(({ artifact }) => artifact === name);
+  // With the client and its API both set, the whole set moves together, as it would under a BOM.
+  const wholeSet = agree && names('kubernetes-client') && names('kubernetes-client-api');
+  if (wholeSet && parseInt(pins[0]!.version) === parseInt(needed)) return undefined;
   if (highestWins && agree && pins.every(({ version }) => order(version, needed) < 0)) return undefined;
   return { version: needed, reason: `JOSDK ${josdkVersion} is built with ${needed}` };
 }

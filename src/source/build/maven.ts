@@ -46,7 +46,9 @@ export class Maven {
     const parent = lineage.outsideParent && read(lineage.outsideParent);
     const dependencies = declared('dependencies/dependency').map((element) => {
       const own = read(element);
-      const defaults = managed.find((each) => idOf(each) === idOf(own));
+      const defaults = managed.find(
+        ({ group, artifact }) => artifact === own.artifact && group === own.group,
+      );
       return {
         ...own,
         version: element.first('version') ? own.version : defaults?.version,

@@ -60,6 +60,7 @@ export function interpolator(
 
   function interpolate(value: Value | undefined, depth: number): Value | undefined {
     if (!value || value.text.length > MAX_LENGTH) return undefined;
+    if (!value.text.includes('$')) return value;
     let { text } = value;
     for (const match of value.text.matchAll(pattern)) {
       const part = variable(

@@ -19,6 +19,8 @@ const CLIENT_API = 'io.fabric8:kubernetes-client-api';
 /** The client's own modules; the group also holds tools with versions of their own. */
 const clientModule = /^io\.fabric8:(kubernetes|openshift)-(client(-api)?$|model-|httpclient-)/;
 
+const alwaysBrought = /^io\.fabric8:kubernetes-(client|client-api|model-core)$/;
+
 /** What matters to Cacheglass about a module, with what the workspace's other modules bring to it. */
 export function summarize(file: string, read: (file: string) => Module | undefined): Build | undefined {
   const reached = new Set([file]);
@@ -82,7 +84,9 @@ function clientModules(module: Module, josdkVersion: string | undefined): Client
   const bom = boms.find((each) => /^io\.fabric8:kubernetes-client-bom/.test(idOf(each)));
   const chosenElsewhere =
     bom ?? (unseenParent || boms.some(({ artifact }) => artifact.startsWith('quarkus-')));
-  const pins = dependencies.flatMap(({ version, ...each }): ClientPin[] =>
+  // Management also decides the version of a module that only JOSDK asks for.
+  const indirect = managed.filter((each) => alwaysBrought.test(idOf(each)));
+  const pins = firstOfEach([...dependencies, ...indirect]).flatMap(({ version, ...each }): ClientPin[] =>
     each.runtime && version && clientModule.test(idOf(each)) && release(version.text)
       ? [
           {
@@ -117,7 +121,8 @@ function clientModules(module: Module, josdkVersion: string | undefined): Client
 }
 
 function find(dependencies: Dependency[], id: string): Dependency | undefined {
-  return dependencies.find((each) => idOf(each) === id);
+  const [group, artifact] = id.split(':');
+  return dependencies.find((each) => each.artifact === artifact && each.group === group);
 }
 
 function firstOfEach(dependencies: Dependency[]): Dependency[] {

@@ -17,12 +17,20 @@ const parser = new XMLParser({
 });
 const metadata = XMLParser.getMetaDataSymbol() as symbol;
 
+/** An edit to one build file has them all read again; this saves parsing the others. */
+const parsedByWorkspace = new WeakMap<Files, Map<string, { text: string; root?: Element }>>();
+
 /** The root element. A file that is not well-formed is reported as skipped, since half of a build misleads. */
 export function readXml(files: Files, file: string): Element | undefined {
   const text = files.text(file);
   if (text === undefined) return undefined;
+  const parsed = parsedByWorkspace.get(files) ?? new Map<string, { text: string; root?: Element }>();
+  parsedByWorkspace.set(files, parsed);
+  if (parsed.get(file)?.text === text) return parsed.get(file)!.root;
   try {
-    return elementsOf(parser.parse(text, true) as Parsed[], new SourceText(file, text))[0];
+    const [root] = elementsOf(parser.parse(text, true) as Parsed[], new SourceText(file, text));
+    parsed.set(file, { text, root });
+    return root;
   } catch (error) {
     files.skip(file, `It cannot be read as XML: ${messageOf(error)}`);
     return undefined;
@@ -35,6 +43,7 @@ export class Element {
   readonly text: string;
   private readonly start: number;
   private readonly end: number;
+  private keptValue?: Value;
 
   constructor(
     parsed: Parsed,
@@ -51,12 +60,9 @@ export class Element {
 
   /** The elements at a path such as `build/plugins/plugin`. */
   all(path: string): Element[] {
-    return path
-      .split('/')
-      .reduce<Element[]>(
-        (found, name) => found.flatMap((each) => each.children.filter((child) => child.name === name)),
-        [this],
-      );
+    const slash = path.indexOf('/');
+    if (slash < 0) return this.children.filter(({ name }) => name === path);
+    return this.all(path.slice(0, slash)).flatMap((child) => child.all(path.slice(slash + 1)));
   }
 
   first(path: string): Element | undefined {
@@ -76,7 +82,12 @@ export class Element {
     return this.source.location(this.start, this.end);
   }
 
+  /** Kept, since a parent's elements are read again for each of its modules. */
   get value(): Value {
+    return (this.keptValue ??= this.readValue());
+  }
+
+  private readValue(): Value {
     const contentStart = this.source.text.indexOf('>', this.start) + 1;
     const at = this.source.text.slice(contentStart, this.end).indexOf(this.text);
     if (at < 0) return { text: this.text, location: this.location, verbatim: false };

@@ -28,6 +28,9 @@ describe('mixed-client-versions', () => {
     'one BOM': maven(
       managed(`${CLIENT}-bom:6.13.4:import`) + dependencies(SDK, STRIMZI, JDK, `${CLIENT}:6.13.4`),
     ),
+    'the whole set at another version': maven(
+      managed(`${CLIENT}:6.9.2`, `${CLIENT}-api:6.9.2`) + dependencies(SDK, STRIMZI),
+    ),
     'a test dependency': maven(dependencies(SDK, `${JDK}:6.9.0:test`)),
     "the group's other tools": maven(dependencies(SDK, 'io.fabric8:zjsonpatch:0.3.0')),
     'an unknown property': maven(dependencies(SDK, `${JDK}:\${elsewhere}`)),
@@ -57,6 +60,13 @@ describe('mixed-client-versions', () => {
       'pom.xml',
       '6.10.0',
       /JOSDK 4.8.2 is built with 6.11.0/,
+    ],
+    [
+      'a version that is only managed',
+      maven(managed(`${CLIENT}-api:6.10.0`) + dependencies(SDK)),
+      'pom.xml',
+      '6.10.0',
+      /built with 6.11.0/,
     ],
     [
       'a version beside the BOM',
