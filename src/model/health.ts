@@ -45,7 +45,7 @@ export function informerHealth(informer: Informer, now: number): Health {
   });
   const { failing, stoppedBy } = informer;
   if (
-    failing?.last.code === 403 ||
+    (failing?.last.code === 403 && !hasReconnected(informer)) ||
     [stoppedBy, ...(stoppedBy?.causes ?? [])].some((each) => each?.code === 403)
   ) {
     return verdict(

@@ -14,6 +14,8 @@ export interface StageOptions {
   cluster?: Cluster;
   /** Where the operator reaches the API server, if through a relay. */
   server?: string;
+  /** Run under this token, in place of the stage's own account. */
+  token?: string;
   /** The agent's options, or false to run without it. */
   agent?: string | false;
   /** Log JOSDK and fabric8 at debug level. */
@@ -45,7 +47,7 @@ export class Stage {
       { apiGroups: [''], resources: ['configmaps', 'secrets', 'limitranges'], verbs: ['*'] },
       { apiGroups: ['apps', 'rbac.authorization.k8s.io'], resources: ['*'], verbs: ['*'] },
     ]);
-    stage.kubeconfig = cluster.writeKubeconfig({ token, server: options.server });
+    stage.kubeconfig = cluster.writeKubeconfig({ token: options.token ?? token, server: options.server });
     for (const scenario of scenarios) {
       const prefix = scenario.name.replace(/(?<=.)[A-Z]/g, '-$&').toLowerCase();
       stage.scenes.push(new Scene(stage, scenario, await cluster.api.namespace(prefix)));

@@ -1,0 +1,11 @@
+import assert from 'node:assert/strict';
+import { JOSDK_5 } from '../java';
+import type { Scenario } from './scenario';
+
+/** An operator with no fault. Start it as `fixed`. */
+export const healthy: Scenario = {
+  name: 'Healthy',
+  josdk: JOSDK_5,
+  prepare: (scene) => scene.api.apply(scene.object('Secret')),
+  symptom: () => assert.fail('It has no fault.'),
+};
