@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import * as path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { agentJar } from '../../package-files';
 import type { Announcement } from '../../protocol/routes';
 import { discover, discoveryFolder } from '../discovery';
@@ -12,21 +11,19 @@ import { localProcesses } from './processes';
 import { run } from './run';
 
 const LOAD_TIMEOUT_MS = 90_000;
-const ANNOUNCE_TIMEOUT_MS = 30_000;
 
 /** The operator in this process. If it has no probe yet, the agent is loaded into it. Rejects with an `AttachError`. */
-export async function pidTarget(pid: number, announceTimeoutMs = ANNOUNCE_TIMEOUT_MS): Promise<Target> {
+export async function pidTarget(pid: number): Promise<Target> {
   const existing = await announcementOf(pid);
   if (existing) return localTarget(existing);
-  await askJvm(pid, 'attach', `discoveryDir=${path.resolve(discoveryFolder())}`);
-  for (const deadline = Date.now() + announceTimeoutMs; Date.now() < deadline; await sleep(100)) {
-    const announcement = await announcementOf(pid);
-    if (announcement) return localTarget(announcement);
-  }
+  const folder = path.resolve(discoveryFolder());
+  await askJvm(pid, 'attach', `discoveryDir=${folder}`);
+  const announcement = await announcementOf(pid);
+  if (announcement) return localTarget(announcement);
   throw new AttachError(
     'find the operator',
-    `process ${pid} took the agent, but has shown no JOSDK controller.`,
-    'The agent stays dormant, and the operator will be listed as soon as it makes one. If it has some already, look for "cacheglass" in its log.',
+    `process ${pid} has a probe, but has not announced it in ${folder}.`,
+    'Check that it can write there, and that it was not started with another CACHEGLASS_DISCOVERY_DIR.',
   );
 }
 
@@ -56,7 +53,6 @@ async function announcementOf(pid: number): Promise<Announcement | undefined> {
 async function askJvm(pid: number, verb: 'attach' | 'stop', ...options: string[]): Promise<void> {
   const { jvmLibrary } = await checkJvm(pid);
   const fail = (problem: string, advice: string) => new AttachError('load the agent', problem, advice);
-  const atStart = `start the operator with -javaagent:${agentJar}`;
   if (!existsSync(agentJar)) throw fail(`${agentJar} is missing.`, 'Install Cacheglass again.');
   // In an Operator Terminal these would put the agent into the very JVM that only delivers it.
   const env = { ...process.env, JAVA_TOOL_OPTIONS: undefined, JDK_JAVA_OPTIONS: undefined };
@@ -66,15 +62,17 @@ async function askJvm(pid: number, verb: 'attach' | 'stop', ...options: string[]
     if (!/^jdk\.attach\b/m.test(modules.stdout)) continue;
     const { ended, stdout, stderr } = await run(java, args, LOAD_TIMEOUT_MS, env);
     if (ended === 'well') return;
-    const reason = ended === 'late' ? 'no answer in time' : (stderr || stdout).trim().slice(0, 600);
-    throw fail(
-      `process ${pid} did not take the agent (${reason}).`,
-      `If a debugger holds it, resume it and try again. Otherwise ${atStart}.`,
-    );
+    if (ended === 'late')
+      throw fail(
+        `process ${pid} did not answer in time.`,
+        'If a debugger holds it, resume it and try again.',
+      );
+    // The agent words its own refusals, advice included.
+    throw fail(`process ${pid} did not take it.`, (stderr || stdout).trim().slice(0, 600));
   }
   throw fail(
     `no JDK was found: process ${pid} runs on a runtime without the module jdk.attach, and so does any java in JAVA_HOME or on PATH.`,
-    `Install a JDK and set JAVA_HOME, or ${atStart}.`,
+    `Install a JDK and set JAVA_HOME, or start the operator with -javaagent:${agentJar}.`,
   );
 }
 
