@@ -116,8 +116,10 @@ export interface CreatedObject {
   namespace?: { from: 'literal' | 'template' | 'primary' | 'absent'; name?: string; location: Location };
   /** Fields with a known value, by selector path: `metadata.name`, `metadata.namespace`, `type`. */
   fields?: Record<string, string>;
-  /** Whether the code that builds it adds an owner reference. */
+  /** Whether it is sent with an owner reference. */
   ownerReference?: boolean;
+  /** Only its type suggests that the source is meant to hold it. */
+  presumed?: boolean;
 }
 
 /** Labels or annotations whose keys are all known. */

@@ -85,6 +85,8 @@ export interface DependentWiring extends Declared {
   registration: Location;
   /** Where the name is given; absent for a default name. */
   nameLocation?: Location;
+  /** A builder takes it in on some paths only. */
+  optional?: boolean;
   type?: ResourceClass;
   dependsOn: NameUse[];
   conditions: Partial<Record<ConditionKind, ConditionWiring>>;

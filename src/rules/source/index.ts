@@ -1,8 +1,57 @@
 import type { Finding } from '../../model/finding';
 import type { Wiring } from '../../model/wiring';
+import type { SourceRule } from './common';
+import { activationBreaksCleanup } from './activation-breaks-cleanup';
+import { activationDependsOnPrimary } from './activation-depends-on-primary';
+import { ambiguousSecondary } from './ambiguous-secondary';
+import { annotationNotInherited } from './annotation-not-inherited';
+import { apiCallInMapper } from './api-call-in-mapper';
+import { duplicateName } from './duplicate-name';
+import { equalsIgnoresIdentity } from './equals-ignores-identity';
+import { illegalOwnerReference } from './illegal-owner-reference';
+import { invalidSelector } from './invalid-selector';
+import { mapperKeyNotSet } from './mapper-key-not-set';
+import { mapperScopeMismatch } from './mapper-scope-mismatch';
+import { mapperWrongPrimary } from './mapper-wrong-primary';
+import { missingEventSource } from './missing-event-source';
+import { missingPrimaryToSecondaryMapper } from './missing-primary-to-secondary-mapper';
+import { missingSecondaryToPrimaryMapper } from './missing-secondary-to-primary-mapper';
+import { namespaceConfigConflict } from './namespace-config-conflict';
+import { namespaceNotWatched } from './namespace-not-watched';
+import { selectorExcludesOwnObject } from './selector-excludes-own-object';
+import { unknownDependency } from './unknown-dependency';
+import { unknownIndex } from './unknown-index';
+import { workflowCycle } from './workflow-cycle';
+import { workflowInvocationMismatch } from './workflow-invocation-mismatch';
 
-const rules: ((wiring: Wiring) => Iterable<Finding>)[] = [];
+const rules: SourceRule[] = [
+  activationBreaksCleanup,
+  activationDependsOnPrimary,
+  ambiguousSecondary,
+  annotationNotInherited,
+  apiCallInMapper,
+  duplicateName,
+  equalsIgnoresIdentity,
+  illegalOwnerReference,
+  invalidSelector,
+  mapperKeyNotSet,
+  mapperScopeMismatch,
+  mapperWrongPrimary,
+  missingEventSource,
+  missingPrimaryToSecondaryMapper,
+  missingSecondaryToPrimaryMapper,
+  namespaceConfigConflict,
+  namespaceNotWatched,
+  selectorExcludesOwnObject,
+  unknownDependency,
+  unknownIndex,
+  workflowCycle,
+  workflowInvocationMismatch,
+];
 
 export function checkWiring(wiring: Wiring): Finding[] {
-  return rules.flatMap((rule) => [...rule(wiring)]);
+  const findings = rules.flatMap((rule) => [...rule(wiring)]);
+  // Code that several paths or controllers share is at fault once.
+  const keyOf = ({ rule, location, message }: Finding): string => JSON.stringify([rule, location, message]);
+  return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()];
 }

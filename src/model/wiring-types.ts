@@ -1,0 +1,7 @@
+import type { ResourceClass } from './wiring';
+
+/** A class that is known by its simple name alone is taken to be any other of that name. */
+export function sameType(a: ResourceClass | undefined, b: ResourceClass | undefined): boolean {
+  if (!a || !b) return false;
+  return a.id === b.id || a.id.endsWith(`.${b.id}`) || b.id.endsWith(`.${a.id}`);
+}

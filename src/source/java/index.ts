@@ -1,0 +1,101 @@
+import * as path from 'node:path';
+import type { Parser } from 'web-tree-sitter';
+import type { SelectorUse, Wiring } from '../../model/wiring';
+import { isBuildInput } from '../build';
+import type { Files, Frontend } from '../frontend';
+import { Catalog } from './catalog';
+import { looseSourceIn, type Reconcilers, reconcilersIn, selectorsIn } from './josdk/entry-points';
+import { Project } from './project';
+import type { JavaFile } from './syntax/java-file';
+import { createJavaParser } from './syntax/parser';
+import { Types } from './types';
+
+export async function createJavaFrontend(files: Files): Promise<Frontend> {
+  return new JavaFrontend(files, await createJavaParser());
+}
+
+/** Keeps each analysis until something that it asked about changes. */
+class JavaFrontend implements Frontend {
+  private catalog?: Catalog;
+  private readonly analyses = new Map<string, { result: unknown; asked: Set<string> }>();
+
+  constructor(
+    private readonly files: Files,
+    private readonly parser: Parser,
+  ) {}
+
+  wiring(): Wiring {
+    const catalog = (this.catalog ??= new Catalog(this.files, this.parser));
+    const reconcilers = this.reconcilers(catalog);
+    const controllers = reconcilers.flatMap((each) => each.controllers);
+    const used = new Set(reconcilers.flatMap((each) => each.dependentClasses));
+    const selectors = controllers
+      .filter(({ halfTyped }) => !halfTyped)
+      .flatMap((controller) =>
+        [controller, ...controller.sources].flatMap(({ labelSelector }) => labelSelector ?? []),
+      );
+    const looseSources = catalog
+      .find('mark:selector')
+      .sort()
+      .flatMap((file) => {
+        const found = this.analyse(catalog, 'selectors', file, selectorsIn);
+        selectors.push(...(found?.selectors ?? []));
+        const unused = found?.dependentClasses.filter((id) => !used.has(id)) ?? [];
+        return unused.flatMap(
+          (id) => this.analyse(catalog, id, file, (types, java) => looseSourceIn(types, java, id)) ?? [],
+        );
+      });
+    return {
+      controllers,
+      selectors: distinct(selectors),
+      names: reconcilers.flatMap(({ names }) => names),
+      looseSources,
+    };
+  }
+
+  changed(file: string): void {
+    if (isBuildInput(file)) this.analyses.clear();
+    const keys = this.catalog?.update(path.normalize(file)) ?? [];
+    for (const [name, { asked }] of this.analyses)
+      if (keys.some((key) => asked.has(key))) this.analyses.delete(name);
+  }
+
+  dispose(): void {
+    this.catalog?.dispose();
+    this.parser.delete();
+  }
+
+  /** Starts at the files that name JOSDK's `Reconciler` as a supertype, and goes on to their subtypes. */
+  private reconcilers(catalog: Catalog): Reconcilers[] {
+    const found = new Map<string, Reconcilers | undefined>();
+    const pending = catalog.find('extends:Reconciler').filter((file) => catalog.has(file, 'mark:josdk'));
+    for (let file = pending.pop(); file !== undefined; file = pending.pop()) {
+      if (found.has(file)) continue;
+      const reconcilers = this.analyse(catalog, 'reconcilers', file, reconcilersIn);
+      found.set(file, reconcilers);
+      for (const name of reconcilers?.typeNames ?? []) pending.push(...catalog.find(`extends:${name}`));
+    }
+    return [...found.keys()].sort().flatMap((file) => found.get(file) ?? []);
+  }
+
+  private analyse<T>(
+    catalog: Catalog,
+    purpose: string,
+    file: string,
+    run: (types: Types, file: JavaFile) => T,
+  ): T | undefined {
+    const name = `${purpose} ${file}`;
+    if (!this.analyses.has(name)) {
+      const project = new Project(catalog);
+      const parsed = project.parse(file);
+      this.analyses.set(name, { result: parsed && run(new Types(project), parsed), asked: project.asked });
+    }
+    return this.analyses.get(name)!.result as T | undefined;
+  }
+}
+
+function distinct(selectors: SelectorUse[]): SelectorUse[] {
+  const keyOf = ({ text, location: { file, range } }: SelectorUse): string =>
+    `${file}:${range.start.line}:${range.start.character}:${text}`;
+  return [...new Map(selectors.map((selector) => [keyOf(selector), selector])).values()];
+}

@@ -1,0 +1,186 @@
+import type { ControllerWiring, SourceWiring } from '../../../model/wiring';
+import { sameType } from '../../../model/wiring-types';
+import { instantiateUnseen } from '../evaluator/objects';
+import { type Call, type Instance, stringOf, traced, UNKNOWN, type Value } from '../evaluator/values';
+import { attribute } from '../syntax/class-info';
+import type { Syntax } from '../syntax/syntax';
+import type { Analysis } from './analysis';
+import { EventSource } from './event-source';
+import { inheritedAnnotation, type ManagedNode, managedNodes } from './managed';
+import { Registry } from './registry';
+import { ALL_NAMESPACES, Settings } from './settings';
+import { describeNamespaces } from './sources';
+import { selectorUse } from './text';
+import { describeLookups, noteCreations, noteIndexUses } from './uses';
+import {
+  describeBuilt,
+  describeInvocation,
+  describeManaged,
+  describeStandalone,
+  registerNode,
+} from './workflows';
+
+const DYNAMIC_REGISTRATION = /\bdynamicallyRegisterEventSource\b/;
+const OWNER_REFERENCE =
+  /(add|set|with)\w*OwnerReference|OwnerReferenceBuilder|getOwnerReferences\(\)\s*\.add/;
+const WORKFLOW_CALL = /\breconcileManagedWorkflow\b/;
+
+/** Calls this near to `reconcile` are followed even when they take no context. */
+const SHALLOW_CALLS = 3;
+
+/** Evaluates a reconciler in the order in which JOSDK runs it, and describes what it wires up. */
+export function describeController(analysis: Analysis): ControllerWiring {
+  const { machine, subject, observations, types } = analysis;
+  const configuration = inheritedAnnotation(analysis, 'ControllerConfiguration');
+  const workflow = inheritedAnnotation(analysis, 'Workflow') ?? configuration;
+  const registry = new Registry(analysis);
+
+  const reconciler = machine.run(() => instantiateUnseen(machine, subject, 'most'));
+  const nodes = managedNodes(analysis, workflow);
+  setUp(analysis, registry, reconciler, nodes);
+  const setUpIsCut = machine.cuts > 0;
+  observations.started = true;
+  observations.contextEscaped = false;
+  const { sources } = registry;
+  const errorsBefore = machine.syntaxErrors;
+  const fullyRun = runReconciles(analysis, reconciler);
+  // A slip in `reconcile` hides only what that code does, so the wiring itself stays trusted.
+  machine.syntaxErrors = errorsBefore;
+  if (mayRegisterLater(analysis) || setUpIsCut || !types.isFullyKnown(subject)) registry.complete = false;
+
+  const managed =
+    workflow && nodes.length > 0 ? describeManaged(analysis, registry, workflow, nodes) : undefined;
+  const built = observations.workflows.map((each) => describeBuilt(analysis, registry, each));
+  const standalone = standaloneOf(analysis, nodes).map((each) =>
+    describeStandalone(analysis, registry, each),
+  );
+  if (managed && workflow) {
+    const callsComplete =
+      fullyRun && (observations.workflowCalls.length > 0 || !mentioned(analysis, WORKFLOW_CALL));
+    managed.invocation = describeInvocation(analysis, workflow, callsComplete);
+  }
+  const lookups = describeLookups(analysis, registry);
+  const workflows = [...(managed ? [managed] : []), ...built];
+  noteIndexUses(analysis);
+  noteCreations(analysis, sources, lookups);
+  registry.noteReads();
+  for (const source of sources) {
+    source.mayBeOwned = mayBeOwned(analysis, source, fullyRun);
+    source.readDirectly ||= lookups.some(({ type, direct }) => direct && sameType(type, source.type));
+  }
+  if (setUpIsCut)
+    types.project.skip(subject.file.path, `Part of ${subject.label} is too long or too deep to evaluate.`);
+
+  const primary = analysis.resources.describe(analysis.primary);
+  return {
+    ...describeConfiguration(analysis, configuration),
+    className: subject.binaryName,
+    location: subject.nameNode.location,
+    kind: primary?.kind,
+    primary,
+    framework: analysis.framework,
+    sources,
+    sourcesComplete: registry.complete,
+    workflows,
+    standalone,
+    lookups,
+    halfTyped: isHalfTyped(analysis),
+  };
+}
+
+export function isHalfTyped({ machine, types }: Analysis): boolean {
+  return machine.syntaxErrors > 0 || [...types.project.consulted].some(({ broken }) => broken);
+}
+
+function describeConfiguration(
+  analysis: Analysis,
+  annotation: Syntax | undefined,
+): Pick<ControllerWiring, 'name' | 'namespaces' | 'labelSelector' | 'namespacesOverridden'> {
+  const { machine, subject, types } = analysis;
+  const settings = annotation
+    ? Settings.ofAnnotation(machine, annotation)
+    : new Settings(machine, subject.nameNode);
+  const name = attribute(annotation, 'name');
+  const selector = settings.get('LabelSelector');
+  const given = name ? stringOf(analysis.setting(name).value) : '';
+  return {
+    name: given === '' ? subject.simpleName.toLowerCase() : given,
+    namespaces: describeNamespaces(settings, ALL_NAMESPACES),
+    labelSelector: selector && selectorUse(selector),
+    namespacesOverridden:
+      analysis.framework.host !== undefined ||
+      types.project.marked('overrides', subject.file.path).length > 0,
+  };
+}
+
+function setUp(analysis: Analysis, registry: Registry, reconciler: Value, nodes: ManagedNode[]): void {
+  const prepare = analysis.types.method(analysis.subject, 'prepareEventSources', 1);
+  if (prepare)
+    registry.addPrepared(analysis.call(reconciler, prepare.name, [traced('context')], prepare.node));
+  for (const node of nodes) registerNode(analysis, registry, node, node.effectiveName);
+  for (const node of analysis.observations.workflows.flatMap((workflow) => workflow.nodes)) {
+    if (node.conditions.activation) registerNode(analysis, registry, node, node.name);
+  }
+}
+
+/** Tells whether all the code that gets the context was seen. */
+function runReconciles(analysis: Analysis, reconciler: Value): boolean {
+  const { machine, observations, types, subject } = analysis;
+  const { cuts, syntaxErrors, follows } = machine;
+  const workflowsBefore = observations.workflows.length;
+  const [primary, context] = analysis.reconcileArguments as [Value, Value];
+  // Business logic can be any size, and matters here only where the context or a source goes.
+  machine.follows = (receiver: Value | undefined, { args }: Call) =>
+    machine.stack.length < SHALLOW_CALLS ||
+    receiver === reconciler ||
+    [receiver ?? UNKNOWN, ...args].some(carriesWiring);
+  for (const [name, args] of [
+    ['initContext', [primary, context]],
+    ['reconcile', [primary, context]],
+    ['cleanup', [primary, context]],
+    ['updateErrorStatus', [primary, context, UNKNOWN]],
+  ] as const) {
+    const method = types.method(subject, name, args.length);
+    if (method) analysis.call(reconciler, name, [...args], method.node);
+  }
+  machine.follows = follows;
+  observations.registersLate ||= observations.workflows
+    .slice(workflowsBefore)
+    .some(({ nodes, unconditional }) => nodes.length > unconditional.length);
+  return machine.cuts === cuts && machine.syntaxErrors === syntaxErrors && !observations.contextEscaped;
+}
+
+function carriesWiring(value: Value): boolean {
+  const isWiring = (each: Value): boolean =>
+    each instanceof EventSource || (each.kind === 'unknown' && each.trace?.root === 'context');
+  return value.kind === 'instance' ? [...value.fields.values()].some(isWiring) : isWiring(value);
+}
+
+function mayRegisterLater(analysis: Analysis): boolean {
+  const { observations, types, subject } = analysis;
+  return (
+    observations.registersLate ||
+    mentioned(analysis, DYNAMIC_REGISTRATION) ||
+    (observations.contextEscaped && types.project.marked('registers', subject.file.path).length > 0)
+  );
+}
+
+function standaloneOf({ observations }: Analysis, managed: ManagedNode[]): Instance[] {
+  const nodes = [...managed, ...observations.workflows.flatMap((workflow) => workflow.nodes)];
+  return [...observations.reconciled.keys()].filter(
+    (each) => !nodes.some(({ dependent }) => dependent === each),
+  );
+}
+
+function mayBeOwned(analysis: Analysis, source: SourceWiring, fullyRun: boolean): boolean {
+  return (
+    !fullyRun ||
+    source.dependent !== undefined ||
+    Boolean(source.creates?.length) ||
+    mentioned(analysis, OWNER_REFERENCE)
+  );
+}
+
+function mentioned({ types }: Analysis, pattern: RegExp): boolean {
+  return [...types.project.consulted].some((file) => file.mentions(pattern));
+}

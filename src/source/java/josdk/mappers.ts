@@ -1,0 +1,107 @@
+import type { MapperTarget, MapperWiring } from '../../../model/wiring';
+import { type Call, isNull, optionsOf, stringOf, traced, UNKNOWN, type Value } from '../evaluator/values';
+import { Sequence } from '../library/sequence';
+import type { TypeRef } from '../types';
+import type { Analysis } from './analysis';
+import { appendArgument } from './edits';
+import { isMapped, ResourceId, StockMapper, StockResult } from './mapping';
+import { addedTo } from './observations';
+import type { Setting } from './settings';
+import { describeStockMapper, flaggedTarget } from './stock-mappers';
+
+type MapperMethod = 'toPrimaryResourceIDs' | 'toSecondaryResourceIDs';
+
+/** Runs a mapper on an unknown object of the type, and describes the ids that come out. */
+export function describeMapper(
+  analysis: Analysis,
+  { value, at }: Setting,
+  method: MapperMethod,
+  mapped: TypeRef | undefined,
+): MapperWiring {
+  const { observations, types } = analysis;
+  if (value instanceof StockMapper) return describeStockMapper(analysis, value.factory);
+  const declared = value.kind === 'instance' ? types.method(value.info, method, 1) : undefined;
+  const { location } = declared?.node.field('name') ?? at;
+  if (!declared && value.kind !== 'closure') return { strategy: 'unknown', location, targets: [] };
+  let result: Value = UNKNOWN;
+  const searches = observations.primarySearches.length;
+  const apiCalls = addedTo(observations.apiCalls, () => {
+    result = analysis.call(value, method, [traced('mapped', mapped)], at);
+  }).map((call) => call.location);
+  const delegated = delegateOf(result);
+  if (delegated) return { ...describeStockMapper(analysis, delegated.factory), apiCalls };
+  const ids = idsIn(result);
+  return {
+    strategy: 'custom',
+    location,
+    targets: ids.map((id) => (id ? targetOf(id.made) : { namespace: 'unknown', location })),
+    keys: keysOf(ids),
+    searchesPrimaries: observations.primarySearches[searches]?.location,
+    apiCalls,
+  };
+}
+
+function delegateOf(result: Value): StockMapper | undefined {
+  return result instanceof StockResult && !result.touched ? result.mapper : undefined;
+}
+
+/** An undefined id stands for any that cannot be followed. */
+function idsIn(result: Value): (ResourceId | undefined)[] {
+  return optionsOf(result).flatMap((option) => {
+    if (!(option instanceof Sequence)) return [undefined];
+    const values = option.items.flatMap(({ value }) => optionsOf(value));
+    return [
+      ...values.map((id) => (id instanceof ResourceId ? id : undefined)),
+      ...(option.open ? [undefined] : []),
+    ];
+  });
+}
+
+function targetOf(made: Call): MapperTarget {
+  const { name, args, at, argNodes } = made;
+  const { location } = at;
+  if (name !== 'new') {
+    if (!isMapped(args[0])) return { namespace: 'unknown', location };
+    if (name === 'fromResource') return { namespace: 'copied', location };
+    return flaggedTarget(made, args.length > 1 ? args.length - 1 : undefined);
+  }
+  const [, namespace] = args;
+  const [nameNode, namespaceNode] = argNodes;
+  if (!namespace || isNull(namespace)) {
+    // The fix needs a variable that holds the mapped object, which the name's expression may show.
+    const variable =
+      /^(\w+)\.getMetadata\(\)/.exec(nameNode?.text ?? '')?.[1] ??
+      /^(\w+)\.getSpec\(\)/.exec(nameNode?.text ?? '')?.[1];
+    const isOwn = args[0]?.kind === 'unknown' && args[0].trace?.root === 'mapped';
+    if (!variable || !isOwn || namespace) return { namespace: 'absent', location };
+    const edits = [appendArgument(at, `${variable}.getMetadata().getNamespace()`)];
+    return {
+      namespace: 'absent',
+      location,
+      fixes: { namespaced: { title: `Add the namespace of ${variable}`, edits } },
+    };
+  }
+  const copied = isMapped(namespace, 'getMetadata', 'getNamespace');
+  const target: MapperTarget = {
+    namespace: copied ? 'copied' : stringOf(namespace) ? 'present' : 'unknown',
+    location,
+  };
+  if (nameNode && namespaceNode) {
+    const edits = [{ ...at.file.location(nameNode.end, namespaceNode.end), newText: '' }];
+    target.fixes = { cluster: { title: 'Leave out the namespace', edits } };
+  }
+  return target;
+}
+
+/** The label or annotation that every id takes its name from, if there is one. */
+function keysOf(ids: (ResourceId | undefined)[]): MapperWiring['keys'] {
+  const reads = ids.map((id) => {
+    const name = id?.made.name === 'new' ? id.made.args[0] : undefined;
+    const trace = name?.kind === 'unknown' && name.trace?.root === 'mapped' ? name.trace : undefined;
+    return /^getMetadata get(Label|Annotation)s get:(\S+)$/.exec(trace?.path.join(' ') ?? '');
+  });
+  const [first] = reads;
+  if (!first || reads.some((read) => read?.[0] !== first[0])) return [];
+  const of = first[1] === 'Label' ? 'label' : 'annotation';
+  return [{ of, key: first[2]!, role: 'name', location: ids[0]!.made.at.location }];
+}

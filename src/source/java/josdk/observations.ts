@@ -1,0 +1,35 @@
+import type { CreatedObject } from '../../../model/wiring';
+import type { Call, Instance, Value } from '../evaluator/values';
+import type { Syntax } from '../syntax/syntax';
+import type { TypeRef } from '../types';
+import type { EventSource } from './event-source';
+import type { Workflow } from './workflow';
+
+/** What a controller's code was seen to do while it was evaluated. */
+export class Observations {
+  /** Set-up is over, and the code that runs now is that of reconciles and events. */
+  started = false;
+  contextEscaped = false;
+  /** A workflow that is built during a reconcile registers sources of its own. */
+  registersLate = false;
+  /** An indexer went to a source that cannot be identified. */
+  strayIndexer = false;
+  readonly lookups: Call[] = [];
+  readonly indexUses: { source: EventSource; name: Value; at: Syntax }[] = [];
+  readonly primarySearches: Syntax[] = [];
+  readonly primaryReads: Syntax[] = [];
+  readonly apiCalls: Syntax[] = [];
+  readonly workflowCalls: Syntax[] = [];
+  readonly workflows: Workflow[] = [];
+  /** Dependents that the reconciler's own code runs. */
+  readonly reconciled = new Map<Instance, Syntax>();
+  /** Objects sent through the client. The object is absent when nothing is known of it. */
+  readonly creations: { type?: TypeRef; object?: CreatedObject; at: Syntax }[] = [];
+}
+
+/** What the action adds to one of the lists. */
+export function addedTo<T>(list: T[], action: () => void): T[] {
+  const before = list.length;
+  action();
+  return list.slice(before);
+}

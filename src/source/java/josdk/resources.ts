@@ -1,0 +1,110 @@
+import { isMap, parseAllDocuments } from 'yaml';
+import type { ResourceClass, Scope } from '../../../model/wiring';
+import { evaluate } from '../evaluator/expressions';
+import { frameAt, type Machine } from '../evaluator/machine';
+import { stringOf } from '../evaluator/values';
+import { builtInScope } from '../library/kinds';
+import { annotationNamed, attribute, type ClassInfo } from '../syntax/class-info';
+import type { TypeRef } from '../types';
+import { blindEquals } from './equality';
+
+/** Describes the classes of primaries and secondaries. */
+export class Resources {
+  private readonly described = new Map<string, ResourceClass>();
+
+  constructor(
+    private readonly machine: Machine,
+    /** The file whose build tells the versions of libraries. */
+    private readonly near: string,
+  ) {}
+
+  describe(type: TypeRef): ResourceClass;
+  describe(type: TypeRef | undefined): ResourceClass | undefined;
+  describe(type: TypeRef | undefined): ResourceClass | undefined {
+    if (!type) return undefined;
+    let resource = this.described.get(type.name);
+    if (!resource) {
+      const { info } = type;
+      resource = {
+        id: type.name,
+        kind: this.annotated(info, 'Kind') ?? type.simple,
+        group: this.annotated(info, 'Group'),
+        version: this.annotated(info, 'Version'),
+        location: info?.nameNode.location,
+        blindEquals: blindEquals(this.machine, type, this.near),
+      };
+      resource.scope = this.scopeOf(type, resource);
+      this.described.set(type.name, resource);
+    }
+    return resource;
+  }
+
+  private annotated(info: ClassInfo | undefined, name: string): string | undefined {
+    const value = info && attribute(annotationNamed(info.node, name), 'value');
+    return value && stringOf(this.machine.run(() => evaluate(this.machine, frameAt(value), value)));
+  }
+
+  private scopeOf(type: TypeRef, resource: ResourceClass): Scope | undefined {
+    const { types } = this.machine;
+    const ancestors = type.info ? types.ancestors(type.info) : [type];
+    if (ancestors.some(({ simple }) => simple === 'Namespaced')) return 'namespaced';
+    const builtIn = ancestors.map(({ name }) => builtInScope(name)).find((scope) => scope);
+    if (builtIn || ancestors.some(({ simple }) => simple === 'GenericKubernetesResource')) return builtIn;
+    const isKubernetes = ancestors.some(
+      ({ simple }) => simple === 'CustomResource' || simple === 'HasMetadata',
+    );
+    if (type.info && (type.info.isAbstract || (!isKubernetes && types.isFullyKnown(type.info))))
+      return undefined;
+    const defined = this.definedScope(type, resource);
+    const plain = ancestors.every(
+      ({ info, name }) => info ?? /^java\.|\.(CustomResource|HasMetadata|Editable)$/.test(name),
+    );
+    if (!type.info || !plain) return defined;
+    // With a namespaced definition the class is at fault, and its objects do have a namespace.
+    return defined === 'namespaced' ? undefined : 'cluster';
+  }
+
+  /** The scope that the workspace's CustomResourceDefinitions agree on. */
+  private definedScope(type: TypeRef, { kind, group }: ResourceClass): Scope | undefined {
+    const { project } = this.machine.types;
+    const packages = type.name.toLowerCase().split('.');
+    // A generated class is in a package named after its group, or at least after a part of it.
+    const isOwn = (other: string): boolean =>
+      group === undefined
+        ? packages.length === 1 ||
+          other
+            .split('.')
+            .slice(0, -1)
+            .some((part) => packages.includes(part.replaceAll('-', '_')))
+        : other === group;
+    const scopes = project
+      .find('crd')
+      .filter((file) => project.derive(file, kindsMentioned)?.has(kind))
+      .flatMap((file) => project.derive(file, definitionsIn) ?? [])
+      .filter((definition) => definition.kind === kind && isOwn(definition.group))
+      .map(({ scope }) => scope);
+    return new Set(scopes).size === 1 ? scopes[0] : undefined;
+  }
+}
+
+function kindsMentioned(text: string): Set<string> {
+  return new Set(Array.from(text.matchAll(/\bkind["']?:\s*["']?(\w+)/g), (match) => match[1]!));
+}
+
+function definitionsIn(text: string): { kind: string; group: string; scope: Scope }[] {
+  // The schemas are nearly all of a definition, and slow to parse.
+  const outline = text.replace(/^( +)(openAPIV3Schema:)[ \t]*\r?\n(?:(?:\1 .*|[ \t]*)\r?\n)*/gm, '$1$2\n');
+  return parseAllDocuments(outline, { schema: 'failsafe' }).flatMap(({ contents }) => {
+    if (!isMap(contents) || contents.getIn(['kind']) !== 'CustomResourceDefinition') return [];
+    const [kind, group, scope] = [['names', 'kind'], ['group'], ['scope']].map((path) =>
+      contents.getIn(['spec', ...path]),
+    );
+    if (
+      typeof kind !== 'string' ||
+      typeof group !== 'string' ||
+      (scope !== 'Cluster' && scope !== 'Namespaced')
+    )
+      return [];
+    return [{ kind, group, scope: scope === 'Cluster' ? 'cluster' : 'namespaced' }];
+  });
+}

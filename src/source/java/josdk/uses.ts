@@ -1,0 +1,94 @@
+import type { Lookup, SourceWiring } from '../../../model/wiring';
+import { sameType } from '../../../model/wiring-types';
+import { type Call, classOf, isNull } from '../evaluator/values';
+import type { Syntax } from '../syntax/syntax';
+import type { Analysis } from './analysis';
+import type { Registry } from './registry';
+import { nameLocation, nameUse } from './text';
+
+export function describeLookups(analysis: Analysis, registry: Registry): Lookup[] {
+  return analysis.observations.lookups.flatMap((call) => {
+    const lookup = describeLookup(analysis, registry, call);
+    return lookup && !isExpectedToFail(call.at) && !isHalfTyped(call.at) ? [lookup] : [];
+  });
+}
+
+function describeLookup(
+  analysis: Analysis,
+  registry: Registry,
+  { name, args, at, argNodes }: Call,
+): Lookup | undefined {
+  const type = analysis.resources.describe(classOf(args[0]));
+  const [, second] = args;
+  if (!type) return undefined;
+  const plural = /Resources|SourcesFor/.test(name);
+  const byType = !second || isNull(second) || (plural && second.kind === 'primitive');
+  const use = second && argNodes[1] && registry.use({ value: second, at: argNodes[1] }, type);
+  const start = (at.field('name') ?? at).start;
+  return {
+    type,
+    location: at.file.location(start, at.end),
+    plural,
+    by: byType ? 'type' : use ? 'name' : 'other',
+    name: use,
+    direct: name.includes('EventSource') || args.length > 2 || (plural && !byType),
+  };
+}
+
+/** Code that catches just what a failed lookup throws knows that it may fail. */
+function isExpectedToFail(call: Syntax): boolean {
+  const clauses = call.closest('try_statement')?.childrenOf('catch_clause') ?? [];
+  return clauses.some(({ children }) =>
+    /IllegalArgument|IllegalState|NoEventSource/.test(children[0]?.text ?? ''),
+  );
+}
+
+export function isHalfTyped(node: Syntax): boolean {
+  return (
+    node.closest('method_declaration', 'constructor_declaration', 'field_declaration')?.hasError ?? false
+  );
+}
+
+export function noteIndexUses(analysis: Analysis): void {
+  const { observations, resources } = analysis;
+  for (const { source, name, at } of observations.indexUses) {
+    const use = nameUse('index', { value: name, at });
+    if (!use) continue;
+    const builtIn = { name: 'namespace', location: source.at.location };
+    analysis.names.push({
+      ...use,
+      candidates: [
+        ...source.indexes.map((index) => ({ name: index.name, location: nameLocation(index.at) })),
+        builtIn,
+      ],
+      complete: source.indexesKnown && !observations.strayIndexer && !isHalfTyped(at),
+      within: resources.describe(source.role === 'primaries' ? analysis.primary : source.type)?.kind,
+    });
+  }
+}
+
+/**
+ * Ties objects that the reconciler sends through the client to the one informer of their type. Nothing says that the
+ * informer is meant for them, so this takes some sign: that the object is owned, or that its type is looked up.
+ */
+export function noteCreations(analysis: Analysis, sources: SourceWiring[], lookups: Lookup[]): void {
+  const creations = analysis.observations.creations.map((creation) => ({
+    ...creation,
+    resource: analysis.resources.describe(creation.type),
+  }));
+  for (const source of sources) {
+    const isSole = sources.filter(({ type }) => sameType(type, source.type)).length === 1;
+    if (!isSole || source.reverseMapper || source.mapper?.searchesPrimaries || source.creates?.length)
+      continue;
+    const own = creations.filter(({ resource }) => sameType(resource, source.type));
+    const isOnlySite = new Set(own.map(({ object }) => JSON.stringify(object))).size === 1;
+    const isLookedUp = lookups.some(({ type, direct }) => !direct && sameType(type, source.type));
+    for (const { object } of own) {
+      const isOwned = object?.ownerReference === true && source.mapper?.strategy === 'owner';
+      if (!object || !(isOwned || (isLookedUp && isOnlySite))) continue;
+      // The request may name a namespace that the object lacks.
+      const namespace = object.namespace?.from === 'absent' ? undefined : object.namespace;
+      source.creates?.push({ ...object, namespace, presumed: !(isOwned && isOnlySite) });
+    }
+  }
+}
