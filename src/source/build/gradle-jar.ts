@@ -4,7 +4,7 @@ import type { Catalog } from './gradle-catalog';
 import type { Script } from './gradle-script';
 
 const pluginUse =
-  /(?:\bid|\bapply\s*\(?\s*plugin\s*[:=])\s*\(?\s*["'](?<name>[\w.-]+)["'](?<rest>.*)|\balias\s*\(\s*(?<alias>libs\.plugins\.[\w.]+)(?<tail>.*)/;
+  /(?:\bid|\bapply\s*\(?\s*plugin\s*[:=])\s*\(?\s*["'](?<name>[\w.-]+)["'](?<rest>[^;\n]*)|\balias\s*\(\s*(?<alias>libs\.plugins\.[\w.]+)(?<tail>[^;\n]*)/;
 
 const shadowPlugin = /^(com\.github\.johnrengelman|com\.gradleup|io\.github\.goooler)\.shadow$/;
 

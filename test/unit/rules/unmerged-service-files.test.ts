@@ -82,7 +82,7 @@ describe('unmerged-service-files', () => {
     ),
     'empty transformers': project(plugin('shade', configuration('<transformers/>'))),
     "a parent's plugin": family(build(plugin('shade')), ''),
-    Shadow: gradle(SHADOW, 'shadowJar {\n  // mergeServiceFiles()\n}'),
+    Shadow: gradle(`id 'java'; ${SHADOW}`, 'shadowJar {\n  // mergeServiceFiles()\n}'),
     'Shadow from a catalogue': {
       'build.gradle.kts': `plugins { alias(libs.plugins.fat) }\ndependencies { implementation("${FRAMEWORK}:5.5.0") }\n`,
       'gradle/libs.versions.toml':
