@@ -128,5 +128,12 @@ export interface KeyValues {
   entries: { key: string; value?: string; optional?: boolean; valueLocation?: Location }[];
   location: Location;
   /** To add an entry, replace `location` with `prefix + "key" + separator + "value" + suffix`. */
-  insertion?: { location: Location; prefix: string; separator: string; suffix: string };
+  insertion?: {
+    location: Location;
+    prefix: string;
+    separator: string;
+    suffix: string;
+    /** What opens and closes a map that is not there yet; the entries then have commas between them. */
+    around?: [string, string];
+  };
 }

@@ -144,4 +144,6 @@ export interface NameUse {
   complete?: boolean;
   /** What the name is looked up in, for messages: a kind or a class. */
   within?: string;
+  /** How to define the name, when the framework's way is worth spelling out. */
+  advice?: string;
 }

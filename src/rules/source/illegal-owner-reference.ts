@@ -19,7 +19,8 @@ export const illegalOwnerReference: SourceRule = controllerRule(
       if (type?.scope === 'cluster') {
         yield {
           ...common,
-          severity: 'error',
+          // An activation condition may be there to keep it off for good, or until its definition is installed.
+          severity: dependent.conditions.activation ? 'warning' : 'error',
           message:
             `${name} is garbage-collected, so its ${kind} gets an owner reference. A namespaced ${primary.kind} cannot own ` +
             `a cluster-scoped ${kind}, so every reconcile will fail. Extend CRUDNoGCKubernetesDependentResource instead.`,

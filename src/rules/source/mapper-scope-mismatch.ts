@@ -24,7 +24,7 @@ export const mapperScopeMismatch: SourceRule = controllerRule(
   },
 );
 
-/** The ids that cannot name an object of the target's scope, when that is true of every id. */
+/** The ids that cannot name an object of the target's scope. */
 function misfits(
   mapper: MapperWiring | undefined,
   from: ResourceClass | undefined,
@@ -34,10 +34,9 @@ function misfits(
     ({ absent: 'cluster' as const, present: 'namespaced' as const, copied: from?.scope, unknown: undefined })[
       namespace
     ];
-  const targets = mapper?.targets ?? [];
-  return to?.scope && targets.every((target) => scopeOf(target) && scopeOf(target) !== to.scope)
-    ? targets
-    : [];
+  return (mapper?.targets ?? []).filter(
+    (target) => to?.scope && scopeOf(target) && scopeOf(target) !== to.scope,
+  );
 }
 
 /** A default mapper that the operator does not rely on. */

@@ -12,7 +12,7 @@ const EFFECT = 'The informer will never see it, so the operator will keep creati
 
 export function* selectorExcludesOwnObject({ controllers, looseSources = [] }: Wiring): Iterable<Finding> {
   for (const controller of controllers) {
-    if (controller.framework.name !== 'josdk' || controller.halfTyped) continue;
+    if (controller.halfTyped) continue;
     for (const fault of controller.sources.flatMap(faultsOf))
       yield toFinding('selector-excludes-own-object', fault, controller);
   }
@@ -79,10 +79,9 @@ function labelFix({ entries, insertion }: KeyValues, unmet: Requirement[]): Fix 
     return undefined;
   const edits = changed.map(({ entry, value }) => ({ ...entry!.valueLocation!, newText: value! }));
   if (insertion && added.length > 0) {
-    const { location, prefix, separator, suffix } = insertion;
-    const newText = added
-      .map(({ key, value }) => prefix + quote(key) + separator + quote(value!) + suffix)
-      .join('');
+    const { location, prefix, separator, suffix, around } = insertion;
+    const items = added.map(({ key, value }) => prefix + quote(key) + separator + quote(value!) + suffix);
+    const newText = around ? around[0] + items.join(', ') + around[1] : items.join('');
     edits.push({ ...location, newText });
   }
   const labels = list(wanted.map(({ key, value }) => `${key}=${value}`));

@@ -6,7 +6,7 @@ export function* unknownIndex({ names }: Wiring): Iterable<Finding> {
   for (const use of names) {
     if (use.of !== 'index' || !isUnresolved(use)) continue;
     const added = { ...use, candidates: use.candidates.filter(({ name }) => name !== 'namespace') };
-    const { advice, ...help } = suggest(added, 'Add the index before the cache starts.');
+    const { advice, ...help } = suggest(added, use.advice ?? 'Add the index before the cache starts.');
     yield toFinding('unknown-index', {
       ...help,
       severity: 'error',

@@ -1,7 +1,7 @@
 import * as path from 'node:path';
 import { isLibraryClass, josdkNames, josdkSupertypes } from './library/josdk-types';
 import { builtInScope } from './library/kinds';
-import type { Project } from './project';
+import { type Project, sharedFolders } from './project';
 import type { ClassInfo, Method } from './syntax/class-info';
 import { dotted } from './syntax/java-file';
 import type { Syntax } from './syntax/syntax';
@@ -154,13 +154,15 @@ export class Types {
     if (sibling) return typeOf(sibling);
     const imported = file.imports.find((each) => !each.wildcard && each.name.endsWith(`.${name}`));
     if (imported) return this.qualified(imported.name, from);
-    const neighbour = this.topLevel(file.packageName, name, from);
-    if (neighbour) return typeOf(neighbour);
     const candidates = file.imports
       .filter(({ wildcard }) => wildcard)
       .map((each) => this.qualified(`${each.name}.${name}`, from));
+    // A module that this one cannot see may have a class of that name in the same package.
+    const [nearest] = [this.topLevel(file.packageName, name, from), ...candidates.map(({ info }) => info)]
+      .filter((info) => info !== undefined)
+      .sort((a, b) => sharedFolders(b.file.path, file.path) - sharedFolders(a.file.path, file.path));
+    if (nearest) return typeOf(nearest);
     return (
-      candidates.find(({ info }) => info) ??
       candidates.find((type) => builtInScope(type.name)) ??
       candidates.find((type) => isJosdk(type) && josdkNames.has(name)) ??
       candidates.find((type) =>

@@ -66,7 +66,7 @@ function evaluateByType(machine: Machine, frame: Frame, node: Syntax): Value {
       return of('value');
     case 'array_initializer':
     case 'element_value_array_initializer':
-      return Sequence.of(
+      return Sequence.array(
         machine,
         node.children.map((element) => evaluate(machine, frame, element)),
       );

@@ -64,7 +64,10 @@ export function injected(machine: Machine, { declared, trace }: Unknown): Instan
   if (!info || info.isAbstract || info.node.type !== 'class_declaration') return undefined;
   const { types } = machine;
   const extended = new RegExp(`\\bextends\\s+${info.simpleName.replaceAll('$', '\\$')}\\b`);
-  const subclasses = types.project.find(`extends:${info.simpleName}`);
+  // A test's subclass cannot stand in for it in production.
+  const subclasses = types.project
+    .find(`extends:${info.simpleName}`)
+    .filter((file) => !isTestSource(file) || isTestSource(declared.file.path));
   if (subclasses.some((file) => extended.test(types.project.text(file) ?? ''))) return undefined;
   if (types.ancestors(info).some(({ simple }) => simple === 'CustomResource')) return undefined;
   const self = instantiateUnseen(machine, info, 'most');
@@ -72,6 +75,10 @@ export function injected(machine: Machine, { declared, trace }: Unknown): Instan
   for (const held of self.fields.values()) if (held.kind === 'native') forget(machine, held);
   made.set(declared, self);
   return self;
+}
+
+function isTestSource(file: string): boolean {
+  return /[\\/]src[\\/]test[\\/]/.test(file);
 }
 
 export function enumConstant(machine: Machine, { owner, node }: Field): Value {

@@ -72,7 +72,7 @@ export class JosdkApi implements Library {
         return Object.assign(new FieldSelector(machine), { terms: [{ args, at }] });
       case 'FieldSelector':
       case 'FieldSelectorBuilder': {
-        const fields = Sequence.ofVarargs(machine, args).exact ?? [];
+        const fields = Sequence.ofArguments(machine, args).exact ?? [];
         const terms = fields.flatMap((field) => (field instanceof FieldSelector ? field.terms : []));
         return Object.assign(new FieldSelector(machine), { terms });
       }
@@ -99,14 +99,14 @@ export class JosdkApi implements Library {
       case 'ResourceID.fromFirstOwnerReference':
         return new Sequence(machine, [{ value: new ResourceId(machine, call), optional: true }]);
       case 'EventSourceUtils.dependentEventSources':
-        return this.sourcesOf(Sequence.ofVarargs(machine, args.slice(1)), call);
+        return this.sourcesOf(Sequence.ofArguments(machine, args.slice(1)), call);
       case 'EventSourceUtils.eventSourcesFromWorkflow':
         return this.sourcesOf(this.dependentsOf(args[1]), call);
       case 'EventSourceInitializer.nameEventSources':
-        return this.named(Sequence.ofVarargs(machine, args), GENERATED_NAME, call);
+        return this.named(Sequence.ofArguments(machine, args), GENERATED_NAME, call);
       case 'EventSourceInitializer.nameEventSourcesFromDependentResource':
         return this.named(
-          this.sourcesOf(Sequence.ofVarargs(machine, args.slice(1)), call),
+          this.sourcesOf(Sequence.ofArguments(machine, args.slice(1)), call),
           GENERATED_NAME,
           call,
         );
@@ -175,6 +175,7 @@ export class JosdkApi implements Library {
         settings?.type ?? (args[0] && optionsOf(args[0]).length === 1 ? classOf(args[0]) : undefined);
     } else if (/^(Timer|SimpleInbound)EventSource$/.test(className)) source.role = 'plain';
     else source.type = args.map(classOf).find((type) => type);
+    if (className === 'AbstractEventSource' && args[1]) source.name = { value: args[1], at };
     return source;
   }
 

@@ -43,7 +43,7 @@ export function describeController(analysis: Analysis): ControllerWiring {
   observations.contextEscaped = false;
   const { sources } = registry;
   const errorsBefore = machine.syntaxErrors;
-  const fullyRun = runReconciles(analysis, reconciler);
+  const fullyRun = runReconciles(analysis, reconciler, nodes);
   // A slip in `reconcile` hides only what that code does, so the wiring itself stays trusted.
   machine.syntaxErrors = errorsBefore;
   if (mayRegisterLater(analysis) || setUpIsCut || !types.isFullyKnown(subject)) registry.complete = false;
@@ -124,16 +124,23 @@ function setUp(analysis: Analysis, registry: Registry, reconciler: Value, nodes:
 }
 
 /** Tells whether all the code that gets the context was seen. */
-function runReconciles(analysis: Analysis, reconciler: Value): boolean {
+function runReconciles(analysis: Analysis, reconciler: Value, nodes: ManagedNode[]): boolean {
   const { machine, observations, types, subject } = analysis;
   const { cuts, syntaxErrors, follows } = machine;
   const workflowsBefore = observations.workflows.length;
   const [primary, context] = analysis.reconcileArguments as [Value, Value];
   // Business logic can be any size, and matters here only where the context or a source goes.
-  machine.follows = (receiver: Value | undefined, { args }: Call) =>
-    machine.stack.length < SHALLOW_CALLS ||
-    receiver === reconciler ||
-    [receiver ?? UNKNOWN, ...args].some(carriesWiring);
+  machine.follows = (receiver: Value | undefined, { name, args }: Call) => {
+    // A wrapper around another reconciler, as tests write them, borrows that one's sources.
+    const other = receiver?.kind === 'instance' && receiver !== reconciler ? receiver : undefined;
+    if (name === 'reconcile' && other && types.josdkAncestor(other.info, 'Reconciler'))
+      observations.hiddenSources = true;
+    return (
+      machine.stack.length < SHALLOW_CALLS ||
+      receiver === reconciler ||
+      [receiver ?? UNKNOWN, ...args].some(carriesWiring)
+    );
+  };
   for (const [name, args] of [
     ['initContext', [primary, context]],
     ['reconcile', [primary, context]],
@@ -143,8 +150,13 @@ function runReconciles(analysis: Analysis, reconciler: Value): boolean {
     const method = types.method(subject, name, args.length);
     if (method) analysis.call(reconciler, name, [...args], method.node);
   }
+  for (const { dependent } of nodes) {
+    // An override of `reconcile` is the operator's code as much as the reconciler's is.
+    const method = dependent && types.method(dependent.info, 'reconcile', 2);
+    if (method) analysis.call(dependent, method.name, [primary, context], method.node);
+  }
   machine.follows = follows;
-  observations.registersLate ||= observations.workflows
+  observations.hiddenSources ||= observations.workflows
     .slice(workflowsBefore)
     .some(({ nodes, unconditional }) => nodes.length > unconditional.length);
   return machine.cuts === cuts && machine.syntaxErrors === syntaxErrors && !observations.contextEscaped;
@@ -159,7 +171,7 @@ function carriesWiring(value: Value): boolean {
 function mayRegisterLater(analysis: Analysis): boolean {
   const { observations, types, subject } = analysis;
   return (
-    observations.registersLate ||
+    observations.hiddenSources ||
     mentioned(analysis, DYNAMIC_REGISTRATION) ||
     (observations.contextEscaped && types.project.marked('registers', subject.file.path).length > 0)
   );

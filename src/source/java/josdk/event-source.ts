@@ -5,7 +5,7 @@ import { Dictionary } from '../library/dictionary';
 import type { Syntax } from '../syntax/syntax';
 import type { TypeRef } from '../types';
 import type { Observations } from './observations';
-import type { Settings } from './settings';
+import type { Setting, Settings } from './settings';
 
 /** An event source, or the cache of primaries. */
 export class EventSource extends Native {
@@ -15,6 +15,8 @@ export class EventSource extends Native {
   /** Absent when the configuration cannot be followed. */
   settings?: Settings;
   dependent?: Instance;
+  /** The name that it passes to JOSDK's base class. */
+  name?: Setting;
   readonly indexes: { name: string; at: Syntax }[] = [];
   indexesKnown = true;
   readDirectly = false;

@@ -31,10 +31,13 @@ export function describeMapper(
   const delegated = delegateOf(result);
   if (delegated) return { ...describeStockMapper(analysis, delegated.factory), apiCalls };
   const ids = idsIn(result);
+  const targets = ids.map((id): MapperTarget =>
+    id ? targetOf(id.made) : { namespace: 'unknown', location },
+  );
   return {
     strategy: 'custom',
     location,
-    targets: ids.map((id) => (id ? targetOf(id.made) : { namespace: 'unknown', location })),
+    targets: choosesByScope(ids) ? [{ namespace: 'unknown', location }] : targets,
     keys: keysOf(ids),
     searchesPrimaries: observations.primarySearches[searches]?.location,
     apiCalls,
@@ -55,6 +58,13 @@ function idsIn(result: Value): (ResourceId | undefined)[] {
       ...(option.open ? [undefined] : []),
     ];
   });
+}
+
+/** Code that builds ids in several ways, and tests a namespace or a scope, may never take the way that misfits. */
+function choosesByScope(ids: (ResourceId | undefined)[]): boolean {
+  const test = /\bif\s*\([^;{]*(namespace|\bns\b|scope|cluster)|(namespace|\bns\b|scope|cluster)[^;{]*\?/i;
+  const bodies = ids.map((id) => id?.made.at.closest('method_declaration', 'field_declaration')?.code ?? '');
+  return ids.length > 1 && bodies.some((code) => test.test(code.replace(/<[^<>]*\?[^<>]*>/g, '')));
 }
 
 function targetOf(made: Call): MapperTarget {

@@ -10,8 +10,8 @@ export class Observations {
   /** Set-up is over, and the code that runs now is that of reconciles and events. */
   started = false;
   contextEscaped = false;
-  /** A workflow that is built during a reconcile registers sources of its own. */
-  registersLate = false;
+  /** Sources may exist that set-up did not show, such as those of a workflow built during a reconcile. */
+  hiddenSources = false;
   /** An indexer went to a source that cannot be identified. */
   strayIndexer = false;
   readonly lookups: Call[] = [];

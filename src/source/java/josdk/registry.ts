@@ -111,7 +111,7 @@ export class Registry {
       const { givenName, open } = this.analysis.dependent(dependent);
       return { value: open ? UNKNOWN : value, at: givenName?.at ?? dependent.at };
     }
-    if (source.role === 'plain') return undefined;
+    if (source.role === 'plain' || source.name) return source.name;
     return settings && !settings.open ? settings.get('Name') : { value: UNKNOWN, at };
   }
 }

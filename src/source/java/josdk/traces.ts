@@ -47,8 +47,11 @@ export class Traces implements Library {
       case 'mapped':
       case 'primaries':
         return this.callResource(trace, call);
-      case undefined:
-        return undefined;
+      case undefined: {
+        // Only a context has these methods, wherever the operator keeps it.
+        const isLookup = call.name.startsWith('getSecondaryResource') && call.args[0]?.kind === 'class';
+        return isLookup ? this.callContext({ root: 'context', path: [] }, call) : undefined;
+      }
     }
   }
 

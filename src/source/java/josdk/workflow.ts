@@ -75,7 +75,7 @@ export class Workflow extends Native {
         });
         return this;
       case 'dependsOn':
-        Sequence.ofVarargs(machine, args).items.forEach(({ value }, index) =>
+        Sequence.ofArguments(machine, args).items.forEach(({ value }, index) =>
           current?.dependsOn.push({
             value: asDependent(machine, value) ?? UNKNOWN,
             at: argNodes[index] ?? where,

@@ -3,6 +3,8 @@ import { apply, forget } from '../evaluator/calls';
 import type { Machine } from '../evaluator/machine';
 import {
   type Call,
+  concatenate,
+  text,
   either,
   isNull,
   Native,
@@ -157,6 +159,7 @@ export class Pair extends Native {
   }
 
   call({ name }: Call): Value | undefined {
+    if (name === 'toString') return concatenate([this.key, text('='), this.value]);
     return name === 'getKey' ? this.key : name === 'getValue' ? this.value : undefined;
   }
 }

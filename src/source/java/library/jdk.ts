@@ -45,14 +45,14 @@ export class Jdk implements Library {
       case 'String.format':
         return format(first, rest);
       case 'String.join':
-        return join(first, Sequence.ofVarargs(machine, rest));
+        return join(first, Sequence.ofArguments(machine, rest));
       case 'String.valueOf':
         return concatenate([first]);
       case 'List.of':
       case 'Set.of':
       case 'Stream.of':
       case 'Arrays.asList':
-        return frozen(Sequence.copyOf(machine, this.spread(call)));
+        return frozen(Sequence.copyOf(machine, Sequence.ofVarargs(machine, args)));
       case 'Optional.of':
       case 'Optional.empty':
       case 'Stream.empty':
@@ -112,19 +112,6 @@ export class Jdk implements Library {
     if (!takesFunction || !/^(map|flatMap|filter)$/.test(call.name)) return undefined;
     const element: Unknown = receiver.trace?.root === 'primaries' ? receiver : UNKNOWN;
     return new Sequence(this.machine, [{ value: element, optional: true }]).call(call);
-  }
-
-  /** A lone argument of `List.of` is spread only if it is an array, which its spelling must tell. */
-  private spread({ args, argNodes }: Call): Sequence {
-    const [node] = argNodes;
-    const declaration = node?.type === 'identifier' && node.closest('class_body')?.code;
-    const isArray =
-      node?.type === 'array_creation_expression' ||
-      (declaration &&
-        new RegExp(`(\\.\\.\\.|\\])\\s*${node.text.replaceAll('$', '\\$')}\\b`).test(declaration));
-    return isArray && args.length === 1
-      ? Sequence.copyOf(this.machine, args[0])
-      : Sequence.of(this.machine, args);
   }
 
   private mapOf({ name, args, at, argNodes }: Call): Dictionary {

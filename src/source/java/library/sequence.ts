@@ -27,6 +27,9 @@ const MAX_ITEMS = 1000;
 export class Sequence extends Native {
   /** It cannot be changed, whoever gets hold of it. */
   frozen = false;
+  /** Only an array is spread over a variadic parameter. */
+  isArray = false;
+  private forgetting = false;
 
   constructor(
     machine: Machine,
@@ -44,10 +47,22 @@ export class Sequence extends Native {
     );
   }
 
+  /** For a library method that is overloaded to take either a collection or its elements. */
+  static ofArguments(machine: Machine, values: Value[]): Sequence {
+    const [first] = values;
+    return values.length === 1 && first instanceof Sequence ? first : Sequence.of(machine, values);
+  }
+
   /** A lone argument for a variadic parameter may be the array itself. */
   static ofVarargs(machine: Machine, values: Value[]): Sequence {
     const [first] = values;
-    return values.length === 1 && first instanceof Sequence ? first : Sequence.of(machine, values);
+    return values.length === 1 && first instanceof Sequence && first.isArray
+      ? first
+      : Sequence.array(machine, values);
+  }
+
+  static array(machine: Machine, values: Value[]): Sequence {
+    return Object.assign(Sequence.of(machine, values), { isArray: true });
   }
 
   static copyOf(machine: Machine, value: Value | undefined): Sequence {
@@ -94,8 +109,6 @@ export class Sequence extends Native {
     this.forgetting = false;
   }
 
-  private forgetting = false;
-
   call(call: Call): Value | undefined {
     const { machine } = this;
     const [first = UNKNOWN] = call.args;
@@ -109,10 +122,12 @@ export class Sequence extends Native {
         return UNKNOWN;
       case 'stream':
       case 'toList':
-      case 'toArray':
+
       case 'distinct':
       case 'sorted':
         return Sequence.copyOf(machine, this);
+      case 'toArray':
+        return Object.assign(Sequence.copyOf(machine, this), { isArray: true });
       case 'collect':
         return first instanceof Collector ? first.collect(this, call) : undefined;
       case 'map':
