@@ -20,8 +20,7 @@ export function locateSubject(wiring: Wiring, files: Files, subject: Subject): L
 /** Finds a class, function or stack frame by its name, whether or not it is part of any wiring. */
 function locateCode(files: Files, code: CodeRef | undefined): Location | undefined {
   if (!code) return undefined;
-  const isGo = code.file?.endsWith('.go') ?? (code.className ?? code.function)?.includes('/');
-  return isGo ? locateGo(files, code) : locateJava(files, code);
+  return locateJava(files, code) ?? locateGo(files, code);
 }
 
 function locateJava(files: Files, { className = '', file, line }: CodeRef): Location | undefined {

@@ -35,6 +35,7 @@ export class Server {
   private current?: Analysis;
   private outside: FindingsByOrigin = [];
   private lastWiring?: Wiring;
+  private hasFailed = false;
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly connection: Connection) {
@@ -174,6 +175,12 @@ export class Server {
       return await work(this.analysis);
     } catch (error) {
       this.connection.console.error(`The analysis failed: ${(error as Error).stack ?? messageOf(error)}`);
+      if (!this.hasFailed)
+        void this.connection.window.showErrorMessage(
+          'Cacheglass could not check the source, and will try again at the next change. "Cacheglass: Show Output" has the cause.',
+        );
+      this.hasFailed = true;
+      this.notify('cacheglass/unplacedFindings', { origins: this.outside });
       const broken = this.current;
       this.current = undefined;
       broken?.dispose();
