@@ -68,6 +68,9 @@ export class JosdkApi implements Library {
       case 'KubernetesDependentResourceConfig':
       case 'KubernetesDependentResourceConfigBuilder':
         return args.length === 0 ? new Settings(machine, at) : undefined;
+      case 'PollingConfigurationBuilder':
+      case 'PerResourcePollingConfigurationBuilder':
+        return new Settings(machine, at);
       case 'Field':
         return Object.assign(new FieldSelector(machine), { terms: [{ args, at }] });
       case 'FieldSelector':
@@ -167,14 +170,15 @@ export class JosdkApi implements Library {
 
   private newSource(className: string, { args, at }: Call): EventSource {
     const source = new EventSource(this.machine, this.observations, at);
+    const settings = args.find((argument) => argument instanceof Settings);
     if (className === 'InformerEventSource') {
-      const settings = args.find((argument) => argument instanceof Settings);
       source.role = 'informer';
       source.settings = settings;
       source.type =
         settings?.type ?? (args[0] && optionsOf(args[0]).length === 1 ? classOf(args[0]) : undefined);
     } else if (/^(Timer|SimpleInbound)EventSource$/.test(className)) source.role = 'plain';
     else source.type = args.map(classOf).find((type) => type);
+    if (source.role === 'external' && settings) source.name = settings.get('Name');
     if (className === 'AbstractEventSource' && args[1]) source.name = { value: args[1], at };
     return source;
   }

@@ -25,6 +25,17 @@ const OWNER_REFERENCE =
   /(add|set|with)\w*OwnerReference|OwnerReferenceBuilder|getOwnerReferences\(\)\s*\.add/;
 const WORKFLOW_CALL = /\breconcileManagedWorkflow\b/;
 
+/** What JOSDK calls on a dependent with the context, besides `desired`. */
+const DEPENDENT_METHODS = [
+  'reconcile',
+  'getSecondaryResource',
+  'getSecondaryResources',
+  'match',
+  'create',
+  'update',
+  'delete',
+];
+
 /** Calls this near to `reconcile` are followed even when they take no context. */
 const SHALLOW_CALLS = 3;
 
@@ -150,10 +161,20 @@ function runReconciles(analysis: Analysis, reconciler: Value, nodes: ManagedNode
     const method = types.method(subject, name, args.length);
     if (method) analysis.call(reconciler, name, [...args], method.node);
   }
-  for (const { dependent } of nodes) {
-    // An override of `reconcile` is the operator's code as much as the reconciler's is.
-    const method = dependent && types.method(dependent.info, 'reconcile', 2);
-    if (method) analysis.call(dependent, method.name, [primary, context], method.node);
+  const built = observations.workflows.flatMap((workflow) => workflow.nodes);
+  const dependents = [
+    ...[...nodes, ...built].flatMap(({ dependent }) => dependent ?? []),
+    ...observations.reconciled.keys(),
+  ];
+  for (const dependent of new Set(dependents)) {
+    for (const method of DEPENDENT_METHODS.flatMap((name) => types.method(dependent.info, name) ?? [])) {
+      analysis.call(
+        dependent,
+        method.name,
+        method.parameters.map(() => UNKNOWN),
+        method.node,
+      );
+    }
   }
   machine.follows = follows;
   observations.hiddenSources ||= observations.workflows

@@ -137,7 +137,8 @@ export class Dependent extends Native {
       case 'getSecondaryToPrimaryMapper':
         return Sequence.of(machine, [new DefaultMapper(machine)]);
       case 'reconcile':
-        this.observations.reconciled.set(this.instance, at);
+        // `super.reconcile` in an override is not the reconciler's doing.
+        if (!at.child('super')) this.observations.reconciled.set(this.instance, at);
         return UNKNOWN;
       default:
         return /^(get(Secondary|OrCompute)\w+|delete|set\w+Filter|setKubernetesClient)$/.test(name)

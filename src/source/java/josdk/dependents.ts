@@ -65,6 +65,7 @@ function traitsOf(analysis: Analysis, dependent: Dependent): DependentTraits {
     findsOwnObject:
       dependent.open ||
       dependent.hasDiscriminator ||
+      settings?.open === true ||
       settings?.get('ResourceDiscriminator') !== undefined ||
       dependent.overrides('getSecondaryResource', 'reconcile'),
     customSource:
@@ -151,7 +152,12 @@ export function ignoredAnnotation(
   dependent: Dependent,
 ): DependentWiring['ignoredAnnotation'] {
   const { info } = dependent.instance;
-  if (dependent.open || dependent.borrows || annotationNamed(info.node, 'KubernetesDependent'))
+  if (
+    dependent.open ||
+    dependent.borrows ||
+    dependent.settings ||
+    annotationNamed(info.node, 'KubernetesDependent')
+  )
     return undefined;
   const hierarchy = analysis.types.hierarchy(info);
   const parent = hierarchy.find(isAnnotated);

@@ -73,12 +73,12 @@ export function makeManaged(analysis: Analysis, info: ClassInfo): Instance | und
   // Quarkus reads annotations in its own way, and `@Configured` brings a converter of the operator's own.
   const readsInherited = analysis.framework.host === 'quarkus' && !annotation && hierarchy.some(isAnnotated);
   dependent.open =
-    reconfigured ||
     readsInherited ||
     instance.escaped === true ||
     hierarchy.some(({ node }) => annotationNamed(node, 'Configured'));
   if (annotation) dependent.settings = Settings.ofAnnotation(machine, annotation);
   else if (dependent.settings) dependent.open = true;
+  if (reconfigured) dependent.settings = Object.assign(new Settings(machine, info.nameNode), { open: true });
   return instance;
 }
 

@@ -62,7 +62,7 @@ function idsIn(result: Value): (ResourceId | undefined)[] {
 
 /** Code that builds ids in several ways, and tests a namespace or a scope, may never take the way that misfits. */
 function choosesByScope(ids: (ResourceId | undefined)[]): boolean {
-  const test = /\bif\s*\([^;{]*(namespace|\bns\b|scope|cluster)|(namespace|\bns\b|scope|cluster)[^;{]*\?/i;
+  const test = /\bif\s*\([^;{]*(namespace|\bns\b|scope)|(namespace|\bns\b|scope)[^;{]*\?/i;
   const bodies = ids.map((id) => id?.made.at.closest('method_declaration', 'field_declaration')?.code ?? '');
   return ids.length > 1 && bodies.some((code) => test.test(code.replace(/<[^<>]*\?[^<>]*>/g, '')));
 }

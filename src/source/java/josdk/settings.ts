@@ -25,7 +25,7 @@ const namespaceShorthands: Record<string, string> = {
 
 /** Any other name is a method that does not exist yet, or that could do anything. */
 const settingNames =
-  /^(Name|Namespaces|(Label|Field|Shard)Selector|(SecondaryToPrimary|PrimaryToSecondary)Mapper|(On(Add|Update|Delete)|Generic)Filter|ResourceDiscriminator|ItemStore|InformerListLimit|KubernetesClient|ComparableResourceVersions?|Follow\w+Changes|UseSSA|SSAMatcher|CreateResourceOnlyIfNotExistingWithSSA|GhostResourceCacheCheckInterval)$/;
+  /^(Name|Namespaces|(Label|Field|Shard)Selector|(SecondaryToPrimary|PrimaryToSecondary)Mapper|(On(Add|Update|Delete)|Generic)Filter|ResourceDiscriminator|ItemStore|CacheKeyMapper|ResourceIDMapper|ExecutorService|RegisterPredicate|InformerListLimit|KubernetesClient|ComparableResourceVersions?|Follow\w+Changes|UseSSA|SSAMatcher|CreateResourceOnlyIfNotExistingWithSSA|GhostResourceCacheCheckInterval)$/;
 
 const annotationAttributes =
   'name labelSelector onAddFilter onUpdateFilter onDeleteFilter genericFilter resourceDiscriminator'.split(
@@ -129,7 +129,9 @@ export class Settings extends Native {
   }
 
   private set(name: string, setting: Setting): this {
-    this.values.set(name, this.uncertain ? { ...setting, value: UNKNOWN } : setting);
+    // A faulty mapper for lookups is a fault on whichever path sets it, and no rule relies on its being set.
+    const isKept = name === 'PrimaryToSecondaryMapper' && !this.values.has(name);
+    this.values.set(name, this.uncertain && !isKept ? { ...setting, value: UNKNOWN } : setting);
     return this;
   }
 }
