@@ -10,6 +10,8 @@
     <maven.compiler.release>11</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- The formatter and the linter cover the examples and the tests' operators too. -->
+    <repository>${project.basedir}/../..</repository>
   </properties>
 
   <dependencies>
@@ -107,6 +109,46 @@
               </manifestEntries>
             </transformer>
           </transformers>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <configuration>
+          <baseDir>${repository}</baseDir>
+          <lineEndings>UNIX</lineEndings>
+          <java>
+            <includes>
+              <include>probes/jvm/src/**/*.java</include>
+              <include>examples/*/src/**/*.java</include>
+              <include>test/fixtures/probe/**/*.java</include>
+            </includes>
+            <googleJavaFormat>
+              <version>1.28.0</version>
+              <reflowLongStrings>true</reflowLongStrings>
+            </googleJavaFormat>
+          </java>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-checkstyle-plugin</artifactId>
+        <version>3.6.0</version>
+        <dependencies>
+          <dependency>
+            <groupId>com.puppycrawl.tools</groupId>
+            <artifactId>checkstyle</artifactId>
+            <version>12.3.1</version>
+          </dependency>
+        </dependencies>
+        <configuration>
+          <configLocation>checkstyle.xml</configLocation>
+          <consoleOutput>true</consoleOutput>
+          <sourceDirectories>
+            <sourceDirectory>src/main/java</sourceDirectory>
+            <sourceDirectory>${repository}/examples/website-operator/src</sourceDirectory>
+            <sourceDirectory>${repository}/test/fixtures/probe</sourceDirectory>
+          </sourceDirectories>
         </configuration>
       </plugin>
     </plugins>

@@ -5,6 +5,7 @@ import { describeGuards } from './guards';
 import { describeHistory } from './history';
 import { describePrimaries } from './primaries';
 import { describeSecrets } from './secrets';
+import { describeSelectors } from './selectors';
 import { Bench, type Subject } from './subject';
 import { describeWorkflows } from './workflows';
 
@@ -47,6 +48,7 @@ export function conformance(start: () => Promise<Subject>, capabilities = ALL_CA
 
   const can = (capability: string) => capabilities.includes(capability);
   describe('caches', () => describeCaches(bench, can));
+  describe('selectors', () => describeSelectors(bench));
   describe('primaries', () => describePrimaries(bench));
   if (can('workflows')) describe('workflows', () => describeWorkflows(bench));
   describe('history', () => describeHistory(bench, can));

@@ -1,9 +1,116 @@
+import assert from 'node:assert/strict';
+import { eventually } from '../../bed/eventually';
 import { JOSDK_4, JOSDK_5 } from '../../bed/java';
-import { conformance } from '../../conformance';
+import { type Bench, conformance } from '../../conformance';
 import { startSample } from '../../conformance/jvm';
 
 for (const josdk of [JOSDK_5, JOSDK_4]) {
   describe(`the Java probe on JOSDK ${josdk}`, () => {
-    conformance(() => startSample(josdk));
+    const bench = conformance(() => startSample(josdk));
+    describe('what only JOSDK has', () => describeJosdk(bench, josdk));
+    // These come last, because the hostile Widget makes the probe lose facts.
+    describe('faults', () => describeFaults(bench));
+  });
+}
+
+function describeJosdk(bench: Bench, josdk: string) {
+  it('names the libraries, and the class that a Status becomes', async () => {
+    const { framework, client, leadership, server } = await bench.client.read('state', {});
+    assert.deepEqual([framework, leadership], [{ name: 'josdk', version: josdk }, undefined]);
+    assert.equal(client?.statusType, 'io.fabric8.kubernetes.api.model.Status');
+    assert.equal(client.modules?.['kubernetes-model-core'], client.version);
+    assert.match(server!, /^https:\/\/127\.0\.0\.1:\d+$/);
+  });
+
+  it('describes the built-in mappers, the filters and the retries', async () => {
+    const [controller] = (await bench.client.read('state', {})).controllers;
+    const input = (name: string) => controller!.inputs.find(({ source }) => source === `widgets/${name}`);
+    const owner =
+      josdk === JOSDK_5 ? { ownerKind: 'Widget', ownerApiVersion: 'conformance.cacheglass.test/v1' } : {};
+    assert.deepEqual(input('maps')?.mapper, { kind: 'owner', clusterScoped: false, ...owner });
+    assert.deepEqual(input('account')?.mapper, {
+      kind: 'annotation',
+      nameKey: 'io.javaoperatorsdk/primary-name',
+      namespaceKey: 'io.javaoperatorsdk/primary-namespace',
+    });
+    assert.deepEqual(input('maps')?.filters, [
+      { name: 'generic', code: { className: 'sample.WidgetReconciler' } },
+    ]);
+    assert.deepEqual(input('Widget')?.filters, [{ name: 'generation' }]);
+    assert.deepEqual(
+      [controller?.maxAttempts, controller?.maxIntervalMs, controller?.finalizer],
+      [2, 36_000_000, 'widgets.conformance.cacheglass.test/finalizer'],
+    );
+  });
+
+  it('tells an index that is not used from one that is empty', async () => {
+    const { indexes, labelSelector } = await bench.source(bench.secrets);
+    assert.deepEqual(
+      [indexes[0], labelSelector],
+      [{ name: 'primary-to-secondary', kind: 'primary', status: 'notUsed' }, '!unwatched'],
+    );
+    await bench.entry('reconcile', {}, ({ lookups }) =>
+      lookups.some(
+        ({ via, tried, foundCount }) => via === 'reverseMapper' && tried.length === 1 && !foundCount,
+      ),
+    );
+  });
+
+  it('shows a polled resource under its primary, without its password', async () => {
+    const source = 'widgets/licences';
+    const { kind, polling, size, type } = await bench.source(source);
+    assert.deepEqual(
+      [kind, polling, size, type.kind, type.group],
+      ['polling', { periodMs: 60_000, healthy: true }, 1, 'Licence', undefined],
+    );
+    const [licence] = (await bench.client.read('objects', { source })).items;
+    assert.equal(licence?.primary, bench.key('licensed'));
+    const { body } = await bench.client.read('object', { source, key: licence.key });
+    assert.deepEqual(body, { holder: 'sample', password: '<redacted>' });
+  });
+
+  it('names the filter that refused an event', async () => {
+    await bench.api.apply(bench.manifest('ConfigMap', 'muted', {}, { labels: { muted: 'yes' } }));
+    const { fate, filter } = await bench.entry('event', { key: bench.key('muted') }, () => true);
+    assert.deepEqual([fate, filter], ['filtered', 'generic']);
+  });
+
+  it("marks the event that echoes the operator's own write, and the node that wrote", async () => {
+    await bench.settled('echo');
+    await bench.widget('echo', { text: 'again' });
+    const isUpdate = ({ plural, code }: { plural: string; code?: number }) =>
+      plural === 'configmaps' && code === 200;
+    const { writes } = await bench.entry('reconcile', { primary: bench.key('echo') }, ({ writes }) =>
+      writes.some(isUpdate),
+    );
+    const { node, resourceVersion } = writes.find(isUpdate)!;
+    const { fate } = await bench.entry(
+      'event',
+      { source: bench.maps },
+      (event) => event.resourceVersion === resourceVersion,
+    );
+    assert.deepEqual([node, fate], ['config', 'ownWrite']);
+  });
+}
+
+function describeFaults(bench: Bench) {
+  it('gives the summary of an object that cannot be serialised, and the reason', async () => {
+    await bench.settled('opaque', { unserialisable: true });
+    const { summary, body, omitted } = await bench.client.read('object', {
+      source: bench.widgets,
+      key: bench.key('opaque'),
+    });
+    assert.deepEqual([summary?.name, body], ['opaque', undefined]);
+    assert.equal(omitted, "The operator's serializer failed on this object: java.lang.IllegalStateException");
+  });
+
+  it('counts a hook that throws, and the operator reconciles on', async () => {
+    await bench.widget('hostile');
+    await eventually(async () => assert.ok(await bench.api.get(bench.manifest('ServiceAccount', 'hostile'))));
+    assert.ok((await bench.client.read('history', { limit: 0 })).lost > 0);
+    await bench.settled('after-the-hostile');
+    assert.ok((await bench.names({ source: bench.widgets })).includes('hostile'));
+    await bench.primary('hostile', ({ cached }) => assert.ok(cached));
+    assert.doesNotMatch(bench.subject.operator.output, /planted-in-hook/);
   });
 }

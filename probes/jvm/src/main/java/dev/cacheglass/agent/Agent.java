@@ -16,7 +16,8 @@ public final class Agent {
   public static void premain(String options, Instrumentation instrumentation) {
     String problem = isTooOld() ? null : run(options, instrumentation, false);
     if (problem != null && problem.startsWith("error ")) {
-      System.err.println("[cacheglass] " + problem.substring("error ".length()) + " The probe is off.");
+      System.err.println(
+          "[cacheglass] " + problem.substring("error ".length()) + " The probe is off.");
     }
   }
 

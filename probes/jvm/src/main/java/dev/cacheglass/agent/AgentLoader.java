@@ -28,27 +28,42 @@ final class AgentLoader {
     }
     // Attaching sends SIGQUIT, which ends a program that is not a JVM.
     if (!isJvm(pid)) {
-      return process + " is not a JVM of this user that accepts attaching."
-          + " A native image takes no agent. A JVM with -XX:+DisableAttachMechanism needs -javaagent at its start.";
+      return process
+          + " is not a JVM of this user that accepts attaching. A native image takes no agent. A"
+          + " JVM with -XX:+DisableAttachMechanism needs -javaagent at its start.";
     }
     try {
-      Path jar = Path.of(AgentLoader.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      Path jar =
+          Path.of(AgentLoader.class.getProtectionDomain().getCodeSource().getLocation().toURI());
       VirtualMachine target = VirtualMachine.attach(pid);
       try {
         target.loadAgent(jar.toString(), options);
-        return target.getSystemProperties().getProperty(OUTCOME, process + " loaded the agent, but it did not answer.");
+        return target
+            .getSystemProperties()
+            .getProperty(OUTCOME, process + " loaded the agent, but it did not answer.");
       } finally {
         target.detach();
       }
     } catch (AttachNotSupportedException e) {
-      return process + " has attaching disabled, or does not respond (" + e.getMessage() + ")." + RESTART;
+      return process
+          + " has attaching disabled, or does not respond ("
+          + e.getMessage()
+          + ")."
+          + RESTART;
     } catch (AgentLoadException | AgentInitializationException e) {
       String reason = String.valueOf(e.getMessage());
       return reason.contains("EnableDynamicAgentLoading")
           ? process + " runs with -XX:-EnableDynamicAgentLoading." + RESTART
-          : process + " could not load the agent (" + reason + "). Its runtime needs the java.instrument module, and must be able to read the jar.";
+          : process
+              + " could not load the agent ("
+              + reason
+              + "). Its runtime needs the java.instrument module, and must be able to read the"
+              + " jar.";
     } catch (IOException | URISyntaxException e) {
-      return process + " could not be reached (" + e.getMessage() + "). Run the command as the user who owns it.";
+      return process
+          + " could not be reached ("
+          + e.getMessage()
+          + "). Run the command as the user who owns it.";
     }
   }
 
@@ -57,7 +72,8 @@ final class AgentLoader {
     if (VirtualMachine.list().stream().anyMatch(each -> each.id().equals(pid))) {
       return true;
     }
-    try (Stream<String> maps = Files.lines(Path.of("/proc", pid, "maps"), StandardCharsets.ISO_8859_1)) {
+    try (Stream<String> maps =
+        Files.lines(Path.of("/proc", pid, "maps"), StandardCharsets.ISO_8859_1)) {
       return maps.anyMatch(line -> line.contains("/libjvm."));
     } catch (IOException e) {
       return false;

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The agent's one presence in a JVM. Until a JOSDK or fabric8 class loads, it only compares names. */
+/**
+ * The agent's one presence in a JVM. Until a JOSDK or fabric8 class loads, it only compares names.
+ */
 final class Installation implements ClassFileTransformer {
   private static Installation current;
 
@@ -27,7 +29,8 @@ final class Installation implements ClassFileTransformer {
   }
 
   /** Called by {@link Agent}. Gives "ok" or "error", then words for the user. */
-  static synchronized String run(String text, Instrumentation instrumentation, boolean late) throws Exception {
+  static synchronized String run(String text, Instrumentation instrumentation, boolean late)
+      throws Exception {
     try {
       var options = new Options(text);
       if (options.stop()) {
@@ -85,12 +88,18 @@ final class Installation implements ClassFileTransformer {
 
   private static boolean isHooked(String name) {
     return name != null
-        && (name.startsWith("io/javaoperatorsdk/") || name.startsWith("io/fabric8/kubernetes/client/"))
+        && (name.startsWith("io/javaoperatorsdk/")
+            || name.startsWith("io/fabric8/kubernetes/client/"))
         && Weaver.wants(Hooks.all(), name);
   }
 
   @Override
-  public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] original) {
+  public byte[] transform(
+      ClassLoader loader,
+      String name,
+      Class<?> redefined,
+      ProtectionDomain domain,
+      byte[] original) {
     if (!isHooked(name)) {
       return null;
     }
@@ -102,7 +111,9 @@ final class Installation implements ClassFileTransformer {
       probe.listen();
       return Weaver.weave(Hooks.all(), name, original);
     } catch (ClassNotFoundException e) {
-      fault(name, "Its class loader does not delegate to the system class loader, where the agent is.");
+      fault(
+          name,
+          "Its class loader does not delegate to the system class loader, where the agent is.");
     } catch (RuntimeException e) {
       fault(name, "The class cannot be instrumented: " + e);
     }

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 
 /** The agent's options, with the environment behind them. */
 final class Options {
-  private static final List<String> KNOWN = List.of("port", "name", "tokenFile", "discoveryDir", "tag", "stop");
+  private static final List<String> KNOWN =
+      List.of("port", "name", "tokenFile", "discoveryDir", "tag", "stop");
   private static final Pattern TOKEN = Pattern.compile("\\p{Graph}{1,1024}");
 
   private final Map<String, String> given = new HashMap<>();
@@ -26,7 +27,11 @@ final class Options {
       String[] sides = option.split("=", 2);
       if (!option.isEmpty() && !KNOWN.contains(sides[0])) {
         throw new IllegalArgumentException(
-            "\"" + sides[0] + "\" is not an option of the agent. It takes " + String.join(", ", KNOWN) + ".");
+            "\""
+                + sides[0]
+                + "\" is not an option of the agent. It takes "
+                + String.join(", ", KNOWN)
+                + ".");
       }
       given.put(sides[0], sides.length == 2 ? sides[1] : "");
     }
@@ -44,7 +49,8 @@ final class Options {
   int port() {
     String port = Objects.toString(value("port", "CACHEGLASS_PORT"), "0").strip();
     if (!port.matches("\\d{1,5}") || Integer.parseInt(port) > 65535) {
-      throw new IllegalArgumentException("The port must be a number from 0 to 65535, not \"" + port + "\".");
+      throw new IllegalArgumentException(
+          "The port must be a number from 0 to 65535, not \"" + port + "\".");
     }
     return Integer.parseInt(port);
   }
@@ -60,13 +66,15 @@ final class Options {
     try {
       token = file != null ? Files.readString(Path.of(file)) : value("token", "CACHEGLASS_TOKEN");
     } catch (IOException e) {
-      throw new IllegalArgumentException("The token file " + file + " cannot be read (" + e.getClass().getSimpleName() + ").", e);
+      throw new IllegalArgumentException(
+          "The token file " + file + " cannot be read (" + e.getClass().getSimpleName() + ").", e);
     }
     if (token == null) {
       return random(32);
     }
     if (!TOKEN.matcher(token.strip()).matches()) {
-      throw new IllegalArgumentException("The token must be 1 to 1024 printable ASCII characters, with no space.");
+      throw new IllegalArgumentException(
+          "The token must be 1 to 1024 printable ASCII characters, with no space.");
     }
     return token.strip();
   }
@@ -83,7 +91,10 @@ final class Options {
     String home = System.getenv(File.separatorChar == '\\' ? "USERPROFILE" : "HOME");
     return chosen != null
         ? Path.of(chosen)
-        : Path.of(home == null || home.isEmpty() ? System.getProperty("user.home") : home, ".cacheglass", "operators");
+        : Path.of(
+            home == null || home.isEmpty() ? System.getProperty("user.home") : home,
+            ".cacheglass",
+            "operators");
   }
 
   /** The jar's or main class's name, unless that says nothing; then the working folder's. */
@@ -93,12 +104,15 @@ final class Options {
       return chosen;
     }
     String command = System.getProperty("sun.java.command", "");
-    Matcher jar = Pattern.compile("([^/\\\\]+?)(-\\d[^/\\\\]*?)?(-runner|-dev)?\\.jar( .*)?$").matcher(command);
+    Matcher jar =
+        Pattern.compile("([^/\\\\]+?)(-\\d[^/\\\\]*?)?(-runner|-dev)?\\.jar( .*)?$")
+            .matcher(command);
     String main = command.split(" ")[0];
     boolean isClass = main.matches("[\\w$]+(\\.[\\w$]+)*") && !main.endsWith(".jar");
     String name = !isClass && jar.find() ? jar.group(1) : main.substring(main.lastIndexOf('.') + 1);
     Path folder = Path.of(System.getProperty("user.dir")).getFileName();
-    boolean bland = name.matches("(?i)|app|application|main|runner|quarkus-run|surefirebooter|.*launcher");
+    boolean bland =
+        name.matches("(?i)|app|application|main|runner|quarkus-run|surefirebooter|.*launcher");
     return bland && folder != null ? folder.toString() : name.isEmpty() ? "operator" : name;
   }
 }

@@ -80,16 +80,20 @@ final class Probe {
   }
 
   /** Finds what is running already, and gives the endpoint's URL. */
-  String attach(Options given, Instrumentation instrumentation) throws IOException, ReflectiveOperationException {
+  String attach(Options given, Instrumentation instrumentation)
+      throws IOException, ReflectiveOperationException {
     if (closed) {
-      throw new IllegalStateException("The probe turned itself off at start-up; the operator's log says why. Stop it, then attach again.");
+      throw new IllegalStateException(
+          "The probe turned itself off at start-up; the operator's log says why. Stop it, then"
+              + " attach again.");
     }
     if (facts != null) {
       ControllerSearch.run(instrumentation).forEach(facts::controller);
     }
     if (facts == null || facts.controllers().isEmpty()) {
       throw new IllegalStateException(
-          "No Java Operator SDK controller is running in this JVM. If the operator is still starting, try again.");
+          "No Java Operator SDK controller is running in this JVM. If the operator is still"
+              + " starting, try again.");
     }
     for (SourceFacts source : facts.sources()) {
       if (source.secret && Store.of(source.source()).readable()) {
@@ -118,7 +122,8 @@ final class Probe {
       endpoint = new Endpoint(port, token, routes);
     } catch (BindException e) {
       endpoint = new Endpoint(0, token, routes);
-      Threads.warn("Port " + port + " is taken, so the probe listens on " + endpoint.url() + " instead.");
+      Threads.warn(
+          "Port " + port + " is taken, so the probe listens on " + endpoint.url() + " instead.");
     }
     shutdownHook = Threads.daemon("close", this::close);
     Runtime.getRuntime().addShutdownHook(shutdownHook);
@@ -144,7 +149,13 @@ final class Probe {
       PrivateFiles.write(file, announcement.toString());
       announcements.add(file);
     } catch (IOException e) {
-      Threads.warn(file + " cannot be written (" + e + "). The probe will not be discovered; attach to " + endpoint.url() + ".");
+      Threads.warn(
+          file
+              + " cannot be written ("
+              + e
+              + "). The probe will not be discovered; attach to "
+              + endpoint.url()
+              + ".");
     }
   }
 
@@ -157,17 +168,25 @@ final class Probe {
                 capabilities.add(capability);
               }
             });
-    String version = Objects.toString(Probe.class.getPackage().getImplementationVersion(), "unknown");
+    String version =
+        Objects.toString(Probe.class.getPackage().getImplementationVersion(), "unknown");
     ProcessHandle process = ProcessHandle.current();
     return Json.of("protocol", PROTOCOL)
         .with("instance", instance)
         .with("name", name)
-        .with("probe", Json.of("language", "java").with("version", version).with("startedAt", startedAt).with("late", late))
+        .with(
+            "probe",
+            Json.of("language", "java")
+                .with("version", version)
+                .with("startedAt", startedAt)
+                .with("late", late))
         .with(
             "process",
             Json.of("pid", process.pid())
                 .with("runtime", "Java " + System.getProperty("java.version"))
-                .with("startedAt", process.info().startInstant().map(Instant::toEpochMilli).orElse(null)))
+                .with(
+                    "startedAt",
+                    process.info().startInstant().map(Instant::toEpochMilli).orElse(null)))
         .with("capabilities", capabilities);
   }
 
@@ -175,7 +194,8 @@ final class Probe {
     Map<String, String> faults = new TreeMap<>(weavingFaults);
     for (Hook hook : Hooks.all()) {
       if (hook.missing()) {
-        faults.put(hook.name(), "This version has no such method, so what it would tell is not recorded.");
+        faults.put(
+            hook.name(), "This version has no such method, so what it would tell is not recorded.");
       }
     }
     return faults;

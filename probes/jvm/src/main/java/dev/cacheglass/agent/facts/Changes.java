@@ -26,7 +26,8 @@ public final class Changes {
   private static final int MAX_VALUE = 200;
   private static final int MAX_WEIGHT = 4 << 20;
   private static final long BUDGET_NANOS = 200_000_000;
-  private static final Set<String> NOISE = Set.of("/metadata/resourceVersion", "/metadata/managedFields");
+  private static final Set<String> NOISE =
+      Set.of("/metadata/resourceVersion", "/metadata/managedFields");
 
   private final Deque<Update> pending = new ArrayDeque<>();
   private final Deque<Update> settled = new ArrayDeque<>();
@@ -132,7 +133,9 @@ public final class Changes {
 
   private static void differences(
       List<String> path, JsonElement before, JsonElement after, List<List<String>> paths) {
-    if (paths.size() == MAX_FIELDS || Objects.equals(before, after) || NOISE.contains(pointer(path))) {
+    if (paths.size() == MAX_FIELDS
+        || Objects.equals(before, after)
+        || NOISE.contains(pointer(path))) {
       return;
     }
     Set<String> steps = new LinkedHashSet<>();

@@ -68,11 +68,16 @@ public final class ControllerFacts {
     return Store.of(Layout.primarySource(controller()));
   }
 
-  public boolean mayHold(String key) { Store store = primaryStore(); return !store.readable() || store.has(key); }
+  public boolean mayHold(String key) {
+    Store store = primaryStore();
+    return !store.readable() || store.has(key);
+  }
 
-public PrimaryFacts primary(String key) { return primaries.computeIfAbsent(key, first -> new PrimaryFacts()); }
+  public PrimaryFacts primary(String key) {
+    return primaries.computeIfAbsent(key, first -> new PrimaryFacts());
+  }
 
-public boolean running() {
+  public boolean running() {
     return Boolean.TRUE.equals(Reflect.path(controller(), "eventProcessor", "running"));
   }
 
@@ -89,18 +94,23 @@ public boolean running() {
     }
   }
 
-  public Collection<Object> standaloneDependents() { return reconcilerFields("DependentResource").values(); }
+  public Collection<Object> standaloneDependents() {
+    return reconcilerFields("DependentResource").values();
+  }
 
-private Map<String, Object> reconcilerFields(String type) {
- Map<String, Object> values = new LinkedHashMap<>();
- Object reconciler = Reflect.field(controller(), "reconciler");
- for (Field field : reconciler == null ? List.<Field>of() : Reflect.fields(reconciler.getClass())) {
-  if (Reflect.supertype(field.getType(), type) != null) { values.put(field.getName(), Reflect.field(reconciler, field.getName())); }
- }
- return values;
-}
+  private Map<String, Object> reconcilerFields(String type) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    Object reconciler = Reflect.field(controller(), "reconciler");
+    for (Field field :
+        reconciler == null ? List.<Field>of() : Reflect.fields(reconciler.getClass())) {
+      if (Reflect.supertype(field.getType(), type) != null) {
+        values.put(field.getName(), Reflect.field(reconciler, field.getName()));
+      }
+    }
+    return values;
+  }
 
-private Map<String, Object> heldWorkflows() {
+  private Map<String, Object> heldWorkflows() {
     Map<String, Object> held = new LinkedHashMap<>();
     held.put("managed", Reflect.field(controller(), "managedWorkflow"));
     reconcilerFields("Workflow").forEach(held::putIfAbsent);
@@ -108,14 +118,17 @@ private Map<String, Object> heldWorkflows() {
     return held;
   }
 
-  /** Null past the limit. Workflows with the same nodes count as one: some are built on each run. */
+  /**
+   * Null past the limit. Workflows with the same nodes count as one: some are built on each run.
+   */
   public WorkflowShape shape(Object workflow, Runnable onNew) {
     WorkflowShape known = shapes.get(workflow);
     if (known != null) {
       return known;
     }
     var shape = new WorkflowShape(workflow);
-    heldWorkflows().forEach((id, held) -> shape.id = held == workflow && shape.id == null ? id : shape.id);
+    heldWorkflows()
+        .forEach((id, held) -> shape.id = held == workflow && shape.id == null ? id : shape.id);
     synchronized (this) {
       if (shape.id == null) {
         shape.id =

@@ -68,15 +68,16 @@ public final class Facts {
     String configured = ControllerFacts.nameOf(controller);
     // A controller that failed to start is never stopped; its successor takes its place.
     controllers.removeIf(other -> other.failedToStart && other.name.equals(configured));
-    String name = Names.unique(configured, taken -> controllers.stream().anyMatch(c -> c.name.equals(taken)));
+    String name =
+        Names.unique(configured, taken -> controllers.stream().anyMatch(c -> c.name.equals(taken)));
     var facts = byController.putIfAbsent(controller, new ControllerFacts(name, controller));
     controllers.add(facts);
     controllers.sort(Comparator.comparing(each -> each.name));
     onController.run();
     findSources(facts);
- facts.started = true;
- stateChanged();
- return facts;
+    facts.started = true;
+    stateChanged();
+    return facts;
   }
 
   public synchronized void stop(Object controller) {

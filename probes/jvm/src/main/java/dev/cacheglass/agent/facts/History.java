@@ -6,7 +6,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** The latest entries, bounded by number and by weight. An entry holds no object of the operator. */
+/**
+ * The latest entries, bounded by number and by weight. An entry holds no object of the operator.
+ */
 public final class History {
   /** The longest list in an entry. */
   public static final int MAX_LIST = 100;

@@ -7,7 +7,8 @@ import java.util.regex.Pattern;
 /** Makes names that are the same after a restart. */
 final class Names {
   /** What JOSDK generates for something that the user left unnamed: a class and a hash. */
-  private static final Pattern GENERATED = Pattern.compile("([\\w$]+(?:\\.[\\w$]+)*\\.[A-Z][\\w$]*)(?:#-?\\d+|@\\p{XDigit}+)");
+  private static final Pattern GENERATED =
+      Pattern.compile("([\\w$]+(?:\\.[\\w$]+)*\\.[A-Z][\\w$]*)(?:#-?\\d+|@\\p{XDigit}+)");
 
   private Names() {}
 

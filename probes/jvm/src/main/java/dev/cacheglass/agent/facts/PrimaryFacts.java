@@ -24,7 +24,7 @@ public final class PrimaryFacts {
 
   public volatile boolean ranLastAttempt;
 
-private volatile List<WorkflowTrace> runs = List.of();
+  private volatile List<WorkflowTrace> runs = List.of();
   private final List<Json> waitingCauses = new ArrayList<>(1);
   private final List<Json> submittedCauses = new ArrayList<>(1);
   private int waitingDropped;
@@ -42,17 +42,20 @@ private volatile List<WorkflowTrace> runs = List.of();
   public synchronized void submit() {
     submitted = true;
     // A submission that the rate limiter turned down still has its causes here.
-int room = Math.min(waitingCauses.size(), History.MAX_LIST - submittedCauses.size());
-submittedCauses.addAll(waitingCauses.subList(0, room));
-submittedDropped += waitingDropped + waitingCauses.size() - room;
-waitingCauses.clear();
+    int room = Math.min(waitingCauses.size(), History.MAX_LIST - submittedCauses.size());
+    submittedCauses.addAll(waitingCauses.subList(0, room));
+    submittedDropped += waitingDropped + waitingCauses.size() - room;
+    waitingCauses.clear();
     waitingDropped = 0;
   }
 
   /** Moves the causes of the run that is starting, and gives the number left out. */
   public synchronized int takeCauses(List<Json> into) {
     into.addAll(submittedCauses);
-    submittedCauses.clear(); int dropped = submittedDropped; submittedDropped = 0; return dropped;
+    submittedCauses.clear();
+    int dropped = submittedDropped;
+    submittedDropped = 0;
+    return dropped;
   }
 
   /** The latest run of each workflow and kind, oldest first. */
@@ -60,10 +63,16 @@ waitingCauses.clear();
     return runs;
   }
 
-  /** The latest run of each workflow: once it is cleaning up, its last reconcile no longer counts. */
-public Collection<WorkflowTrace> latestRuns() { Map<String, WorkflowTrace> latest = new LinkedHashMap<>(); runs.forEach(run -> latest.put(run.shape.id(), run)); return latest.values(); }
+  /**
+   * The latest run of each workflow: once it is cleaning up, its last reconcile no longer counts.
+   */
+  public Collection<WorkflowTrace> latestRuns() {
+    Map<String, WorkflowTrace> latest = new LinkedHashMap<>();
+    runs.forEach(run -> latest.put(run.shape.id(), run));
+    return latest.values();
+  }
 
-public synchronized void addRun(WorkflowTrace run) {
+  public synchronized void addRun(WorkflowTrace run) {
     List<WorkflowTrace> next = new ArrayList<>(runs.size() + 1);
     for (WorkflowTrace earlier : runs) {
       if (!earlier.shape.id().equals(run.shape.id()) || !earlier.kind.equals(run.kind)) {

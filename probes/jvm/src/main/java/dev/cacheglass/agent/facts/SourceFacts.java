@@ -25,7 +25,8 @@ public final class SourceFacts {
   public volatile int bytesPerObject;
   private final WeakReference<Object> source;
 
-  SourceFacts(ControllerFacts controller, String registeredAs, Object source, Predicate<String> taken) {
+  SourceFacts(
+      ControllerFacts controller, String registeredAs, Object source, Predicate<String> taken) {
     this.controller = controller;
     this.source = new WeakReference<>(source);
     type = Resources.typeOfSource(source);

@@ -60,6 +60,8 @@ public final class WatchFacts {
 
   public synchronized void received(String bookmark) {
     lastMessageAt = System.currentTimeMillis();
+    // The store changes even while a mapper holds up the events.
+    source.changed();
     if (failures > 0) {
       failures = 0;
       facts.stateChanged();
@@ -104,7 +106,9 @@ public final class WatchFacts {
         .with("lastWatchAt", lastWatchAt)
         .with("lastMessageAt", lastMessageAt == 0 ? null : lastMessageAt);
     if (failures > 0) {
-      informer.with("failing", Json.of("count", failures).with("since", failingSince).with("last", lastError));
+      informer.with(
+          "failing",
+          Json.of("count", failures).with("since", failingSince).with("last", lastError));
     }
   }
 }

@@ -17,10 +17,15 @@ import java.util.stream.Collectors;
 /** The nodes of a workflow, each after those that it depends on. It holds them weakly. */
 public final class WorkflowShape {
   /** The protocol's kinds of condition, and the fields of a node that hold them. */
-  public static final List<String> CONDITIONS = List.of("activation", "precondition", "ready", "delete");
+  public static final List<String> CONDITIONS =
+      List.of("activation", "precondition", "ready", "delete");
 
   public static final List<String> CONDITION_FIELDS =
-      List.of("activationCondition", "reconcilePrecondition", "readyPostcondition", "deletePostcondition");
+      List.of(
+          "activationCondition",
+          "reconcilePrecondition",
+          "readyPostcondition",
+          "deletePostcondition");
 
   final List<Node> nodes = new ArrayList<>();
   String id;
@@ -28,7 +33,9 @@ public final class WorkflowShape {
   WorkflowShape(Object workflow) {
     var byName = new TreeMap<>(Layout.workflowNodes(workflow));
     Map<Object, String> names = new IdentityHashMap<>();
-    byName.forEach((name, node) -> names.put(node, Names.unique(Names.withoutHash(name), names::containsValue)));
+    byName.forEach(
+        (name, node) ->
+            names.put(node, Names.unique(Names.withoutHash(name), names::containsValue)));
     byName.values().forEach(node -> add(node, names));
   }
 
@@ -69,7 +76,8 @@ public final class WorkflowShape {
 
   boolean hasSameNodes(WorkflowShape other) {
     return nodes.size() == other.nodes.size()
-        && nodes.stream().allMatch(node -> other.nodes.stream().anyMatch(o -> o.name.equals(node.name)));
+        && nodes.stream()
+            .allMatch(node -> other.nodes.stream().anyMatch(o -> o.name.equals(node.name)));
   }
 
   /** Tells {@code sourceOf} each dependent, and takes the facts of its source, if it has one. */
@@ -79,7 +87,9 @@ public final class WorkflowShape {
       SourceFacts source = sourceOf.apply(node.dependent.get());
       described.add(
           Json.of("name", node.name)
-              .with("dependsOn", node.upstream.stream().map(this::nameOf).collect(Collectors.toList()))
+              .with(
+                  "dependsOn",
+                  node.upstream.stream().map(this::nameOf).collect(Collectors.toList()))
               .with("type", source == null ? node.type : source.type)
               .with("source", source == null ? null : source.id)
               .with("conditions", node.conditions)

@@ -134,7 +134,11 @@ public final class Weaver {
         mv.visitInsn(isBoolean || isReference(result) ? Opcodes.DUP : Opcodes.ACONST_NULL);
         if (isBoolean) {
           mv.visitMethodInsn(
-              Opcodes.INVOKESTATIC, "java/lang/Boolean", "valueOf", "(Z)Ljava/lang/Boolean;", false);
+              Opcodes.INVOKESTATIC,
+              "java/lang/Boolean",
+              "valueOf",
+              "(Z)Ljava/lang/Boolean;",
+              false);
         }
         mv.visitIntInsn(Opcodes.SIPUSH, hook);
         callBridge(mv, "returned", OBJECT + "I");

@@ -19,7 +19,8 @@ import java.util.function.Supplier;
 
 /**
  * The loopback HTTP server. The JDK's own is missing from small runtimes, takes its limits from
- * properties that the operator shares, and starts the logging system, so this one stands on sockets.
+ * properties that the operator shares, and starts the logging system, so this one stands on
+ * sockets.
  */
 public final class Endpoint implements Closeable {
   private static final int MAX_CONNECTIONS = 128;
@@ -204,7 +205,11 @@ public final class Endpoint implements Closeable {
 
     private void respond(int status, String json, boolean keepAlive) throws IOException {
       byte[] body = json.getBytes(StandardCharsets.UTF_8);
-      send(head(status, "application/json", keepAlive) + "Content-Length: " + body.length + "\r\n\r\n");
+      send(
+          head(status, "application/json", keepAlive)
+              + "Content-Length: "
+              + body.length
+              + "\r\n\r\n");
       send(body);
     }
 

@@ -18,7 +18,8 @@ public final class Hooks {
   private static final List<String> PROCESSOR = List.of(PROCESSING + "event/EventProcessor");
   private static final List<String> SOURCES = List.of(PROCESSING + "event/EventSources");
   private static final List<String> SECONDARY = List.of(SOURCE + "informer/InformerEventSource");
-  private static final List<String> MANAGED = List.of(SOURCE + "informer/ManagedInformerEventSource");
+  private static final List<String> MANAGED =
+      List.of(SOURCE + "informer/ManagedInformerEventSource");
   private static final List<String> INFORMED =
       List.of(
           SECONDARY.get(0),
@@ -34,7 +35,7 @@ public final class Hooks {
   public static final Hook CLEANUP = add(CONTROLLER, "cleanup");
   public static final Hook LEADERSHIP = add(PROCESSOR, "start", "stop");
   public static final Hook SOURCE_ADDED = add(SOURCES, "add");
- public static final Hook SOURCE_REMOVED = add(SOURCES, "remove");
+  public static final Hook SOURCE_REMOVED = add(SOURCES, "remove");
   public static final Hook INFORMERS_CHANGE = add(MANAGED, "changeNamespaces");
 
   public static final Hook ADD = add(INFORMED, "onAdd");
@@ -54,7 +55,10 @@ public final class Hooks {
           "handleRecentResourceCreate",
           "handleRecentResourceUpdate");
   public static final Hook TEMPORARY =
-      add(List.of(SOURCE + "informer/TemporaryResourceCache"), "putResource", "checkGhostResources");
+      add(
+          List.of(SOURCE + "informer/TemporaryResourceCache"),
+          "putResource",
+          "checkGhostResources");
   public static final Hook TIMER =
       add(List.of(SOURCE + "timer/TimerEventSource$EventProducerTimeTask"), "run");
 
@@ -111,7 +115,8 @@ public final class Hooks {
     needs.put("primaryIndex", List.of());
     needs.put(
         "workflows",
-        List.of(RUN, WORKFLOW_RECONCILE, WORKFLOW_CLEANUP, NODE, CONDITION, NODE_ERROR, NODE_FINISH));
+        List.of(
+            RUN, WORKFLOW_RECONCILE, WORKFLOW_CLEANUP, NODE, CONDITION, NODE_ERROR, NODE_FINISH));
     needs.put("events", List.of(ADD, UPDATE, DELETE, MAP, ENQUEUE));
     needs.put("reconciles", List.of(RUN, ENQUEUE, SUBMIT, FINISH, FORGET));
     needs.put("lookups", List.of(RUN, SECONDARIES, GET));

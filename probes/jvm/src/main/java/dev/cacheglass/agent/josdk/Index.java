@@ -63,7 +63,9 @@ public final class Index {
       Map<String, Object> indices = Reflect.field(cache, "indices");
       for (var each : Snapshots.copy(indices.entrySet(), cache)) {
         byName
-            .computeIfAbsent(each.getKey(), name -> new Index(name, name.equals("namespace") ? "builtin" : "custom"))
+            .computeIfAbsent(
+                each.getKey(),
+                name -> new Index(name, name.equals("namespace") ? "builtin" : "custom"))
             .parts
             .add(Map.entry(Layout.indexValues(each.getValue()), cache));
       }
@@ -105,7 +107,8 @@ public final class Index {
       for (var entry : Snapshots.copy(part.getKey().entrySet(), part.getValue())) {
         String value = text(entry.getKey());
         if (wanted.test(value)) {
-          for (Object member : Snapshots.copy(Layout.indexMembers(entry.getValue()), part.getValue())) {
+          for (Object member :
+              Snapshots.copy(Layout.indexMembers(entry.getValue()), part.getValue())) {
             each.accept(value, text(member));
           }
         }

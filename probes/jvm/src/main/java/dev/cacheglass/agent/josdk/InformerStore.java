@@ -21,14 +21,33 @@ public final class InformerStore implements Store {
   }
 
   /** Null when its store cannot be read. */
-public static Integer sizeOf(Object informer) { Object items = itemsOf(informer); return isKnown(items) ? entries(items).size() : null; }
+  public static Integer sizeOf(Object informer) {
+    Object items = itemsOf(informer);
+    return isKnown(items) ? entries(items).size() : null;
+  }
 
-private static boolean isKnown(Object items) { return Reflect.is(items, "BasicItemStore") || Reflect.is(items, "ReducedStateItemStore") || Reflect.is(items, "BoundedItemStore"); }
+  private static boolean isKnown(Object items) {
+    return Reflect.is(items, "BasicItemStore")
+        || Reflect.is(items, "ReducedStateItemStore")
+        || Reflect.is(items, "BoundedItemStore");
+  }
 
-@Override public boolean readable() { for (Object items : itemStores) { if (!isKnown(items)) { return false; } } return true; }
+  @Override
+  public boolean readable() {
+    for (Object items : itemStores) {
+      if (!isKnown(items)) {
+        return false;
+      }
+    }
+    return true;
+  }
 
-/** A few objects of a store that is not bounded. */
-public Stream<Object> sample(int count) { return itemStores.stream().flatMap(items -> entries(items).values().stream().limit(count)).limit(count); }
+  /** A few objects of a store that is not bounded. */
+  public Stream<Object> sample(int count) {
+    return itemStores.stream()
+        .flatMap(items -> entries(items).values().stream().limit(count))
+        .limit(count);
+  }
 
   /** The map behind a store. A bounded store's own get would call the API server. */
   private static Map<String, Object> entries(Object items) {
@@ -46,11 +65,11 @@ public Stream<Object> sample(int count) { return itemStores.stream().flatMap(ite
     if (Reflect.is(items, "ReducedStateItemStore")) {
       return Reflect.call(items, "get", key);
     }
-    Object cache = Reflect.optionalField(items, "cache");
-    if (!Reflect.is(cache, "CaffeineBoundedCache")) {
+    Object cache = Reflect.optionalField(Reflect.optionalField(items, "cache"), "cache");
+    if (cache == null || !cache.getClass().getName().startsWith("com.github.benmanes.caffeine.")) {
       return entry;
     }
-    Object policy = Reflect.call(Reflect.field(cache, "cache"), "policy");
+    Object policy = Reflect.call(cache, "policy");
     Object whole = Reflect.call(policy, "getIfPresentQuietly", key);
     return whole == null ? entry : whole;
   }
@@ -85,7 +104,8 @@ public Stream<Object> sample(int count) { return itemStores.stream().flatMap(ite
   public void forEach(BiConsumer<String, Object> each) {
     for (Object items : itemStores) {
       boolean plain = Reflect.is(items, "BasicItemStore");
-      entries(items).forEach(plain ? each : (key, entry) -> each.accept(key, expand(items, key, entry)));
+      entries(items)
+          .forEach(plain ? each : (key, entry) -> each.accept(key, expand(items, key, entry)));
     }
   }
 
@@ -97,6 +117,7 @@ public Stream<Object> sample(int count) { return itemStores.stream().flatMap(ite
   @Override
   public boolean isStub(String key, Object object) {
     return itemStores.stream()
-        .anyMatch(items -> Reflect.is(items, "BoundedItemStore") && entries(items).get(key) == object);
+        .anyMatch(
+            items -> Reflect.is(items, "BoundedItemStore") && entries(items).get(key) == object);
   }
 }

@@ -61,7 +61,8 @@ public final class Layout {
   }
 
   public static Map<Object, TimerTask> timers(Object controller) {
-    return Reflect.path(eventSources(controller), "retryAndRescheduleTimerEventSource", "onceTasks");
+    return Reflect.path(
+        eventSources(controller), "retryAndRescheduleTimerEventSource", "onceTasks");
   }
 
   /** What holds a source's selectors, namespaces and filters. */
@@ -144,7 +145,9 @@ public final class Layout {
     if (Reflect.is(watcher, "WatcherToggle")) {
       watcher = Reflect.field(watcher, "delegate");
     }
-    return Reflect.is(watcher, "Reflector$ReflectorWatcher") ? Reflect.field(watcher, "this$0") : null;
+    return Reflect.is(watcher, "Reflector$ReflectorWatcher")
+        ? Reflect.field(watcher, "this$0")
+        : null;
   }
 
   public static Object sourceOfReflector(Object reflector) {
@@ -182,7 +185,9 @@ public final class Layout {
 
   /** The user's condition, which version 5 wraps. */
   public static Object unwrapCondition(Object condition) {
-    return Reflect.is(condition, "ConditionWithType") ? Reflect.field(condition, "condition") : condition;
+    return Reflect.is(condition, "ConditionWithType")
+        ? Reflect.field(condition, "condition")
+        : condition;
   }
 
   /** What each node reconciled, by dependent (version 4) or by node (version 5). */
@@ -199,6 +204,8 @@ public final class Layout {
   /** A number of milliseconds in version 4, and a Duration in version 5. */
   public static Long pollingPeriod(Object source) {
     Object period = Reflect.optionalField(source, "period");
-    return period instanceof Duration ? Long.valueOf(((Duration) period).toMillis()) : (Long) period;
+    return period instanceof Duration
+        ? Long.valueOf(((Duration) period).toMillis())
+        : (Long) period;
   }
 }

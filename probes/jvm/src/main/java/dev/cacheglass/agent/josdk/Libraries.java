@@ -56,7 +56,9 @@ public final class Libraries {
   private static String compiledVersion(ClassLoader loader) {
     try {
       Field version =
-          loader.loadClass("io.javaoperatorsdk.operator.api.config.Versions").getDeclaredField("JOSDK");
+          loader
+              .loadClass("io.javaoperatorsdk.operator.api.config.Versions")
+              .getDeclaredField("JOSDK");
       version.setAccessible(true);
       return (String) version.get(null);
     } catch (ReflectiveOperationException e) {
@@ -82,6 +84,8 @@ public final class Libraries {
       return null;
     }
     Class<?> type = Reflect.call(deserializer, "getRegisteredKind", "v1", "Status");
-    return type == null ? "io.fabric8.kubernetes.api.model.GenericKubernetesResource" : type.getName();
+    return type == null
+        ? "io.fabric8.kubernetes.api.model.GenericKubernetesResource"
+        : type.getName();
   }
 }

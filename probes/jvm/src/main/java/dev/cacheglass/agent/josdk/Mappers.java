@@ -36,7 +36,9 @@ public final class Mappers {
       case "b":
         return Json.of("kind", "owner").with("clusterScoped", captured.get(0));
       case "S":
-        return Json.of("kind", "owner").with("clusterScoped", false).with("ownerKind", captured.get(0));
+        return Json.of("kind", "owner")
+            .with("clusterScoped", false)
+            .with("ownerKind", captured.get(0));
       case "SSb":
         // An API version has a slash or is "v1", and a kind starts with a capital.
         int kind = String.valueOf(captured.get(0)).matches("[A-Z][^/]*") ? 0 : 1;

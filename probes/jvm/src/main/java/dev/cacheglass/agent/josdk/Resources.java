@@ -30,14 +30,21 @@ public final class Resources {
   }
 
   /** JOSDK's ResourceID for a key, from the controller's own class loader. */
-public static Object id(Object controller, String key) {
- String namespace = namespaceOf(key);
- try {
-  return controller.getClass().getClassLoader().loadClass("io.javaoperatorsdk.operator.processing.event.ResourceID").getConstructor(String.class, String.class).newInstance(nameOf(key), namespace.isEmpty() ? null : namespace);
- } catch (ReflectiveOperationException e) { throw new Unreadable("This version has no ResourceID of a name and a namespace", e); }
-}
+  public static Object id(Object controller, String key) {
+    String namespace = namespaceOf(key);
+    try {
+      return controller
+          .getClass()
+          .getClassLoader()
+          .loadClass("io.javaoperatorsdk.operator.processing.event.ResourceID")
+          .getConstructor(String.class, String.class)
+          .newInstance(nameOf(key), namespace.isEmpty() ? null : namespace);
+    } catch (ReflectiveOperationException e) {
+      throw new Unreadable("This version has no ResourceID of a name and a namespace", e);
+    }
+  }
 
-/** Empty for a key without one. */
+  /** Empty for a key without one. */
   public static String namespaceOf(String key) {
     return key.substring(0, Math.max(0, key.indexOf('/')));
   }

@@ -20,9 +20,11 @@ public interface Store {
   }
 
   /** False for a store of the user's own, which throws when it is read. */
-default boolean readable() { return true; }
+  default boolean readable() {
+    return true;
+  }
 
-/** Whether it may hold only a part of an object. */
+  /** Whether it may hold only a part of an object. */
   default boolean bounded() {
     return false;
   }
@@ -48,7 +50,9 @@ default boolean readable() { return true; }
     return over(objects);
   }
 
-  /** Its values are pairs of a primary's key and a resource. An id is unique only in its primary. */
+  /**
+   * Its values are pairs of a primary's key and a resource. An id is unique only in its primary.
+   */
   private static Store external(Object source) {
     Map<Object, Map<Object, Object>> cache = Reflect.field(source, "cache");
     Map<String, Object> objects = new HashMap<>();

@@ -28,7 +28,8 @@ final class EventRecorder {
 
   void register(Recorder recorder) {
     recorder.around(Hooks.ADD, call -> begin(call, "add", null, call.first), this::end);
-    recorder.around(Hooks.UPDATE, call -> begin(call, "update", call.first, call.second), this::end);
+    recorder.around(
+        Hooks.UPDATE, call -> begin(call, "update", call.first, call.second), this::end);
     recorder.around(Hooks.DELETE, call -> begin(call, "delete", null, call.first), this::end);
     recorder.around(Hooks.REPLAY, this::replay, this::end);
     recorder.onEntry(Hooks.MAP, this::map);

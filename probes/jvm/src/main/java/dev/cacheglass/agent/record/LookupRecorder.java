@@ -46,7 +46,9 @@ final class LookupRecorder {
       call.thread.lookup = null;
       boolean reverse = Reflect.field(call.self, "primaryToSecondaryMapper") != null;
       int returned = call.result == null ? 0 : ((Collection<?>) call.result).size();
-      add(call, ((Lookup) call.saved).describe(reverse ? "reverseMapper" : "primaryIndex", returned));
+      add(
+          call,
+          ((Lookup) call.saved).describe(reverse ? "reverseMapper" : "primaryIndex", returned));
     }
   }
 
@@ -87,7 +89,9 @@ final class LookupRecorder {
 
   private void add(Call call, Json lookup) {
     Run run = call.thread.run;
-    run.add(run.lookups, lookup.with("node", call.thread.node).with("error", facts.failures.of(call.thrown)));
+    run.add(
+        run.lookups,
+        lookup.with("node", call.thread.node).with("error", facts.failures.of(call.thrown)));
   }
 
   /** A lookup in progress. */

@@ -50,7 +50,7 @@ final class RunRecorder {
     Object metadata = Resources.metadata(Reflect.field(call.first, "resource"));
     String key = Resources.keyOfMetadata(metadata);
     Object retry = Reflect.field(call.first, "retryInfo");
-Integer attempt = Reflect.call(retry, "getAttemptCount");
+    Integer attempt = Reflect.call(retry, "getAttemptCount");
     Json entry =
         Json.of("type", "reconcile")
             .with("controller", controller.name)
@@ -63,10 +63,11 @@ Integer attempt = Reflect.call(retry, "getAttemptCount");
     run.cleanup = Reflect.call(metadata, "getDeletionTimestamp") != null;
     run.dropped = run.primary.takeCauses(run.causes);
     boolean retriesWereOver = run.primary.ranLastAttempt;
- run.primary.ranLastAttempt = Boolean.TRUE.equals(Reflect.call(retry, "isLastAttempt"));
- if (attempt != null && !retriesWereOver) {
+    run.primary.ranLastAttempt = Boolean.TRUE.equals(Reflect.call(retry, "isLastAttempt"));
+    if (attempt != null && !retriesWereOver) {
       // One timer serves both retries and schedules.
-      run.causes.replaceAll(each -> "schedule".equals(each.get("kind")) ? Json.of("kind", "retry") : each);
+      run.causes.replaceAll(
+          each -> "schedule".equals(each.get("kind")) ? Json.of("kind", "retry") : each);
     }
     call.saved = run;
     call.thread.run = run;
@@ -94,7 +95,8 @@ Integer attempt = Reflect.call(retry, "getAttemptCount");
     if (call.thrown != null) {
       run.primary.currentRun.set(null);
     }
-    Throwable unhandled = call.thrown != null ? call.thrown : Reflect.field(call.result, "runtimeException");
+    Throwable unhandled =
+        call.thrown != null ? call.thrown : Reflect.field(call.result, "runtimeException");
     Json error = facts.failures.of(unhandled != null ? unhandled : run.thrown);
     boolean again = Reflect.field(call.result, "reScheduleDelay") != null;
     run.primary.lastError = error;

@@ -33,13 +33,17 @@ public final class WatchRecorder {
   }
 
   void register(Recorder recorder) {
-    recorder.onEntry(Hooks.LIST, ofReflector((watch, call) -> watch.listing(Reflect.field(call.self, "lastSyncResourceVersion"))));
+    recorder.onEntry(
+        Hooks.LIST,
+        ofReflector(
+            (watch, call) -> watch.listing(Reflect.field(call.self, "lastSyncResourceVersion"))));
     recorder.onEntry(Hooks.LISTED, ofReflector(WatchRecorder::listed));
     recorder.onEntry(Hooks.LIST_ERROR, ofReflector(this::gaveUp));
     recorder.onEntry(Hooks.WATCH_START, ofManager(WatchRecorder::watching));
     recorder.onEntry(Hooks.WATCH_OPEN, ofManager((watch, call) -> watch.opened()));
     recorder.onExit(Hooks.WATCH_MESSAGE, ofManager(this::received));
-    recorder.onEntry(Hooks.WATCH_STATUS, ofManager((watch, call) -> watch.failed(status(call.first), false)));
+    recorder.onEntry(
+        Hooks.WATCH_STATUS, ofManager((watch, call) -> watch.failed(status(call.first), false)));
     recorder.onEntry(Hooks.WATCH_END, ofManager(this::ended));
   }
 
@@ -58,7 +62,9 @@ public final class WatchRecorder {
       if (source != null) {
         String namespace = Reflect.call(Reflect.field(reflector, "listerWatcher"), "getNamespace");
         boolean namespaced = !Boolean.FALSE.equals(source.type.get("namespaced"));
-        watch = byReflector.putIfAbsent(reflector, new WatchFacts(facts, source, namespaced ? namespace : null));
+        watch =
+            byReflector.putIfAbsent(
+                reflector, new WatchFacts(facts, source, namespaced ? namespace : null));
       }
     }
     if (watch != null) {
@@ -91,15 +97,21 @@ public final class WatchRecorder {
     Object object = Reflect.call(call.result, "getObject");
     if ("ERROR".equals(type)) {
       // The client may have decoded the Status as something else, so the text is the evidence.
-      JsonObject sent = JsonParser.parseString((String) call.first).getAsJsonObject().getAsJsonObject("object");
+      JsonObject sent =
+          JsonParser.parseString((String) call.first).getAsJsonObject().getAsJsonObject("object");
       watch.failed(
           Json.of("code", sent.get("code"))
               .with("reason", sent.get("reason"))
-              .with("message", sent.has("message") ? facts.failures.message(sent.get("message").getAsString()) : null)
+              .with(
+                  "message",
+                  sent.has("message")
+                      ? facts.failures.message(sent.get("message").getAsString())
+                      : null)
               .with("payloadType", object == null ? null : object.getClass().getName()),
           true);
     } else {
-      watch.received("BOOKMARK".equals(type) ? Resources.version(Resources.metadata(object)) : null);
+      watch.received(
+          "BOOKMARK".equals(type) ? Resources.version(Resources.metadata(object)) : null);
     }
   }
 
@@ -131,6 +143,7 @@ public final class WatchRecorder {
       }
     }
     Throwable root = chain.get(chain.size() - 1);
-    return Json.of("reason", root.getClass().getSimpleName()).with("message", facts.failures.message(root.getMessage()));
+    return Json.of("reason", root.getClass().getSimpleName())
+        .with("message", facts.failures.message(root.getMessage()));
   }
 }

@@ -80,7 +80,8 @@ final class WorkflowRecorder {
     if (execution != null) {
       int node = execution.indexOf(Reflect.field(call.self, "dependentResourceNode"));
       enterNode(call, execution, node);
-      execution.trace.start(node, !call.self.getClass().getName().endsWith("$NodeReconcileExecutor"));
+      execution.trace.start(
+          node, !call.self.getClass().getName().endsWith("$NodeReconcileExecutor"));
       execution.run.controller.changed();
     }
   }
@@ -132,7 +133,8 @@ final class WorkflowRecorder {
   private void fail(Call call) {
     Execution execution = executions.get(call.self);
     if (execution != null) {
-      execution.trace.fail(execution.indexOf(call.first), facts.failures.of((Throwable) call.second));
+      execution.trace.fail(
+          execution.indexOf(call.first), facts.failures.of((Throwable) call.second));
     }
   }
 

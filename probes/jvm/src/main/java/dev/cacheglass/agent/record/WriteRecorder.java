@@ -22,7 +22,9 @@ import java.util.regex.Pattern;
 
 /** Records a run's API writes. Both hooks are on the caller's thread: the send and the wait. */
 final class WriteRecorder {
-  /** Group, version, namespace, plural, name and subresource. A proxy may put a prefix before it. */
+  /**
+   * Group, version, namespace, plural, name and subresource. A proxy may put a prefix before it.
+   */
   private static final Pattern RESOURCE =
       Pattern.compile(
           "/(?:api|apis/([^/]+))/(v\\d[^/]*)(?:/namespaces/([^/]+)(?=/(?!status$|finalize$)))?"
@@ -61,7 +63,8 @@ final class WriteRecorder {
     if (call.thread.run != null && !dryRun) {
       String contentType = Objects.toString(Reflect.call(call.first, "getContentType"));
       boolean apply = contentType.startsWith("application/apply-patch");
-      call.thread.write = new Write(apply ? "apply" : verb, path, body, (CompletableFuture<?>) call.result);
+      call.thread.write =
+          new Write(apply ? "apply" : verb, path, body, (CompletableFuture<?>) call.result);
     }
   }
 

@@ -19,7 +19,8 @@ public final class Redaction {
   public static JsonElement ofSecret(JsonElement secret, SecretValues known) {
     JsonObject copy = secret.getAsJsonObject().deepCopy();
     for (var field : copy.entrySet()) {
-      if (!List.of("apiVersion", "kind", "metadata", "type", "immutable").contains(field.getKey())) {
+      if (!List.of("apiVersion", "kind", "metadata", "type", "immutable")
+          .contains(field.getKey())) {
         field.setValue(mapText(field.getValue(), text -> SecretValues.REDACTED));
       }
     }
@@ -31,7 +32,10 @@ public final class Redaction {
         annotation.setValue(
             mapText(
                 annotation.getValue(),
-                text -> lastApplied || text.contains("ata\"") ? SecretValues.REDACTED : known.scrub(text)));
+                text ->
+                    lastApplied || text.contains("ata\"")
+                        ? SecretValues.REDACTED
+                        : known.scrub(text)));
       }
     }
     return copy;
@@ -71,7 +75,10 @@ public final class Redaction {
   private static JsonElement mapText(JsonElement value, UnaryOperator<String> change) {
     if (value.isJsonObject()) {
       var copy = new JsonObject();
-      value.getAsJsonObject().asMap().forEach((name, each) -> copy.add(name, mapText(each, change)));
+      value
+          .getAsJsonObject()
+          .asMap()
+          .forEach((name, each) -> copy.add(name, mapText(each, change)));
       return copy;
     }
     if (value.isJsonArray()) {

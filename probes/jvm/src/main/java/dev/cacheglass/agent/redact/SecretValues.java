@@ -34,7 +34,9 @@ public final class SecretValues {
   /** Takes a Secret, typed or generic. */
   public void learn(Object secret) {
     Map<?, ?> extra =
-        Reflect.is(secret, "Secret") ? null : Reflect.optionalCall(secret, "getAdditionalProperties");
+        Reflect.is(secret, "Secret")
+            ? null
+            : Reflect.optionalCall(secret, "getAdditionalProperties");
     Object data = extra == null ? Reflect.optionalCall(secret, "getData") : extra.get("data");
     if (data instanceof Map) {
       ((Map<?, ?>) data).values().forEach(value -> learnEncoded(String.valueOf(value)));
@@ -115,7 +117,8 @@ public final class SecretValues {
   /** An error's message, with known values and printed Secrets taken out. */
   public String scrubMessage(String message) {
     boolean mayPrintSecret = message.contains("Secret") || message.contains("stringData");
-    return scrub(mayPrintSecret ? PRINTED.matcher(message).replaceFirst("$1$2" + REDACTED) : message);
+    return scrub(
+        mayPrintSecret ? PRINTED.matcher(message).replaceFirst("$1$2" + REDACTED) : message);
   }
 
   public String scrub(String text) {

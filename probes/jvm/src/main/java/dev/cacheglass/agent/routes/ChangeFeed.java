@@ -30,7 +30,8 @@ final class ChangeFeed implements Supplier<Json> {
   @Override
   public Json get() {
     Map<AtomicLong, Long> now = new HashMap<>();
-    Predicate<AtomicLong> moved = counter -> !now.computeIfAbsent(counter, AtomicLong::get).equals(told.get(counter));
+    Predicate<AtomicLong> moved =
+        counter -> !now.computeIfAbsent(counter, AtomicLong::get).equals(told.get(counter));
     boolean state = moved.test(facts.stateVersion);
     Set<String> sources = new LinkedHashSet<>();
     Set<String> controllers = new LinkedHashSet<>();

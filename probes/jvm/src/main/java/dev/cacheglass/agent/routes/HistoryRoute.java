@@ -22,7 +22,9 @@ final class HistoryRoute {
     long before = request.count("before", Long.MAX_VALUE);
     int limit = request.limit("limit");
     Set<Object> primarySources = new HashSet<>();
-    facts.sources().stream().filter(each -> each.primary).forEach(each -> primarySources.add(each.id));
+    facts.sources().stream()
+        .filter(each -> each.primary)
+        .forEach(each -> primarySources.add(each.id));
     Predicate<Json> wanted =
         entry ->
             has(entry, "type", type)

@@ -27,7 +27,8 @@ final class IndexRoute {
     boolean onlyMissing = request.flag("missing");
     int members = request.limit("members");
     String key = request.text("key");
-    Predicate<String> wanted = key == null ? request.contains() : request.contains().and(key::equals);
+    Predicate<String> wanted =
+        key == null ? request.contains() : request.contains().and(key::equals);
     var page = new Page<List<String>>(request);
     Index index =
         Index.of(source.source()).stream()
@@ -40,7 +41,9 @@ final class IndexRoute {
 
     Predicate<String> objectMissing = absentFrom(source.source());
     Predicate<String> valueMissing =
-        index.isPrimary() ? absentFrom(Layout.primarySource(source.controller.controller())) : any -> false;
+        index.isPrimary()
+            ? absentFrom(Layout.primarySource(source.controller.controller()))
+            : any -> false;
     Predicate<String> keyMissing = byObject ? objectMissing : valueMissing;
     Predicate<String> shown = onlyMissing ? wanted.and(keyMissing) : wanted;
     Map<String, List<String>> entries = new HashMap<>();
@@ -48,20 +51,25 @@ final class IndexRoute {
         byObject ? any -> true : shown,
         (value, object) -> {
           if (!byObject || shown.test(object)) {
-            entries.computeIfAbsent(byObject ? object : value, first -> new ArrayList<>(1)).add(byObject ? value : object);
+            entries
+                .computeIfAbsent(byObject ? object : value, first -> new ArrayList<>(1))
+                .add(byObject ? value : object);
           }
         });
     entries.forEach(page::offer);
     return page.answer(
         item -> {
-          List<String> first = item.value.stream().sorted().limit(members).collect(Collectors.toList());
+          List<String> first =
+              item.value.stream().sorted().limit(members).collect(Collectors.toList());
           return Json.of("key", item.key)
               .with("count", item.value.size())
               .with("members", first)
               .flag("missing", keyMissing.test(item.key))
               .some(
                   "missingMembers",
-                  first.stream().filter(byObject ? valueMissing : objectMissing).collect(Collectors.toList()));
+                  first.stream()
+                      .filter(byObject ? valueMissing : objectMissing)
+                      .collect(Collectors.toList()));
         });
   }
 
@@ -73,7 +81,8 @@ final class IndexRoute {
     boolean complete =
         !informers.isEmpty()
             && store.readable()
-            && informers.stream().allMatch(informer -> Reflect.<Boolean>call(informer, "hasSynced"));
+            && informers.stream()
+                .allMatch(informer -> Reflect.<Boolean>call(informer, "hasSynced"));
     return key -> complete && !store.has(key) && !temporary.has(key);
   }
 }

@@ -13,25 +13,29 @@ import java.util.regex.Pattern;
 
 /** Kubernetes' label selectors. fabric8 only sends them, and has no parser. */
 final class LabelSelector {
-  private static final String WORD = "[^\\s,()!=<>]";
+  private static final String SPACE = "[ \t\r\n]";
+  private static final String WORD = "[^ \t\r\n,()!=<>]";
   private static final Pattern REQUIREMENT =
       Pattern.compile(
           String.format(
-              "\\s*+(?:!\\s*+(?<absent>%1$s++)|(?<key>%1$s++)\\s*+"
-                  + "(?:(?<operator>==|!=|[=<>])\\s*+(?<value>%1$s*+)"
-                  + "|(?<set>in|notin)\\s*+\\((?<values>[^()]*+)\\))?)\\s*+(?<end>,|\\z)",
-              WORD));
+              "%2$s*+(?:!%2$s*+(?<absent>%1$s++)|(?<key>%1$s++)%2$s*+"
+                  + "(?:(?<operator>==|!=|[=<>])%2$s*+(?<value>%1$s*+)"
+                  + "|(?<set>in|notin)%2$s*+\\((?<values>[^()]*+)\\))?)%2$s*+(?<end>,|\\z)",
+              WORD, SPACE));
   private static final String NAME = "[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
   private static final String DNS_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
   private static final Pattern VALUE = Pattern.compile("(?:" + NAME + ")?");
   private static final Pattern KEY =
       Pattern.compile("(?:(?=[^/]{1,253}/)" + DNS_LABEL + "(?:\\." + DNS_LABEL + ")*/)?" + NAME);
 
+  /** The API server takes empty values in a set, except after an even run of commas at its end. */
+  private static final Pattern PAIRED_COMMAS = Pattern.compile("(?<!,)(?:,,)++$");
+
   private final List<Predicate<Map<String, String>>> requirements = new ArrayList<>();
 
   /** Null and blank text select everything. */
   LabelSelector(String text) {
-    if (text == null || text.isBlank()) {
+    if (text == null || text.matches(SPACE + "*")) {
       return;
     }
     Matcher next = REQUIREMENT.matcher(text);
@@ -53,9 +57,13 @@ final class LabelSelector {
     if (operator == null) {
       return labels -> labels.containsKey(key) != absent;
     }
+    if (set && PAIRED_COMMAS.matcher(parts.group("values").replaceAll(SPACE, "")).find()) {
+      throw invalid("a value is missing before the closing parenthesis");
+    }
     Set<String> values = new HashSet<>();
     for (String value : parts.group(set ? "values" : "value").split(",", -1)) {
-      values.add(checked(VALUE, "value", value.strip()));
+      values.add(
+          checked(VALUE, "value", value.replaceAll("^" + SPACE + "+|" + SPACE + "+\\z", "")));
     }
     if (operator.equals("<") || operator.equals(">")) {
       Long bound = integer(parts.group("value"));

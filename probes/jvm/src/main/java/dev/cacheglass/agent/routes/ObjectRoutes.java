@@ -29,7 +29,8 @@ final class ObjectRoutes {
     forEachMatch(
         request,
         source,
-        (key, object) -> counts.computeIfAbsent(Resources.namespaceOf(key), first -> new int[1])[0]++);
+        (key, object) ->
+            counts.computeIfAbsent(Resources.namespaceOf(key), first -> new int[1])[0]++);
     counts.forEach(page::offer);
     return page.answer(item -> Json.of("namespace", item.key).with("count", item.value[0]));
   }
@@ -58,10 +59,13 @@ final class ObjectRoutes {
     }
     Json detail = Json.of("summary", summary(source.id, key, object));
     if (store.isStub(key, object)) {
-      return detail.with("omitted", "The bounded store holds only its name, and reading it would call the API server.");
+      return detail.with(
+          "omitted",
+          "The bounded store holds only its name, and reading it would call the API server.");
     }
     try {
-      Object resource = object instanceof Map.Entry ? ((Map.Entry<?, ?>) object).getValue() : object;
+      Object resource =
+          object instanceof Map.Entry ? ((Map.Entry<?, ?>) object).getValue() : object;
       return detail.with("body", facts.bodies.redacted(source, resource));
     } catch (RuntimeException | StackOverflowError e) {
       return detail.with("omitted", Unreadable.reason(e));
@@ -73,7 +77,8 @@ final class ObjectRoutes {
     return temporary ? Store.temporary(source.source()) : Store.of(source.source());
   }
 
-  private static void forEachMatch(Request request, SourceFacts source, BiConsumer<String, Object> each) {
+  private static void forEachMatch(
+      Request request, SourceFacts source, BiConsumer<String, Object> each) {
     Predicate<String> contains = request.contains();
     var selector = new LabelSelector(request.text("labelSelector"));
     String namespace = request.text("namespace");

@@ -59,7 +59,9 @@ final class Page<T> {
     while (!largestFirst.isEmpty()) {
       items.addFirst(describe.apply(largestFirst.poll()));
     }
-    return Json.of("total", total).with("items", items).with("next", last == null ? null : last.cursor());
+    return Json.of("total", total)
+        .with("items", items)
+        .with("next", last == null ? null : last.cursor());
   }
 
   static final class Item<T> {

@@ -37,8 +37,10 @@ final class PrimaryRoutes {
           if (contains.test(key)
               && (phase == null || phase.equals(processing.phase(key)))
               && selector.matches(object)
-              && (!deleting || Reflect.call(Resources.metadata(object), "getDeletionTimestamp") != null)
-              && (node == null && nodeState == null || left(controller.primaries.get(key), node, nodeState))) {
+              && (!deleting
+                  || Reflect.call(Resources.metadata(object), "getDeletionTimestamp") != null)
+              && (node == null && nodeState == null
+                  || left(controller.primaries.get(key), node, nodeState))) {
             page.offer(key, object);
           }
         };
@@ -51,7 +53,10 @@ final class PrimaryRoutes {
     }
     return page.answer(
         item -> {
-          Json primary = Json.of("controller", controller.name).with("key", item.key).with("cached", item.value != null);
+          Json primary =
+              Json.of("controller", controller.name)
+                  .with("key", item.key)
+                  .with("cached", item.value != null);
           try {
             Resources.addIdentity(primary, Resources.metadata(item.value));
           } catch (Unreadable expected) {
@@ -66,7 +71,9 @@ final class PrimaryRoutes {
     for (WorkflowTrace run : primary == null ? List.<WorkflowTrace>of() : primary.latestRuns()) {
       run.forEachState(
           (name, actual) ->
-              found.compareAndSet(false, (node == null || node.equals(name)) && (state == null || state.equals(actual))));
+              found.compareAndSet(
+                  false,
+                  (node == null || node.equals(name)) && (state == null || state.equals(actual))));
     }
     return found.get();
   }
@@ -78,14 +85,19 @@ final class PrimaryRoutes {
         run.forEachState(
             (node, state) ->
                 counts
-                    .computeIfAbsent(List.of(run.shape.id(), run.kind, node), first -> new TreeMap<>())
+                    .computeIfAbsent(
+                        List.of(run.shape.id(), run.kind, node), first -> new TreeMap<>())
                     .merge(state, 1, Integer::sum));
       }
     }
     List<Json> items = new ArrayList<>();
     counts.forEach(
         (key, states) ->
-            items.add(Json.of("workflow", key.get(0)).with("kind", key.get(1)).with("node", key.get(2)).with("states", states)));
+            items.add(
+                Json.of("workflow", key.get(0))
+                    .with("kind", key.get(1))
+                    .with("node", key.get(2))
+                    .with("states", states)));
     return Json.of("items", items);
   }
 }

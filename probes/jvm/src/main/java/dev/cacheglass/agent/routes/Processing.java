@@ -66,7 +66,9 @@ final class Processing {
     } else if (retry == null) {
       return "queued";
     }
-    return !Reflect.<Boolean>call(retry, "isLastAttempt") || isRetryDue(id, retry, seen) ? "retrying" : "failed";
+    return !Reflect.<Boolean>call(retry, "isLastAttempt") || isRetryDue(id, retry, seen)
+        ? "retrying"
+        : "failed";
   }
 
   /** JOSDK's counters are the same before the last retry and after it. Only the timer differs. */
@@ -118,7 +120,8 @@ final class Processing {
         .with("nextRunAt", phase(key).equals("running") ? null : nextRunAt(id, seen));
     if (seen != null) {
       primary.with("lastRunAt", seen.lastRunAt).with("lastError", seen.lastError);
-      primary.some("runs", seen.runs().stream().map(WorkflowTrace::get).collect(Collectors.toList()));
+      primary.some(
+          "runs", seen.runs().stream().map(WorkflowTrace::get).collect(Collectors.toList()));
     }
     return primary;
   }

@@ -20,7 +20,11 @@ public final class Routes implements Endpoint.Service {
   private final StateRoute state;
   private final ObjectRoutes objects;
 
-  public Routes(Facts facts, WatchRecorder watches, Supplier<Json> info, Supplier<Map<String, String>> hookFaults) {
+  public Routes(
+      Facts facts,
+      WatchRecorder watches,
+      Supplier<Json> info,
+      Supplier<Map<String, String>> hookFaults) {
     this.facts = facts;
     this.info = info;
     state = new StateRoute(facts, watches, hookFaults);
@@ -35,7 +39,10 @@ public final class Routes implements Endpoint.Service {
     List<ControllerFacts> controllers = new ArrayList<>(facts.controllers());
     // An empty answer would replace the last state that the client has of a stopping operator.
     if (controllers.isEmpty()) {
-      throw new Refusal(503, "no-controller", "No controller is running: the operator has stopped, or is reloading.");
+      throw new Refusal(
+          503,
+          "no-controller",
+          "No controller is running: the operator has stopped, or is reloading.");
     }
     facts.changes.noteReader();
     switch (request.path()) {

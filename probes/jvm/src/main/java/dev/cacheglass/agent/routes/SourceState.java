@@ -37,10 +37,21 @@ final class SourceState {
   Json describe(SourceFacts known, Json code) {
     Object source = known.source();
     var parts = new Parts();
-    parts.json.with("id", known.id).with("name", known.name).with("kind", kind(source)).with("type", known.type);
-    parts.json.flag("dynamic", known.dynamic).with("code", code != null ? code : Code.ofUser(source));
+    parts
+        .json
+        .with("id", known.id)
+        .with("name", known.name)
+        .with("kind", kind(source))
+        .with("type", known.type);
+    parts
+        .json
+        .flag("dynamic", known.dynamic)
+        .with("code", code != null ? code : Code.ofUser(source));
     parts.add("size", () -> size(known, parts.json));
-    parts.add("indexes", () -> Index.of(source).stream().map(Index::describe).collect(Collectors.toList()), List.of());
+    parts.add(
+        "indexes",
+        () -> Index.of(source).stream().map(Index::describe).collect(Collectors.toList()),
+        List.of());
     parts.add("informers", () -> known.informer ? informers(source) : List.of(), List.of());
     if (known.informer) {
       parts.add("namespaces", () -> namespaces(source));
@@ -56,16 +67,20 @@ final class SourceState {
   private static String kind(Object source) {
     if (Reflect.is(source, "ManagedInformerEventSource")) {
       return "informer";
-    } else if (Reflect.is(source, "PollingEventSource") || Reflect.is(source, "PerResourcePollingEventSource")) {
+    } else if (Reflect.is(source, "PollingEventSource")
+        || Reflect.is(source, "PerResourcePollingEventSource")) {
       return "polling";
     }
-    boolean inbound = Reflect.is(source, "CachingInboundEventSource") || Reflect.is(source, "SimpleInboundEventSource");
+    boolean inbound =
+        Reflect.is(source, "CachingInboundEventSource")
+            || Reflect.is(source, "SimpleInboundEventSource");
     return inbound ? "inbound" : "other";
   }
 
   private static Json polling(Object source) {
     AtomicBoolean healthy = Reflect.optionalField(source, "healthy");
-    return Json.of("periodMs", Layout.pollingPeriod(source)).with("healthy", healthy == null ? null : healthy.get());
+    return Json.of("periodMs", Layout.pollingPeriod(source))
+        .with("healthy", healthy == null ? null : healthy.get());
   }
 
   private Integer size(SourceFacts known, Json json) {
@@ -77,7 +92,9 @@ final class SourceState {
     json.flag("bounded", store.bounded());
     if (known.informer && size > 0 && !store.bounded()) {
       sample(known, (InformerStore) store);
-      json.with("approximateBytes", known.bytesPerObject == 0 ? null : (long) known.bytesPerObject * size);
+      json.with(
+          "approximateBytes",
+          known.bytesPerObject == 0 ? null : (long) known.bytesPerObject * size);
     }
     return size;
   }
@@ -89,7 +106,12 @@ final class SourceState {
     known.sampledAt = System.currentTimeMillis();
     try {
       known.bytesPerObject =
-          (int) store.sample(SAMPLE).mapToInt(object -> facts.bodies.text(known, object).length()).average().orElse(0);
+          (int)
+              store
+                  .sample(SAMPLE)
+                  .mapToInt(object -> facts.bodies.text(known, object).length())
+                  .average()
+                  .orElse(0);
     } catch (Unreadable e) {
       known.bytesPerObject = 0;
     }
@@ -99,14 +121,19 @@ final class SourceState {
   private static Set<String> namespaces(Object source) {
     Set<String> namespaces = Layout.informers(source).keySet();
     if (namespaces.isEmpty()) {
-      namespaces = new TreeSet<>(Reflect.<Set<String>>call(Layout.informerSettings(source), "getNamespaces"));
+      namespaces =
+          new TreeSet<>(
+              Reflect.<Set<String>>call(Layout.informerSettings(source), "getNamespaces"));
     }
-    return namespaces.isEmpty() || namespaces.stream().anyMatch(name -> name.startsWith("JOSDK_")) ? null : namespaces;
+    return namespaces.isEmpty() || namespaces.stream().anyMatch(name -> name.startsWith("JOSDK_"))
+        ? null
+        : namespaces;
   }
 
   private List<Json> informers(Object source) {
     List<Json> informers = new ArrayList<>();
-    Layout.informers(source).forEach((namespace, informer) -> informers.add(informer(namespace, informer)));
+    Layout.informers(source)
+        .forEach((namespace, informer) -> informers.add(informer(namespace, informer)));
     return informers;
   }
 

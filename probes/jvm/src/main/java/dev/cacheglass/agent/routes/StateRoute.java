@@ -40,7 +40,9 @@ final class StateRoute {
     parts.add("client", () -> first.libraries().client(first.serialization()));
     parts.add("server", () -> server(first));
     parts.add("leadership", () -> leadership(controllers));
-    parts.json.with("controllers", controllers.stream().map(each -> controller(each, makers)).collect(Collectors.toList()));
+    parts.json.with(
+        "controllers",
+        controllers.stream().map(each -> controller(each, makers)).collect(Collectors.toList()));
     parts.json.with(
         "sources",
         controllers.stream()
@@ -79,20 +81,31 @@ final class StateRoute {
     parts.add("type", () -> controller.sources.isEmpty() ? null : controller.sources.get(0).type);
     parts.add("running", controller::running, true);
     parts.add("code", () -> Code.of(Reflect.field(controller.controller(), "reconciler")));
-    parts.json.with("inputs", controller.sources.stream().map(each -> input(each, parts)).collect(Collectors.toList()));
+    parts.json.with(
+        "inputs",
+        controller.sources.stream().map(each -> input(each, parts)).collect(Collectors.toList()));
     parts.add("workflows", () -> workflows(controller, makers));
-    parts.add("phases", () -> new Processing(controller).countPhases(controller.primaryStore()), Map.of());
+    parts.add(
+        "phases",
+        () -> new Processing(controller).countPhases(controller.primaryStore()),
+        Map.of());
     parts.add(
         "finalizer",
-        () -> Reflect.<Boolean>call(controller.controller(), "useFinalizer") ? Reflect.call(configuration, "getFinalizerName") : null);
+        () ->
+            Reflect.<Boolean>call(controller.controller(), "useFinalizer")
+                ? Reflect.call(configuration, "getFinalizerName")
+                : null);
     parts.add("maxAttempts", () -> maxAttempts(controller));
-    parts.add("maxIntervalMs", () -> Reflect.call(Reflect.call(configuration, "maxReconciliationInterval"), "toMillis"));
+    parts.add(
+        "maxIntervalMs",
+        () -> Reflect.call(Reflect.call(configuration, "maxReconciliationInterval"), "toMillis"));
     return parts.finish();
   }
 
   private static Integer maxAttempts(ControllerFacts controller) {
     Object retry = Reflect.path(controller.controller(), "eventProcessor", "retry");
-    Integer attempts = Reflect.is(retry, "GenericRetry") ? Reflect.field(retry, "maxAttempts") : null;
+    Integer attempts =
+        Reflect.is(retry, "GenericRetry") ? Reflect.field(retry, "maxAttempts") : null;
     return attempts == null || attempts < 0 ? null : attempts;
   }
 
@@ -103,7 +116,8 @@ final class StateRoute {
       if (known.primary) {
         input.with("mapper", Json.of("kind", "self"));
       } else if (known.informer) {
-        Object mapper = Reflect.call(Reflect.field(source, "configuration"), "getSecondaryToPrimaryMapper");
+        Object mapper =
+            Reflect.call(Reflect.field(source, "configuration"), "getSecondaryToPrimaryMapper");
         input.with("mapper", mapper == null ? null : Mappers.describe(mapper));
         input.with("reverseMapper", Code.of(Reflect.field(source, "primaryToSecondaryMapper")));
       }
@@ -119,7 +133,10 @@ final class StateRoute {
         dependent -> {
           Object source = Reflect.optionalField(dependent, "eventSource");
           SourceFacts known =
-              controller.sources.stream().filter(each -> source != null && each.source() == source).findFirst().orElse(null);
+              controller.sources.stream()
+                  .filter(each -> source != null && each.source() == source)
+                  .findFirst()
+                  .orElse(null);
           if (known != null && Reflect.optionalField(dependent, "eventSourceNameToUse") == null) {
             makers.putIfAbsent(known, Code.of(dependent));
           }

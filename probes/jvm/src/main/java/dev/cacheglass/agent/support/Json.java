@@ -113,7 +113,9 @@ public final class Json {
         write(out, each);
       }
       out.endArray();
-    } else if (value instanceof Supplier) { write(out, ((Supplier<?>) value).get()); } else if (value instanceof JsonElement) {
+    } else if (value instanceof Supplier) {
+      write(out, ((Supplier<?>) value).get());
+    } else if (value instanceof JsonElement) {
       out.jsonValue(value.toString());
     } else if (value instanceof Number) {
       out.value((Number) value);
