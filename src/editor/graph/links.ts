@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Location } from '../../model/location';
 import type { ConditionKind } from '../../protocol/state';
-import { findCode, locateSubject } from '../core/find-code';
+import { locateSubject } from '../core/find-code';
 import type { Host } from '../core/host';
 import { showLocation } from '../core/locations';
 import type { Scene } from './scene';
@@ -36,9 +36,9 @@ async function runningCode(
   condition?: string,
 ): Promise<Location | undefined> {
   const found = workflow.nodes.find(({ name }) => name === node);
-  if (condition) return findCode(found?.conditions[condition as ConditionKind]);
+  if (condition) return locateSubject(host, { code: found?.conditions[condition as ConditionKind] });
   const subject = { controller: controller.name, controllerCode: controller.code, node, code: found?.code };
-  return (await findCode(found?.code)) ?? locateSubject(host, subject);
+  return locateSubject(host, subject);
 }
 
 function declaredCode({ declared }: Scene, node: string, condition?: string): Location | undefined {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Severity } from '../../model/finding';
 import { packageFile } from '../../package-files';
 import type { LogFinding } from '../../rules/log';
-import { findCode, locateSubject } from '../core/find-code';
+import { locateSubject } from '../core/find-code';
 import type { Host } from '../core/host';
 import { editorRange } from '../core/locations';
 
@@ -26,7 +26,7 @@ export async function diagnosticOf(
     location: new vscode.Location(log, editorRange(each.location.range)),
     message: each.message,
   }));
-  const source = (await findCode(subject?.code)) ?? (subject?.kind && (await locateSubject(host, subject)));
+  const source = (subject?.code ?? subject?.kind) && (await locateSubject(host, subject));
   if (source) {
     const place = new vscode.Location(vscode.Uri.file(source.file), editorRange(source.range));
     diagnostic.relatedInformation.unshift({ location: place, message: 'The code concerned.' });

@@ -5,7 +5,7 @@ import { statedRule } from './stated';
 export const ambiguousSecondary: LogRuleFactory = statedRule(
   'ambiguous-secondary',
   {
-    pattern: /multiple EventSources registered for type ([\w$.]+)(?:.{0,120}Known names: (\S+))?/,
+    pattern: /multiple EventSources registered for type ([\w$.]+)(?:.{0,120}Known names: ([^\s}]+))?/,
     message: (type, names) =>
       `Several event sources hold ${simpleName(type)}${names && ` (${names})`}, and a lookup names none of them, so it throws each time. Pass the source's name, or in JOSDK 4 give the dependent a discriminator.`,
   },

@@ -10,4 +10,10 @@ export const missingSecondaryToPrimaryMapper: LogRuleFactory = statedRule(
     message: (dependent) =>
       `${simpleName(dependent)} neither creates nor owns its object, so JOSDK cannot tell which primary an event is for, and the controller cannot start. Make it implement SecondaryToPrimaryMapper.`,
   },
+  {
+    pattern: /NoSuchElementException/,
+    thrownIn: /KubernetesDependentResource\.createEventSource\(/,
+    message: () =>
+      'A Kubernetes dependent neither creates nor owns its object, so JOSDK cannot tell which primary an event is for, and the controller cannot start. Make it implement SecondaryToPrimaryMapper; "cacheglass check" names it.',
+  },
 );

@@ -17,6 +17,7 @@ import { mixedClientVersions } from './mixed-client-versions';
 import { namespaceConfigConflict } from './namespace-config-conflict';
 import { namespaceNotWatched } from './namespace-not-watched';
 import { retriesExhausted } from './retries-exhausted';
+import { unknownDependency } from './unknown-dependency';
 import { unknownIndex } from './unknown-index';
 import { unsupportedFieldSelector } from './unsupported-field-selector';
 import { watchStuckAhead } from './watch-stuck-ahead';
@@ -45,6 +46,7 @@ export const logRules: LogRuleFactory[] = [
   namespaceConfigConflict,
   namespaceNotWatched,
   retriesExhausted,
+  unknownDependency,
   unknownIndex,
   unsupportedFieldSelector,
   watchStuckAhead,

@@ -7,6 +7,8 @@ import type { LogRuleFactory } from './rule';
 export interface Statement {
   /** Begins with plain words, since it is also the cue. */
   pattern: RegExp;
+  /** For an exception that says nothing itself: a frame that must be among its first few. */
+  thrownIn?: RegExp;
   message: (...groups: string[]) => string;
   severity?: Severity;
 }
@@ -18,7 +20,8 @@ export function statedRule(rule: RuleId, ...statements: Statement[]): LogRuleFac
     return {
       cue: new RegExp(statements.map(({ pattern }) => pattern.source).join('|')),
       read(line, record) {
-        for (const { pattern, message: describe, severity = 'error' } of statements) {
+        for (const { pattern, thrownIn, message: describe, severity = 'error' } of statements) {
+          if (thrownIn && !line.frames.slice(0, 3).some((frame) => thrownIn.test(frame))) continue;
           const groups = captures(pattern, line.text);
           const message = groups && describe(...groups);
           if (message) return void tally.add(message, { message, severity }, line, record);
