@@ -1,0 +1,138 @@
+package probe
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+)
+
+// The API server speaks JSON for custom resources and protobuf for built-in ones. This file reads the few fields
+// that the probe needs from either, out of a body that may be cut short. Field numbers are those of
+// k8s.io/apimachinery's generated.proto files.
+
+var protobufMagic = []byte("k8s\x00")
+
+type status struct {
+	Code    int    `json:"code"`
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+type metadata struct {
+	Name            string            `json:"name"`
+	ResourceVersion string            `json:"resourceVersion"`
+	Labels          map[string]string `json:"labels"`
+	Owners          []owner           `json:"ownerReferences"`
+}
+
+func readStatus(body []byte) (s status) {
+	if !bytes.HasPrefix(body, protobufMagic) {
+		_ = json.Unmarshal(body, &s) // What is not a Status, such as a proxy's error page, says nothing.
+		return s
+	}
+	eachField(field(body[len(protobufMagic):], 2), func(number, integer uint64, data []byte) {
+		switch number {
+		case 3:
+			s.Message = string(data)
+		case 4:
+			s.Reason = string(data)
+		case 6:
+			s.Code = int(integer)
+		}
+	})
+	return s
+}
+
+func readMetadata(body []byte) (m metadata) {
+	if !bytes.HasPrefix(body, protobufMagic) {
+		_ = json.Unmarshal(jsonMember(body, "metadata"), &m) // A JSON patch has no metadata.
+		return m
+	}
+	envelope := body[len(protobufMagic):]
+	if kind := field(field(envelope, 1), 2); string(kind) == "Status" {
+		return m
+	}
+	eachField(field(field(envelope, 2), 1), func(number, _ uint64, data []byte) {
+		switch number {
+		case 1:
+			m.Name = string(data)
+		case 6:
+			m.ResourceVersion = string(data)
+		case 11:
+			if m.Labels == nil {
+				m.Labels = map[string]string{}
+			}
+			m.Labels[string(field(data, 1))] = string(field(data, 2))
+		case 13:
+			m.Owners = append(m.Owners, readOwner(data))
+		}
+	})
+	return m
+}
+
+func readOwner(encoded []byte) owner {
+	text := func(number uint64) string { return string(field(encoded, number)) }
+	o := owner{Kind: text(1), Name: text(3), UID: text(4), APIVersion: text(5)}
+	eachField(encoded, func(number, integer uint64, _ []byte) {
+		o.Controller = o.Controller || number == 6 && integer == 1
+	})
+	return o
+}
+
+func eventObject(event []byte, protobuf bool) []byte {
+	if protobuf {
+		return field(field(event, 2), 1)
+	}
+	return jsonMember(event, "object")
+}
+
+// jsonMember finds a member of an object without reading past it.
+func jsonMember(body []byte, name string) []byte {
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	if token, _ := decoder.Token(); token != json.Delim('{') {
+		return nil
+	}
+	for {
+		var value json.RawMessage
+		token, err := decoder.Token()
+		if err != nil || decoder.Decode(&value) != nil {
+			return nil
+		}
+		if token == name {
+			return value
+		}
+	}
+}
+
+func field(message []byte, wanted uint64) (found []byte) {
+	eachField(message, func(number, _ uint64, data []byte) {
+		if number == wanted {
+			found = data
+		}
+	})
+	return found
+}
+
+// eachField visits varint and length-delimited fields, the only ones that these messages have.
+func eachField(message []byte, visit func(number, integer uint64, data []byte)) {
+	for {
+		tag, tagSize := binary.Uvarint(message)
+		if tagSize <= 0 || tag&7 != 0 && tag&7 != 2 {
+			return
+		}
+		value, valueSize := binary.Uvarint(message[tagSize:])
+		if valueSize <= 0 {
+			return
+		}
+		message = message[tagSize+valueSize:]
+		if tag&7 == 0 {
+			visit(tag>>3, value, nil)
+			continue
+		}
+		if value > uint64(len(message)) {
+			value = uint64(len(message))
+		}
+		visit(tag>>3, 0, message[:value])
+		message = message[value:]
+	}
+}

@@ -1,0 +1,120 @@
+package probe
+
+// Listener records what one controller's handler does with the events of one informer.
+type Listener struct {
+	informer   *Informer
+	controller *Controller
+	// The rest is guarded by probe.mu. An informer calls a handler with one event at a time, but the handler may
+	// keep the queue and add to it later.
+	current *eventEntry
+	// blind says that some predicates are not observed, so an event without requests may have been refused.
+	blind bool
+}
+
+// Listen adds a handler's input to its controller. allFilters says that Refused is called for every predicate.
+func (i *Informer) Listen(controller *Controller, input Input, allFilters bool) *Listener {
+	input.Source = i.options.Source
+	controller.AddInput(input)
+	i.update(func() { i.listeners++ })
+	return &Listener{informer: i, controller: controller, blind: !allFilters}
+}
+
+// Deliver records an "add", "update" or "delete" around the call that handles it. A panic in that call passes.
+func (l *Listener) Deliver(action string, before, item interface{}, handle func()) {
+	event := l.begin(action, before, item)
+	returned := false
+	defer func() { l.end(event, returned) }()
+	handle()
+	returned = true
+}
+
+func (l *Listener) begin(action string, before, item interface{}) *eventEntry {
+	defer l.informer.probe.Contain()
+	event := l.informer.newEvent(action, before, item)
+	l.withLock(func() { l.current = event })
+	return event
+}
+
+func (l *Listener) end(event *eventEntry, returned bool) {
+	if event == nil {
+		return
+	}
+	defer l.informer.probe.Contain()
+	l.withLock(func() { l.current = nil })
+	event.Controller = l.controller.name
+	switch {
+	case !returned:
+		event.Fate, event.Error = "failed", panicFailure()
+	case len(event.Primaries) > 0:
+		event.Fate = "mapped"
+	case event.Filter != "":
+		event.Fate = "filtered"
+	case !l.blind:
+		event.Fate = "unmapped"
+	}
+	l.informer.probe.recordEvent(event)
+}
+
+func (l *Listener) withLock(change func()) {
+	l.informer.probe.mu.Lock()
+	defer l.informer.probe.mu.Unlock()
+	change()
+}
+
+// Refused says that the named predicate dropped the current event.
+func (l *Listener) Refused(filter string) {
+	l.withLock(func() {
+		if l.current != nil {
+			l.current.Filter = filter
+		}
+	})
+}
+
+// Mapped says that the current event leads to a request for this key. Call it before the key is queued.
+func (l *Listener) Mapped(key string) {
+	l.controller.update(key, func(s *primaryState) {
+		event := l.current
+		if event == nil || has(event.Primaries, key) {
+			return
+		}
+		if len(event.Primaries) < maxListed {
+			event.Primaries = append(event.Primaries, key)
+		}
+		if len(s.causes) < maxListed {
+			s.causes = append(s.causes, cause{"event", event.Source, event.Key, event.Action, event.ResourceVersion})
+		} else {
+			s.dropped++
+		}
+	})
+}
+
+func (i *Informer) newEvent(action string, before, item interface{}) *eventEntry {
+	o, ok := asObject(item)
+	if !ok {
+		return nil
+	}
+	event := &eventEntry{
+		Source:          i.options.Source,
+		Key:             keyOf(o),
+		Action:          action,
+		ResourceVersion: o.GetResourceVersion(),
+		UID:             uidOf(o),
+		Owners:          ownersOf(o),
+		Fate:            "unknown",
+	}
+	if old, ok := asObject(before); ok {
+		// A resync repeats every object. It is no news unless a controller acts on it.
+		event.resync = old.GetResourceVersion() == o.GetResourceVersion()
+		event.versions = &versions{before: old, after: o, secret: i.secret}
+	}
+	return event
+}
+
+func (p *Probe) recordEvent(event *eventEntry) {
+	if event.resync && event.Fate != "mapped" {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.history.add("event", event)
+}

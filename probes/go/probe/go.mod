@@ -1,0 +1,3 @@
+module cacheglass.internal/probe
+
+go 1.13

@@ -1,0 +1,169 @@
+package probe
+
+import "sync/atomic"
+
+const (
+	historyLength = 20000
+	// comparableUpdates bounds how many superseded objects the history keeps alive to show what changed.
+	comparableUpdates = 200
+)
+
+type header struct {
+	Seq  int64  `json:"seq"`
+	At   int64  `json:"at"`
+	Type string `json:"type"`
+}
+
+func (h *header) head() *header { return h }
+
+// entry does not change once it is in the history, but for an event's versions.
+type entry interface{ head() *header }
+
+type eventEntry struct {
+	header
+	Controller      string        `json:"controller,omitempty"`
+	Source          string        `json:"source"`
+	Key             string        `json:"key"`
+	Action          string        `json:"action"`
+	ResourceVersion string        `json:"resourceVersion,omitempty"`
+	UID             string        `json:"uid,omitempty"`
+	Owners          []owner       `json:"owners,omitempty"`
+	Fate            string        `json:"fate"`
+	Filter          string        `json:"filter,omitempty"`
+	Primaries       []string      `json:"primaries,omitempty"`
+	Error           *failure      `json:"error,omitempty"`
+	Changes         []fieldChange `json:"changes,omitempty"`
+
+	resync   bool
+	versions *versions
+}
+
+type reconcileEntry struct {
+	header
+	Controller      string        `json:"controller"`
+	Primary         string        `json:"primary"`
+	Kind            string        `json:"kind"`
+	StartedAt       int64         `json:"startedAt"`
+	UID             string        `json:"uid,omitempty"`
+	ResourceVersion string        `json:"resourceVersion,omitempty"`
+	Attempt         int           `json:"attempt,omitempty"`
+	Causes          []cause       `json:"causes"`
+	Lookups         []lookupFacts `json:"lookups"`
+	Writes          []write       `json:"writes"`
+	Outcome         string        `json:"outcome"`
+	Error           *failure      `json:"error,omitempty"`
+	Dropped         int           `json:"dropped,omitempty"`
+}
+
+type watchEntry struct {
+	header
+	Source          string      `json:"source"`
+	Namespace       string      `json:"namespace,omitempty"`
+	Action          string      `json:"action"`
+	ResourceVersion string      `json:"resourceVersion,omitempty"`
+	Error           *watchError `json:"error,omitempty"`
+}
+
+// history is a ring of the latest entries. It is guarded by probe.mu.
+type history struct {
+	ring    [historyLength]entry
+	latest  int64
+	updates [comparableUpdates]*eventEntry
+	next    int
+}
+
+func (h *history) add(entryType string, e entry) {
+	h.latest++
+	*e.head() = header{Seq: h.latest, At: now(), Type: entryType}
+	h.ring[h.latest%historyLength] = e
+	if event, ok := e.(*eventEntry); ok && event.versions != nil {
+		if old := h.updates[h.next]; old != nil {
+			old.versions = nil
+		}
+		h.updates[h.next], h.next = event, (h.next+1)%comparableUpdates
+	}
+}
+
+func (h *history) oldest() int64 {
+	if h.latest < historyLength {
+		return 1
+	}
+	return h.latest - historyLength + 1
+}
+
+type historyPage struct {
+	Items  []entry `json:"items"`
+	Oldest int64   `json:"oldest"`
+	Latest int64   `json:"latest"`
+	More   bool    `json:"more"`
+	Lost   int64   `json:"lost"`
+}
+
+type historyFilter struct {
+	entryType, controller, primary, source, key string
+	// primarySources gives the id of each controller's own cache.
+	primarySources map[string]string
+}
+
+func (f *historyFilter) matches(e entry) bool {
+	fits := func(wanted, actual string) bool { return wanted == "" || wanted == actual }
+	if !fits(f.entryType, e.head().Type) {
+		return false
+	}
+	switch e := e.(type) {
+	case *eventEntry:
+		onPrimary := e.Key == f.primary && f.primarySources[e.Controller] == e.Source
+		return fits(f.controller, e.Controller) && fits(f.source, e.Source) && fits(f.key, e.Key) &&
+			(f.primary == "" || onPrimary || has(e.Primaries, f.primary))
+	case *reconcileEntry:
+		return fits(f.controller, e.Controller) && fits(f.primary, e.Primary) && f.source == "" && f.key == ""
+	case *watchEntry:
+		return fits(f.source, e.Source) && f.controller == "" && f.primary == "" && f.key == ""
+	}
+	return false
+}
+
+func (p *Probe) readHistory(q *query) interface{} {
+	filter := historyFilter{
+		entryType:      q.oneOf("type", "", "event", "reconcile", "watch"),
+		controller:     q.Get("controller"),
+		primary:        q.Get("primary"),
+		source:         q.Get("source"),
+		key:            q.Get("key"),
+		primarySources: map[string]string{},
+	}
+	after, before, limit := q.count("after", -1), q.count("before", -1), q.limit("limit")
+	page := historyPage{Items: []entry{}, Lost: atomic.LoadInt64(&p.lost)}
+
+	p.mu.Lock()
+	for _, c := range p.controllers {
+		if input := c.primaryInput(); input != nil {
+			filter.primarySources[c.name] = input.Source
+		}
+	}
+	page.Oldest, page.Latest = p.history.oldest(), p.history.latest
+	for seq := page.Oldest; seq <= page.Latest; seq++ {
+		if e := p.history.ring[seq%historyLength]; seq > after && (before < 0 || seq < before) && filter.matches(e) {
+			page.Items = append(page.Items, e)
+		}
+	}
+	if page.More = len(page.Items) > limit; page.More && after >= 0 {
+		page.Items = page.Items[:limit]
+	} else if page.More {
+		page.Items = page.Items[len(page.Items)-limit:]
+	}
+	for at, e := range page.Items {
+		if event, ok := e.(*eventEntry); ok {
+			copied := *event
+			page.Items[at] = &copied
+		}
+	}
+	p.mu.Unlock()
+
+	for _, e := range page.Items {
+		if event, ok := e.(*eventEntry); ok && event.versions != nil {
+			event.Changes = event.versions.changes()
+		}
+	}
+	return page
+}

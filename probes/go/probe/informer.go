@@ -1,0 +1,163 @@
+package probe
+
+import (
+	"fmt"
+	"reflect"
+	"sort"
+)
+
+// SharedInformer is satisfied by a SharedIndexInformer of any client-go version.
+type SharedInformer interface {
+	HasSynced() bool
+	LastSyncResourceVersion() string
+}
+
+type store interface {
+	ListKeys() []string
+	GetByKey(key string) (interface{}, bool, error)
+	ListIndexFuncValues(index string) []string
+	IndexKeys(index, value string) ([]string, error)
+}
+
+// InformerOptions says what an informer holds, which it cannot tell by itself.
+type InformerOptions struct {
+	// Type needs Kind, Version and Plural, and Group outside the core group.
+	Type Type
+	// Namespace is the namespace that the informer is limited to, if any.
+	Namespace string
+	// LabelSelector is needed only to tell apart two informers of one type and namespace.
+	LabelSelector string
+	// Source names the cache. It defaults to Type.SourceID().
+	Source string
+	// Bound says that the informer's requests carry its Context, so that they need not be recognised by their URL.
+	Bound bool
+}
+
+// Informer is the probe's record of one informer. Its methods do nothing on nil.
+type Informer struct {
+	probe   *Probe
+	options InformerOptions
+	shared  SharedInformer
+	store   store
+	secret  bool
+
+	// The rest is guarded by probe.mu.
+	indexes   []string
+	transform *Code
+	version   int64
+	listeners int
+	// requested says that a request has shown the effective namespace and selectors.
+	requested bool
+	facts     informerFacts
+}
+
+// Observe adds an informer to the probe. Call it after adding the informer's indexes and before running it.
+// Its watch is seen only if its client's configuration was wrapped with Transport.
+func (p *Probe) Observe(informer SharedInformer, options InformerOptions) (result *Informer) {
+	if p == nil {
+		return nil
+	}
+	defer func() {
+		if recover() != nil {
+			warn("the %s informer is not shown: a %T is not a SharedIndexInformer", options.Type.Kind, informer)
+		}
+	}()
+	if t := options.Type; t.Kind == "" || t.Version == "" || t.Plural == "" && !options.Bound {
+		warn("an informer is not shown: its Type needs Kind, Version and Plural, and has %q, %q and %q", t.Kind, t.Version, t.Plural)
+		return nil
+	}
+	if options.Source == "" {
+		options.Source = options.Type.SourceID()
+		if options.LabelSelector != "" {
+			options.Source += fmt.Sprintf("[%s]", options.LabelSelector)
+		}
+	}
+	// These methods return types that client-go declares, which this module cannot name.
+	indexer := reflect.ValueOf(informer).MethodByName("GetIndexer").Call(nil)[0]
+	i := &Informer{probe: p, options: options, shared: informer, store: indexer.Interface().(store), secret: isSecret(options.Type)}
+	i.facts.Namespace, i.facts.LabelSelector = options.Namespace, options.LabelSelector
+	for _, name := range indexer.MethodByName("GetIndexers").Call(nil)[0].MapKeys() {
+		i.AddIndex(name.String())
+	}
+	addHandler := reflect.ValueOf(informer).MethodByName("AddEventHandler")
+	handler := reflect.ValueOf(storeListener{i})
+	if !handler.Type().Implements(addHandler.Type().In(0)) {
+		handler = reflect.ValueOf(oldStoreListener{storeListener{i}})
+	}
+	addHandler.Call([]reflect.Value{handler})
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.informers = append(p.informers, i)
+	p.stateVersion++
+	return i
+}
+
+func (i *Informer) update(change func()) {
+	if i == nil {
+		return
+	}
+	i.probe.mu.Lock()
+	defer i.probe.mu.Unlock()
+	change()
+	i.probe.stateVersion++
+}
+
+// AddIndex names an index that was added after Observe. The store's own list of indexes cannot be read safely.
+func (i *Informer) AddIndex(name string) {
+	i.update(func() {
+		if !has(i.indexes, name) {
+			i.indexes = append([]string{name}, i.indexes...)
+			sort.Strings(i.indexes)
+			i.version++
+		}
+	})
+}
+
+// SetTransform names the function that changes objects before they are stored.
+func (i *Informer) SetTransform(transform interface{}) {
+	i.update(func() { i.transform = FunctionCode(reflect.ValueOf(transform)) })
+}
+
+// Remove takes an informer that has been stopped out of the probe.
+func (i *Informer) Remove() {
+	i.update(func() {
+		var others []*Informer
+		for _, other := range i.probe.informers {
+			if other != i {
+				others = append(others, other)
+			}
+		}
+		i.probe.informers = others
+	})
+}
+
+// storeListener hears of each change to the store. It records the events that no controller records.
+type storeListener struct{ informer *Informer }
+
+func (l storeListener) OnAdd(item interface{}, _ bool)    { l.changed("add", nil, item) }
+func (l storeListener) OnUpdate(before, item interface{}) { l.changed("update", before, item) }
+func (l storeListener) OnDelete(item interface{})         { l.changed("delete", nil, item) }
+
+// oldStoreListener has the signature of client-go before 0.27.
+type oldStoreListener struct{ storeListener }
+
+func (l oldStoreListener) OnAdd(item interface{}) { l.changed("add", nil, item) }
+
+func (l storeListener) changed(action string, before, item interface{}) {
+	i := l.informer
+	defer i.probe.Contain()
+	if o, ok := asObject(item); ok && i.secret {
+		secrets.learnObject(o)
+	}
+	i.probe.mu.Lock()
+	i.version++
+	unheard := i.listeners == 0
+	i.probe.mu.Unlock()
+	// A controller that starts later is told of every object again, so a bound informer's first list is left to it.
+	if unheard && (!i.options.Bound || action != "add" || i.shared.HasSynced()) {
+		if event := i.newEvent(action, before, item); event != nil {
+			i.probe.recordEvent(event)
+		}
+	}
+}

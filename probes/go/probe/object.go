@@ -1,0 +1,103 @@
+package probe
+
+import (
+	"encoding/json"
+	"reflect"
+)
+
+// object is the part of metav1.Object whose signatures use only built-in types. The rest is read by reflection.
+type object interface {
+	GetNamespace() string
+	GetName() string
+	GetResourceVersion() string
+	GetGeneration() int64
+	GetLabels() map[string]string
+	GetFinalizers() []string
+}
+
+type owner struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	UID        string `json:"uid"`
+	Controller bool   `json:"controller,omitempty"`
+}
+
+type objectSummary struct {
+	Source            string            `json:"source"`
+	Key               string            `json:"key"`
+	Namespace         string            `json:"namespace,omitempty"`
+	Name              string            `json:"name"`
+	ResourceVersion   string            `json:"resourceVersion,omitempty"`
+	UID               string            `json:"uid,omitempty"`
+	Generation        int64             `json:"generation,omitempty"`
+	CreationTimestamp string            `json:"creationTimestamp,omitempty"`
+	DeletionTimestamp string            `json:"deletionTimestamp,omitempty"`
+	Finalizers        []string          `json:"finalizers,omitempty"`
+	Labels            map[string]string `json:"labels,omitempty"`
+	Owners            []owner           `json:"owners,omitempty"`
+}
+
+// asObject also unwraps the tombstone that an informer delivers for a delete that it missed.
+func asObject(item interface{}) (object, bool) {
+	if value := reflect.ValueOf(item); value.Kind() == reflect.Struct && value.Type().Name() == "DeletedFinalStateUnknown" {
+		item = value.FieldByName("Obj").Interface()
+	}
+	result, ok := item.(object)
+	return result, ok
+}
+
+func keyOf(o object) string {
+	return Key(o.GetNamespace(), o.GetName())
+}
+
+// Each method is named by a constant at its call, which lets the linker drop the program's unused methods.
+
+func uidOf(o object) string {
+	return reflect.ValueOf(o).MethodByName("GetUID").Call(nil)[0].String()
+}
+
+func ownersOf(o object) []owner {
+	references := reflect.ValueOf(o).MethodByName("GetOwnerReferences").Call(nil)[0]
+	var owners []owner
+	for i := 0; i < references.Len(); i++ {
+		field := references.Index(i).FieldByName
+		controller := field("Controller")
+		owners = append(owners, owner{
+			APIVersion: field("APIVersion").String(),
+			Kind:       field("Kind").String(),
+			Name:       field("Name").String(),
+			UID:        field("UID").String(),
+			Controller: !controller.IsNil() && controller.Elem().Bool(),
+		})
+	}
+	return owners
+}
+
+func deletionTimestampOf(o object) string {
+	return timestamp(reflect.ValueOf(o).MethodByName("GetDeletionTimestamp"))
+}
+
+func timestamp(getter reflect.Value) (text string) {
+	if encoded, err := json.Marshal(getter.Call(nil)[0].Interface()); err == nil {
+		_ = json.Unmarshal(encoded, &text) // null leaves the text empty.
+	}
+	return text
+}
+
+func summarize(source string, o object) objectSummary {
+	return objectSummary{
+		Source:            source,
+		Key:               keyOf(o),
+		Namespace:         o.GetNamespace(),
+		Name:              o.GetName(),
+		ResourceVersion:   o.GetResourceVersion(),
+		UID:               uidOf(o),
+		Generation:        o.GetGeneration(),
+		CreationTimestamp: timestamp(reflect.ValueOf(o).MethodByName("GetCreationTimestamp")),
+		DeletionTimestamp: deletionTimestampOf(o),
+		Finalizers:        o.GetFinalizers(),
+		Labels:            o.GetLabels(),
+		Owners:            ownersOf(o),
+	}
+}

@@ -1,0 +1,83 @@
+package probe
+
+type primarySummary struct {
+	Controller        string   `json:"controller"`
+	Key               string   `json:"key"`
+	Cached            bool     `json:"cached"`
+	UID               string   `json:"uid,omitempty"`
+	ResourceVersion   string   `json:"resourceVersion,omitempty"`
+	DeletionTimestamp string   `json:"deletionTimestamp,omitempty"`
+	Finalizers        []string `json:"finalizers,omitempty"`
+	Phase             string   `json:"phase"`
+	Attempt           int      `json:"attempt,omitempty"`
+	NextRunAt         int64    `json:"nextRunAt,omitempty"`
+	LastRunAt         int64    `json:"lastRunAt,omitempty"`
+	LastError         *failure `json:"lastError,omitempty"`
+}
+
+// allPrimaries has a copy of the state of each key in the queue's mirror, and an idle one for each other cached key.
+func (c *Controller) allPrimaries(cache *source) map[string]*primaryState {
+	keys := cache.keys()
+	all := make(map[string]*primaryState, len(keys))
+	idle := &primaryState{}
+	for _, key := range keys {
+		all[key] = idle
+	}
+	c.probe.mu.Lock()
+	defer c.probe.mu.Unlock()
+	for key, state := range c.primaries {
+		// A deleted primary whose delete event was filtered out gets no last run to clear its state.
+		if all[key] == nil && state.phase() == "idle" && state.nextRunAt == 0 && len(state.causes) == 0 {
+			delete(c.primaries, key)
+			continue
+		}
+		copied := *state
+		all[key] = &copied
+	}
+	return all
+}
+
+func (p *Probe) requiredController(q *query) *Controller {
+	name := q.required("controller")
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c := p.controller(name)
+	if c == nil {
+		notFound("There is no controller %q.", name)
+	}
+	return c
+}
+
+func (p *Probe) readPrimaries(q *query) interface{} {
+	c := p.requiredController(q)
+	wanted, selector, phase, deleting := q.keyFilter(), q.labelSelector(), q.Get("phase"), q.flag("deleting")
+	cache := c.primarySource()
+	all := c.allPrimaries(cache)
+	var keys []string
+	for key, state := range all {
+		if q.given("node") || !wanted(key) || phase != "" && state.phase() != phase || !selector.selects(cache, key) {
+			continue
+		}
+		if deleting {
+			if o := cache.get(key); o == nil || deletionTimestampOf(o) == "" {
+				continue
+			}
+		}
+		keys = append(keys, key)
+	}
+	return q.page(keys, func(key string) interface{} {
+		s := all[key]
+		summary := primarySummary{Controller: c.name, Key: key, Phase: s.phase(), Attempt: s.failures, NextRunAt: s.nextRunAt, LastRunAt: s.lastRunAt, LastError: s.lastError}
+		if o := cache.get(key); o != nil {
+			summary.Cached, summary.UID, summary.ResourceVersion = true, uidOf(o), o.GetResourceVersion()
+			summary.DeletionTimestamp, summary.Finalizers = deletionTimestampOf(o), o.GetFinalizers()
+		}
+		return summary
+	})
+}
+
+// readNodes has nothing to count: Go operators have no workflows.
+func (p *Probe) readNodes(q *query) interface{} {
+	p.requiredController(q)
+	return record{"items": []record{}}
+}

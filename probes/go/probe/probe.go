@@ -1,0 +1,146 @@
+// Package probe serves the Cacheglass debug endpoint from inside a Go operator.
+//
+// It needs only the standard library, so adding it upgrades nothing. A plain client-go controller uses Start,
+// Transport and Observe. A controller-runtime operator uses package ctrlprobe, which is built on this one.
+//
+// The probe is off unless CACHEGLASS_ENABLE is 1. Start then returns nil, and Transport, Observe and Close
+// do nothing on a nil probe.
+package probe
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Probe is the debug endpoint of this process.
+type Probe struct {
+	// lost is first so that it is aligned for atomic access on 32-bit machines.
+	lost int64
+
+	instance  string
+	name      string
+	startedAt int64
+	endpoint  *endpoint
+
+	// mu guards everything below, and the informers, controllers and runs that the probe holds. It is never
+	// held while calling the operator's code, reading a store or writing an answer.
+	mu           sync.Mutex
+	server       string
+	leadership   string
+	informers    []*Informer
+	controllers  []*Controller
+	history      history
+	stateVersion int64
+}
+
+var shared struct {
+	sync.Mutex
+	probe *Probe
+	users int
+}
+
+// Start opens the endpoint, or returns the one that is open already. It returns nil when the probe is off.
+// When the endpoint cannot be opened it says why on standard error and returns nil: the operator runs on.
+func Start() *Probe {
+	if os.Getenv("CACHEGLASS_ENABLE") != "1" {
+		return nil
+	}
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.probe == nil {
+		p, err := open()
+		if err != nil {
+			warn("the probe is off: %v", err)
+			return nil
+		}
+		shared.probe = p
+	}
+	shared.users++
+	return shared.probe
+}
+
+func open() (*Probe, error) {
+	instance, err := randomHex(8)
+	if err != nil {
+		return nil, err
+	}
+	p := &Probe{instance: instance, name: operatorName(), startedAt: now()}
+	p.endpoint, err = listen(p)
+	return p, err
+}
+
+// Close undoes one Start. The last one closes the endpoint and removes the discovery file.
+func (p *Probe) Close() {
+	shared.Lock()
+	defer shared.Unlock()
+	if p == nil || p != shared.probe {
+		return
+	}
+	if shared.users--; shared.users == 0 {
+		shared.probe = nil
+		p.endpoint.close()
+	}
+}
+
+// SetLeader says that the operator takes part in leader election, and whether it leads.
+func (p *Probe) SetLeader(leader bool) {
+	if p == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.leadership = "standby"
+	if leader {
+		p.leadership = "leader"
+	}
+	p.stateVersion++
+}
+
+// Contain is deferred by code that records a fact on one of the operator's goroutines. It turns a panic in
+// that code into a count of lost facts. It must not be deferred around a call into the operator.
+func (p *Probe) Contain() {
+	if recover() != nil && p != nil {
+		atomic.AddInt64(&p.lost, 1)
+	}
+}
+
+// operatorName prefers the working folder when the program is called "main" or "manager", as most are.
+func operatorName() string {
+	if name := os.Getenv("CACHEGLASS_NAME"); name != "" {
+		return name
+	}
+	program := filepath.Base(os.Args[0])
+	if filepath.Ext(program) == ".exe" {
+		program = program[:len(program)-len(".exe")]
+	}
+	if !genericProgramName.MatchString(program) {
+		return program
+	}
+	if module := mainModuleName(); module != "" {
+		return module
+	}
+	if cwd, err := os.Getwd(); err == nil && filepath.Dir(cwd) != cwd {
+		return filepath.Base(cwd)
+	}
+	return program
+}
+
+func randomHex(length int) (string, error) {
+	bytes := make([]byte, length)
+	_, err := rand.Read(bytes)
+	return hex.EncodeToString(bytes), err
+}
+
+func now() int64 {
+	return time.Now().UnixNano() / int64(time.Millisecond)
+}
+
+func warn(format string, args ...interface{}) {
+	fmt.Fprintf(os.Stderr, "[cacheglass] "+format+"\n", args...)
+}

@@ -1,0 +1,46 @@
+package probe
+
+import (
+	"net/url"
+	"strings"
+)
+
+// apiRequest is what the URL of a request for a Kubernetes resource says.
+type apiRequest struct {
+	// prefix is the path of an API server behind a proxy.
+	prefix                       string
+	group, version, plural       string
+	namespace, name, subresource string
+	query                        url.Values
+}
+
+func (r *apiRequest) isWatch() bool {
+	return r.query.Get("watch") == "true" || r.query.Get("watch") == "1"
+}
+
+func (r *apiRequest) isStreamingList() bool {
+	return r.query.Get("sendInitialEvents") == "true"
+}
+
+// parseRequest is nil for any other URL, such as one for discovery.
+func parseRequest(address *url.URL) *apiRequest {
+	parts := strings.Split(strings.TrimSuffix(address.Path, "/"), "/")
+	for at, part := range parts {
+		r, rest := &apiRequest{prefix: strings.Join(parts[:at], "/")}, parts[at+1:]
+		switch {
+		case part == "api" && len(rest) >= 2 && rest[0] == "v1":
+			r.version, rest = rest[0], rest[1:]
+		case part == "apis" && len(rest) >= 3:
+			r.group, r.version, rest = rest[0], rest[1], rest[2:]
+		default:
+			continue
+		}
+		if len(rest) >= 3 && rest[0] == "namespaces" && rest[2] != "status" && rest[2] != "finalize" {
+			r.namespace, rest = rest[1], rest[2:]
+		}
+		rest = append(rest, "", "")
+		r.plural, r.name, r.subresource, r.query = rest[0], rest[1], rest[2], address.Query()
+		return r
+	}
+	return nil
+}

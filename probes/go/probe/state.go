@@ -1,0 +1,175 @@
+package probe
+
+import (
+	"os"
+	"runtime"
+	"sort"
+)
+
+type record = map[string]interface{}
+
+type library struct {
+	Name    string `json:"name"`
+	Version string `json:"version,omitempty"`
+}
+
+func (p *Probe) readInfo(*query) interface{} {
+	capabilities := []string{"events", "watches", "changes"}
+	if linkedLibrary("", "cacheglass.internal/ctrlprobe") != nil {
+		capabilities = append(capabilities, "reconciles", "lookups", "writes")
+	}
+	return record{
+		"protocol":     protocolVersion,
+		"instance":     p.instance,
+		"name":         p.name,
+		"probe":        record{"language": "go", "version": probeVersion, "startedAt": p.startedAt, "late": false},
+		"process":      record{"pid": os.Getpid(), "runtime": runtime.Version()},
+		"capabilities": capabilities,
+	}
+}
+
+type state struct {
+	Now         int64             `json:"now"`
+	Framework   *library          `json:"framework,omitempty"`
+	Client      *library          `json:"client,omitempty"`
+	Server      string            `json:"server,omitempty"`
+	Leadership  string            `json:"leadership,omitempty"`
+	Controllers []controllerState `json:"controllers"`
+	Sources     []sourceState     `json:"sources"`
+}
+
+type controllerState struct {
+	Name        string         `json:"name"`
+	Type        *Type          `json:"type,omitempty"`
+	Running     bool           `json:"running"`
+	Inputs      []Input        `json:"inputs"`
+	Phases      map[string]int `json:"phases"`
+	Code        *Code          `json:"code,omitempty"`
+	Unavailable []unavailable  `json:"unavailable,omitempty"`
+}
+
+type sourceState struct {
+	ID               string          `json:"id"`
+	Name             string          `json:"name"`
+	Kind             string          `json:"kind"`
+	Type             Type            `json:"type"`
+	Namespaces       []string        `json:"namespaces,omitempty"`
+	LabelSelector    string          `json:"labelSelector,omitempty"`
+	FieldSelector    string          `json:"fieldSelector,omitempty"`
+	Size             int             `json:"size"`
+	ApproximateBytes int             `json:"approximateBytes"`
+	Transform        *Code           `json:"transform,omitempty"`
+	Informers        []informerFacts `json:"informers"`
+	Indexes          []record        `json:"indexes"`
+	Unavailable      []unavailable   `json:"unavailable,omitempty"`
+}
+
+func (p *Probe) readState(*query) interface{} {
+	answer := state{
+		Now:         now(),
+		Framework:   linkedLibrary("controller-runtime", "sigs.k8s.io/controller-runtime"),
+		Client:      linkedLibrary("client-go", "k8s.io/client-go"),
+		Controllers: []controllerState{},
+		Sources:     []sourceState{},
+	}
+	p.mu.Lock()
+	answer.Server, answer.Leadership = p.server, p.leadership
+	sources, controllers := p.sources(), p.controllers
+	p.mu.Unlock()
+	for _, s := range sources {
+		answer.Sources = append(answer.Sources, p.describeSource(s))
+	}
+	for _, c := range controllers {
+		answer.Controllers = append(answer.Controllers, c.describe(sources))
+	}
+	return answer
+}
+
+func (p *Probe) describeSource(s *source) sourceState {
+	described := sourceState{ID: s.id, Name: s.name(), Kind: "informer", Type: s.kind, Indexes: []record{}}
+	requested := true
+	p.mu.Lock()
+	for _, i := range s.informers {
+		described.Informers = append(described.Informers, i.facts)
+		described.Transform = i.transform
+		requested = requested && i.requested
+	}
+	p.mu.Unlock()
+
+	var sample []string
+	for at, i := range s.informers {
+		keys, facts := i.store.ListKeys(), &described.Informers[at]
+		facts.Size, facts.Synced, facts.ResourceVersion = len(keys), i.shared.HasSynced(), i.shared.LastSyncResourceVersion()
+		sample = append(sample, keys...)
+	}
+	described.Size, described.ApproximateBytes = len(sample), s.approximateBytes(sample)
+	sort.SliceStable(described.Informers, func(a, b int) bool {
+		return described.Informers[a].Namespace < described.Informers[b].Namespace
+	})
+	described.liftScope()
+	if !requested {
+		reason := "The probe has not seen this informer make a request yet."
+		described.Unavailable = []unavailable{{"namespaces", reason}, {"labelSelector", reason}, {"fieldSelector", reason}}
+	}
+	for _, x := range s.allIndexes() {
+		kind := "custom"
+		if x.builtin() {
+			kind = "builtin"
+		}
+		described.Indexes = append(described.Indexes, record{"name": x.name, "kind": kind, "status": "used", "size": len(x.values())})
+	}
+	return described
+}
+
+// liftScope moves to the source what all of its informers agree on. Selectors may differ by namespace.
+func (s *sourceState) liftScope() {
+	first := s.Informers[0]
+	sameLabels, sameFields := true, true
+	for _, each := range s.Informers {
+		sameLabels = sameLabels && each.LabelSelector == first.LabelSelector
+		sameFields = sameFields && each.FieldSelector == first.FieldSelector
+		// An informer of all namespaces sorts first.
+		if first.Namespace != "" {
+			s.Namespaces = append(s.Namespaces, each.Namespace)
+		}
+	}
+	for at := range s.Informers {
+		if sameLabels {
+			s.LabelSelector, s.Informers[at].LabelSelector = first.LabelSelector, ""
+		}
+		if sameFields {
+			s.FieldSelector, s.Informers[at].FieldSelector = first.FieldSelector, ""
+		}
+	}
+}
+
+func (c *Controller) describe(sources []*source) controllerState {
+	described := controllerState{Name: c.name, Code: c.code, Inputs: []Input{}, Phases: map[string]int{}}
+	c.probe.mu.Lock()
+	described.Running = c.running
+	described.Unavailable = append(described.Unavailable, c.unavailable...)
+	inputs := c.inputs
+	c.probe.mu.Unlock()
+
+	for _, input := range inputs {
+		kind, cached := input.Type, false
+		for _, s := range sources {
+			if s.id == input.Source {
+				kind, cached = s.kind, true
+			}
+		}
+		if input.Role == "primary" {
+			described.Type = &kind
+		}
+		if cached {
+			described.Inputs = append(described.Inputs, input)
+		} else {
+			reason := "It has no informer: the controller has not started, or the cluster lacks the kind."
+			described.Unavailable = append(described.Unavailable, unavailable{"the watch of " + kind.Kind, reason})
+		}
+	}
+	for _, primary := range c.allPrimaries(c.primarySource()) {
+		described.Phases[primary.phase()]++
+	}
+	return described
+}

@@ -1,0 +1,190 @@
+import type { Syntax } from '../project/syntax';
+import type { GoType } from '../project/types';
+import { callBuiltin, callStandard } from './builtins';
+import { evaluate, evaluateMany, withType } from './expressions';
+import { isMapType } from './literals';
+import type { Frame, LibraryCall, Machine } from './machine';
+import { boundMethod, readField } from './members';
+import { importOf } from './names';
+import { runBlock } from './statements';
+import { type Closure, isOpen, optionsOf, present, Scope, type Value } from './values';
+
+const MAX_DEPTH = 24;
+const MAX_STEPS = 3_000_000;
+/** How many characters of one function's text may be run in all. It keeps a wide call tree from exploding. */
+const TEXT_BUDGET = 60_000;
+const MIN_RUNS = 4;
+
+export function evaluateCall(m: Machine, node: Syntax, scope: Scope): Value | undefined {
+  // One argument after type arguments parses as a conversion.
+  const callee = node.field('function') ?? node.field('type')!;
+  const argNodes = node.field('arguments')?.children ?? node.fields('operand');
+  const evaluateArgs = () => argumentsOf(m, argNodes, scope);
+  if (callee.type === 'selector_expression' && !importOf(m, callee.field('operand'), scope)) {
+    const receiver = evaluate(m, callee.field('operand'), scope);
+    return callMethod(m, receiver, callee.field('field')?.text ?? '', evaluateArgs(), node);
+  }
+  const target =
+    /^(pointer|slice|map|array)_type$|^parenthesized/.test(callee.type) && !/^\(\s*func/.test(callee.text)
+      ? undefined
+      : evaluateMany(m, callee, scope);
+  if (target) return callValue(m, target, evaluateArgs(), node);
+  const type = m.types.resolve(callee);
+  if (type) return convert(m, evaluateArgs()[0], type, node);
+  return callBuiltin(m, callee.text, argNodes, node, scope) ?? callUnseen(m, evaluateArgs(), node);
+}
+
+function argumentsOf(m: Machine, nodes: Syntax[], scope: Scope): Value[] {
+  return nodes.flatMap((node) => {
+    const value = evaluateMany(m, node, scope) ?? m.heap.unknown();
+    if (value.kind === 'tuple')
+      return nodes.length === 1 && node.type === 'call_expression' ? value.items : value.items.slice(0, 1);
+    return node.type === 'variadic_argument' ? spread(m, value) : [value];
+  });
+}
+
+/** Items that may be absent are followed by an unknown one, so that nobody takes the list for exact. */
+function spread(m: Machine, value: Value): Value[] {
+  if (value.kind === 'list') return value.uncertain ? [...value.items, m.heap.unknown()] : value.items;
+  if (value.kind === 'nil' || (value.kind === 'struct' && value.zero && !isOpen(value))) return [];
+  m.heap.forget(value);
+  return [m.heap.unknown()];
+}
+
+export function convert(m: Machine, value: Value | undefined, type: GoType, node: Syntax): Value | undefined {
+  if (value?.kind === 'struct' && isMapType(m, type))
+    return { ...value, type, isMap: true, node: value.node ?? node };
+  if (value?.kind === 'nil' && type.spec) return m.heap.zero(type);
+  return value && withType(m, value, type);
+}
+
+export function callMethod(m: Machine, holder: Value, name: string, args: Value[], node: Syntax): Value {
+  return callEach(m, present(holder), (receiver) => {
+    if (/^DeepCopy(Object)?$/.test(name)) return m.heap.copy(receiver);
+    const method = boundMethod(m, receiver, name);
+    if (method) return callValue(m, method, args, node);
+    const held =
+      receiver.kind === 'struct' && receiver.fields.has(name) && present(readField(m, receiver, name));
+    if (held && optionsOf(held).every(({ kind }) => kind === 'closure' || kind === 'term'))
+      return callValue(m, held, args, node);
+    return callLibrary(m, { kind: 'term', name, receiver, args, node });
+  });
+}
+
+export function callValue(m: Machine, callee: Value, args: Value[], node: Syntax): Value {
+  return callEach(m, present(callee), (target) => {
+    if (target.kind === 'closure') return invoke(m, target, args);
+    if (target.kind === 'term' && !target.args) return callLibrary(m, { ...target, args, node });
+    return callUnseen(m, args, node);
+  });
+}
+
+function callEach(m: Machine, value: Value, call: (option: Value) => Value): Value {
+  if (value.kind !== 'either') return call(value);
+  const results: Value[] = [];
+  m.heap.join(value.options.map((option) => m.heap.branch(() => results.push(call(option)))));
+  return unionOfResults(
+    m,
+    results.map((result) => (result.kind === 'tuple' ? result.items : [result])),
+  );
+}
+
+function callLibrary(m: Machine, call: LibraryCall): Value {
+  const known = m.library.call(call) ?? callStandard(m, call);
+  if (known) return known;
+  return callUnseen(
+    m,
+    call.receiver && !/^(Get|Is|Has)[A-Z]/.test(call.name) ? [call.receiver, ...call.args] : call.args,
+    call.node,
+  );
+}
+
+/** Code that cannot be seen may change its arguments, and may call the functions among them. */
+export function callUnseen(m: Machine, args: Value[], node: Syntax): Value {
+  for (const arg of args) {
+    if (arg.kind === 'closure' && arg.node.type === 'func_literal')
+      m.eventually(() => callValue(m, arg, [], node));
+    m.heap.forget(arg);
+  }
+  return m.heap.unknown();
+}
+
+/** Runs a function. Parameters without an argument are unknown values of their declared types. */
+export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, args: Value[]): Value {
+  const body = node.field('body');
+  const runs = m.runs.get(node) ?? 0;
+  const spent = runs >= Math.max(MIN_RUNS, TEXT_BUDGET / (node.end - node.start));
+  const exhausted = m.steps > MAX_STEPS;
+  if (
+    !body ||
+    node.broken ||
+    exhausted ||
+    spent ||
+    m.frames.length >= MAX_DEPTH ||
+    m.frames.some((frame) => frame.node === node)
+  ) {
+    m.incomplete ||= node.broken || exhausted;
+    for (const arg of receiver ? [receiver, ...args] : args) m.heap.forget(arg);
+    return unionOfResults(m, [resultTypes(m, node).map((type) => m.heap.unknown(type))]);
+  }
+  m.runs.set(node, runs + 1);
+  const scope = new Scope(outer);
+  bind(m, node.field('receiver'), receiver ? [receiver] : [], scope);
+  bind(m, node.field('parameters'), args, scope);
+  const namedResults = parametersOf(node.field('result'))
+    .filter(({ name }) => name !== undefined)
+    .map(({ name, type }) => m.declare(scope, name!, zeroOf(m, type)));
+  const frame: Frame = { node, results: [], namedResults, exits: [], deferred: [] };
+  const { guards } = m;
+  m.frames.push(frame);
+  runBlock(m, body, scope);
+  m.heap.join([new Map(), ...frame.exits]);
+  for (const run of frame.deferred.reverse()) run();
+  m.frames.pop();
+  m.guards = guards;
+  const types = resultTypes(m, node);
+  const results = frame.results.length > 0 ? frame.results : [[]];
+  return unionOfResults(
+    m,
+    results.map((values) => types.map((type, at) => withType(m, values[at] ?? m.heap.unknown(), type))),
+  );
+}
+
+export function zeroOf(m: Machine, type: Syntax | undefined): Value {
+  return type?.type === 'pointer_type' ? { kind: 'nil' } : m.heap.zero(m.types.resolve(type));
+}
+
+function unionOfResults(m: Machine, results: Value[][]): Value {
+  const width = Math.max(1, ...results.map(({ length }) => length));
+  const items = Array.from({ length: width }, (_, at) =>
+    m.heap.union(results.map((values) => values[at] ?? m.heap.unknown())),
+  );
+  return width === 1 ? items[0]! : { kind: 'tuple', items };
+}
+
+function resultTypes(m: Machine, node: Syntax): (GoType | undefined)[] {
+  const result = node.field('result');
+  if (result?.type !== 'parameter_list') return result ? [m.types.resolve(result)] : [];
+  return parametersOf(result).map(({ type }) => m.types.resolve(type));
+}
+
+function parametersOf(list: Syntax | undefined): { name?: string; type?: Syntax; variadic: boolean }[] {
+  if (list?.type !== 'parameter_list') return [];
+  return list.children.flatMap((declaration) => {
+    const names: (string | undefined)[] = declaration.fields('name').map(({ text }) => text);
+    const [type, variadic] = [declaration.field('type'), declaration.type.startsWith('variadic')];
+    return (names.length > 0 ? names : [undefined]).map((name) => ({ name, type, variadic }));
+  });
+}
+
+function bind(m: Machine, list: Syntax | undefined, args: Value[], scope: Scope): void {
+  const parameters = parametersOf(list);
+  parameters.forEach(({ name, type: typeNode, variadic }, at) => {
+    const type = m.types.resolve(typeNode);
+    const given = args[at] ?? m.heap.unknown();
+    // Without any caller in sight, even the number of variadic arguments is unknown.
+    const uncalled = args.length === 0 && (at > 0 || m.frames.length === 0);
+    const rest = () => m.heap.list(uncalled ? [given] : args.slice(at), uncalled);
+    m.declare(scope, name ?? '_', variadic ? rest() : withType(m, given, type));
+  });
+}

@@ -1,0 +1,59 @@
+import type { Syntax } from '../project/syntax';
+import { evaluate } from './expressions';
+import type { Machine } from './machine';
+import { isOpen, type Scope, type Value } from './values';
+
+/**
+ * Runs a condition, and says how it comes out when that is certain. Only literals and local variables decide one:
+ * a field or a package's variable may be changed by code that this evaluation does not follow.
+ */
+export function decide(m: Machine, node: Syntax | undefined, scope: Scope): boolean | undefined {
+  if (!node) return undefined;
+  const [left, right] = node.children;
+  if (node.type === 'parenthesized_expression') return decide(m, left, scope);
+  const operator = /^(unary|binary)_expression$/.test(node.type) ? node.operator : undefined;
+  if (operator === '!') return negate(decide(m, left, scope));
+  if (operator === '&&' || operator === '||') {
+    const decisive = operator === '||';
+    const first = decide(m, left, scope);
+    if (first === decisive) return first;
+    const { guards } = m;
+    if (first === undefined) m.guards = [...guards, left!];
+    const second = decide(m, right, scope);
+    m.guards = guards;
+    return first !== undefined || second === decisive ? second : undefined;
+  }
+  if (operator === '==' || operator === '!=') {
+    const outcome = equal(certain(m, left, scope), certain(m, right, scope));
+    return operator === '==' ? outcome : negate(outcome);
+  }
+  const value = certain(m, node, scope);
+  return value?.kind === 'flag' ? value.value : undefined;
+}
+
+/** Inside a loop nothing is certain, because its body is run only once. */
+export function certain(m: Machine, node: Syntax | undefined, scope: Scope): Value | undefined {
+  const value = evaluate(m, node, scope);
+  const plain =
+    node?.type === 'identifier'
+      ? scope.find(node.text)
+      : node && /^(true|false|nil|.*string_literal)$/.test(node.type);
+  return plain && m.loops === 0 ? value : undefined;
+}
+
+export function equal(a: Value | undefined, b: Value | undefined): boolean | undefined {
+  if (a?.kind === 'text' && b?.kind === 'text') return a.text === b.text;
+  if (a?.kind === 'flag' && b?.kind === 'flag') return a.value === b.value;
+  if (b?.kind !== 'nil' || !a) return undefined;
+  if (a.kind === 'nil') return true;
+  return a.kind === 'closure' || (a.kind === 'struct' && a.node && !isOpen(a)) ? false : undefined;
+}
+
+function negate(outcome: boolean | undefined): boolean | undefined {
+  return outcome === undefined ? undefined : !outcome;
+}
+
+/** Nearly every line of Go stands behind such a check, so it is not counted as a condition. */
+export function isErrorCheck(condition: Syntax): boolean {
+  return /^\w*[eE]rr\w*\s*[!=]=\s*nil$/.test(condition.text);
+}

@@ -1,0 +1,138 @@
+import type { Syntax } from '../project/syntax';
+import { asList } from './builtins';
+import { certain, decide, equal, isErrorCheck } from './conditions';
+import { evaluate, withType } from './expressions';
+import type { Writes } from './heap';
+import type { Machine } from './machine';
+import { entriesOf } from './members';
+import { type Flow, runBlock, runStatement } from './statements';
+import { isOpen, present, Scope, type Value } from './values';
+
+const MAX_UNROLLED = 40;
+
+/** Runs each path from the same state, and goes on with what any of those that carry on has left. */
+function fork(m: Machine, guard: Syntax | undefined, paths: (() => Flow)[]): Flow {
+  const { guards } = m;
+  const guarded = guard && !isErrorCheck(guard) ? [...guards, guard] : guards;
+  const ended = paths.map((path) => {
+    let flow = 'next' as Flow;
+    m.guards = guarded;
+    const writes = m.heap.branch(() => (flow = path()));
+    return { flow, writes };
+  });
+  const writesOf = (wanted: (flow: Flow) => boolean): Writes[] =>
+    ended.filter(({ flow }) => wanted(flow)).map(({ writes }) => writes);
+  const staying = writesOf((flow) => flow !== 'return');
+  if (staying.length > 0) m.frame.exits.push(...writesOf((flow) => flow === 'return'));
+  m.heap.join(staying.length > 0 ? staying : writesOf(() => true));
+  // What follows a path that leaves is as conditional as that path.
+  m.guards = ended.every(({ flow }) => flow === 'next') ? guards : guarded;
+  return (
+    (['next', 'break', 'continue'] as const).find((flow) => ended.some((path) => path.flow === flow)) ??
+    'return'
+  );
+}
+
+export function runIf(m: Machine, node: Syntax, outer: Scope): Flow {
+  const scope = new Scope(outer);
+  runStatement(m, node.field('initializer'), scope);
+  const condition = node.field('condition');
+  const outcome = decide(m, condition, scope);
+  const [yes, no] = ['consequence', 'alternative'].map(
+    (field) => () => runStatement(m, node.field(field), scope),
+  );
+  return outcome === undefined ? fork(m, condition, [yes!, no!]) : outcome ? yes!() : no!();
+}
+
+export function runSwitch(m: Machine, node: Syntax, outer: Scope): Flow {
+  const scope = new Scope(outer);
+  runStatement(m, node.field('initializer'), scope);
+  const subjectNode = node.field('value');
+  const byType = node.type === 'type_switch_statement';
+  const subject = byType ? evaluate(m, subjectNode, scope) : subjectNode && certain(m, subjectNode, scope);
+  if (byType) m.library.asserted(subject!, undefined, node, 'switches');
+  const matches = (test: Syntax): boolean | undefined => {
+    if (byType) return m.library.hasType(subject!, m.types.resolve(test));
+    return subjectNode ? equal(subject, certain(m, test, scope)) : decide(m, test, scope);
+  };
+  const path = (clause: Syntax | undefined) => (): Flow => {
+    const inner = new Scope(scope);
+    const [alias, types] = [node.field('alias'), clause?.fields('type') ?? []];
+    if (alias) m.declare(inner, alias.text, narrowed(m, subject!, types));
+    runStatement(m, clause?.field('communication'), inner);
+    const flow = runBlock(m, clause, inner);
+    return flow === 'break' ? 'next' : flow;
+  };
+  const paths: (() => Flow)[] = [];
+  let settled = false;
+  for (const clause of node.children.filter(({ type }) =>
+    /^(expression|type|communication)_case$/.test(type),
+  )) {
+    const tests = byType ? clause.fields('type') : clause.field('value')?.children;
+    const outcomes = tests?.map(matches) ?? [undefined];
+    if (outcomes.some((outcome) => outcome !== false)) paths.push(path(clause));
+    if ((settled = outcomes.includes(true))) break;
+  }
+  if (!settled) paths.push(path(node.children.find(({ type }) => type === 'default_case')));
+  return paths.length === 1 ? paths[0]!() : fork(m, subjectNode ?? node, paths);
+}
+
+/** A value of unknown type has another one in each case, so no case may give its own type to the value itself. */
+function narrowed(m: Machine, subject: Value, tests: Syntax[]): Value {
+  const type = tests.length === 1 ? m.types.resolve(tests[0]) : undefined;
+  return subject.kind === 'struct' && !m.library.hasType(subject, type)
+    ? withType(m, { ...subject }, type)
+    : subject;
+}
+
+interface Round {
+  key?: Value;
+  value?: Value;
+  /** It runs exactly once. */
+  sure: boolean;
+}
+
+export function runLoop(m: Machine, node: Syntax, outer: Scope): Flow {
+  const scope = new Scope(outer);
+  const clause = node.children.find(({ type }) => type !== 'block');
+  runStatement(m, clause?.field('initializer'), scope);
+  const range = clause?.type === 'range_clause' ? clause : undefined;
+  if (!range) evaluate(m, clause?.type === 'for_clause' ? clause.field('condition') : clause, scope);
+  const { guards } = m;
+  for (const { key, value, sure } of range ? roundsOf(m, range, scope) : [{ sure: false }]) {
+    const run = (): Flow => {
+      const inner = new Scope(scope);
+      range
+        ?.field('left')
+        ?.children.forEach(({ text }, at) =>
+          m.declare(inner, text, (at === 0 ? key : value) ?? m.heap.unknown()),
+        );
+      m.loops += sure ? 0 : 1;
+      const flow = runBlock(m, node.field('body'), inner);
+      m.loops -= sure ? 0 : 1;
+      return flow;
+    };
+    const flow = sure ? run() : fork(m, clause ?? node, [run, () => 'next']);
+    if (flow === 'return') return flow;
+    if (flow === 'break') break;
+    if (!/\breturn\b/.test(node.text)) m.guards = guards;
+  }
+  return 'next';
+}
+
+function roundsOf(m: Machine, range: Syntax, scope: Scope): Round[] {
+  const over = present(evaluate(m, range.field('right'), scope));
+  let rounds: Round[];
+  if (over.kind === 'struct' && over.isMap) {
+    rounds = entriesOf(m, over, range).map(({ key, value, optional }) => ({ key, value, sure: !optional }));
+    if (isOpen(over)) rounds.push({ sure: false });
+  } else {
+    const { items, uncertain } = asList(m, over);
+    rounds = items.map((value) => ({ value, sure: !uncertain }));
+    // An empty collection may only seem so: a field that is filled elsewhere, or a map among several.
+    if (rounds.length === 0 && over.kind !== 'list' && over.kind !== 'nil') rounds = [{ sure: false }];
+  }
+  if (rounds.length <= MAX_UNROLLED) return rounds;
+  m.heap.forget(over);
+  return [{ sure: false }];
+}

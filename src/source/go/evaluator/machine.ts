@@ -1,0 +1,82 @@
+import type { Project } from '../project/project';
+import type { Syntax } from '../project/syntax';
+import { type GoType, Types } from '../project/types';
+import { Heap, type Writes } from './heap';
+import type { Cell, Scope, Term, Value } from './values';
+
+/** A call that the workspace does not declare. */
+export interface LibraryCall extends Term {
+  args: Value[];
+}
+
+/** Gives meaning to the libraries that the code calls. */
+export interface Library {
+  /** Undefined for a call that it does not know. */
+  call(call: LibraryCall): Value | undefined;
+  /** A value has passed to code that cannot be seen. */
+  lost(value: Value): void;
+  /** The code asserts or tests the type of a value. */
+  asserted(
+    value: Value,
+    type: GoType | undefined,
+    node: Syntax,
+    style: 'panics' | 'tests' | 'switches',
+  ): void;
+  /** Whether a value certainly has a type, certainly has not, or may have. */
+  hasType(value: Value, type: GoType | undefined): boolean | undefined;
+}
+
+/** One running function. */
+export interface Frame {
+  node: Syntax;
+  results: Value[][];
+  namedResults: Cell[];
+  /** What the branches that returned early wrote. It counts again once the function has returned. */
+  exits: Writes[];
+  deferred: (() => void)[];
+}
+
+/** The state of one evaluation. Statements, expressions and calls are functions over it. */
+export class Machine {
+  readonly types: Types;
+  readonly heap = new Heap((value) => this.library.lost(value));
+  readonly frames: Frame[] = [];
+  readonly globals = new Map<string, Value>();
+  /** How often each function has been run. */
+  readonly runs = new Map<Syntax, number>();
+  /** Function values that were made, and may be called by code that cannot be seen. */
+  readonly closures = new Map<Syntax, Value>();
+  /** A value of each of the workspace's struct types, by the literal that built it. */
+  readonly instances = new Map<string, Map<Syntax, Value>>();
+  /** The conditions that had to hold to get here, other than checks of an error. */
+  guards: Syntax[] = [];
+  /** The code runs at some later time, as a callback or on another goroutine. */
+  later = false;
+  loops = 0;
+  /** Some function was not run, because of a syntax error or the limits. */
+  incomplete = false;
+  steps = 0;
+  library!: Library;
+
+  constructor(readonly project: Project) {
+    this.types = new Types(project);
+  }
+
+  get frame(): Frame {
+    return this.frames.at(-1)!;
+  }
+
+  declare(scope: Scope, name: string, value: Value): Cell {
+    const cell = this.heap.cell(value);
+    if (name !== '_') scope.cells.set(name, cell);
+    return cell;
+  }
+
+  /** Runs code that may run at any time from now on, or never. */
+  eventually(run: () => void): void {
+    const { later } = this;
+    this.later = true;
+    this.heap.join([this.heap.branch(run), new Map()]);
+    this.later = later;
+  }
+}

@@ -1,0 +1,125 @@
+import type { Syntax } from '../project/syntax';
+import { type GoType, simpleName } from '../project/types';
+import type { Machine } from './machine';
+import { type Cell, isOpen, isZero, optionsOf, present, type Struct, TRUE, type Value } from './values';
+
+const metadataFields = /^(Name|GenerateName|Namespace|Labels|Annotations|OwnerReferences|Finalizers|UID)$/;
+
+/** Whether the type embeds `ObjectMeta`. For a library's type, its versioned package has to tell. */
+export function hasMetadata(m: Machine, type: GoType | undefined): boolean {
+  if (type?.spec)
+    return m.types.fields(type)?.some(({ embedded, name }) => embedded && name === 'ObjectMeta') ?? false;
+  return /\/v\d\w*\.\w+$|^metav1\.PartialObjectMetadata$/.test(type?.id ?? '');
+}
+
+/** The embedded field that a library's struct takes a field from. */
+function libraryEmbedding(m: Machine, { type, fields }: Struct, name: string): GoType | undefined {
+  if (fields.has(name)) return undefined;
+  if (type?.id === 'reconcile.Request' && /^Name(space)?$/.test(name)) return { id: 'types.NamespacedName' };
+  return metadataFields.test(name) && hasMetadata(m, type) ? { id: 'metav1.ObjectMeta' } : undefined;
+}
+
+/** The cells that `holder.name` may be. */
+export function fieldCells(m: Machine, holder: Value, name: string): Cell[] {
+  return optionsOf(present(holder)).flatMap((struct) => {
+    if (struct.kind === 'reference') return fieldCells(m, struct.cell.value, name);
+    if (struct.kind !== 'struct') return [];
+    const [through] = m.types.pathTo(struct.type, name) ?? [];
+    if (through !== undefined) return fieldCells(m, readField(m, struct, through), name);
+    const declared = m.types.fields(struct.type)?.find((field) => field.name === name);
+    const embedded = declared ? undefined : libraryEmbedding(m, struct, name);
+    if (embedded) return fieldCells(m, m.heap.slot(struct, simpleName(embedded), embedded).value, name);
+    return [m.heap.slot(struct, name, declared?.type, declared?.pointer)];
+  });
+}
+
+export function readField(m: Machine, holder: Value, ...path: string[]): Value {
+  return path.reduce((value, name) => {
+    const cells = fieldCells(m, value, name);
+    const partly = optionsOf(value).some(({ kind }) => kind === 'term');
+    return m.heap.union([...cells.map((cell) => cell.value), ...(partly ? [m.heap.unknown()] : [])]);
+  }, holder);
+}
+
+/** Like `readField`, but undefined when anything on the way may have been changed out of sight. */
+export function knownField(m: Machine, holder: Value | undefined, ...path: string[]): Value | undefined {
+  return path.reduce((value: Value | undefined, name) => {
+    if (value?.kind === 'nil') return value;
+    return value?.kind === 'struct' && !isOpen(value) ? readField(m, value, name) : undefined;
+  }, holder);
+}
+
+/** With several cells, each may or may not be the one that is written. */
+export function writeCells(m: Machine, cells: Cell[], value: Value): void {
+  if (cells.length === 0) m.heap.forget(value);
+  for (const cell of cells)
+    m.heap.write(cell, cells.length === 1 ? value : m.heap.union([cell.value, value]));
+}
+
+/** The cells that `holder[key] = …` writes. */
+export function entryCells(m: Machine, holder: Value, key: Value): Cell[] {
+  return optionsOf(holder).flatMap((map) => {
+    if (map.kind === 'list') m.heap.forget(map);
+    if (map.kind !== 'struct') return [];
+    map.isMap = true;
+    // An object, such as a key of `ByObject`, is a new key. Any other value may equal a key that is there.
+    if (key.kind !== 'text' && (key.kind !== 'struct' || !key.node)) {
+      for (const cell of map.fields.values())
+        m.heap.write(cell, m.heap.union([cell.value, m.heap.unknown()]));
+      m.heap.write(map.open, TRUE);
+      return [];
+    }
+    const name = key.kind === 'text' ? key.text : `\0${map.fields.size}`;
+    (map.keys ??= new Map()).set(name, key);
+    return [m.heap.slot(map, name)];
+  });
+}
+
+/** `holder.name`: a method of the workspace, bound to its receiver, or else a field. */
+export function readMember(m: Machine, holder: Value, name: string): Value {
+  const methods = optionsOf(present(holder)).map((option) => boundMethod(m, option, name));
+  return methods.every((method) => method !== undefined) ? m.heap.union(methods) : readField(m, holder, name);
+}
+
+export function boundMethod(m: Machine, receiver: Value, name: string): Value | undefined {
+  if (receiver.kind !== 'struct') return undefined;
+  const node = m.types.method(receiver.type, name);
+  if (node) return { kind: 'closure', node, receiver };
+  const [through] = m.types.pathTo(receiver.type, name) ?? [];
+  if (through !== undefined) return boundMethod(m, present(readField(m, receiver, through)), name);
+  // An embedded interface gets its methods from the value that it holds.
+  for (const field of m.types.fields(receiver.type) ?? []) {
+    const held = field.embedded && receiver.fields.get(field.name)?.value;
+    const inner = held && held.kind === 'struct' && m.types.method(held.type, name);
+    if (inner) return { kind: 'closure', node: inner, receiver: held };
+  }
+  return undefined;
+}
+
+/** The library values that a struct embeds, such as the client of a reconciler, at any depth. */
+export function embeddedValues(m: Machine, holder: Value, depth = 0): Value[] {
+  if (holder.kind !== 'struct' || depth > 4) return [];
+  return (m.types.fields(holder.type) ?? [])
+    .filter(({ embedded }) => embedded)
+    .map(({ name }) => present(readField(m, holder, name)))
+    .flatMap((value) => [value, ...embeddedValues(m, value, depth + 1)]);
+}
+
+export interface Entry {
+  key: Value;
+  value: Value;
+  /** It is there on some paths only. */
+  optional: boolean;
+}
+
+/** The entries that are known. The map may have more if it is open. */
+export function entriesOf(m: Machine, map: Struct, at: Syntax): Entry[] {
+  return [...map.fields].flatMap(([name, cell]) => {
+    const set = optionsOf(cell.value).filter(({ kind }) => kind !== 'nil');
+    const key: Value = map.keys?.get(name) ?? { kind: 'text', text: name, node: at, pieces: [] };
+    const unset = !map.isMap && isZero(cell.value);
+    return set.length === 0 || unset
+      ? []
+      : [{ key, value: m.heap.union(set), optional: set.length < optionsOf(cell.value).length }];
+  });
+}

@@ -1,0 +1,94 @@
+import type { GoPackage } from '../project/project';
+import type { Syntax } from '../project/syntax';
+import { qualify } from '../project/types';
+import { evaluate } from './expressions';
+import type { Machine } from './machine';
+import { FALSE, NIL, Scope, TRUE, type Value } from './values';
+
+const predeclared = new Map<string, Value>([
+  ['true', TRUE],
+  ['false', FALSE],
+  ['nil', NIL],
+]);
+
+const libraryStrings = new Map([
+  ['cache.AllNamespaces', ''],
+  ['metav1.NamespaceAll', ''],
+  ['metav1.NamespaceNone', ''],
+  ['metav1.NamespaceDefault', 'default'],
+  ['metav1.NamespaceSystem', 'kube-system'],
+  ['metav1.ObjectNameField', 'metadata.name'],
+  ['k8s.io/api/core/v1.NamespaceAll', ''],
+  ['k8s.io/api/core/v1.NamespaceDefault', 'default'],
+  ['metav1.LabelSelectorOpIn', 'In'],
+  ['metav1.LabelSelectorOpNotIn', 'NotIn'],
+  ['metav1.LabelSelectorOpExists', 'Exists'],
+  ['metav1.LabelSelectorOpDoesNotExist', 'DoesNotExist'],
+  ['selection.In', 'in'],
+  ['selection.NotIn', 'notin'],
+  ['selection.Equals', '='],
+  ['selection.DoubleEquals', '=='],
+  ['selection.NotEquals', '!='],
+  ['selection.Exists', 'exists'],
+  ['selection.DoesNotExist', '!'],
+]);
+
+/** Undefined when the name is a type or a built-in function, or cannot be found. */
+export function readName(m: Machine, node: Syntax, scope: Scope): Value | undefined {
+  const name = node.text;
+  const found =
+    scope.find(name)?.value ?? predeclared.get(name) ?? readGlobal(m, m.project.packageOf(node.file), name);
+  if (found) return found;
+  for (const [alias, imported] of m.project.imports(node.file)) {
+    const local = alias.startsWith('.') && m.project.packageAt(imported, node.file);
+    const value = local && readGlobal(m, local, name);
+    if (value) return value;
+  }
+  return undefined;
+}
+
+/** The import path, when the node is the name of a package. */
+export function importOf(m: Machine, node: Syntax | undefined, scope: Scope): string | undefined {
+  if (!node || !/^(package_)?identifier$/.test(node.type) || scope.find(node.text)) return undefined;
+  return m.project.imports(node.file).get(node.text);
+}
+
+export function readImported(m: Machine, imported: string, name: string, node: Syntax): Value | undefined {
+  const local = m.project.packageAt(imported, node.file);
+  if (local) return readGlobal(m, local, name);
+  const id = qualify(imported, name);
+  const text = libraryStrings.get(id);
+  return text === undefined ? { kind: 'term', name: id, node } : { kind: 'text', text, node, pieces: [] };
+}
+
+function readGlobal(m: Machine, within: GoPackage, name: string): Value | undefined {
+  const key = `${within.files[0]} ${name}`;
+  const known = m.globals.get(key);
+  // Each use gets its own copy of a map or struct, so that what one function adds does not show in all the others.
+  if (known) return m.heap.copy(known);
+  const node = m.project.declaration(within, name);
+  if (node?.type === 'function_declaration') return { kind: 'closure', node };
+  if (node?.type !== 'const_spec' && node?.type !== 'var_spec') return undefined;
+  const unknown = m.heap.unknown(m.types.resolve(node.field('type')));
+  m.globals.set(key, unknown);
+  const initial = node.field('value')?.children[node.fields('name').findIndex(({ text }) => text === name)];
+  if (initial && (node.type === 'const_spec' || !isAssigned(m, within, name, node)))
+    m.globals.set(key, evaluate(m, initial, new Scope()));
+  return m.heap.copy(m.globals.get(key)!);
+}
+
+/** Whether anything but its declaration may write the variable. A local of the same name counts too. */
+function isAssigned(m: Machine, within: GoPackage, name: string, spec: Syntax): boolean {
+  const writes = new RegExp(
+    `&(\\w+\\.)?${name}\\b|\\b${name}(\\[.*\\]|(\\.\\w+)+|(, *\\w+)+)? *\\+?=(?!=)|(Copy|delete)\\((\\w+\\.)?${name},`,
+    'g',
+  );
+  const files = /^\p{Lu}/u.test(name) ? within.module.files : within.files;
+  return files.some((file) => {
+    const text = m.project.text(file);
+    if (!text.includes(name)) return false;
+    return [...text.matchAll(writes)].some(
+      ({ index }) => file !== spec.file.file || index < spec.start || index > spec.end,
+    );
+  });
+}

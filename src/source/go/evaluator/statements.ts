@@ -1,0 +1,118 @@
+import { specsOf, type Syntax } from '../project/syntax';
+import { zeroOf } from './calls';
+import { runIf, runLoop, runSwitch } from './control';
+import { concatenate, evaluate, evaluateMany, withType } from './expressions';
+import type { Machine } from './machine';
+import { entryCells, fieldCells, writeCells } from './members';
+import { importOf } from './names';
+import { type Cell, Scope, type Value } from './values';
+
+/** How a statement ends: the next one runs, a loop or switch is left, or the function returns. */
+export type Flow = 'next' | 'break' | 'continue' | 'return';
+
+/** Runs a block, or the body of a case. */
+export function runBlock(m: Machine, block: Syntax | undefined, outer: Scope): Flow {
+  const scope = new Scope(outer);
+  for (const statement of block?.children.find(({ type }) => type === 'statement_list')?.children ?? []) {
+    const flow = runStatement(m, statement, scope);
+    if (flow !== 'next') return flow;
+  }
+  return 'next';
+}
+
+export function runStatement(m: Machine, node: Syntax | undefined, scope: Scope): Flow {
+  const first = node?.children[0];
+  switch (node?.type) {
+    case 'block':
+      return runBlock(m, node, scope);
+    case 'labeled_statement':
+      return runStatement(m, node.children[1], scope);
+    case 'if_statement':
+      return runIf(m, node, scope);
+    case 'for_statement':
+      return runLoop(m, node, scope);
+    case 'expression_switch_statement':
+    case 'type_switch_statement':
+    case 'select_statement':
+      return runSwitch(m, node, scope);
+    case 'break_statement':
+      return 'break';
+    case 'continue_statement':
+      return 'continue';
+    case 'return_statement':
+      m.frame.results.push(
+        first ? valuesOf(m, first, scope) : m.frame.namedResults.map(({ value }) => value),
+      );
+      return 'return';
+    case 'expression_statement':
+      evaluate(m, first, scope);
+      return /^(panic|os\.Exit|k?log\.Fatal\w*)\(/.test(node.text) ? 'return' : 'next';
+    case 'go_statement':
+      m.eventually(() => evaluate(m, first, scope));
+      break;
+    case 'defer_statement':
+      m.frame.deferred.push(() => m.eventually(() => evaluate(m, first, scope)));
+      break;
+    case 'send_statement':
+      m.heap.forget(evaluate(m, node.field('value'), scope));
+      break;
+    case 'var_declaration':
+    case 'const_declaration':
+      for (const spec of specsOf(node)) declareSpec(m, spec, scope);
+      break;
+    case 'short_var_declaration':
+    case 'assignment_statement':
+    case 'receive_statement':
+      runAssignment(m, node, scope);
+  }
+  return 'next';
+}
+
+function valuesOf(m: Machine, list: Syntax | undefined, scope: Scope, wanted = 0): Value[] {
+  const nodes = list?.type === 'expression_list' ? list.children : list ? [list] : [];
+  if (nodes.length !== 1) return nodes.map((node) => evaluate(m, node, scope));
+  const value = evaluateMany(m, nodes[0]!, scope, wanted === 2) ?? m.heap.unknown();
+  return value.kind === 'tuple' ? value.items : [value];
+}
+
+function declareSpec(m: Machine, spec: Syntax, scope: Scope): void {
+  const [names, type, initial] = [spec.fields('name'), spec.field('type'), spec.field('value')];
+  const values = valuesOf(m, initial, scope, names.length);
+  names.forEach((name, at) => {
+    const value = initial || spec.type === 'const_spec' ? (values[at] ?? m.heap.unknown()) : zeroOf(m, type);
+    m.declare(scope, name.text, withType(m, value, m.types.resolve(type)));
+  });
+}
+
+function runAssignment(m: Machine, node: Syntax, scope: Scope): void {
+  const targets = node.field('left')?.children ?? [];
+  const values = valuesOf(m, node.field('right'), scope, targets.length);
+  const { operator } = node;
+  targets.forEach((target, at) => {
+    let value = values[at] ?? m.heap.unknown();
+    if (operator === ':=' && !scope.cells.has(target.text)) return void m.declare(scope, target.text, value);
+    if (target.text === '_') return;
+    if (operator === '+=' && m.loops === 0)
+      value = concatenate([evaluate(m, target, scope), value], node) ?? m.heap.unknown();
+    else if (operator !== '=' && operator !== ':=') value = m.heap.unknown();
+    writeCells(m, cellsOf(m, target, scope), value);
+  });
+}
+
+/** Empty when the target is out of sight. */
+function cellsOf(m: Machine, target: Syntax, scope: Scope): Cell[] {
+  const [operand, member] = target.children;
+  if (target.type === 'identifier') return [scope.find(target.text) ?? []].flat();
+  if (target.type === 'parenthesized_expression' && operand) return cellsOf(m, operand, scope);
+  if (importOf(m, operand, scope) !== undefined) return [];
+  const holder = evaluate(m, operand, scope);
+  if (target.type === 'selector_expression') return fieldCells(m, holder, member?.text ?? '');
+  if (target.type === 'index_expression') {
+    // A slice is a value here, so the variable that holds it has to let go of what it knew.
+    if (holder.kind === 'list') writeCells(m, cellsOf(m, operand!, scope), m.heap.unknown());
+    return entryCells(m, holder, evaluate(m, member, scope));
+  }
+  if (holder.kind === 'reference') return [holder.cell];
+  m.heap.forget(holder);
+  return [];
+}

@@ -1,0 +1,171 @@
+import * as path from 'node:path';
+import type { Parser } from 'web-tree-sitter';
+import type { Files } from '../../frontend';
+import { type GoMod, readGoMod } from './go-mod';
+import { GoFile, specsOf, stringValue, type Syntax } from './syntax';
+
+export interface GoModule extends GoMod {
+  folder: string;
+  /** Without tests, and without what the Go tool ignores. */
+  files: string[];
+}
+
+export interface GoPackage {
+  path: string;
+  module: GoModule;
+  files: string[];
+}
+
+/** What a glance at a file's text shows. It is parsed only when the wiring leads to it. */
+interface Entry {
+  text: string;
+  /** Every name that the file may declare at its top level, and some more. */
+  names?: Set<string>;
+  parsed?: GoFile;
+  declarations?: Map<string, Syntax>;
+  imports?: Map<string, string>;
+}
+
+const declaredNames =
+  /^(?:func\s*(?:\([^)]*\)\s*)?|(?:type|var|const)\s+\(?|[ \t]+)([\p{L}\d_]+(?:,\s*[\p{L}\d_]+)*)/gmu;
+
+/** The Go modules of a workspace, with their packages and declarations. */
+export class Project {
+  private readonly entries = new Map<string, Entry>();
+  private layout?: { modules: GoModule[]; byPath: Map<string, GoPackage[]>; byFile: Map<string, GoPackage> };
+
+  constructor(
+    readonly files: Files,
+    private readonly parser: Parser,
+  ) {}
+
+  get modules(): GoModule[] {
+    return this.listed.modules;
+  }
+
+  changed(file: string): void {
+    this.entries.get(file)?.parsed?.dispose();
+    this.entries.delete(file);
+    this.layout = undefined;
+  }
+
+  dispose(): void {
+    for (const file of this.entries.keys()) this.changed(file);
+    this.parser.delete();
+  }
+
+  text(file: string): string {
+    return this.entry(file).text;
+  }
+
+  parse(file: string): GoFile {
+    const entry = this.entry(file);
+    return (entry.parsed ??= new GoFile(this.parser, file, entry.text));
+  }
+
+  packageOf(file: GoFile): GoPackage {
+    return this.listed.byFile.get(file.file)!;
+  }
+
+  /** Undefined for a library. Sample projects may share a module path, so the importer's own module comes first. */
+  packageAt(importPath: string, from: GoFile): GoPackage | undefined {
+    const candidates = this.listed.byPath.get(importPath) ?? [];
+    const { module } = this.packageOf(from);
+    return (
+      candidates.find((each) => each.module === module) ??
+      (candidates.length === 1 ? candidates[0] : undefined)
+    );
+  }
+
+  /** A function, or the spec of a type, constant or variable. A method is named `Type.Method`. */
+  declaration(within: GoPackage, name: string): Syntax | undefined {
+    const word = name.slice(name.indexOf('.') + 1);
+    const found = within.files.flatMap((file) => {
+      const entry = this.entry(file);
+      entry.names ??= new Set(
+        [...entry.text.matchAll(declaredNames)].flatMap((match) => match[1]!.split(/,\s*/)),
+      );
+      if (!entry.names.has(word)) return [];
+      return (entry.declarations ??= declarationsOf(this.parse(file))).get(name) ?? [];
+    });
+    // Several are variants for different build tags, and any of them may be the one.
+    return found.length === 1 ? found[0] : undefined;
+  }
+
+  /** Import paths by the name that the file uses. A dot import is named `.` and its path. */
+  imports(file: GoFile): Map<string, string> {
+    return (this.entry(file.file).imports ??= new Map(
+      file.root.children
+        .filter(({ type }) => type === 'import_declaration')
+        .flatMap(specsOf)
+        .flatMap((spec) => {
+          const literal = spec.field('path');
+          if (!literal) return [];
+          const imported = stringValue(literal);
+          const name = spec.field('name')?.text ?? this.defaultName(imported, file);
+          return [[name === '.' ? `.${imported}` : name, imported] as const];
+        }),
+    ));
+  }
+
+  private defaultName(imported: string, from: GoFile): string {
+    const first = this.packageAt(imported, from)?.files[0];
+    const declared = first && /^package\s+(\w+)/m.exec(this.text(first))?.[1];
+    // A trailing v1 is an API version, and from v2 on it is a module's major version unless the path says "api".
+    const unversioned = /\bapis?\//.test(imported) ? imported : imported.replace(/[/.]v([2-9]|\d\d+)$/, '');
+    return declared ?? path.posix.basename(unversioned).replace(/^go-|-/g, '');
+  }
+
+  private entry(file: string): Entry {
+    let entry = this.entries.get(file);
+    if (!entry) this.entries.set(file, (entry = { text: this.files.text(file) ?? '' }));
+    return entry;
+  }
+
+  private get listed(): NonNullable<Project['layout']> {
+    if (this.layout) return this.layout;
+    const modules = this.files.withSuffix(`${path.sep}go.mod`).flatMap((file) => {
+      const goMod = readGoMod(file, this.text(file));
+      return goMod ? [{ ...goMod, folder: path.dirname(file), files: [] as string[] }] : [];
+    });
+    const deepestFirst = modules.toSorted((a, b) => b.folder.length - a.folder.length);
+    const [byPath, byFile] = [new Map<string, GoPackage[]>(), new Map<string, GoPackage>()];
+    for (const file of this.files.withSuffix('.go')) {
+      const module = deepestFirst.find(({ folder }) => file.startsWith(path.join(folder, path.sep)));
+      const steps = module && path.relative(module.folder, file).split(path.sep);
+      if (
+        !steps ||
+        steps.some((step) => /^[._]|^(testdata|vendor)$|_test\.go$|^zz_generated\.deepcopy/.test(step))
+      )
+        continue;
+      const importPath = [module.path, ...steps.slice(0, -1)].join('/');
+      const known = byPath.get(importPath) ?? [];
+      let owner = known.find((each) => each.module === module);
+      if (!owner) byPath.set(importPath, [...known, (owner = { path: importPath, module, files: [] })]);
+      owner.files.push(file);
+      module.files.push(file);
+      byFile.set(file, owner);
+    }
+    return (this.layout = { modules, byPath, byFile });
+  }
+}
+
+function declarationsOf(file: GoFile): Map<string, Syntax> {
+  const found = new Map<string, Syntax>();
+  for (const node of file.root.children) {
+    if (node.type === 'function_declaration' || node.type === 'method_declaration')
+      found.set(functionName(node), node);
+    else if (/^(type|const|var)_declaration$/.test(node.type))
+      for (const spec of specsOf(node)) for (const name of spec.fields('name')) found.set(name.text, spec);
+  }
+  return found;
+}
+
+/** `Function` or `Type.Method`. */
+export function functionName(declaration: Syntax): string {
+  const receiver = declaration
+    .field('receiver')
+    ?.children[0]?.field('type')
+    ?.text.replace(/^\*\s*|\[.*/g, '');
+  return [receiver, declaration.field('name')?.text].filter(Boolean).join('.');
+}

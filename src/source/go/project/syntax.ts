@@ -1,0 +1,124 @@
+import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
+import type { Location } from '../../../model/location';
+import { packageFile } from '../../../package-files';
+import { SourceText } from '../../build/source-text';
+
+let language: Promise<Language> | undefined;
+
+export async function createGoParser(): Promise<Parser> {
+  language ??= Parser.init({ locateFile: () => packageFile('dist', 'web-tree-sitter.wasm') }).then(() =>
+    Language.load(packageFile('dist', 'tree-sitter-go.wasm')),
+  );
+  const go = await language;
+  return new Parser().setLanguage(go);
+}
+
+/** `new(` before anything but a type. The grammar predates Go 1.26, where `new` also takes an expression. */
+const newOfExpression =
+  /\bnew(?=\s*\((?!\s*(?:(?:[*\s]|\[\w*\]|map\[[\w.]+\])*(?:[A-Za-z_]\w*(?:\.\w+)?(?:\[[\w.*,\s[\]]+\])?\s*\)|(?:struct|interface|chan|func)\b))))/g;
+
+/** A parsed Go file. */
+export class GoFile extends SourceText {
+  readonly root: Syntax;
+  /** It has a syntax error. */
+  readonly broken: boolean;
+  private readonly tree: Tree;
+
+  constructor(parser: Parser, file: string, text: string) {
+    super(file, text);
+    // The parser sees an ordinary call of the same length. Nodes take their text from the real source.
+    this.tree = parser.parse(`${text.replace(newOfExpression, 'nev')}\n`)!;
+    this.broken = this.tree.rootNode.hasError;
+    this.root = new Syntax(this, this.tree.rootNode);
+  }
+
+  dispose(): void {
+    this.tree.delete();
+  }
+}
+
+/** A named node. It remembers what it has read, because each question to the parser crosses into WebAssembly. */
+export class Syntax {
+  readonly type: string;
+  readonly start: number;
+  readonly end: number;
+  private loaded?: Syntax[];
+
+  constructor(
+    readonly file: GoFile,
+    private readonly node: Node,
+    readonly parent?: Syntax,
+    private readonly role?: string | null,
+  ) {
+    this.type = node.type;
+    this.start = node.startIndex;
+    this.end = node.endIndex;
+  }
+
+  get text(): string {
+    return this.file.text.slice(this.start, this.end);
+  }
+
+  get location(): Location {
+    return this.file.location(this.start, this.end);
+  }
+
+  get broken(): boolean {
+    return this.file.broken && this.node.hasError;
+  }
+
+  /** Without comments. */
+  get children(): Syntax[] {
+    return (this.loaded ??= this.node.namedChildren
+      .map((child, at) => new Syntax(this.file, child, this, this.node.fieldNameForNamedChild(at)))
+      .filter(({ type }) => type !== 'comment'));
+  }
+
+  field(name: string): Syntax | undefined {
+    return this.children.find(({ role }) => role === name);
+  }
+
+  fields(name: string): Syntax[] {
+    return this.children.filter(({ role }) => role === name);
+  }
+
+  /** The operator of a unary or binary expression, an assignment or a range clause. */
+  get operator(): string {
+    const [left, right] = [this.field('left'), this.field('right') ?? this.field('operand')];
+    const between = this.file.text.slice(left?.end ?? this.start, right?.start);
+    return between.replace(/\/\/.*|\/\*[^]*?\*\/|\brange\b/g, '').trim();
+  }
+
+  /** The nearest node around this one that has one of these types. */
+  enclosing(...types: string[]): Syntax | undefined {
+    let node = this.parent;
+    while (node && !types.includes(node.type)) node = node.parent;
+    return node;
+  }
+
+  /** Every node below this one, outermost first, that holds a match of the pattern in its text. */
+  *holding(pattern: RegExp): Iterable<Syntax> {
+    for (const child of this.children) {
+      if (!pattern.test(child.text)) continue;
+      yield child;
+      yield* child.holding(pattern);
+    }
+  }
+}
+
+/** The specs of an `import`, `const`, `var` or `type` declaration, grouped or not. */
+export function specsOf(declaration: Syntax): Syntax[] {
+  return declaration.children.flatMap((child) => (child.type.endsWith('_list') ? child.children : [child]));
+}
+
+const escapes: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+
+export function stringValue(literal: Syntax): string {
+  const content = literal.text.slice(1, -1);
+  if (literal.type === 'raw_string_literal') return content.replaceAll('\r', '');
+  return content.replace(/\\(x\w{2}|u\w{4}|U\w{8}|[0-7]{3}|.)/g, (whole, escape: string) => {
+    if (escape.length === 1) return escapes[escape] ?? escape;
+    const code = /^\d/.test(escape) ? parseInt(escape, 8) : parseInt(escape.slice(1), 16);
+    return code <= 0x10ffff ? String.fromCodePoint(code) : whole;
+  });
+}

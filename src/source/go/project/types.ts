@@ -1,0 +1,179 @@
+import type { GoPackage, Project } from './project';
+import type { GoFile, Syntax } from './syntax';
+
+/** A Go type. A pointer has the type of what it points to. */
+export interface GoType {
+  /** `import/path.Name`, a predeclared name, `[]` for a slice or `map` for a map. */
+  id: string;
+  /** The spec of a type that the workspace declares. */
+  spec?: Syntax;
+  /** Of a slice or a map. */
+  element?: GoType;
+  key?: GoType;
+}
+
+const RUNTIME = 'sigs.k8s.io/controller-runtime';
+
+/** What controller-runtime's root package takes from the others, as far as it matters here. */
+const aliases = new Map(
+  Object.entries({
+    NewManager: 'manager.New',
+    Manager: 'manager.Manager',
+    Options: 'manager.Options',
+    NewControllerManagedBy: 'builder.ControllerManagedBy',
+    Builder: 'builder.Builder',
+    Request: 'reconcile.Request',
+    SetControllerReference: 'controllerutil.SetControllerReference',
+    CreateOrUpdate: 'controllerutil.CreateOrUpdate',
+    ObjectMeta: 'metav1.ObjectMeta',
+  }),
+);
+
+/** The name of a package's member. Members of controller-runtime and apimachinery get their usual short names. */
+export function qualify(importPath: string, name: string): string {
+  if (importPath === RUNTIME) return aliases.get(name) ?? `ctrl.${name}`;
+  if (importPath === 'cacheglass.internal/ctrlprobe')
+    return name === 'NewManager' ? 'manager.New' : `ctrlprobe.${name}`;
+  if (importPath === 'k8s.io/apimachinery/pkg/apis/meta/v1') return `metav1.${name}`;
+  const short = /^(?:sigs\.k8s\.io\/controller-runtime|k8s\.io\/apimachinery)\/pkg\/(?:.*\/)?(\w+)$/.exec(
+    importPath,
+  );
+  const id = `${short?.[1] ?? importPath}.${name}`;
+  return id === 'client.ObjectKey' ? 'types.NamespacedName' : id;
+}
+
+export function simpleName({ id }: GoType): string {
+  return id.slice(id.lastIndexOf('.') + 1);
+}
+
+export interface StructField {
+  name: string;
+  type?: GoType;
+  embedded: boolean;
+  /** Its zero value is nil although its type may be a struct. */
+  pointer: boolean;
+}
+
+const MAX_ALIAS_DEPTH = 20;
+
+export class Types {
+  private readonly resolved = new Map<Syntax, GoType | undefined>();
+  private readonly structs = new Map<Syntax, StructField[]>();
+
+  constructor(private readonly project: Project) {}
+
+  /** Takes a type, or an expression that may name one. */
+  resolve(node: Syntax | undefined): GoType | undefined {
+    if (!node) return undefined;
+    if (!this.resolved.has(node)) {
+      // An alias that leads back to itself resolves to nothing.
+      this.resolved.set(node, undefined);
+      this.resolved.set(node, this.read(node));
+    }
+    return this.resolved.get(node);
+  }
+
+  private read(node: Syntax): GoType | undefined {
+    switch (node.type) {
+      case 'pointer_type':
+      case 'parenthesized_type':
+      case 'parenthesized_expression':
+      case 'unary_expression':
+      case 'generic_type':
+      case 'index_expression':
+      case 'type_elem':
+        return this.resolve(node.children[0]);
+      case 'slice_type':
+      case 'array_type':
+      case 'implicit_length_array_type':
+        return { id: '[]', element: this.resolve(node.field('element')) };
+      case 'map_type':
+        return {
+          id: 'map',
+          key: this.resolve(node.field('key')),
+          element: this.resolve(node.field('value')),
+        };
+      case 'struct_type':
+        return { id: 'struct', spec: node };
+      case 'type_identifier':
+      case 'identifier':
+        return this.named(this.project.packageOf(node.file), node.text) ?? this.predeclared(node);
+      case 'qualified_type':
+      case 'selector_expression': {
+        const [qualifier, name] = node.children;
+        const imported = this.project.imports(node.file).get(qualifier?.text ?? '');
+        return imported === undefined || !name ? undefined : this.imported(imported, name.text, node.file);
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  private predeclared({ text }: Syntax): GoType | undefined {
+    return /^(string|bool|error|byte|rune|u?int\d*|float\d+)$/.test(text) ? { id: text } : undefined;
+  }
+
+  private imported(importPath: string, name: string, from: GoFile): GoType | undefined {
+    const local = this.project.packageAt(importPath, from);
+    return local ? this.named(local, name) : { id: qualify(importPath, name) };
+  }
+
+  named(within: GoPackage, name: string): GoType | undefined {
+    const spec = this.project.declaration(within, name);
+    if (spec?.type === 'type_alias') return this.resolve(spec.field('type'));
+    return spec?.type === 'type_spec' ? { id: `${within.path}.${name}`, spec } : undefined;
+  }
+
+  /** Follows `type A B` to the map, slice, struct or library type behind it. */
+  underlying(type: GoType | undefined): GoType | undefined {
+    for (let depth = 0; type?.spec?.type === 'type_spec' && depth < MAX_ALIAS_DEPTH; depth++)
+      type = this.resolve(type.spec.field('type'));
+    return type;
+  }
+
+  isInterface(type: GoType): boolean {
+    return type.spec?.field('type')?.type === 'interface_type';
+  }
+
+  /** Undefined unless the workspace declares the struct. */
+  fields(type: GoType | undefined): StructField[] | undefined {
+    const struct = this.underlying(type)?.spec;
+    if (struct?.type !== 'struct_type') return undefined;
+    let fields = this.structs.get(struct);
+    if (!fields) {
+      fields = (struct.children[0]?.children ?? []).flatMap((declaration): StructField[] => {
+        const typeNode = declaration.field('type');
+        const names = declaration.fields('name').map(({ text }) => text);
+        const embedded = names.length === 0;
+        if (embedded)
+          names.push(
+            typeNode?.text
+              .replace(/\[[^]*/, '')
+              .split('.')
+              .at(-1) ?? '',
+          );
+        const pointer = typeNode?.type === 'pointer_type' || declaration.text.startsWith('*');
+        return names.map((name) => ({ name, type: this.resolve(typeNode), embedded, pointer }));
+      });
+      this.structs.set(struct, fields);
+    }
+    return fields;
+  }
+
+  method(type: GoType | undefined, name: string): Syntax | undefined {
+    if (type?.spec?.type !== 'type_spec') return undefined;
+    return this.project.declaration(this.project.packageOf(type.spec.file), `${simpleName(type)}.${name}`);
+  }
+
+  /** The embedded fields to go through to reach a member. It is empty for the type's own members. */
+  pathTo(type: GoType | undefined, name: string, depth = 0): string[] | undefined {
+    const fields = this.fields(type) ?? [];
+    if (fields.some((field) => field.name === name) || this.method(type, name)) return [];
+    if (depth > 4) return undefined;
+    for (const field of fields.filter(({ embedded }) => embedded)) {
+      const rest = this.pathTo(field.type, name, depth + 1);
+      if (rest) return [field.name, ...rest];
+    }
+    return undefined;
+  }
+}

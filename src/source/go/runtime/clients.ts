@@ -1,0 +1,178 @@
+import type { GoKind, Read } from '../../../model/wiring-go';
+import { callValue } from '../evaluator/calls';
+import type { LibraryCall } from '../evaluator/machine';
+import { embeddedValues, knownField, readField } from '../evaluator/members';
+import { FALSE, isCall, isStruct, isZero, optionsOf, present, type Value } from '../evaluator/values';
+import type { Syntax } from '../project/syntax';
+import { argumentNodes, calleeName, replace, textLocation } from './edits';
+import type { Manager } from './managers';
+import { type Created, describeCreated, metadataField } from './objects';
+import type { Runtime } from './runtime';
+
+const clientMethods = /^(Get|List|Create|Update|Patch|Apply|Delete|DeleteAllOf|Watch)$/;
+const clientWrappers = ['client.WithFieldOwner', 'client.WithFieldValidation', 'client.NewDryRunClient'];
+
+/** Follows the calls that read from caches and write to the API server. */
+export class Clients {
+  /** What each object was before a Get filled it. A Get that finds nothing leaves it so. */
+  private readonly beforeGet = new Map<Value, { created: Created; call: Syntax }>();
+
+  constructor(private readonly runtime: Runtime) {}
+
+  /** Undefined unless it is a call of a Kubernetes client. Those take a context first, whatever their type. */
+  call(call: LibraryCall): Value | undefined {
+    const { m } = this.runtime;
+    const [, second, third] = call.args;
+    const contextFirst =
+      /ctx|context/i.test(argumentNodes(call.node)[0]?.text ?? '') ||
+      isStruct(call.args[0], 'context.Context');
+    if (!clientMethods.test(call.name) || !second || !contextFirst) return undefined;
+    if (call.name === 'Get' && third) {
+      this.read(call, call.receiver, third, 'Get', readField(m, second, 'Namespace'));
+      this.runtime.noteKey(second, third);
+      this.beforeGet.set(third, {
+        created: describeCreated(m, this.runtime.kinds, third, call.node),
+        call: call.node,
+      });
+    } else if (call.name === 'List' || call.name === 'DeleteAllOf' || call.name === 'Watch') this.list(call);
+    else if (
+      call.name === 'Create' ||
+      call.name === 'Apply' ||
+      (call.name === 'Patch' && third?.kind === 'term' && third.name === 'client.Apply')
+    )
+      this.runtime.noteCreated(this.describe(second, call.node), this.managerOf(call.receiver));
+    // The answer fills the object. A Delete gets none.
+    if (call.name !== 'Delete') this.fill(call.name === 'Get' && third ? third : second);
+    return m.heap.unknown();
+  }
+
+  createOrUpdate(call: LibraryCall): Value {
+    const { m, kinds } = this.runtime;
+    const [, client, object, mutate] = call.args;
+    if (!object || !mutate) return m.heap.unknown();
+    this.read(call, client, object, 'Get', metadataField(m, object, 'Namespace'));
+    // The function also runs on an object that exists, but it is the first run that decides what is created.
+    if (mutate.kind !== 'nil') callValue(m, mutate, [], call.node);
+    if (optionsOf(mutate).some(({ kind }) => kind !== 'closure' && kind !== 'nil')) m.heap.forget(object);
+    this.runtime.noteCreated(describeCreated(m, kinds, object, call.node), this.managerOf(client));
+    this.fill(object);
+    return m.heap.unknown();
+  }
+
+  /** The server's answer replaces what the object held, but not the maps that it shared with others. */
+  private fill(value: Value): void {
+    const { heap } = this.runtime.m;
+    for (const object of optionsOf(value)) {
+      if (object.kind !== 'struct') heap.forget(object);
+      else heap.refill(object);
+    }
+  }
+
+  private describe(object: Value, create: Syntax): Created {
+    const earlier = this.beforeGet.get(object);
+    const variable = /\w+/.exec(argumentNodes(create)[1]?.text ?? '')?.[0];
+    const sameFunction =
+      earlier?.call.enclosing('function_declaration', 'method_declaration') ===
+      create.enclosing('function_declaration', 'method_declaration');
+    if (earlier && sameFunction && earlier.call.end < create.start) {
+      const between = create.file.text.slice(earlier.call.end, create.start);
+      const touched = new RegExp(`\\b${variable}\\b(?!\\.(Get)?Name(space)?\\b(?! =))`).test(
+        between.replace(/"[^"\n]*"|\/\/.*/g, ''),
+      );
+      if (!touched && /NotFound/.test(between)) return earlier.created;
+    }
+    return describeCreated(this.runtime.m, this.runtime.kinds, object, create);
+  }
+
+  private list(call: LibraryCall): void {
+    const { m, selectors } = this.runtime;
+    const [, into, ...rest] = call.args;
+    for (const option of [into!, ...rest].flatMap(optionsOf)) selectors.observeOption(option, call.node);
+    if (call.name === 'Watch') return;
+    const namespace = rest
+      .map((option) =>
+        isCall(option, 'client.InNamespace')
+          ? option.args[0]
+          : isStruct(option, 'client.ListOptions')
+            ? knownField(m, option, 'Namespace')
+            : undefined,
+      )
+      .findLast((value) => value !== undefined);
+    const read = this.read(
+      call,
+      call.receiver,
+      into!,
+      call.name === 'List' ? 'List' : 'DeleteAllOf',
+      namespace,
+    );
+    const selections = rest.flatMap((option) => selectors.fieldOption(option, call.node) ?? []);
+    // Options that may be absent cannot be said to replace one another, so each is a read of its own.
+    const exact = rest.every(
+      (option) => option.kind === 'term' || (option.kind === 'struct' && option.node !== undefined),
+    );
+    if (exact) read.fieldSelectors = selections;
+    else
+      for (const selection of selections) this.runtime.reads.push({ ...read, fieldSelectors: [selection] });
+  }
+
+  private read(
+    call: LibraryCall,
+    client: Value | undefined,
+    object: Value,
+    verb: Read['verb'],
+    namespace: Value | undefined,
+  ): Read {
+    const { m, kinds } = this.runtime;
+    const [kind, manager] = [kinds.of(object), this.managerOf(client)];
+    const from = verb === 'DeleteAllOf' ? 'server' : kind && this.sourceOf(client, kind);
+    const read: Read = { verb, kind, from, location: calleeName(call.node).location, fieldSelectors: [] };
+    if (namespace?.kind === 'text' && namespace.text)
+      read.namespace = { name: namespace.text, location: textLocation(namespace).location };
+    if (from === 'cache' && kind && manager) {
+      if (read.namespace) read.cachedNamespaces = manager.namespaces(kind, read.namespace.name);
+      if (!m.later && !manager.escaped && manager.started.value === FALSE) {
+        const getter = call.node.field('function')?.field('operand');
+        const name = getter?.type === 'call_expression' ? calleeName(getter) : undefined;
+        read.beforeStart = {
+          fix:
+            name && /^Get(Client|Cache)$/.test(name.text)
+              ? { title: 'Read from the API server', edits: [replace(name, 'GetAPIReader')] }
+              : undefined,
+        };
+      }
+      this.runtime.noteCached(kind, read, manager);
+    }
+    this.runtime.reads.push(read);
+    return read;
+  }
+
+  /** The calls that the client may have come from. */
+  private origins(client: Value | undefined): Value[] {
+    return (client ? optionsOf(present(client)) : []).flatMap((option) => {
+      if (isCall(option, ...clientWrappers)) return this.origins(option.args[0]);
+      const embedded = embeddedValues(this.runtime.m, option).find((value) =>
+        optionsOf(value).some(({ kind }) => kind === 'term'),
+      );
+      return embedded ? this.origins(embedded) : [option];
+    });
+  }
+
+  private managerOf(client: Value | undefined): Manager | undefined {
+    const [first, ...others] = this.origins(client).map((origin) => this.runtime.managerOf(origin));
+    return others.every((other) => other === first) ? first : undefined;
+  }
+
+  private sourceOf(client: Value | undefined, kind: GoKind): Read['from'] {
+    const [first, ...others] = this.origins(client).map((origin): Read['from'] => {
+      if (isCall(origin, 'GetAPIReader')) return 'server';
+      if (isCall(origin, 'client.New')) {
+        const cache = knownField(this.runtime.m, origin.args[1], 'Cache');
+        return cache && isZero(cache) ? 'server' : undefined;
+      }
+      const manager = this.runtime.managerOf(origin);
+      if (isCall(origin, 'GetCache')) return manager && 'cache';
+      return isCall(origin, 'GetClient') ? manager?.clientReads(kind) : undefined;
+    });
+    return others.every((other) => other === first) ? first : undefined;
+  }
+}

@@ -1,0 +1,219 @@
+import type { Fix } from '../../../model/finding';
+import type { GoController, GoKind, Read, Watch } from '../../../model/wiring-go';
+import type { LibraryCall } from '../evaluator/machine';
+import { knownField } from '../evaluator/members';
+import {
+  isCall,
+  isStruct,
+  isZero,
+  optionsOf,
+  present,
+  type Struct,
+  type Term,
+  textOf,
+  type Value,
+} from '../evaluator/values';
+import type { Syntax } from '../project/syntax';
+import { METADATA_ONLY } from './callbacks';
+import { argumentNodes, calleeName, importing, replace } from './edits';
+import type { Manager } from './managers';
+import type { Created } from './objects';
+import type { Runtime } from './runtime';
+
+/** A controller while the evaluation learns about it. */
+export interface ControllerDraft extends GoController {
+  node: Syntax;
+  manager?: Manager;
+  reconciler?: Value;
+  creations: Created[];
+  /** The first cached read of each kind, by its id. */
+  cached: Map<string, { kind: GoKind; read: Read }>;
+}
+
+interface WatchCall {
+  verb: Watch['verb'];
+  call: Term;
+  object?: Value;
+  handler?: Value;
+  options: Value[];
+  /** It is a source that the code built, which `WithEventFilter` does not apply to. */
+  raw?: boolean;
+}
+
+interface Builder {
+  draft: ControllerDraft;
+  calls: WatchCall[];
+  filters: LibraryCall[];
+}
+
+/** Follows `builder.ControllerManagedBy` chains and `controller.New`. */
+export class Controllers {
+  readonly drafts: ControllerDraft[] = [];
+  private readonly builders = new Map<Value, Builder>();
+
+  constructor(private readonly runtime: Runtime) {}
+
+  /** Undefined unless the call makes a controller or is one of its methods. */
+  call(call: LibraryCall): Value | undefined {
+    const [first, second, third] = call.args;
+    if (/^builder\.(Typed)?ControllerManagedBy$/.test(call.name)) return this.begin(call, first);
+    if (/^controller\.New(Typed)?$/.test(call.name)) {
+      this.begin(call, second);
+      const { draft } = this.builders.get(call)!;
+      Object.assign(draft, {
+        name: textOf(first) ?? '',
+        reconciler: knownField(this.runtime.m, third, 'Reconciler'),
+      });
+      this.runtime.reconcileLater(draft);
+      return call;
+    }
+    const builder = call.receiver && this.builders.get(call.receiver);
+    if (!builder) return undefined;
+    this.configure(builder, call);
+    return call.receiver;
+  }
+
+  private begin(call: LibraryCall, manager: Value | undefined): Value {
+    const draft: ControllerDraft = {
+      name: '',
+      node: call.node,
+      manager: this.runtime.managerOf(manager),
+      watches: [],
+      creations: [],
+      cached: new Map(),
+    };
+    this.drafts.push(draft);
+    this.builders.set(call, { draft, calls: [], filters: [] });
+    return call;
+  }
+
+  private configure(builder: Builder, call: LibraryCall): void {
+    const { draft, calls } = builder;
+    const [first, ...rest] = call.args;
+    switch (call.name) {
+      case 'For':
+      case 'Owns':
+        return void calls.push({ verb: call.name, call, object: first, options: rest });
+      case 'Watches':
+      case 'WatchesMetadata': {
+        const metadata: Value[] =
+          call.name === 'Watches' ? [] : [{ kind: 'term', name: 'builder.OnlyMetadata', node: call.node }];
+        return void calls.push({
+          verb: 'Watches',
+          call,
+          object: first,
+          handler: rest[0],
+          options: [...rest.slice(1), ...metadata],
+        });
+      }
+      case 'WatchesRawSource':
+        return void calls.push(rawWatch(call));
+      case 'Watch':
+        return void draft.watches.push(this.describe(builder, rawWatch(call)));
+      case 'WithEventFilter':
+        return void builder.filters.push(call);
+      case 'Named':
+        return void (draft.name = textOf(first) ?? draft.name);
+      case 'Complete':
+      case 'Build':
+        draft.reconciler = first;
+        draft.primary = this.runtime.kinds.of(calls.find(({ verb }) => verb === 'For')?.object);
+        draft.name ||= draft.primary?.kind.toLowerCase() ?? '';
+        draft.watches.push(...calls.map((each) => this.describe(builder, each)));
+        this.runtime.reconcileLater(draft);
+    }
+  }
+
+  private describe(builder: Builder, { verb, call, object, handler: given, options, raw }: WatchCall): Watch {
+    const { kinds, callbacks } = this.runtime;
+    const sample = object && present(object);
+    const has = (name: string) => options.some((option) => option.kind === 'term' && option.name === name);
+    const exact = options.every(({ kind }) => kind === 'term' || raw);
+    const kind = kinds.of(sample);
+    const origin = (argumentNodes(call.node)[0] ?? call.node).location;
+    const declared = kind && sample?.kind === 'struct' ? sample.type : undefined;
+    const delivery = {
+      origin,
+      type: has('builder.OnlyMetadata') ? METADATA_ONLY : exact ? declared : undefined,
+    };
+    const own = raw
+      ? options
+      : options.flatMap((option) => (isCall(option, 'builder.WithPredicates') ? option.args : []));
+    const shared = raw ? [] : builder.filters.flatMap(({ args }) => args);
+    callbacks.predicates(shared, { ...delivery, everyWatch: true }, call.node);
+    callbacks.predicates(own, delivery, call.node);
+
+    const watch: Watch = { verb, kind, location: origin, targets: [] };
+    const handler = given && present(given);
+    if (verb === 'Owns') watch.owners = has('builder.MatchEveryOwner') || !exact ? 'any' : 'controller';
+    if (
+      isCall(handler, 'handler.EnqueueRequestsFromMapFunc', 'handler.TypedEnqueueRequestsFromMapFunc') &&
+      handler.args[0]
+    )
+      watch.targets = callbacks.map(handler.args[0], delivery, kind, call.node);
+    const [ownFilter, sharedFilter] = [own, shared].map((predicates) =>
+      predicates.map(generationPredicate).find(Boolean),
+    );
+    const filter = ownFilter ?? sharedFilter;
+    if (filter?.node) {
+      const fix = ownFilter ? compareVersionsInstead(filter.node) : this.moveToFor(builder, filter.node);
+      watch.generationFilter = { location: filter.node.location, everyWatch: !ownFilter, fix };
+    }
+    return watch;
+  }
+
+  private moveToFor({ calls, filters }: Builder, predicate: Syntax): Fix | undefined {
+    const primary = calls.find(({ verb }) => verb === 'For')?.call.node;
+    const filter = filters.map(({ node }) => node).find((node) => argumentNodes(node)[0] === predicate);
+    const chain = filter?.field('function')?.field('operand');
+    const [sample, ...options] = primary ? argumentNodes(primary) : [];
+    if (!filter || !chain || !sample || options.length > 0 || sample.file !== filter.file) return undefined;
+    const imported = importing(
+      this.runtime.m.project,
+      filter.file,
+      'sigs.k8s.io/controller-runtime/pkg/builder',
+    );
+    return (
+      imported && {
+        title: 'Filter only the primary by generation',
+        edits: [
+          ...imported.edits,
+          replace(sample, `${sample.text}, ${imported.name}.WithPredicates(${predicate.text})`),
+          { ...filter.file.location(chain.end, filter.end), newText: '' },
+        ],
+      }
+    );
+  }
+}
+
+function rawWatch(call: LibraryCall): WatchCall {
+  const source = call.args[0] && present(call.args[0]);
+  if (!isCall(source, 'source.Kind', 'source.TypedKind'))
+    return { verb: 'Watches', call, options: [], raw: true };
+  // Before 0.18 the handler and the predicates followed the source.
+  const [, object, handler, ...options] = [...source.args, ...call.args.slice(1)];
+  return { verb: 'Watches', call, object, handler, options, raw: true };
+}
+
+function generationPredicate(value: Value): Struct | undefined {
+  if (isCall(value, 'predicate.And', 'ctrlprobe.Predicate'))
+    return value.args.map(generationPredicate).find(Boolean);
+  const [only, ...others] = optionsOf(value);
+  const stock = isStruct(
+    only,
+    'predicate.GenerationChangedPredicate',
+    'predicate.TypedGenerationChangedPredicate',
+  );
+  return stock && others.length === 0 && !isZero(only) ? only : undefined;
+}
+
+/** Only for a predicate that is written in place: a variable may serve other watches too. */
+function compareVersionsInstead(literal: Syntax): Fix | undefined {
+  const type = literal.field('type');
+  const call = literal.enclosing('call_expression');
+  if (!type || !call || !/WithPredicates|Kind|And/.test(calleeName(call).text)) return undefined;
+  return {
+    title: 'Use ResourceVersionChangedPredicate',
+    edits: [replace(type, type.text.replace('GenerationChanged', 'ResourceVersionChanged'))],
+  };
+}

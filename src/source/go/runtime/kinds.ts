@@ -1,0 +1,127 @@
+import type { GoKind } from '../../../model/wiring-go';
+import type { Machine } from '../evaluator/machine';
+import { hasMetadata } from '../evaluator/members';
+import { present, type Value } from '../evaluator/values';
+import type { Syntax } from '../project/syntax';
+import { type GoType, simpleName } from '../project/types';
+
+/** Packages of k8s.io/api whose group is not their name followed by `.k8s.io`. */
+const groups = new Map(
+  Object.entries({
+    core: '',
+    apps: 'apps',
+    batch: 'batch',
+    policy: 'policy',
+    autoscaling: 'autoscaling',
+    extensions: 'extensions',
+    rbac: 'rbac.authorization.k8s.io',
+    flowcontrol: 'flowcontrol.apiserver.k8s.io',
+  }),
+);
+
+const clusterScoped =
+  /^(Namespace|Node|PersistentVolume|ComponentStatus|Cluster\w+|\w+Class|CSIDriver|CSINode|VolumeAttachment|CertificateSigningRequest|CustomResourceDefinition|\w+WebhookConfiguration|\w+AdmissionPolicy(Binding)?|FlowSchema|PriorityLevelConfiguration|IPAddress|ServiceCIDR|ResourceSlice|PodSecurityPolicy)$/;
+const namespaced =
+  /^(Pod|PodTemplate|ConfigMap|Secret|Service|ServiceAccount|Endpoints|EndpointSlice|Event|LimitRange|ResourceQuota|PersistentVolumeClaim|ReplicationController|Deployment|ReplicaSet|StatefulSet|DaemonSet|ControllerRevision|Job|CronJob|Role|RoleBinding|Ingress|NetworkPolicy|PodDisruptionBudget|HorizontalPodAutoscaler|Lease|CSIStorageCapacity|ResourceClaim(Template)?)$/;
+
+/** By group and kind. A built-in kind that is not listed here but is old enough to be named above has none. */
+const selectableFields = new Map(
+  Object.entries({
+    '/Pod':
+      'spec.nodeName spec.host spec.restartPolicy spec.schedulerName spec.serviceAccountName spec.hostNetwork status.phase status.podIP status.podIPs status.nominatedNodeName',
+    '/Event':
+      'involvedObject.kind involvedObject.namespace involvedObject.name involvedObject.uid involvedObject.apiVersion involvedObject.resourceVersion involvedObject.fieldPath reason reportingComponent source type',
+    '/Secret': 'type',
+    '/Service': 'spec.clusterIP spec.type',
+    '/Namespace': 'status.phase',
+    '/Node': 'spec.unschedulable',
+    '/ReplicationController': 'status.replicas',
+    'batch/Job': 'status.successful',
+    'certificates.k8s.io/CertificateSigningRequest': 'spec.signerName',
+    ...Object.fromEntries(
+      [
+        ...['ConfigMap', 'ServiceAccount', 'Endpoints', 'PersistentVolume', 'PersistentVolumeClaim'].map(
+          (kind) => `/${kind}`,
+        ),
+        ...['Deployment', 'DaemonSet'].map((kind) => `apps/${kind}`),
+        ...['Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding'].map(
+          (kind) => `rbac.authorization.k8s.io/${kind}`,
+        ),
+        'networking.k8s.io/Ingress',
+        'batch/CronJob',
+      ].map((key) => [key, '']),
+    ),
+  }).map(([key, fields]) => [key, fields.split(' ').filter(Boolean)]),
+);
+
+export const builtInSelectableFields: ReadonlyMap<string, string[]> = selectableFields;
+
+export class Kinds {
+  private readonly known = new Map<string, GoKind | undefined>();
+
+  constructor(private readonly m: Machine) {}
+
+  /** The kind of an object, or of the items of a list. Unstructured and metadata-only objects have none. */
+  of(value: Value | undefined): GoKind | undefined {
+    const object = value && present(value);
+    if (object?.kind === 'either') {
+      const [first, ...others] = object.options.map((option) => this.of(option));
+      return others.every((other) => other === first) ? first : undefined;
+    }
+    return object?.kind === 'struct' ? this.ofType(this.itemType(object.type)) : undefined;
+  }
+
+  ofType(type: GoType | undefined): GoKind | undefined {
+    if (!type) return undefined;
+    if (!this.known.has(type.id)) this.known.set(type.id, this.describe(type));
+    return this.known.get(type.id);
+  }
+
+  private itemType(type: GoType | undefined): GoType | undefined {
+    if (!type?.id.endsWith('List')) return type;
+    if (!type.spec) return { id: type.id.slice(0, -'List'.length) };
+    return this.m.types.fields(type)?.find(({ name }) => name === 'Items')?.type?.element ?? type;
+  }
+
+  private describe(type: GoType): GoKind | undefined {
+    if (!hasMetadata(this.m, type) || type.id.startsWith('metav1.')) return undefined;
+    const base = { id: type.id, kind: simpleName(type), version: /\/(v\d\w*)\.\w+$/.exec(type.id)?.[1] };
+    if (type.spec) return { ...base, ...this.fromMarkers(type.spec) };
+    const folder = /^k8s\.io\/(?:api|apiextensions-apiserver\/pkg\/apis)\/(\w+)\//.exec(type.id)?.[1];
+    if (!folder) return base;
+    const group = groups.get(folder) ?? `${folder}.k8s.io`;
+    const scope = clusterScoped.test(base.kind)
+      ? 'cluster'
+      : namespaced.test(base.kind)
+        ? 'namespaced'
+        : undefined;
+    return { ...base, group, scope, selectableFields: selectableFields.get(`${group}/${base.kind}`) };
+  }
+
+  private fromMarkers(spec: Syntax): Partial<GoKind> {
+    const { project } = this.m;
+    const declaration = spec.parent!;
+    const siblings = declaration.children.length > 1 ? declaration.children : spec.file.root.children;
+    const previous = siblings.findLast(({ end }) => end <= spec.start);
+    const comments = spec.file.text.slice(previous?.end ?? 0, spec.start);
+    const resource = [...comments.matchAll(/\+kubebuilder:resource:(.*)/g)]
+      .map(([, options]) => options)
+      .join();
+    const generated = /\+kubebuilder:(object:root|resource)|\+genclient/.test(comments);
+    const cluster = /scope="?Cluster|\+genclient:nonNamespaced/.test(comments);
+    const group = project
+      .packageOf(spec.file)
+      .files.map((file) => /^\/\/\s*\+groupName=([\w.-]+)/m.exec(project.text(file))?.[1])
+      .find(Boolean);
+    const fields = [...comments.matchAll(/\+kubebuilder:selectablefield:JSONPath=["`]?\.([\w.]+)/g)].map(
+      ([, field]) => field!,
+    );
+    return {
+      group,
+      scope: cluster ? 'cluster' : generated ? 'namespaced' : undefined,
+      plural: /\bpath="?(\w+)/.exec(resource)?.[1],
+      selectableFields: comments.includes('+kubebuilder:') ? fields : undefined,
+      location: spec.field('name')?.location,
+    };
+  }
+}

@@ -1,0 +1,154 @@
+import type { SelectorUse } from '../../../model/wiring';
+import type { CacheSelector, GoKind, Read } from '../../../model/wiring-go';
+import { asList } from '../evaluator/builtins';
+import type { LibraryCall, Machine } from '../evaluator/machine';
+import { entriesOf, knownField } from '../evaluator/members';
+import {
+  type Cell,
+  FALSE,
+  isCall,
+  isOpen,
+  isZero,
+  NIL,
+  optionsOf,
+  present,
+  type Value,
+} from '../evaluator/values';
+import { addElement, textLocation } from './edits';
+import type { Kinds } from './kinds';
+import type { Selectors } from './selectors';
+
+/** One call of NewManager, and what its options mean for each kind. */
+export class Manager {
+  /** False until Start may have been called. */
+  readonly started: Cell;
+  /** It has passed to code that cannot be seen. */
+  escaped = false;
+  private readonly options?: Value;
+  private readonly indexes = new Map<string, Cell>();
+
+  constructor(
+    private readonly m: Machine,
+    private readonly kinds: Kinds,
+    private readonly selectors: Selectors,
+    call: LibraryCall,
+  ) {
+    this.options = call.args[1] && m.heap.copy(present(call.args[1]));
+    this.started = m.heap.cell(FALSE);
+  }
+
+  /** Holds the call that registered this index on the way here, or nil. */
+  index(kind: GoKind, field: string): Cell {
+    const key = `${kind.id} ${field}`;
+    if (!this.indexes.has(key)) this.indexes.set(key, this.m.heap.cell(NIL, this.started.born));
+    return this.indexes.get(key)!;
+  }
+
+  private option(...path: string[]): Value | undefined {
+    return knownField(this.m, this.options, ...path);
+  }
+
+  private isUnset(...path: string[]): boolean {
+    const value = this.option(...path);
+    return value !== undefined && optionsOf(value).every(isZero);
+  }
+
+  /** Where the manager's client reads this kind from. */
+  clientReads(kind: GoKind): Read['from'] {
+    const cache = this.option('Client', 'Cache');
+    if (!cache || !['NewClient', 'NewCache', 'ClientDisableCacheFor'].every((name) => this.isUnset(name)))
+      return undefined;
+    const outcomes = optionsOf(cache).map((option): Read['from'] => {
+      const [reader, disabled] = ['Reader', 'DisableFor'].map((name) => knownField(this.m, option, name));
+      if (!reader || !disabled || !isZero(reader)) return undefined;
+      const { items, uncertain } = asList(this.m, disabled);
+      const bypassed = items.map((item) => this.kinds.of(item));
+      if (bypassed.some((each) => each?.id === kind.id)) return uncertain ? undefined : 'server';
+      return bypassed.includes(undefined) ? undefined : 'cache';
+    });
+    return outcomes.every((outcome) => outcome === outcomes[0]) ? outcomes[0] : undefined;
+  }
+
+  /** Nil when `ByObject` has no entry for the kind, and undefined when that cannot be told. */
+  private byObject(kind: GoKind): Value | undefined {
+    const map = this.isUnset('NewCache') ? this.option('Cache', 'ByObject') : undefined;
+    if (map && isZero(map)) return NIL;
+    if (map?.kind !== 'struct' || isOpen(map) || !map.node) return undefined;
+    const entries = entriesOf(this.m, map, map.node);
+    if (entries.some(({ key }) => !this.kinds.of(key))) return undefined;
+    const [entry, ...more] = entries.filter(({ key }) => this.kinds.of(key)?.id === kind.id);
+    return !entry ? NIL : entry.optional || more.length > 0 ? undefined : entry.value;
+  }
+
+  /** The kind's own setting, or else the default. */
+  private setting(kind: GoKind, own: string, fallback: string): Value | undefined {
+    const value = knownField(this.m, this.byObject(kind), own);
+    return value && isZero(value) ? this.option('Cache', fallback) : value;
+  }
+
+  namespaces(kind: GoKind, wanted: string | undefined): Read['cachedNamespaces'] {
+    const map = this.setting(kind, 'Namespaces', 'DefaultNamespaces');
+    if (map?.kind !== 'struct' || isOpen(map) || !map.node) return undefined;
+    const keys = entriesOf(this.m, map, map.node).map(({ key }) => key);
+    if (keys.length === 0 || keys.some((key) => key.kind !== 'text' || key.text === '')) return undefined;
+    const edit = wanted ? addElement(map.node, `${JSON.stringify(wanted)}: {}`) : undefined;
+    return {
+      entries: keys
+        .filter((key) => key.kind === 'text')
+        .map((key) => ({ name: key.text, location: textLocation(key).location })),
+      location: map.node.location,
+      add: edit && { title: `Cache the namespace "${wanted}" too`, edits: [edit] },
+    };
+  }
+
+  /** Undefined when the kind has no selector, or it is not known, or a namespace may have another. */
+  labelSelector(kind: GoKind): SelectorUse | undefined {
+    const selector = this.setting(kind, 'Label', 'DefaultLabelSelector');
+    const perNamespace = [
+      knownField(this.m, this.byObject(kind), 'Namespaces'),
+      this.option('Cache', 'DefaultNamespaces'),
+    ];
+    const uniform = perNamespace.every(
+      (value) => value && optionsOf(value).every((map) => this.setsNoSelector(map)),
+    );
+    const text = uniform && this.selectors.labelText(selector);
+    return text && selector?.kind === 'term'
+      ? { grammar: 'label', text, location: selector.node.location, pieces: [] }
+      : undefined;
+  }
+
+  private setsNoSelector(map: Value): boolean {
+    if (isZero(map)) return true;
+    // Namespaces that are only known at run time still get their settings from the source.
+    if (map.kind !== 'struct' || !map.node) return false;
+    return !/\bLabelSelector:/.test(map.node.file.text);
+  }
+
+  cacheSelectors(): CacheSelector[] {
+    const found: CacheSelector[] = [];
+    const note = (kind: GoKind | undefined, label: Value | undefined, field: Value | undefined) => {
+      for (const option of label ? optionsOf(label) : [])
+        if (isCall(option, 'labels.Nothing'))
+          found.push({ kind, location: option.node.location, nothing: true });
+      const fields = this.selectors.fields(field);
+      if (fields) found.push({ kind, location: fields.location, fields });
+    };
+    const values = (map: Value | undefined) =>
+      map?.kind === 'struct' && map.node ? entriesOf(this.m, map, map.node) : [];
+    const noteNamespaces = (kind: GoKind | undefined, map: Value | undefined) => {
+      for (const { value } of values(map))
+        note(kind, knownField(this.m, value, 'LabelSelector'), knownField(this.m, value, 'FieldSelector'));
+    };
+    note(
+      undefined,
+      this.option('Cache', 'DefaultLabelSelector'),
+      this.option('Cache', 'DefaultFieldSelector'),
+    );
+    noteNamespaces(undefined, this.option('Cache', 'DefaultNamespaces'));
+    for (const { key, value } of values(this.option('Cache', 'ByObject'))) {
+      note(this.kinds.of(key), knownField(this.m, value, 'Label'), knownField(this.m, value, 'Field'));
+      noteNamespaces(this.kinds.of(key), knownField(this.m, value, 'Namespaces'));
+    }
+    return found;
+  }
+}

@@ -1,0 +1,154 @@
+import type { CreatedObject, KeyValues } from '../../../model/wiring';
+import type { Creation, Owning } from '../../../model/wiring-go';
+import { asList } from '../evaluator/builtins';
+import type { LibraryCall, Machine } from '../evaluator/machine';
+import { entriesOf, fieldCells, hasMetadata, knownField, readField, writeCells } from '../evaluator/members';
+import {
+  FALSE,
+  isCall,
+  isOpen,
+  isZero,
+  present,
+  type Struct,
+  textOf,
+  TRUE,
+  type Value,
+} from '../evaluator/values';
+import { functionName } from '../project/project';
+import type { Syntax } from '../project/syntax';
+import {
+  addStatementBefore,
+  argumentNodes,
+  calleeName,
+  elementInsertion,
+  replace,
+  textLocation,
+} from './edits';
+import type { Kinds } from './kinds';
+
+const accessor = /^([GS]et)(Name|GenerateName|Namespace|Labels|Annotations|OwnerReferences|Finalizers|UID)$/;
+
+/** The getters and setters of `metav1.Object`. */
+export function callAccessor(m: Machine, { name, receiver, args }: LibraryCall): Value | undefined {
+  if (receiver?.kind !== 'struct') return undefined;
+  if (name === 'GetObjectMeta' && hasMetadata(m, receiver.type)) return readField(m, receiver, 'ObjectMeta');
+  const [, verb, field] = accessor.exec(name) ?? [];
+  if (!field) return undefined;
+  if (verb === 'Get') return readField(m, receiver, field);
+  writeCells(m, fieldCells(m, receiver, field), args[0] ?? m.heap.unknown());
+  return m.heap.unknown();
+}
+
+export function objectKey(m: Machine, namespace: Value, name: Value, node: Syntax): Struct {
+  const key = m.heap.struct({ id: 'types.NamespacedName' }, node);
+  key.fields.set('Namespace', m.heap.cell(namespace)).set('Name', m.heap.cell(name));
+  return key;
+}
+
+export function metadataField(m: Machine, object: Value | undefined, name: string): Value | undefined {
+  return knownField(m, object && present(object), 'ObjectMeta', name);
+}
+
+/** Adds the reference to the child, as SetControllerReference and SetOwnerReference do. */
+export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): Owning {
+  const [owner, child] = call.args;
+  const [ownerNode, childNode] = argumentNodes(call.node).map(({ text }) => text.replace(/^&/, ''));
+  const callee = calleeName(call.node);
+  const controls = call.name.endsWith('SetControllerReference');
+  const plain = [ownerNode, childNode].every((text) => /^[\w.]+$/.test(text ?? ''));
+  const owning: Owning = {
+    function: callee.text,
+    location: callee.location,
+    owner: kinds.of(owner),
+    child: kinds.of(child),
+    ownerNamespace: textOf(metadataField(m, owner, 'Namespace')),
+    childNamespace: textOf(metadataField(m, child, 'Namespace')),
+    guarded: m.guards.some((guard) => /namespace|scope/i.test(guard.text)),
+    copyNamespace: plain
+      ? {
+          title: `Put ${childNode} in the namespace of ${ownerNode} first`,
+          edits: [addStatementBefore(call.node, `${childNode}.SetNamespace(${ownerNode}.GetNamespace())`)],
+        }
+      : undefined,
+    makeController: controls
+      ? undefined
+      : { title: 'Use SetControllerReference', edits: [replace(callee, 'SetControllerReference')] },
+  };
+  if (child) {
+    const reference = m.heap.struct({ id: 'metav1.OwnerReference' }, call.node);
+    reference.fields.set(
+      'Controller',
+      m.heap.cell(controls ? TRUE : call.args.length > 3 ? m.heap.unknown() : FALSE),
+    );
+    const { items, uncertain } = asList(m, readField(m, child, 'OwnerReferences'));
+    writeCells(m, fieldCells(m, child, 'OwnerReferences'), m.heap.list([...items, reference], uncertain));
+  }
+  return owning;
+}
+
+export type Created = Creation & { object: CreatedObject };
+
+/** What is known of an object as it goes to the API server. */
+export function describeCreated(m: Machine, kinds: Kinds, value: Value, call: Syntax): Created {
+  const object = present(value);
+  const built = (object.kind === 'struct' && object.node) || call;
+  const declaration = built.enclosing('function_declaration', 'method_declaration');
+  const location = (built.field('type') ?? calleeName(built)).location;
+  return {
+    kind: kinds.of(object),
+    location,
+    owner: ownerOf(m, object),
+    object: {
+      location,
+      presumed: true,
+      by: declaration ? functionName(declaration) : 'the operator',
+      labels: labelsOf(m, object),
+    },
+  };
+}
+
+function ownerOf(m: Machine, object: Value): Creation['owner'] {
+  const references = metadataField(m, object, 'OwnerReferences');
+  if (!references) return undefined;
+  const controls = asList(m, references).items.map((item) => {
+    const flag = isCall(item, 'metav1.NewControllerRef') ? TRUE : knownField(m, item, 'Controller');
+    return flag?.kind === 'flag' ? flag.value : flag && isZero(flag) ? false : undefined;
+  });
+  if (controls.includes(true)) return 'controller';
+  return controls.includes(undefined) ? undefined : controls.length > 0 ? 'plain' : 'none';
+}
+
+function labelsOf(m: Machine, object: Value): KeyValues | undefined {
+  const [metadata, labels] = [knownField(m, object, 'ObjectMeta'), metadataField(m, object, 'Labels')];
+  if (metadata?.kind !== 'struct' || object.kind !== 'struct' || !labels) return undefined;
+  const holder = metadata.node ?? object.node;
+  if (!holder) return undefined;
+  if (isZero(labels)) {
+    const insertion = elementInsertion(metadata.node);
+    return {
+      entries: [],
+      location: (holder.field('type') ?? holder).location,
+      insertion: insertion && {
+        location: insertion.location,
+        prefix: '',
+        separator: ': ',
+        suffix: '',
+        around: [`${insertion.prefix}Labels: map[string]string{`, `}${insertion.suffix}`],
+      },
+    };
+  }
+  if (labels.kind !== 'struct' || isOpen(labels)) return undefined;
+  const insertion = elementInsertion(labels.node);
+  const empty = insertion?.prefix === '';
+  return {
+    entries: entriesOf(m, labels, holder).map(({ key, value, optional }) => ({
+      key: textOf(key) ?? '',
+      value: textOf(value),
+      optional,
+      valueLocation:
+        value.kind === 'text' && textLocation(value).literal ? textLocation(value).location : undefined,
+    })),
+    location: (labels.node ?? holder).location,
+    insertion: insertion && { ...insertion, separator: ': ', around: empty ? ['', ''] : undefined },
+  };
+}

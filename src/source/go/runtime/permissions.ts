@@ -1,0 +1,68 @@
+import * as path from 'node:path';
+import type { Permissions } from '../../../model/wiring-go';
+import { SourceText } from '../../build/source-text';
+import type { GoModule, Project } from '../project/project';
+
+type Grant = Permissions['grants'][number];
+
+/** Roles that controller-gen writes from the markers, or that kubebuilder scaffolds for other purposes. */
+const notWrittenForTheManager =
+  /[\\/](config[\\/]rbac[\\/](role|leader_election_role|\w+_(viewer|editor|admin)_role)|dist[\\/].*)\.yaml$/;
+
+export function readPermissions(project: Project, module: GoModule): Permissions | undefined {
+  const permissions: Permissions = { grants: [], markers: [] };
+  for (const file of module.files) {
+    const text = project.text(file);
+    if (!text.includes('+kubebuilder:rbac')) continue;
+    const markers = [...text.matchAll(/^(\/\/\s*)\+kubebuilder:rbac:(.*)/gm)];
+    permissions.grants.push(...markers.map((marker) => markerGrant(marker[2]!)));
+    const last = markers.at(-1);
+    if (last)
+      permissions.markers.push({
+        location: new SourceText(file, text).location(last.index, last.index),
+        prefix: last[1]!,
+        lineBreak: text.includes('\r\n') ? '\r\n' : '\n',
+      });
+  }
+  if (permissions.markers.length === 0) return undefined;
+  // A chart often lies beside the module, not in it.
+  for (const file of ['.yaml', '.yml', '.tpl'].flatMap((suffix) => project.files.withSuffix(suffix))) {
+    const inOtherModule = project.modules.some(
+      ({ folder }) =>
+        file.startsWith(folder + path.sep) && !(module.folder + path.sep).startsWith(folder + path.sep),
+    );
+    if (!inOtherModule && !notWrittenForTheManager.test(file))
+      permissions.grants.push(...roleGrants(project.text(file)));
+  }
+  return permissions;
+}
+
+function markerGrant(options: string): Grant {
+  const list = (name: string) => {
+    const value = new RegExp(`(?:^|,)\\s*${name}=(\\{[^}]*\\}|[^,]*)`).exec(options)?.[1] ?? '';
+    return value.split(/[;,]/).map((each) => each.replace(/["'`{}\s]/g, ''));
+  };
+  return {
+    groups: list('groups').map((group) => (group === 'core' ? '' : group)),
+    resources: list('resources'),
+    verbs: list('verbs'),
+  };
+}
+
+/** Reads rules by their look, because a Helm template is not YAML. It errs towards granting. */
+function roleGrants(text: string): Grant[] {
+  if (!text.includes('verbs:')) return [];
+  return text.split(/^(?=\s*- (?:apiGroups|resources|verbs):|---)/m).flatMap((rule) => {
+    const list = (name: string) => {
+      const value = new RegExp(`\\b${name}:([^:]*?)(?=\\s\\w+:|$)`).exec(
+        rule.replace(/#.*|\{\{-?\s*(if|else|end).*?\}\}/g, ''),
+      )?.[1];
+      return value?.includes('{{')
+        ? ['*']
+        : (value?.match(/\w[\w./-]*|\*|""|''/g) ?? []).map((word) => word.replace(/["']/g, ''));
+    };
+    return /\bverbs:/.test(rule)
+      ? [{ groups: list('apiGroups'), resources: list('resources'), verbs: list('verbs') }]
+      : [];
+  });
+}

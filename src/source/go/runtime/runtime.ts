@@ -1,0 +1,209 @@
+import type { GoKind, IndexRegistration, Owning, Read } from '../../../model/wiring-go';
+import { copyEntries } from '../evaluator/builtins';
+import { callMethod, callValue, convert } from '../evaluator/calls';
+import type { Library, LibraryCall, Machine } from '../evaluator/machine';
+import { boundMethod, embeddedValues, readField } from '../evaluator/members';
+import { isCall, isStruct, present, textOf, TRUE, type Value } from '../evaluator/values';
+import type { Syntax } from '../project/syntax';
+import type { GoType } from '../project/types';
+import { Callbacks } from './callbacks';
+import { Clients } from './clients';
+import { type ControllerDraft, Controllers } from './controllers';
+import { argumentNodes } from './edits';
+import { Kinds } from './kinds';
+import { Manager } from './managers';
+import { callAccessor, type Created, objectKey, setOwner } from './objects';
+import { Selectors } from './selectors';
+
+/** Functions that only describe something. They change no argument, and their result stands for itself. */
+const describing =
+  /^(handler|predicate|builder|source|labels|fields|client|reconcile|errors|equality|controller|ctrlprobe|ctrl|log|webhook|admission)\.|^metav1\.(?!Set|Convert)|^controllerutil\.(\w+Finalizer|Has\w+)$/;
+const mapConversions = /^(client\.Matching(Labels|Fields)|labels\.Set|fields\.Set)$/;
+const functionConversions =
+  /^(handler\.(Typed)?MapFunc|client\.IndexerFunc|controllerutil\.MutateFn|reconcile\.Func|manager\.RunnableFunc)$/;
+
+/** What controller-runtime's and apimachinery's functions do, as far as wiring depends on it. */
+export class Runtime implements Library {
+  readonly kinds: Kinds;
+  readonly selectors: Selectors;
+  readonly callbacks: Callbacks;
+  readonly controllers = new Controllers(this);
+  readonly managers = new Map<Value, Manager>();
+  readonly reads: Read[] = [];
+  readonly indexes: IndexRegistration[] = [];
+  readonly indexCalls = new Set<Syntax>();
+  readonly ownings: Owning[] = [];
+  /** What the manager runs once it has started. */
+  readonly pending: (() => void)[] = [];
+  private readonly clients = new Clients(this);
+  private reconciling?: { draft: ControllerDraft; namespace: Value; testsNamespace: boolean };
+
+  constructor(readonly m: Machine) {
+    this.kinds = new Kinds(m);
+    this.selectors = new Selectors(m);
+    this.callbacks = new Callbacks(m, this.kinds);
+  }
+
+  call(call: LibraryCall): Value | undefined {
+    this.selectors.observe(call);
+    return (
+      this.controllers.call(call) ??
+      (call.receiver ? this.callMethod(call, call.receiver) : this.callFunction(call))
+    );
+  }
+
+  private callFunction(call: LibraryCall): Value | undefined {
+    const { m } = this;
+    const [first, second] = call.args;
+    if (mapConversions.test(call.name)) return convert(m, first, { id: call.name }, call.node);
+    if (functionConversions.test(call.name) || call.name === 'types.NamespacedName') return first;
+    switch (call.name) {
+      case 'manager.New':
+        this.managers.set(call, new Manager(m, this.kinds, this.selectors, call));
+        return call;
+      case 'controllerutil.SetControllerReference':
+      case 'controllerutil.SetOwnerReference':
+        this.ownings.push(setOwner(m, this.kinds, call));
+        return m.heap.unknown();
+      case 'controllerutil.CreateOrUpdate':
+      case 'controllerutil.CreateOrPatch':
+        return this.clients.createOrUpdate(call);
+      case 'client.ObjectKeyFromObject':
+        return (
+          first && objectKey(m, readField(m, first, 'Namespace'), readField(m, first, 'Name'), call.node)
+        );
+      case 'labels.Merge': {
+        const merged = { ...m.heap.struct({ id: 'labels.Set' }, call.node), isMap: true };
+        return first && second && copyEntries(m, copyEntries(m, merged, first, call.node), second, call.node);
+      }
+      default:
+        return describing.test(call.name) ? call : undefined;
+    }
+  }
+
+  private callMethod(call: LibraryCall, receiver: Value): Value | undefined {
+    const { m } = this;
+    if (call.name === 'IndexField') return this.indexField(call);
+    const owner = [receiver, ...embeddedValues(m, receiver)].find(
+      (value) => isCall(value, 'manager.New') || isStruct(value, 'manager.Manager'),
+    );
+    if (owner) return this.callManager({ ...call, receiver: owner });
+    const describes =
+      receiver.kind === 'term'
+        ? /^(Add|String|Status|SubResource|For|With\w+|Complete)$/.test(call.name)
+        : call.name === 'AsSelector';
+    return callAccessor(m, call) ?? this.clients.call(call) ?? (describes ? call : undefined);
+  }
+
+  private callManager(call: LibraryCall): Value {
+    const { m } = this;
+    const manager = this.managerOf(call.receiver);
+    const [runnable] = call.args;
+    if (call.name === 'Start' && manager) m.heap.write(manager.started, TRUE);
+    if (call.name === 'Add' && runnable)
+      this.pending.push(() =>
+        runnable.kind === 'closure'
+          ? callValue(m, runnable, [], call.node)
+          : callMethod(m, runnable, 'Start', [m.heap.unknown()], call.node),
+      );
+    return call;
+  }
+
+  private indexField(call: LibraryCall): Value {
+    const { m } = this;
+    const [, object, name, extract] = call.args;
+    const [kind, field, manager] = [this.kinds.of(object), textOf(name), this.managerOf(call.receiver)];
+    const location = (argumentNodes(call.node)[2] ?? call.node).location;
+    const registration: IndexRegistration = { kind, field, location };
+    if (kind && field && manager && !m.later && m.loops === 0 && m.guards.length === 0) {
+      const cell = manager.index(kind, field);
+      const checked =
+        call.node.parent?.type !== 'expression_statement' &&
+        !/^_ =/.test(call.node.parent?.parent?.text ?? '');
+      if (cell.value.kind === 'term' && checked)
+        registration.repeats = argumentNodes(cell.value.node)[2]?.location;
+      m.heap.write(cell, call);
+    }
+    this.indexes.push(registration);
+    this.indexCalls.add(call.node);
+    const sample = object && present(object);
+    const origin = (argumentNodes(call.node)[1] ?? call.node).location;
+    if (extract)
+      this.callbacks.index(
+        extract,
+        { origin, type: kind && sample?.kind === 'struct' ? sample.type : undefined },
+        call.node,
+      );
+    return m.heap.unknown();
+  }
+
+  /** The manager that a value is, or came from. One that cannot be traced is the module's, if that has only one. */
+  managerOf(value: Value | undefined): Manager | undefined {
+    const given = value && present(value);
+    if (isStruct(given, 'manager.Manager'))
+      return this.managers.size === 1 ? [...this.managers.values()][0] : undefined;
+    if (given?.kind === 'struct')
+      return embeddedValues(this.m, given)
+        .map((each) => this.managers.get(each))
+        .find(Boolean);
+    return given?.kind === 'term' ? (this.managers.get(given) ?? this.managerOf(given.receiver)) : undefined;
+  }
+
+  lost(value: Value): void {
+    const manager =
+      isCall(value, 'manager.New', 'GetFieldIndexer', 'GetCache') || isStruct(value, 'manager.Manager')
+        ? this.managerOf(value)
+        : undefined;
+    if (manager) manager.escaped = true;
+  }
+
+  asserted(
+    value: Value,
+    type: GoType | undefined,
+    node: Syntax,
+    style: 'panics' | 'tests' | 'switches',
+  ): void {
+    this.callbacks.asserted(value, type, node, style);
+  }
+
+  hasType(value: Value, type: GoType | undefined): boolean | undefined {
+    return this.callbacks.hasType(value, type);
+  }
+
+  reconcileLater(draft: ControllerDraft): void {
+    const { m } = this;
+    const reconciler = draft.reconciler && present(draft.reconciler);
+    const method =
+      reconciler?.kind === 'closure' ? reconciler : reconciler && boundMethod(m, reconciler, 'Reconcile');
+    if (method?.kind !== 'closure') return;
+    this.pending.push(() => {
+      const request = m.heap.unknown({ id: 'reconcile.Request' });
+      const testsNamespace = /Namespace\s*[!=]=|len\([\w.]*Namespace\)/.test(method.node.text);
+      this.reconciling = { draft, namespace: readField(m, request, 'Namespace'), testsNamespace };
+      callValue(m, method, [m.heap.unknown({ id: 'context.Context' }), request], draft.node);
+      this.reconciling = undefined;
+    });
+  }
+
+  /** A Get of this key into this object. */
+  noteKey(key: Value, object: Value): void {
+    const run = this.reconciling;
+    if (!run || run.testsNamespace || this.m.guards.length > 0) return;
+    if (this.kinds.of(object) === run.draft.primary && readField(this.m, key, 'Namespace') === run.namespace)
+      run.draft.needsNamespace = true;
+  }
+
+  noteCached(kind: GoKind, read: Read, manager: Manager): void {
+    const draft = this.reconciling?.draft;
+    if (draft?.manager === manager && !draft.cached.has(kind.id)) draft.cached.set(kind.id, { kind, read });
+  }
+
+  /** Another manager, or a client that cannot be traced, may write to another cluster. */
+  noteCreated(created: Created, manager: Manager | undefined): void {
+    const draft = this.reconciling?.draft;
+    const here = manager !== undefined && manager === draft?.manager;
+    draft?.creations.push(
+      here ? created : { ...created, owner: undefined, object: { ...created.object, labels: undefined } },
+    );
+  }
+}

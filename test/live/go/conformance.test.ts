@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { eventually } from '../../bed/eventually';
+import { buildGo, GO_BUILD_TIMEOUT, GO_CAPABILITIES, startGoSample } from '../../bed/go';
+import { conformance, GROUP } from '../../conformance';
+
+describe('the Go probe on controller-runtime 0.25', () => {
+  before(function () {
+    this.timeout(GO_BUILD_TIMEOUT);
+    return buildGo('operator');
+  });
+
+  const bench = conformance(() => startGoSample({ group: GROUP }), GO_CAPABILITIES);
+
+  it('points at the reconciler and the map function, and has no workflows', async () => {
+    const { controllers, framework } = await bench.client.read('state', {});
+    const { code, inputs, workflows } = controllers[0]!;
+    assert.deepEqual([framework?.name, workflows], ['controller-runtime', undefined]);
+    assert.match(`${code?.className} ${code?.file}`, /^main\.WidgetReconciler .*sample\.go$/);
+    assert.deepEqual(
+      inputs.map(({ mapper, filters }) => [
+        mapper?.kind,
+        mapper?.code?.function,
+        filters?.map(({ name }) => name),
+      ]),
+      [
+        ['self', undefined, ['GenerationChangedPredicate']],
+        ['owner', undefined, undefined],
+        ['custom', 'main.widgetOfSecret', ['names a widget']],
+      ],
+    );
+  });
+
+  it('gives the verdict of a wrapped predicate, and the result of a map function', async () => {
+    await bench.api.apply(bench.manifest('Secret', 'unnamed'));
+    await bench.api.apply(bench.manifest('Secret', 'named', {}, { labels: { widget: 'wanted' } }));
+    const refused = await bench.entry('event', { key: bench.key('unnamed') }, ({ controller }) => controller);
+    const mapped = await bench.entry('event', { key: bench.key('named') }, ({ controller }) => controller);
+    assert.deepEqual([refused.fate, refused.filter], ['filtered', 'names a widget']);
+    assert.deepEqual([mapped.fate, mapped.primaries], ['mapped', [bench.key('wanted')]]);
+  });
+
+  it('shows a terminal error as a primary with no retry left', async () => {
+    await bench.widget('doomed', { fail: 'for good', terminal: true });
+    await bench.primary('doomed', ({ phase, nextRunAt }) =>
+      assert.deepEqual([phase, nextRunAt], ['failed', undefined]),
+    );
+  });
+
+  it("records a panic with its line, and leaves it to the framework's own recovery", async () => {
+    await bench.widget('alarmed', { panic: true });
+    await bench.primary('alarmed', ({ lastError }) => {
+      assert.equal(lastError?.type, 'panic');
+      assert.equal(lastError.frames?.[0]?.function, 'main.(*WidgetReconciler).Reconcile');
+    });
+    await eventually(() => assert.match(bench.subject.operator.output, /panic: asked to \[recovered\]/));
+  });
+});
