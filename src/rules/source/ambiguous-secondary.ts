@@ -5,6 +5,7 @@ import {
   aboutDependent,
   controllerRule,
   type Fault,
+  isFrom,
   kindOf,
   list,
   nameOf,
@@ -15,7 +16,9 @@ import {
 
 export const ambiguousSecondary: SourceRule = controllerRule('ambiguous-secondary', function* (controller) {
   for (const lookup of controller.lookups ?? []) yield* lookupFaults(controller, lookup);
-  if (controller.framework.major !== 4) return;
+  const { major, version } = controller.framework;
+  // Before 4.1 a dependent reads its own source.
+  if (major !== 4 || (version && !isFrom(controller, '4.1.0'))) return;
   for (const dependent of dependentsOf(controller)) yield* dependentFaults(controller, dependent);
 });
 

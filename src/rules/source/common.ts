@@ -27,14 +27,16 @@ export interface Fault {
   subject?: Subject;
 }
 
-/** A rule that looks at one JOSDK controller at a time, and at none whose code is half typed. */
+/** A rule that looks at one JOSDK controller at a time, and at none that is half typed or older than version 4. */
 export function controllerRule(
   rule: RuleId,
   check: (controller: ControllerWiring) => Iterable<Fault>,
 ): SourceRule {
   return ({ controllers }) =>
     controllers
-      .filter(({ framework, halfTyped }) => framework.name === 'josdk' && !halfTyped)
+      .filter(
+        ({ framework, halfTyped }) => framework.name === 'josdk' && (framework.major ?? 4) >= 4 && !halfTyped,
+      )
       .flatMap((controller) => Array.from(check(controller), (fault) => toFinding(rule, fault, controller)));
 }
 

@@ -8,6 +8,7 @@ import { annotationNotInherited } from './annotation-not-inherited';
 import { apiCallInMapper } from './api-call-in-mapper';
 import { duplicateName } from './duplicate-name';
 import { equalsIgnoresIdentity } from './equals-ignores-identity';
+import { goRules } from './go';
 import { illegalOwnerReference } from './illegal-owner-reference';
 import { invalidSelector } from './invalid-selector';
 import { mapperKeyNotSet } from './mapper-key-not-set';
@@ -47,6 +48,7 @@ const rules: SourceRule[] = [
   unknownIndex,
   workflowCycle,
   workflowInvocationMismatch,
+  ...goRules,
 ];
 
 export function checkWiring(wiring: Wiring): Finding[] {

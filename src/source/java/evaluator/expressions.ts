@@ -3,7 +3,7 @@ import type { Syntax } from '../syntax/syntax';
 import { writtenName } from '../types';
 import { evaluateCall, forget } from './calls';
 import { stringLiteral } from './literals';
-import { type Frame, type Machine, MAX_DEPTH } from './machine';
+import { capture, type Frame, type Machine, MAX_DEPTH } from './machine';
 import { assign, declare, readMember, readName, withType } from './names';
 import { evaluateNew } from './objects';
 import { executeSwitch } from './statements';
@@ -54,7 +54,7 @@ function evaluateByType(machine: Machine, frame: Frame, node: Syntax): Value {
     case 'object_creation_expression':
       return evaluateNew(machine, frame, node);
     case 'lambda_expression':
-      return { kind: 'closure', node, frame };
+      return { kind: 'closure', node, frame: capture(frame) };
     case 'method_reference':
       return {
         kind: 'closure',

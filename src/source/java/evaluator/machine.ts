@@ -116,6 +116,11 @@ export function newFrame(info: ClassInfo | undefined, self?: Instance, parent?: 
   return { info, self, parent, variables: new Map(), returns: [], yields: [], jumps: 0 };
 }
 
+/** The frame with the variables that are in scope now, for code that runs after their block has ended. */
+export function capture(frame: Frame): Frame {
+  return { ...frame };
+}
+
 /** A frame for an expression that is looked at on its own, such as an annotation's value. */
 export function frameAt(node: Syntax): Frame {
   return newFrame(node.file.classAround(node));

@@ -3,7 +3,7 @@ import type { Syntax } from '../syntax/syntax';
 import type { TypeRef } from '../types';
 import { bindParameters, callAt, forget, runBody, unfollowed } from './calls';
 import { evaluate } from './expressions';
-import { type Frame, type Machine, newFrame } from './machine';
+import { capture, type Frame, type Machine, newFrame } from './machine';
 import { keyOf } from './names';
 import { chooseOverload } from './overloads';
 import { execute } from './statements';
@@ -11,7 +11,7 @@ import { type Call, type Instance, type Unknown, UNKNOWN, type Value } from './v
 
 export function evaluateNew(machine: Machine, frame: Frame, node: Syntax): Value {
   const call = callAt(machine, frame, '<init>', node);
-  if (node.child('class_body')) return instantiate(machine, node.file.classAt(node), call, frame);
+  if (node.child('class_body')) return instantiate(machine, node.file.classAt(node), call, capture(frame));
   const type = machine.types.resolve(node.field('type'));
   return type ? construct(machine, type, call, frame) : unfollowed(machine, call);
 }

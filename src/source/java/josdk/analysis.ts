@@ -20,6 +20,8 @@ const version5 =
 const version4 =
   /\b(EventSourceInitializer|ResourceDiscriminator|resourceDiscriminator|ErrorStatusHandler|managedDependentResourceContext)\b|\bInformerConfiguration\s*\.\s*from\b|\bUpdateControl\s*\.\s*update|@ControllerConfiguration\s*\((?:[^()]|\([^()]*\))*\b(dependents|namespaces|labelSelector)\s*=|@KubernetesDependent\s*\(\s*(namespaces|labelSelector)\s*=/;
 
+const since4 = /[rR]esourceDiscriminator|activationCondition|useEventSourceWithName/;
+
 /** One evaluation of a reconciler or a dependent, with everything that describing it needs. */
 export class Analysis {
   readonly machine: Machine;
@@ -47,7 +49,7 @@ export class Analysis {
   get framework(): Framework {
     const build = this.types.project.buildOf(this.subject.file.path);
     const version = build?.josdkVersion;
-    const major = version ? parseInt(version, 10) : this.inferMajor();
+    const major = version ? parseInt(version, 10) : this.inferMajor(build?.host !== undefined);
     return { name: 'josdk', major, version, host: build?.host, buildFile: build?.file };
   }
 
@@ -70,9 +72,11 @@ export class Analysis {
     return Dependent.of(this.machine, this.observations, instance);
   }
 
-  private inferMajor(): number | undefined {
+  private inferMajor(isHosted: boolean): number | undefined {
     const files = [...this.machine.visited];
     const [is4, is5] = [version4, version5].map((pattern) => files.some((file) => file.mentions(pattern)));
+    // Version 3 looks like 4, and a starter whose release is not known is likely one from its time.
+    if (is4 && isHosted && !files.some((file) => file.mentions(since4))) return undefined;
     return is4 === is5 ? undefined : is4 ? 4 : 5;
   }
 }

@@ -2,6 +2,7 @@ import { unfollowed } from '../evaluator/calls';
 import type { Library, Machine } from '../evaluator/machine';
 import {
   type Call,
+  either,
   Native,
   stringOf,
   type Trace,
@@ -11,6 +12,7 @@ import {
   type Value,
 } from '../evaluator/values';
 import { modelOf } from '../library/model';
+import { Sequence } from '../library/sequence';
 import type { Syntax } from '../syntax/syntax';
 import { describeCreated } from './created';
 import { EventSource } from './event-source';
@@ -23,6 +25,7 @@ const CREATION = /^(create|createOr|createOrReplace|serverSideApply)$/;
 /** Follows what the framework hands to the operator's code: the context, the client and the resources. */
 export class Traces implements Library {
   readonly primaries: EventSource;
+  private readonly shared = new Map<string | undefined, Value[]>();
 
   constructor(
     private readonly machine: Machine,
@@ -71,12 +74,28 @@ export class Traces implements Library {
     if (name === 'getPrimaryResource') return traced('primary');
     if (name === 'getControllerEventSource' || name === 'getControllerResourceEventSource')
       return this.primaries;
+    if (/^managed\w+Context$/.test(trace.path.at(-1) ?? '') && /^(put|get|getMandatory)$/.test(name))
+      return this.share(call);
     if (name === 'reconcileManagedWorkflow') observations.workflowCalls.push(at.field('name') ?? at);
     else if (/^(getSecondaryResource|get(Resource)?EventSources?For)/.test(name))
       observations.lookups.push(call);
     else if (trace.path.at(-1) === 'resourceOperations') return this.send(call.args[0], call) ?? UNKNOWN;
     else return call.args.length === 0 ? extend(trace, name) : undefined;
     return UNKNOWN;
+  }
+
+  /** The reconciler and its dependents pass values, labels among them, through the context. */
+  private share({ name, args: [key, value = UNKNOWN] }: Call): Value {
+    const known = stringOf(key);
+    if (name === 'put') {
+      this.shared.set(known, [...(this.shared.get(known) ?? []), value]);
+      return UNKNOWN;
+    }
+    const values =
+      this.shared.has(undefined) || this.observations.contextEscaped ? [] : (this.shared.get(known) ?? []);
+    return name === 'get'
+      ? new Sequence(this.machine, [{ value: either(...values), optional: true }])
+      : either(...values);
   }
 
   private callClient(trace: Trace, call: Call): Value | undefined {
