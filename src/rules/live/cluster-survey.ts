@@ -108,6 +108,7 @@ export class ClusterSurvey {
 
 function isComparable({ kind, type, size, informers }: Source): boolean {
   const synced =
-    informers.length > 0 && informers.every((informer) => informer.synced && informer.running !== false);
+    informers.length > 0 &&
+    informers.every((informer) => informer.synced && (informer.running !== false || informer.stoppedBy));
   return kind === 'informer' && type.group !== undefined && synced && (size ?? Infinity) <= LARGEST_SOURCE;
 }

@@ -4,7 +4,7 @@ import type { Evidence, LiveRule } from './evidence';
 import { describeFailure, isOutage, rootOf } from './failures';
 import { kindOf, listOf, ownFrame, subjectOf } from './wording';
 
-const START_PATIENCE_MS = 8000;
+const START_PATIENCE_MS = 5000;
 
 export const deletionStuck: LiveRule = {
   id: 'deletion-stuck',

@@ -54,8 +54,7 @@ async function overlooked(
   const primary = primaries && (await evidence.read('object', { source: primaries.id, key: run.primary }));
   const born = primary?.summary?.creationTimestamp;
   if (!primaries || !born || (await evidence.indexed(source, run.primary))?.length !== 0) return undefined;
-  const added = evidence.history.latestEvent(primaries.id, controller.name, run.primary);
-  const seenAt = added?.action === 'add' ? added.at : Date.parse(born);
+  const seenAt = evidence.history.arrivalOf(primaries.id, run.primary) ?? Date.parse(born);
   const namespace = source.type.namespaced === false ? undefined : parseKey(run.primary).namespace;
   const names = new Set(
     referencesIn((primary.body as { spec?: unknown } | undefined)?.spec, source.type.kind),

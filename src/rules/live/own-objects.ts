@@ -6,7 +6,7 @@ import type { Controller, Input, Source } from '../../protocol/state';
 import { type Evidence, SAMPLE } from './evidence';
 import { type Group, groupsOf } from './groups';
 import type { OwnWrite } from './recent-history';
-import { succeeded, unhandledConflicts } from './streaks';
+import { objectIdOf, succeeded, unhandledConflicts } from './streaks';
 import { nodesOf } from './wording';
 
 /** An object that a reconcile wrote, with the source in which its controller expects to find it again. */
@@ -105,14 +105,15 @@ function expects(controller: Controller, source: Source, input: Input | undefine
   const { write, run } = own;
   const node = nodesOf(controller).find(({ name }) => name === write.node);
   if (node?.source && node.type?.kind === source.type.kind) return node.source === source.id;
-  // A patch or an update may be a note on someone else's object.
-  if (write.verb !== 'create' && write.verb !== 'apply') return false;
-  const lookups = run.lookups.filter((lookup) => lookup.source === source.id);
-  if (lookups.some(({ tried }) => tried.includes(write.key))) return true;
-  if (!succeeded(write)) return lookups.length > 0;
   const kind = input?.mapper?.kind;
   if (kind === 'owner' && !input?.reverseMapper && isOwnedBy(write.owners, controller, run.primary))
     return true;
+  // A patch or an update may be a note on someone else's object, unless it follows a create that was refused.
+  const creates = run.writes.some((each) => each.verb === 'create' && objectIdOf(each) === objectIdOf(write));
+  if (!creates && write.verb !== 'apply') return false;
+  const lookups = run.lookups.filter((lookup) => lookup.source === source.id);
+  if (lookups.some(({ tried }) => tried.includes(write.key))) return true;
+  if (!succeeded(write)) return lookups.length > 0;
   const missed = lookups.some(({ via, foundCount }) => via === 'primaryIndex' && foundCount === 0);
-  return missed && write.verb === 'create' && (kind === 'owner' || kind === 'label' || kind === 'annotation');
+  return creates && missed && (kind === 'owner' || kind === 'label' || kind === 'annotation');
 }

@@ -30,6 +30,7 @@ export interface OwnWrite {
 export class RecentHistory {
   private readonly runs = new Latest<LatestRun>();
   private readonly events = new Latest<EventEntry>();
+  private readonly arrivals = new Latest<number>();
   private readonly writes = new Latest<OwnWrite>();
   private readonly watches = new Map<string, WatchEntry[]>();
   private cursor = 0;
@@ -68,6 +69,11 @@ export class RecentHistory {
     return this.events.get(source, `${controller} ${key}`) ?? this.events.get(source, ` ${key}`);
   }
 
+  /** When the object was added to the source. */
+  arrivalOf(source: string, key: string): number | undefined {
+    return this.arrivals.get(source, key);
+  }
+
   /** Oldest first. */
   watchEntries(source: string, namespace: string | undefined): readonly WatchEntry[] {
     return this.watches.get(`${namespace ?? ''} ${source}`) ?? [];
@@ -78,12 +84,16 @@ export class RecentHistory {
     if (entry.seq > this.cursor + 1) this.forget();
     this.cursor = entry.seq;
     if (entry.type === 'reconcile') this.addRun(entry);
-    else if (entry.type === 'event')
-      this.events.set(entry.source, `${entry.controller ?? ''} ${entry.key}`, entry);
+    else if (entry.type === 'event') this.addEvent(entry);
     else if (entry.type === 'watch') {
       const entries = [...this.watchEntries(entry.source, entry.namespace), entry];
       this.watches.set(`${entry.namespace ?? ''} ${entry.source}`, entries.slice(-KEPT_WATCH_ENTRIES));
     }
+  }
+
+  private addEvent(event: EventEntry): void {
+    this.events.set(event.source, `${event.controller ?? ''} ${event.key}`, event);
+    if (event.action === 'add') this.arrivals.set(event.source, event.key, event.at);
   }
 
   private addRun(run: ReconcileEntry): void {
@@ -108,7 +118,7 @@ export class RecentHistory {
 
   /** After a gap, nothing that was read before it is known to be the latest. */
   private forget(): void {
-    for (const each of [this.runs, this.events, this.writes, this.watches]) each.clear();
+    for (const each of [this.runs, this.events, this.arrivals, this.writes, this.watches]) each.clear();
   }
 
   private breakStreaks(): void {

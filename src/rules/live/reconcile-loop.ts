@@ -1,5 +1,5 @@
 import type { Write } from '../../protocol/history';
-import type { Controller } from '../../protocol/state';
+import type { Controller, Source } from '../../protocol/state';
 import { type Evidence, type LiveRule, SAMPLE } from './evidence';
 import { groupsOf } from './groups';
 import { holdsKindOf } from './own-objects';
@@ -12,7 +12,9 @@ const LOOP_RUNS = 10;
 const LOOP_MS = 4000;
 const NEEDLESS_RUNS = 5;
 const QUIET_MS = 3000;
-const BOOKKEEPING = /^\/metadata\/(resourceVersion|generation|managedFields)/;
+/** What the server, and some versions of JOSDK, change on every write. */
+const BOOKKEEPING =
+  /^\/metadata\/(resourceVersion|generation|managedFields|annotations\/javaoperatorsdk\.io~1previous)/;
 
 export const reconcileLoop: LiveRule = {
   id: 'reconcile-loop',
@@ -43,7 +45,7 @@ export const reconcileLoop: LiveRule = {
         const { source } = changesOf(evidence, controller, write);
         yield {
           severity: 'hint',
-          message: `${simpleName(write.node ?? '')} writes ${source?.type.kind ?? write.plural} ${listOf(objects)} on every reconcile, and the API server finds nothing to change. The desired object never matches the actual one, usually because the server defaults or rewrites a field. Give that field as the server stores it, or override match.`,
+          message: `${simpleName(write.node ?? '')} writes ${source?.type.kind ?? write.plural} ${listOf(objects)} on every reconcile, and the write changes nothing. The desired object never matches the actual one, usually because the server defaults or rewrites a field. Give that field as the server stores it, or override match.`,
           subject: {
             ...subjectOf(controller, source, write.node),
             primaries: group.map((each) => each.primary),
@@ -63,26 +65,39 @@ function isLooping(evidence: Evidence, { runs, since }: Streak, lastAt: number):
   return proven;
 }
 
+/** Dependents that wrote in every recent run, the last time to no effect. */
 async function needless(
   evidence: Evidence,
   controller: Controller,
   runs: LatestRun[],
 ): Promise<{ primary: string; write: Write }[]> {
+  const suspects = runs.flatMap(({ run, streaks: { rewritten, written } }) => {
+    if (!rewritten || rewritten.runs < NEEDLESS_RUNS) return [];
+    const { write } = rewritten;
+    const same = written.filter(
+      (each) => each.key === write.key && each.resourceVersion === write.resourceVersion,
+    );
+    const noEffect =
+      write.resourceVersion && (same.length > 1 || changesOf(evidence, controller, write).onlyBookkeeping);
+    return noEffect ? [{ primary: run.primary, write }] : [];
+  });
   const found = [];
-  const suspects = runs.filter(({ streaks }) => (streaks.needless?.runs ?? 0) >= NEEDLESS_RUNS);
-  for (const { run, streaks } of suspects.slice(0, SAMPLE)) {
-    if (streaks.needless && (await evidence.primary(controller, run.primary))) {
-      found.push({ primary: run.primary, write: streaks.needless.write });
-    }
+  for (const suspect of suspects.slice(0, SAMPLE)) {
+    if (await evidence.primary(controller, suspect.primary)) found.push(suspect);
   }
   return found;
 }
 
-function changesOf(evidence: Evidence, controller: Controller, write: Write) {
+function changesOf(
+  evidence: Evidence,
+  controller: Controller,
+  write: Write,
+): { source?: Source; fields: string[]; onlyBookkeeping: boolean } {
   const source = controller.inputs
     .map((input) => evidence.source(input.source))
     .find((each) => each && holdsKindOf(each, write));
   const event = source && evidence.history.latestEvent(source.id, controller.name, write.key ?? '');
   const fields = (event?.changes ?? []).map(({ path }) => path).filter((path) => !BOOKKEEPING.test(path));
-  return { source, fields };
+  const isKnown = event?.changes !== undefined && event.resourceVersion === write.resourceVersion;
+  return { source, fields, onlyBookkeeping: isKnown && fields.length === 0 };
 }

@@ -15,8 +15,8 @@ export interface Streaks {
   conflict?: Streak;
   /** Each wrote the same object, and nothing but the primary's own writes caused it. */
   selfTriggered?: Streak;
-  /** In each, a dependent wrote the same object and the server found nothing to change. */
-  needless?: Streak;
+  /** In each, a dependent wrote the same object. */
+  rewritten?: Streak;
   /** Its recent writes, newest last. */
   written: Write[];
 }
@@ -26,16 +26,21 @@ export function advanceStreaks(before: Streaks | undefined, run: ReconcileEntry)
   const wroteVersion = (key?: string, version?: string) =>
     version !== undefined && written.some((write) => write.key === key && write.resourceVersion === version);
   const accepted = run.writes.filter((write) => succeeded(write) && write.verb !== 'delete');
+  // A rate limit or a reschedule adds a timer to the causes, and the loop would go on without it.
+  const events = run.causes.filter(({ kind }) => kind !== 'schedule');
   const isEcho =
-    run.causes.length > 0 &&
+    events.length > 0 &&
     !run.dropped &&
-    run.causes.every((cause) => cause.kind === 'event' && wroteVersion(cause.key, cause.resourceVersion));
+    events.every(({ key, resourceVersion }) => wroteVersion(key, resourceVersion));
   const changing = accepted.filter((write) => !wroteVersion(write.key, write.resourceVersion));
-  const needless = accepted.filter((write) => write.node && !changing.includes(write));
   return {
     conflict: extend(before?.conflict, run, unhandledConflicts(run)),
     selfTriggered: extend(before?.selfTriggered, run, isEcho ? changing : []),
-    needless: extend(before?.needless, run, needless),
+    rewritten: extend(
+      before?.rewritten,
+      run,
+      accepted.filter(({ node }) => node),
+    ),
     written: [...written, ...accepted].slice(-KEPT_VERSIONS),
   };
 }

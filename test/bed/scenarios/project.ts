@@ -1,4 +1,5 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import assert from 'node:assert/strict';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { cacheDir, fingerprint, maven, publish } from '../../../scripts/tools';
 import { classArgs, compileOperator } from '../java';
@@ -6,15 +7,26 @@ import { josdkOf, type Scenario, type Variant } from './scenario';
 
 const fixtures = path.resolve(__dirname, '../../fixtures/operators');
 const SOURCES = 'src/main/java';
-const FIX = /^( *)(?:\/\/|<!--) Fixed:(.*?)(?: -->)?\n(.*\n)/gm;
 
 function textOf(file: string, variant: Variant): string {
   const text = readFileSync(path.join(fixtures, file), 'utf8');
-  if (variant === 'faulty') return text.replace(FIX, '$3');
-  return text
-    .replace(FIX, (_, indent, fixed) => `${indent}${fixed.trim()}\n`)
+  if (variant === 'faulty') return text;
+  const diff = path.join(fixtures, `${file}.diff`);
+  return (existsSync(diff) ? applyDiff(text, readFileSync(diff, 'utf8')) : text)
     .replace('package faulty;', 'package fixed;')
     .replaceAll('.faulty.test"', '.fixed.test"');
+}
+
+/** Finds each hunk by its text, so that an edit elsewhere in the operator leaves the diff valid. */
+function applyDiff(original: string, diff: string): string {
+  const [, ...hunks] = diff.split(/^@@.*\n/m);
+  return hunks.reduce((text, hunk) => {
+    const [before, after] = [/^\+.*\n/gm, /^-.*\n/gm].map((other) =>
+      hunk.replace(other, '').replace(/^./gm, ''),
+    );
+    assert.equal(text.split(before).length, 2, `This hunk does not fit in exactly one place:\n${hunk}`);
+    return text.replace(before, () => after);
+  }, original);
 }
 
 export function sourceOf({ name, josdk }: Scenario, variant: Variant): string {

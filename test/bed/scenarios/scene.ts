@@ -26,7 +26,7 @@ export class Scene {
     this.controller = scenario.name.toLowerCase();
     this.className = `${stage.variant}.${scenario.name}`;
     this.group = `${this.controller}.${stage.variant}.test`;
-    const declared = sourceOf(scenario, stage.variant).matchAll(/@Group\("(.*)"\)[^]*?class (\w+)(.*)/g);
+    const declared = sourceOf(scenario, stage.variant).matchAll(/@Group\("(.*)"\)[^]*?class (\w+)([^{]*)/g);
     this.kinds = [...declared]
       .filter(([, group]) => group === this.group)
       .map(([, , kind, rest]) => ({ kind, namespaced: rest.includes('Namespaced') }));

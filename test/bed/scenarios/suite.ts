@@ -7,8 +7,8 @@ import type { Scenario, Variant } from './scenario';
 import type { Scene } from './scene';
 import { Stage } from './stage';
 
-/** A fault that lasts also uses up its retries. */
-const LATE_SYMPTOM = 'retries-exhausted';
+/** What follows from many faults, once they have lasted. */
+const LATE_SYMPTOMS = ['retries-exhausted', 'cache-out-of-date'];
 
 interface Played {
   scene: Scene;
@@ -61,7 +61,7 @@ export function describeScenarios(scenarios: Scenario[]): void {
           const [cause, ...symptoms] = await scene.until(() => {
             const findings = observer
               .findingsOf(scene)
-              .filter(({ rule }) => rule !== LATE_SYMPTOM || live.includes(rule));
+              .filter(({ rule, causedBy }) => !(causedBy && LATE_SYMPTOMS.includes(rule)));
             assert.deepEqual(
               findings.map(({ rule }) => rule),
               live,
@@ -90,29 +90,32 @@ export function describeScenarios(scenarios: Scenario[]): void {
     });
   }
 
-  it('never found anything in a twin', async () => {
-    const twins = [...observers]
-      .filter(([stage]) => stage.variant === 'fixed')
-      .map(([, observer]) => observer);
-    await Promise.all(twins.map((observer) => observer.lookAgain()));
-    assert.deepEqual(
-      twins.flatMap(({ seen }) => seen),
-      [],
-    );
-  });
-
-  const repairable = scenarios.filter(({ repair }) => repair);
-  if (repairable.length > 0) {
-    it('clears each finding when its fault is repaired', async () => {
-      await Promise.all(
-        repairable.map(async (scenario) => {
-          const { scene, observer } = played.faulty.get(scenario)!;
-          await scenario.repair!(scene);
-          await scene.until(() => assert.deepEqual(observer.findingsOf(scene), []));
-        }),
+  // Mocha runs a suite's own tests before those of the suites in it.
+  describe('afterwards', () => {
+    it('never found anything in a twin', async () => {
+      const twins = [...observers]
+        .filter(([stage]) => stage.variant === 'fixed')
+        .map(([, observer]) => observer);
+      await Promise.all(twins.map((observer) => observer.lookAgain()));
+      assert.deepEqual(
+        twins.flatMap(({ seen }) => seen),
+        [],
       );
     });
-  }
+
+    const repairable = scenarios.filter(({ repair }) => repair);
+    if (repairable.length > 0) {
+      it('clears each finding when its fault is repaired', async () => {
+        await Promise.all(
+          repairable.map(async (scenario) => {
+            const { scene, observer } = played.faulty.get(scenario)!;
+            await scenario.repair!(scene);
+            await scene.until(() => assert.deepEqual(observer.findingsOf(scene), []));
+          }),
+        );
+      });
+    }
+  });
 }
 
 const checked = new Map<string, Promise<{ rule: string; file: string }[]>>();

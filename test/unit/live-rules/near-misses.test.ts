@@ -40,16 +40,22 @@ describe('live rules, on what only looks like a fault', () => {
   it('lets an operator write an object that it does not mean to watch', async () => {
     operator.pages.labelSelector = 'watched';
     operator.reconcile({
-      writes: [
-        { resourceVersion: '7' },
-        { key: 'shop/other', verb: 'patch', resourceVersion: '8', owners: [OWNER] },
-      ],
+      writes: [{ resourceVersion: '7' }, { key: 'shop/other', verb: 'patch', resourceVersion: '8' }],
     });
     assert.deepEqual(await settledRules(), []);
     operator.reconcile({ writes: [{ resourceVersion: '7', owners: [OWNER] }] });
     assert.deepEqual(await operator.rules(), ['selector-excludes-own-object']);
     operator.store(PAGE, { labels: { watched: '' } });
     assert.deepEqual(await operator.rules(), []);
+  });
+
+  it('knows an object as its own when the create is refused and an update follows', async () => {
+    operator.pages.labelSelector = 'watched';
+    operator.reconcile({
+      lookups: [{}],
+      writes: [{ code: 409 }, { verb: 'update', code: 200, resourceVersion: '7' }],
+    });
+    assert.deepEqual(await operator.rules(), ['selector-excludes-own-object']);
   });
 
   it('does not take an answer that the probe could not read for an object with no labels', async () => {
