@@ -47,9 +47,8 @@ async function main(): Promise<void> {
       mainFields: ['module', 'main'],
       external: ['vscode'],
       supported: { 'dynamic-import': false },
-      // web-tree-sitter reads import.meta.url, which CommonJS lacks.
-      define: { 'import.meta.url': 'importMetaUrl' },
-      banner: { js: 'const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
+      // Its ES module declares a require of its own, which hides the real one in a CommonJS bundle.
+      alias: { 'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs' },
       plugins: [separateKubernetesClient],
     }),
     esbuild.build({ ...shared, entryPoints: present({ webview: 'src/webview/main.ts' }), target: 'es2022' }),
