@@ -2,10 +2,12 @@ import type { Finding } from '../model/finding';
 import type { Wiring } from '../model/wiring';
 import { checkWiring } from '../rules/source';
 import type { Files, Frontend } from '../source/frontend';
+import { createGoFrontend } from '../source/go';
 import { createJavaFrontend } from '../source/java';
 
 const languages: { suffix: string; create(files: Files): Promise<Frontend> }[] = [
   { suffix: '.java', create: createJavaFrontend },
+  { suffix: '.go', create: createGoFrontend },
 ];
 
 /** The front ends of the languages that a workspace holds. Each starts when its first file appears. */
