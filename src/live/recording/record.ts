@@ -50,7 +50,7 @@ export async function record(
     await rename(partial, file);
     return result;
   } catch (error) {
-    if (result.frames === 0) await rm(partial, { force: true });
+    if (result.frames === 0) await rm(partial).catch(() => undefined);
     const kept = result.frames > 0 ? ` What was recorded is in ${partial}.` : '';
     throw new Error(`Could not record to ${file}: ${messageOf(error).replace(/\.$/, '')}.${kept}`, {
       cause: error,

@@ -1,0 +1,212 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import * as path from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { parse } from 'yaml';
+import type { Announcement } from '../../../src/protocol/routes';
+import { cacheglass, cacheglassJson } from '../../bed/cli';
+import { type Cluster, sharedCluster } from '../../bed/cluster';
+import { announcementOf } from '../../bed/java';
+import { book, LIBRARY_SOURCE, rack, reconciled, startLibrary } from '../../bed/library';
+import { type Child, temporaryFolder } from '../../bed/processes';
+
+const SECRET = 'correct horse battery';
+
+describe('the command line on a real operator', () => {
+  let cluster: Cluster,
+    operator: Child,
+    announced: Announcement,
+    a: string,
+    b: string,
+    unwatched: string,
+    pid: number;
+
+  before(async () => {
+    cluster = await sharedCluster();
+    [a, b, unwatched] = [
+      await cluster.api.namespace('a'),
+      await cluster.api.namespace('b'),
+      await cluster.api.namespace('c'),
+    ];
+    operator = await startLibrary(cluster, [a, b]);
+    announced = await announcementOf(operator);
+    pid = operator.pid;
+    const objects = [
+      book(a, 'dune', { colour: 'red', rack: 'fiction' }, 'the \u001b[31mspice'),
+      book(a, 'emma', { colour: 'blue', rack: 'classics' }),
+      book(b, 'emma', { colour: 'blue' }),
+      book(a, 'plain', { rack: 'fiction' }),
+      book(unwatched, 'far', { colour: 'red', rack: 'fiction' }),
+      rack(a, 'fiction', SECRET),
+    ];
+    for (const object of objects) await cluster.api.apply(object);
+    await reconciled(cluster.api, rack(a, 'fiction'), 1);
+    await cluster.api.patch(rack(a, 'fiction'), { spec: { again: 'once' } });
+    await reconciled(cluster.api, rack(a, 'fiction'), 1);
+  });
+  after(() => operator?.stop());
+
+  const keys = async (...args: (string | number)[]) => {
+    const { json } = await cacheglassJson(['get', pid, ...args]);
+    return [
+      json.total,
+      json.items.map((item: { namespace: string; name: string }) => `${item.namespace}/${item.name}`),
+    ];
+  };
+
+  it('lists it without its token', async () => {
+    const { json, stdout } = await cacheglassJson(['ps']);
+    assert.equal(json.operators.find((each: { pid: number }) => each.pid === pid).url, announced.url);
+    assert.ok(!stdout.includes(announced.token));
+  });
+
+  it('shows its status by pid and by URL, and names the failed step for a wrong token', async () => {
+    assert.match(
+      (await cacheglass(['status', pid])).stdout,
+      new RegExp(`books +ConfigMap +3 +${a},${b} +colour +watching`),
+    );
+    const { json } = await cacheglassJson(['status', announced.url]);
+    assert.deepEqual(json.framework, { name: 'josdk', version: '5.5.0' });
+    const refused = await cacheglass(['status', announced.url], { env: { CACHEGLASS_TOKEN: 'wrong' } });
+    assert.equal(refused.code, 2);
+    assert.match(refused.stderr, /Could not authenticate: .*refused the token/);
+  });
+
+  it('lists a cache, filtered and limited', async () => {
+    assert.deepEqual(await keys('ConfigMap'), [3, [`${a}/dune`, `${a}/emma`, `${b}/emma`]]);
+    assert.deepEqual(await keys('configmaps', '--limit', 1), [3, [`${a}/dune`]]);
+    assert.deepEqual(await keys('ConfigMap', '-n', a, '-l', 'colour in (blue)', '--source', 'books'), [
+      1,
+      [`${a}/emma`],
+    ]);
+  });
+
+  it('prints one object, with no terminal escape and no Secret value', async () => {
+    const { stdout } = await cacheglass(['get', pid, 'ConfigMap', 'dune']);
+    assert.equal(parse(stdout).data.text, 'the \u001b[31mspice');
+    assert.ok(!stdout.includes('\u001b'));
+    const { json } = await cacheglassJson(['get', pid, 'Secret', `${a}/fiction`]);
+    assert.deepEqual(Object.keys(json.data), ['code']);
+    assert.notEqual(json.data.code, btoa(SECRET));
+  });
+
+  it('says what is wrong with a question', async () => {
+    const cases: [string[], number, RegExp][] = [
+      [['get', 'ConfigMap', 'emma'], 2, /several.*-n/],
+      [['get', 'ConfigMap', 'absent'], 1, /holds no ConfigMap absent/],
+      [['get', 'Pod'], 2, /caches no Pod\. It caches: .*ConfigMap/],
+      [['get', 'ConfigMap', '-l', 'a in b'], 2, /selector/i],
+      [['get', 'ConfigMap', '--limit', 'many'], 2, /whole number/],
+      [['explain', 'fiction', 'ConfigMap/dune'], 2, /Write Kind\/name/],
+    ];
+    for (const [[command, ...args], code, message] of cases) {
+      const result = await cacheglass([command!, pid, ...args]);
+      assert.equal(result.code, code, args.join(' '));
+      assert.match(result.stderr, message);
+    }
+  });
+
+  it('finds nothing wrong, and says when the cluster was not checked', async () => {
+    const checked = await cacheglassJson(['diagnose', pid, '--kubeconfig', cluster.kubeconfig]);
+    assert.deepEqual([checked.code, checked.json], [0, { findings: [], notChecked: [] }]);
+    const alone = await cacheglassJson(['diagnose', pid]);
+    assert.deepEqual([alone.code, alone.json.findings], [0, []]);
+    assert.match(alone.json.notChecked[0], /no kubeconfig/);
+  });
+
+  describe('explain', () => {
+    const explain = async (secondary: string, ...args: string[]) => {
+      const { code, json } = await cacheglassJson([
+        'explain',
+        pid,
+        'Rack/fiction',
+        secondary,
+        '--project',
+        LIBRARY_SOURCE,
+        ...args,
+      ]);
+      return {
+        code,
+        last: json.steps.at(-1),
+        steps: json.steps.map((each: { step: string; status: string }) => `${each.step} ${each.status}`),
+      };
+    };
+    const withCluster = (secondary: string) => explain(secondary, '--kubeconfig', cluster.kubeconfig);
+
+    it('passes every link for an object that the primary sees', async () => {
+      const links = [
+        'exists',
+        'permitted',
+        'namespace',
+        'selector',
+        'watch',
+        'cached',
+        'mapped',
+        'indexed',
+        'returned',
+      ];
+      const { code, steps } = await withCluster('ConfigMap/dune');
+      assert.deepEqual([code, steps], [0, links.map((link) => `${link} ok`)]);
+      assert.deepEqual((await explain('ConfigMap/dune')).steps, ['exists notChecked', ...steps.slice(1)]);
+    });
+
+    const breaks: [string, () => string, RegExp, string?][] = [
+      ['exists', () => 'ConfigMap/absent', /does not exist/],
+      ['source', () => 'Pod/any', /no event source for Pod/],
+      ['namespace', () => `ConfigMap/${unwatched}/far`, /watches only/],
+      ['selector', () => 'ConfigMap/plain', /it has rack=fiction, which fails colour/, 'withLabelSelector'],
+      ['mapped', () => `ConfigMap/${a}/emma`, /gave it to .*classics, not to .*fiction/, 'new ResourceID'],
+    ];
+    for (const [step, secondary, message, code] of breaks) {
+      it(`stops at "${step}"`, async () => {
+        const { code: exitCode, last } = await withCluster(secondary());
+        assert.deepEqual([exitCode, last.step, last.status], [1, step, 'broken']);
+        assert.match(last.message, message);
+        if (code)
+          assert.ok(
+            readFileSync(last.file, 'utf8').split('\n')[last.line - 1]!.includes(code),
+            JSON.stringify(last),
+          );
+      });
+    }
+
+    it('says why a reconcile ran, and which filter dropped a later change', async () => {
+      await cluster.api.patch(rack(a, 'fiction'), { metadata: { labels: { dusted: 'yes' } } });
+      const { stdout } = await cacheglass(['explain', pid, `Rack/${a}/fiction`]);
+      assert.match(stdout, new RegExp(`ran .* because Rack ${a}/fiction changed`));
+      assert.match(
+        stdout,
+        new RegExp(`dropped +Rack ${a}/fiction changed.* the filter .* dropped the event`),
+      );
+    });
+  });
+
+  it('records it, and reads the recording as it read the operator', async () => {
+    const [bare, whole] = ['bare', 'with bodies'].map((name) =>
+      path.join(temporaryFolder(), `${name}.cacheglass`),
+    ) as [string, string];
+    assert.equal((await cacheglass(['record', pid, '-o', bare])).code, 0);
+    assert.equal((await cacheglass(['record', pid, '-o', whole, '--bodies', '--for', '1s'])).code, 0);
+    assert.deepEqual(
+      await cacheglass(['get', bare, 'ConfigMap']),
+      await cacheglass(['get', pid, 'ConfigMap']),
+    );
+    assert.deepEqual(
+      (await cacheglassJson(['get', whole, 'ConfigMap', 'dune'])).json,
+      (await cacheglassJson(['get', pid, 'ConfigMap', 'dune'])).json,
+    );
+    assert.match((await cacheglass(['get', bare, 'ConfigMap', 'dune'])).stderr, /made without object bodies/);
+    assert.match(
+      (await cacheglass(['explain', bare, 'Rack/fiction', `ConfigMap/${a}/emma`])).stdout,
+      /✗ mapped/,
+    );
+
+    const [bareText, wholeText] = [bare, whole].map((file) => gunzipSync(readFileSync(file)).toString()) as [
+      string,
+      string,
+    ];
+    assert.ok(wholeText.includes('spice') && !bareText.includes('spice'));
+    for (const secret of [SECRET, btoa(SECRET), announced.token])
+      assert.ok(!bareText.includes(secret), secret);
+  });
+});
