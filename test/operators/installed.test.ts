@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import * as path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { findProgram, run } from '../../scripts/tools';
+import { packageFile } from '../../src/package-files';
+import { sharedCluster } from '../bed/cluster';
+import { copyExample } from '../bed/example';
+import { announcementOf } from '../bed/java';
+import { book, rack, reconciled, startLibrary } from '../bed/library';
+import { temporaryFolder } from '../bed/processes';
+
+const npm = (cwd: string, ...args: string[]) => run(findProgram('npm')!, args, { cwd });
+
+describe('the command line, installed outside the checkout', function () {
+  this.timeout(900_000);
+
+  const ways: Record<string, (folder: string) => Promise<string>> = {
+    'the tarball': async (folder) =>
+      path.join(
+        folder,
+        (await npm(packageFile(), 'pack', '--silent', '--pack-destination', folder))
+          .trim()
+          .split('\n')
+          .at(-1)!,
+      ),
+    'a git URL of the last commit': async () => `git+${pathToFileURL(packageFile())}`,
+  };
+  for (const [way, packageFor] of Object.entries(ways)) {
+    it(`checks source and reads a running operator, from ${way}`, async () => {
+      const folder = copyExample(path.join(temporaryFolder(), 'my tools'));
+      writeFileSync(path.join(folder, 'package.json'), '{}');
+      await npm(folder, 'install', await packageFor(temporaryFolder()));
+      const cli = (...args: string[]) =>
+        run(path.join(folder, 'node_modules', '.bin', 'cacheglass'), args, { cwd: folder });
+      await assert.rejects(cli('check', 'src', '--format', 'sarif'), /"ruleId": "mapper-scope-mismatch"/);
+
+      const cluster = await sharedCluster();
+      const namespace = await cluster.api.namespace();
+      const agent = (await cli('agent-path')).trim();
+      assert.ok(agent.includes('my tools'), agent);
+      const operator = await startLibrary(cluster, [namespace], {
+        agent: false,
+        jvmArgs: [`-javaagent:${agent}`],
+      });
+      try {
+        await announcementOf(operator);
+        await cluster.api.apply(book(namespace, 'dune', { colour: 'red', rack: 'fiction' }));
+        await cluster.api.apply(rack(namespace, 'fiction'));
+        await reconciled(cluster.api, rack(namespace, 'fiction'), 1);
+        assert.match(await cli('get', `${operator.pid}`, 'ConfigMap'), /dune/);
+        assert.match(
+          await cli(
+            'explain',
+            `${operator.pid}`,
+            'Rack/fiction',
+            'ConfigMap/dune',
+            '--kubeconfig',
+            cluster.kubeconfig,
+          ),
+          /✓ exists/,
+        );
+      } finally {
+        await operator.stop();
+      }
+    });
+  }
+});
