@@ -1,0 +1,36 @@
+// The probe's memory over twenty minutes of churn with a client attached, beside the same operator without a probe.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attach, localTarget } from '../../src/live';
+import { Diagnoser } from '../../src/rules/live';
+import { startLibrary } from '../bed/library';
+import { BigLibrary, FULL_COMPILER, liveHeap } from './big-library';
+import { benchmark, judge, median } from './measure';
+
+const MINUTES = 20;
+const EDITS_PER_SECOND = 20;
+
+benchmark(async () => {
+  const library = await BigLibrary.start(5000);
+  const plain = await startLibrary(library.cluster, [], { agent: false, jvmArgs: FULL_COMPILER });
+  const session = await attach(localTarget(library.announcement));
+  const diagnoser = new Diagnoser(session);
+  const extra: number[] = [];
+  let findings = 0;
+  for (let minute = 0; minute < MINUTES; minute++) {
+    for (const end = Date.now() + 60_000; Date.now() < end;) {
+      const edits = Array.from({ length: EDITS_PER_SECOND }, () => library.edit());
+      findings += (await Promise.all([diagnoser.diagnose(), sleep(1000), ...edits]))[0].length;
+    }
+    extra.push((await liveHeap(library.operator)) - (await liveHeap(plain)));
+  }
+  const { oldest, latest } = await session.read('history', { limit: 0 });
+  console.log(`MB more than without a probe, each minute: ${extra.map((each) => each.toFixed(1)).join(' ')}`);
+  console.log(`The history holds entries ${oldest} to ${latest}.`);
+  judge("the probe's heap at its largest, in MB", Math.max(...extra), { atMost: 32 });
+  judge(
+    'its growth from minutes 11-15 to 16-20, in MB',
+    median(extra.slice(15)) - median(extra.slice(10, 15)),
+    { atMost: 1 },
+  );
+  judge('findings on this correct operator', findings, { atMost: 0 });
+});
