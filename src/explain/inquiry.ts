@@ -7,6 +7,7 @@ import type { EventEntry, HistoryEntry, ReconcileEntry } from '../protocol/histo
 import type { ObjectSummary } from '../protocol/objects';
 import type { Query } from '../protocol/routes';
 import type { Controller, Input, Source, State } from '../protocol/state';
+import { subjectOf as subjectOfSource } from '../rules/live/wording';
 import type { Evidence } from './explanation';
 
 /** One object on its way, through one source, to one primary. */
@@ -75,17 +76,5 @@ export function subjectOf(
   { controller, source, primary, key }: Pick<Inquiry, 'controller' | 'source' | 'primary' | 'key'>,
   part?: Subject['part'],
 ): Subject {
-  const node = controller.workflows?.flatMap(({ nodes }) => nodes).find((each) => each.source === source.id);
-  return {
-    controller: controller.name,
-    controllerCode: controller.code,
-    sourceId: source.id,
-    sourceName: source.name,
-    kind: source.type.kind,
-    node: node?.name,
-    code: source.code,
-    part,
-    primaries: [primary],
-    objects: [key],
-  };
+  return { ...subjectOfSource(controller, source), part, primaries: [primary], objects: [key] };
 }

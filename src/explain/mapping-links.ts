@@ -3,9 +3,10 @@ import { describeDuration } from '../model/health';
 import { parseKey } from '../model/keys';
 import type { Lookup, ReconcileEntry } from '../protocol/history';
 import { MAX_LIMIT } from '../protocol/routes';
+import { describeFailure } from '../rules/live/failures';
+import { listOf } from '../rules/live/wording';
 import { broken, type Link, notChecked, ok, type Outcome } from './explanation';
 import { type Inquiry, subjectOf } from './inquiry';
-import { describeFailure, listOf } from './words';
 
 export const mappingLinks: Link<Inquiry>[] = [
   ['mapped', mapped],
@@ -51,7 +52,7 @@ async function mapped(inquiry: Inquiry): Promise<Outcome | undefined> {
     return ok(`The mapper gives it to ${primary}.`);
   if (event?.error)
     return broken(
-      `The mapper threw ${describeFailure(event.error)}`,
+      `The mapper threw ${describeFailure(event.error)}.`,
       undefined,
       subjectOf(inquiry, 'mapper'),
     );
@@ -159,7 +160,7 @@ function returned(inquiry: Inquiry): Outcome {
         subject?.controller === reconcile.controller &&
         ['ambiguous-secondary', 'unknown-index', 'missing-event-source'].includes(rule),
     )?.rule;
-    return broken(`${when} threw ${describeFailure(failure)}`, rule, subjectOf(inquiry, 'lookup'));
+    return broken(`${when} threw ${describeFailure(failure)}.`, rule, subjectOf(inquiry, 'lookup'));
   }
   const collapsed = lookups.find(({ foundCount, returnedCount }) => returnedCount < foundCount);
   if (collapsed) {

@@ -2,6 +2,8 @@ import type { Reader } from '../live/session';
 import { describeDuration } from '../model/health';
 import type { Cause, EventEntry } from '../protocol/history';
 import type { Primary } from '../protocol/primaries';
+import { describeFailure } from '../rules/live/failures';
+import { listOf } from '../rules/live/wording';
 import { deliveryLinks } from './delivery-links';
 import {
   broken,
@@ -17,7 +19,6 @@ import {
 } from './explanation';
 import { historyOf, inquire, type Inquiry, subjectOf } from './inquiry';
 import { controllerFor, primarySourceOf, type Reference, resolveKey } from './references';
-import { describeFailure, listOf } from './words';
 
 const RECENT_EVENTS = 1000;
 
@@ -104,7 +105,7 @@ function ran(inquiry: Inquiry): Outcome {
     return notChecked('The history holds no reconcile of it: it ran before the probe started, or long ago.');
   const causes = listOf(last.causes.map((cause) => describeCause(inquiry, cause, last.attempt)));
   const ending = last.error
-    ? `It failed with ${describeFailure(last.error)}`
+    ? `It failed with ${describeFailure(last.error)}.`
     : `It ${last.outcome === 'rescheduled' ? 'asked to run again' : last.outcome}.`;
   const message = `A ${last.kind} ran ${describeDuration(inquiry.state.now - last.startedAt)} ago, ${causes ? `because ${causes}` : 'for a cause that the probe did not see'}. ${ending}`;
   return { status: last.error ? 'note' : 'ok', message };
@@ -169,7 +170,7 @@ async function dropped(inquiry: PrimaryInquiry): Promise<Outcome> {
 }
 
 function describeFate({ fate, filter, primaries = [], error }: EventEntry): string {
-  if (error) return `handling the event threw ${describeFailure(error)}`;
+  if (error) return `handling the event threw ${describeFailure(error)}.`;
   if (fate === 'ownWrite') return "the event was skipped as the operator's own write.";
   if (fate !== 'filtered') return `the mapper gave the event to ${listOf(primaries) || 'no primary'}.`;
   const generation = /generation/i.test(filter ?? '')
