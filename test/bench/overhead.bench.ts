@@ -4,13 +4,15 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { attach, localTarget } from '../../src/live';
 import { Cluster } from '../bed/cluster';
+import { eventually } from '../bed/eventually';
+import { launchGoSample } from '../bed/go';
 import { announcementOf } from '../bed/java';
-import { rack, reconciled, startLibrary } from '../bed/library';
+import { book, rack, reconciled, startLibrary } from '../bed/library';
 import type { Child } from '../bed/processes';
 import { FULL_COMPILER } from './big-library';
 import { benchmark, forEachOf, judge, median, spread } from './measure';
 
-const RACKS = 250;
+const PRIMARIES = 250;
 const WARM_UP_ROUNDS = 12;
 const ROUNDS = 12;
 const ROLES = ['no probe', 'no probe again', 'probe', 'probe and client'] as const;
@@ -29,34 +31,57 @@ function cpuByThread({ pid }: Child): Map<string, number> {
   return times;
 }
 
-async function compare(
-  language: string,
-  cluster: Cluster,
-  start: (namespace: string, probe: boolean) => Promise<Child>,
-) {
-  const { api } = cluster;
-  const subjects: { namespace: string; operator: Child; costs: number[] }[] = [];
-  for (const role of ROLES) {
-    const namespace = await api.namespace();
-    subjects.push({ namespace, operator: await start(namespace, role.startsWith('probe')), costs: [] });
-  }
+interface Subject {
+  operator: Child;
+  /** Changes one primary. */
+  change(name: string, text: string): Promise<unknown>;
+  /** Resolves when the operator has acted on that change. */
+  settled(name: string, text: string): Promise<unknown>;
+}
+
+async function javaSubject(cluster: Cluster, probe: boolean): Promise<Subject> {
+  const namespace = await cluster.api.namespace();
+  return {
+    operator: await startLibrary(cluster, [namespace], { agent: probe && '', jvmArgs: FULL_COMPILER }),
+    change: (name, text) => cluster.api.apply(rack(namespace, name, text)),
+    settled: (name) => reconciled(cluster.api, rack(namespace, name), 0),
+  };
+}
+
+async function goSubject(cluster: Cluster, probe: boolean): Promise<Subject> {
+  const { api, group, namespace, operator } = await launchGoSample({
+    cluster,
+    env: { CACHEGLASS_ENABLE: probe ? '1' : '' },
+  });
+  return {
+    operator,
+    change: (name, text) =>
+      api.apply({ apiVersion: `${group}/v1`, kind: 'Widget', metadata: { namespace, name }, spec: { text } }),
+    settled: (name, text) =>
+      eventually(async () => assert.equal((await api.get(book(namespace, name)))?.data.text, text)),
+  };
+}
+
+async function compare(language: string, start: (probe: boolean) => Promise<Subject>) {
+  const subjects: (Subject & { costs: number[] })[] = [];
+  for (const role of ROLES) subjects.push({ ...(await start(role.startsWith('probe'))), costs: [] });
   const session = await attach(localTarget(await announcementOf(subjects[3]!.operator)));
   for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
     const before = subjects.map(({ operator }) => cpuByThread(operator));
-    const rackAt = (index: number) =>
-      rack(
-        subjects[(index + round) % ROLES.length]!.namespace,
-        `rack-${Math.floor(index / ROLES.length)}`,
-        `round ${round}`,
-      );
-    await forEachOf(0, RACKS * ROLES.length, (index) => api.apply(rackAt(index)), 4);
-    await forEachOf(0, RACKS * ROLES.length, (index) => reconciled(api, rackAt(index), 0), 4);
+    for (const step of ['change', 'settled'] as const) {
+      const job = (index: number) =>
+        subjects[(index + round) % ROLES.length]![step](
+          `p${Math.floor(index / ROLES.length)}`,
+          `round ${round}`,
+        );
+      await forEachOf(0, PRIMARIES * ROLES.length, job, 4);
+    }
     subjects.forEach(({ operator, costs }, index) => {
       const used = [...cpuByThread(operator)].reduce(
         (sum, [thread, time]) => sum + time - (before[index]!.get(thread) ?? 0),
         0,
       );
-      if (round >= WARM_UP_ROUNDS) costs.push(used / RACKS / 1000);
+      if (round >= WARM_UP_ROUNDS) costs.push(used / PRIMARIES / 1000);
     });
   }
   assert.equal(session.status.kind, 'live');
@@ -76,7 +101,6 @@ async function compare(
 
 benchmark(async () => {
   const cluster = await Cluster.start();
-  await compare('Java', cluster, (namespace, probe) =>
-    startLibrary(cluster, [namespace], { agent: probe && '', jvmArgs: FULL_COMPILER }),
-  );
+  await compare('Java', (probe) => javaSubject(cluster, probe));
+  await compare('Go', (probe) => goSubject(cluster, probe));
 });
