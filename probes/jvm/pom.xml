@@ -10,7 +10,8 @@
     <maven.compiler.release>11</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <!-- The formatter and the linter cover the examples and the tests' operators too. -->
+    <!-- The formatter and the linter cover the example and the tests' programs too, but not
+         test/fixtures/operators, where lines and imports serve both a fault and its correction. -->
     <repository>${project.basedir}/../..</repository>
   </properties>
 
@@ -122,6 +123,8 @@
             <includes>
               <include>probes/jvm/src/**/*.java</include>
               <include>examples/*/src/**/*.java</include>
+              <include>test/fixtures/attach/**/*.java</include>
+              <include>test/fixtures/library/**/*.java</include>
               <include>test/fixtures/probe/**/*.java</include>
             </includes>
             <googleJavaFormat>
@@ -147,6 +150,8 @@
           <sourceDirectories>
             <sourceDirectory>src/main/java</sourceDirectory>
             <sourceDirectory>${repository}/examples/website-operator/src</sourceDirectory>
+            <sourceDirectory>${repository}/test/fixtures/attach</sourceDirectory>
+            <sourceDirectory>${repository}/test/fixtures/library</sourceDirectory>
             <sourceDirectory>${repository}/test/fixtures/probe</sourceDirectory>
           </sourceDirectories>
         </configuration>

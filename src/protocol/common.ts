@@ -4,7 +4,7 @@ export const PROTOCOL_VERSION = 1;
 
 /** An enumeration that a later probe may extend: a value that this client does not know reads as `unknown`. */
 export function openEnum<const T extends string>(...values: T[]): z.ZodType<T | 'unknown'> {
-  const known: z.ZodType<T | 'unknown'> = z.enum([...values, 'unknown']) as z.ZodType<T | 'unknown'>;
+  const known: z.ZodType<T | 'unknown'> = z.enum([...values, 'unknown']);
   return known.catch('unknown');
 }
 

@@ -4,7 +4,7 @@ import { Announcement, Changed, routes } from './routes';
 
 const messages: Record<string, z.ZodType> = {
   ...Object.fromEntries(
-    Object.entries(routes).flatMap(([name, { query, answer }]) => [
+    Object.entries(routes).flatMap(([name, { query, answer }]): [string, z.ZodType][] => [
       [`${name}.query`, query],
       [`${name}.answer`, answer],
     ]),

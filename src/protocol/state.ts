@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CodeRef, Count, Failure, openEnum, ResourceType, Time, Unavailable } from './common';
+import { CodeRef, Count, Failure, Key, openEnum, ResourceType, Time, Unavailable } from './common';
 
 export const Info = z.object({
   protocol: z.number().int(),
@@ -22,6 +22,7 @@ export const WatchError = z.object({
   code: z.number().int().optional(),
   reason: z.string().optional(),
   message: z.string().optional(),
+  key: Key.optional().describe('The object that a watch delivered and the client could not decode.'),
   payloadType: z.string().optional().describe("The class that the client decoded the server's Status into."),
 });
 export type WatchError = z.infer<typeof WatchError>;

@@ -271,6 +271,15 @@ describe('the Java probe on an operator with less common wiring', () => {
     assert.ok(latest - oldest < 32_768);
   });
 
+  it('names the object that stopped an informer', async () => {
+    await bench.widget('garbled', { block: { not: 'a boolean' } });
+    await eventually(async () => {
+      const [informer] = (await bench.source('variety/Widget')).informers;
+      assert.deepEqual([informer?.running, informer?.failing?.last.key], [false, bench.key('garbled')]);
+      assert.match(informer!.stoppedBy!.type, /WatcherException/);
+    });
+  });
+
   it('withdraws its announcement when the operator ends', async () => {
     const { operator } = bench.subject;
     await operator.stop('SIGTERM');

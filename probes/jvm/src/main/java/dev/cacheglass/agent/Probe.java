@@ -69,7 +69,7 @@ final class Probe {
       Runnable open =
           () -> {
             try {
-              open(options);
+              open();
             } catch (IOException | IllegalArgumentException e) {
               Threads.warn(e.getMessage() + " The probe is off.");
               close();
@@ -101,20 +101,20 @@ final class Probe {
       }
     }
     synchronized (this) {
-      open(options);
+      open();
       // The one who attaches may look in another folder than the first did.
-      announce(given);
+      announce(given.discoveryDir());
       return endpoint.url();
     }
   }
 
-  private synchronized void open(Options given) throws IOException {
+  private synchronized void open() throws IOException {
     if (endpoint != null || closed) {
       return;
     }
-    int port = given.port();
-    token = given.token();
-    name = given.name();
+    int port = options.port();
+    token = options.token();
+    name = options.name();
     instance = Options.random(9);
     startedAt = System.currentTimeMillis();
     var routes = new Routes(facts, recorder.watches, this::info, this::hookFaults);
@@ -128,13 +128,13 @@ final class Probe {
     shutdownHook = Threads.daemon("close", this::close);
     Runtime.getRuntime().addShutdownHook(shutdownHook);
     if (!late) {
-      announce(given);
+      announce(options.discoveryDir());
     }
   }
 
-  private void announce(Options given) {
+  private void announce(Path folder) {
     long pid = ProcessHandle.current().pid();
-    Path file = given.discoveryDir().resolve(pid + ".json");
+    Path file = folder.resolve(pid + ".json");
     Json announcement =
         Json.of("protocol", PROTOCOL)
             .with("instance", instance)

@@ -12,8 +12,10 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 
 /** What the probe remembers of one controller. */
 public final class ControllerFacts {
@@ -33,9 +35,11 @@ public final class ControllerFacts {
   private final WeakReference<Object> controller;
   private final WeakIdentityMap<WorkflowShape> shapes = new WeakIdentityMap<>();
   private final Map<String, WorkflowShape> workflows = new LinkedHashMap<>();
+  private final Runnable onNewWorkflow;
   private volatile Libraries libraries;
 
-  ControllerFacts(String name, Object controller) {
+  ControllerFacts(String name, Object controller, Runnable onNewWorkflow) {
+    this.onNewWorkflow = onNewWorkflow;
     this.name = name;
     this.controller = new WeakReference<>(controller);
   }
@@ -87,8 +91,7 @@ public final class ControllerFacts {
 
   /** The managed workflow, those in the reconciler's fields, and any other that was seen to run. */
   public List<WorkflowShape> workflows() {
-    List<Object> held = new ArrayList<>(heldWorkflows().values());
-    held.forEach(workflow -> shape(workflow, () -> {}));
+    heldWorkflows().values().forEach(this::shape);
     synchronized (this) {
       return new ArrayList<>(workflows.values());
     }
@@ -121,26 +124,26 @@ public final class ControllerFacts {
   /**
    * Null past the limit. Workflows with the same nodes count as one: some are built on each run.
    */
-  public WorkflowShape shape(Object workflow, Runnable onNew) {
+  public WorkflowShape shape(Object workflow) {
     WorkflowShape known = shapes.get(workflow);
     if (known != null) {
       return known;
     }
     var shape = new WorkflowShape(workflow);
-    heldWorkflows()
-        .forEach((id, held) -> shape.id = held == workflow && shape.id == null ? id : shape.id);
+    Optional<String> heldAs =
+        heldWorkflows().entrySet().stream()
+            .filter(held -> held.getValue() == workflow)
+            .map(Map.Entry::getKey)
+            .findFirst();
     synchronized (this) {
-      if (shape.id == null) {
-        shape.id =
-            Names.unique(
-                "standalone",
-                id -> workflows.containsKey(id) && !workflows.get(id).hasSameNodes(shape));
-      }
+      Predicate<String> taken =
+          id -> workflows.containsKey(id) && !workflows.get(id).hasSameNodes(shape);
+      shape.id = heldAs.orElseGet(() -> Names.unique("standalone", taken));
       if (workflows.size() >= MAX_WORKFLOWS && !workflows.containsKey(shape.id)) {
         return null;
       }
       if (workflows.put(shape.id, shape) == null) {
-        onNew.run();
+        onNewWorkflow.run();
       }
     }
     return shapes.putIfAbsent(workflow, shape);

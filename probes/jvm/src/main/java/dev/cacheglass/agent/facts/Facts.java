@@ -70,7 +70,9 @@ public final class Facts {
     controllers.removeIf(other -> other.failedToStart && other.name.equals(configured));
     String name =
         Names.unique(configured, taken -> controllers.stream().anyMatch(c -> c.name.equals(taken)));
-    var facts = byController.putIfAbsent(controller, new ControllerFacts(name, controller));
+    var facts =
+        byController.putIfAbsent(
+            controller, new ControllerFacts(name, controller, this::stateChanged));
     controllers.add(facts);
     controllers.sort(Comparator.comparing(each -> each.name));
     onController.run();

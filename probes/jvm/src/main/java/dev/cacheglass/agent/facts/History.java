@@ -15,7 +15,7 @@ public final class History {
 
   private static final int MAX_ENTRIES = 1 << 15;
 
-  /** With the fingerprints of Secrets and the arrays here, the total stays under 32 MB. */
+  /** With the arrays here and what {@link Changes} keeps, the total stays under 32 MB. */
   private static final long MAX_WEIGHT = 26L << 20;
 
   private final Json[] entries = new Json[MAX_ENTRIES];

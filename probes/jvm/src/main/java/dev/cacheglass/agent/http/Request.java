@@ -10,11 +10,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** The head of an HTTP request. No route takes a body. */
 public final class Request {
   private static final int MAX_LINE = 8192;
   private static final int MAX_HEADER_BYTES = 16384;
+  private static final Pattern COUNT = Pattern.compile("\\d{1,18}");
   private static final int DEFAULT_LIMIT = 100;
   private static final int MAX_LIMIT = 5000;
 
@@ -128,7 +130,7 @@ public final class Request {
 
   public long count(String name, long fallback) {
     String value = text(name);
-    if (value != null && !value.matches("\\d{1,18}")) {
+    if (value != null && !COUNT.matcher(value).matches()) {
       throw Refusal.badRequest(name + " must be a whole number, 0 or more.");
     }
     return value == null ? fallback : Long.parseLong(value);

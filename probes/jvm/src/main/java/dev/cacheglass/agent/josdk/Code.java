@@ -1,6 +1,7 @@
 package dev.cacheglass.agent.josdk;
 
 import dev.cacheglass.agent.support.Json;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Names places in the operator's code. */
@@ -8,15 +9,28 @@ public final class Code {
   /** What the JVM, Quarkus and Spring append to the name of a class that they derive. */
   private static final Pattern DERIVED = Pattern.compile("(\\$\\$|_ClientProxy|_Subclass).*");
 
-  private static final Pattern LIBRARY =
-      Pattern.compile(
-          "(java|jdk|sun|io\\.fabric8|dev\\.cacheglass\\.agent"
-              + "|io\\.javaoperatorsdk\\.operator\\.(api|processing))\\..*");
+  private static final ClassValue<String> NAMES =
+      new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> type) {
+          return DERIVED.matcher(type.getName()).replaceFirst("");
+        }
+      };
+
+  private static final List<String> LIBRARIES =
+      List.of(
+          "java.",
+          "jdk.",
+          "sun.",
+          "io.fabric8.",
+          "io.javaoperatorsdk.operator.api.",
+          "io.javaoperatorsdk.operator.processing.",
+          "dev.cacheglass.agent.");
 
   private Code() {}
 
   public static String className(Object object) {
-    return DERIVED.matcher(object.getClass().getName()).replaceFirst("");
+    return NAMES.get(object.getClass());
   }
 
   public static Json of(Object object) {
@@ -36,7 +50,12 @@ public final class Code {
   }
 
   public static boolean isLibrary(String className) {
-    return LIBRARY.matcher(className).matches();
+    for (String prefix : LIBRARIES) {
+      if (className.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The innermost frame of this thread that is the operator's own. */

@@ -5,6 +5,7 @@ import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.Snapshots;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** One index of an informer source, read without calling its mapper or indexer. */
 public final class Index {
@@ -97,23 +99,40 @@ public final class Index {
       return parts.get(0).getKey().size();
     }
     Set<String> values = new HashSet<>();
-    forEach(any -> true, (value, member) -> values.add(value));
+    forEach((value, members) -> values.add(value));
     return values.size();
   }
 
-  /** Gives each wanted value with the key of each object under it. */
-  public void forEach(Predicate<String> wanted, BiConsumer<String, String> each) {
+  /** Gives each value that has objects, once, with a way to read their keys. */
+  public void forEach(BiConsumer<String, Supplier<List<String>>> each) {
+    // The informers of several namespaces can have the same value.
+    Map<String, List<Supplier<List<String>>>> shared = new HashMap<>();
+    BiConsumer<String, Supplier<List<String>>> found =
+        parts.size() == 1
+            ? each
+            : (value, keys) -> shared.computeIfAbsent(value, first -> new ArrayList<>()).add(keys);
     for (var part : parts) {
       for (var entry : Snapshots.copy(part.getKey().entrySet(), part.getValue())) {
-        String value = text(entry.getKey());
-        if (wanted.test(value)) {
-          for (Object member :
-              Snapshots.copy(Layout.indexMembers(entry.getValue()), part.getValue())) {
-            each.accept(value, text(member));
-          }
+        Collection<?> members = Layout.indexMembers(entry.getValue());
+        if (!members.isEmpty()) {
+          found.accept(text(entry.getKey()), () -> keys(members, part.getValue()));
         }
       }
     }
+    shared.forEach(
+        (value, all) ->
+            each.accept(
+                value,
+                () ->
+                    all.stream()
+                        .flatMap(keys -> keys.get().stream())
+                        .collect(Collectors.toList())));
+  }
+
+  private List<String> keys(Collection<?> members, Object owner) {
+    List<String> keys = new ArrayList<>(members.size());
+    Snapshots.copy(members, owner).forEach(member -> keys.add(text(member)));
+    return keys;
   }
 
   /** An indexer may give null, which fabric8 files under null or under a marker of its own. */

@@ -40,8 +40,8 @@ public final class Mappers {
             .with("clusterScoped", false)
             .with("ownerKind", captured.get(0));
       case "SSb":
-        // An API version has a slash or is "v1", and a kind starts with a capital.
-        int kind = String.valueOf(captured.get(0)).matches("[A-Z][^/]*") ? 0 : 1;
+        // A kind starts with a capital, and an API version never does.
+        int kind = Character.isUpperCase(String.valueOf(captured.get(0)).charAt(0)) ? 0 : 1;
         return Json.of("kind", "owner")
             .with("clusterScoped", captured.get(2))
             .with("ownerKind", captured.get(kind))

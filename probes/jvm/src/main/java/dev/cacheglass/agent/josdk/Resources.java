@@ -1,5 +1,6 @@
 package dev.cacheglass.agent.josdk;
 
+import dev.cacheglass.agent.support.Getter;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.Unreadable;
@@ -11,10 +12,16 @@ import java.util.Objects;
 
 /** Reads Kubernetes objects, their classes and JOSDK's ResourceID. */
 public final class Resources {
+  private static final Getter<Object> METADATA = new Getter<>("getMetadata");
+  private static final Getter<String> NAMESPACE = new Getter<>("getNamespace");
+  private static final Getter<String> NAME = new Getter<>("getName");
+  private static final Getter<String> VERSION = new Getter<>("getResourceVersion");
+  private static final Getter<Map<String, String>> LABELS = new Getter<>("getLabels");
+
   private Resources() {}
 
   public static Object metadata(Object resource) {
-    return Reflect.call(resource, "getMetadata");
+    return METADATA.of(resource);
   }
 
   public static String key(String namespace, String name) {
@@ -22,7 +29,7 @@ public final class Resources {
   }
 
   public static String keyOfMetadata(Object metadata) {
-    return key(Reflect.call(metadata, "getNamespace"), Reflect.call(metadata, "getName"));
+    return key(NAMESPACE.of(metadata), NAME.of(metadata));
   }
 
   public static String keyOfId(Object id) {
@@ -54,11 +61,11 @@ public final class Resources {
   }
 
   public static String version(Object metadata) {
-    return Reflect.call(metadata, "getResourceVersion");
+    return VERSION.of(metadata);
   }
 
   public static Map<String, String> labels(Object metadata) {
-    Map<String, String> labels = Reflect.call(metadata, "getLabels");
+    Map<String, String> labels = LABELS.of(metadata);
     return labels == null ? Map.of() : labels;
   }
 

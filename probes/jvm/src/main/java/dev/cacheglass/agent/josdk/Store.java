@@ -50,9 +50,7 @@ public interface Store {
     return over(objects);
   }
 
-  /**
-   * Its values are pairs of a primary's key and a resource. An id is unique only in its primary.
-   */
+  /** Its values are {@link External}. An id is unique only in its primary. */
   private static Store external(Object source) {
     Map<Object, Map<Object, Object>> cache = Reflect.field(source, "cache");
     Map<String, Object> objects = new HashMap<>();
@@ -61,7 +59,7 @@ public interface Store {
           String primary = Resources.keyOfId(id);
           for (var each : Snapshots.copy(resources.entrySet(), source)) {
             String name = String.valueOf(each.getKey()).replace("/", "%2F");
-            objects.put(primary + ":" + name, Map.entry(primary, each.getValue()));
+            objects.put(primary + ":" + name, new External(primary, each.getValue()));
           }
         });
     return over(objects);

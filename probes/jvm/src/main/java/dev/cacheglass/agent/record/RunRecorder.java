@@ -116,7 +116,8 @@ final class RunRecorder {
     PrimaryFacts primary = controller.primaries.get(key);
     if (primary != null) {
       primary.currentRun.compareAndSet(call.thread.endedRun, null);
-      if (!controller.mayHold(key)) {
+      // A run that begins just after its primary was forgotten brings the facts back.
+      if (!primary.submitted && !controller.mayHold(key)) {
         controller.primaries.remove(key);
       }
     }

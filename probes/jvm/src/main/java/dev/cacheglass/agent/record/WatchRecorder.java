@@ -84,21 +84,36 @@ public final class WatchRecorder {
   }
 
   private void gaveUp(WatchFacts watch, Call call) {
-    watch.failed(thrown((Throwable) call.second), false);
+    String raw = Reflect.optionalCall(call.second, "getRawWatchMessage");
+    watch.failed(thrown((Throwable) call.second).with("key", keyIn(raw)), raw != null);
     facts.stateChanged();
+  }
+
+  /** The object in a watch message that the client could not decode. */
+  private static String keyIn(String message) {
+    try {
+      JsonObject metadata = objectIn(message).getAsJsonObject("metadata");
+      String namespace = metadata.has("namespace") ? metadata.get("namespace").getAsString() : null;
+      return Resources.key(namespace, metadata.get("name").getAsString());
+    } catch (RuntimeException withoutObject) {
+      return null;
+    }
+  }
+
+  private static JsonObject objectIn(String message) {
+    return JsonParser.parseString(message).getAsJsonObject().getAsJsonObject("object");
   }
 
   private void received(WatchFacts watch, Call call) {
     if (call.thrown != null) {
-      watch.failed(thrown(call.thrown), true);
+      watch.failed(thrown(call.thrown).with("key", keyIn((String) call.first)), true);
       return;
     }
     String type = Reflect.call(call.result, "getType");
     Object object = Reflect.call(call.result, "getObject");
     if ("ERROR".equals(type)) {
       // The client may have decoded the Status as something else, so the text is the evidence.
-      JsonObject sent =
-          JsonParser.parseString((String) call.first).getAsJsonObject().getAsJsonObject("object");
+      JsonObject sent = objectIn((String) call.first);
       watch.failed(
           Json.of("code", sent.get("code"))
               .with("reason", sent.get("reason"))

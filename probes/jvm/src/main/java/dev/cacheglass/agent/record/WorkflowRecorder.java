@@ -39,7 +39,7 @@ final class WorkflowRecorder {
     if (run == null || Layout.workflowNodes(workflow).isEmpty()) {
       return;
     }
-    WorkflowShape shape = run.controller.shape(workflow, facts::stateChanged);
+    WorkflowShape shape = run.controller.shape(workflow);
     if (shape != null) {
       var trace = new WorkflowTrace(shape, kind);
       executions.putIfAbsent(call.self, new Execution(run, trace));

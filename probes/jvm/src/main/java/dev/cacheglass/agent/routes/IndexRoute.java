@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Reads an index from either side. */
@@ -29,7 +30,7 @@ final class IndexRoute {
     String key = request.text("key");
     Predicate<String> wanted =
         key == null ? request.contains() : request.contains().and(key::equals);
-    var page = new Page<List<String>>(request);
+    var page = new Page<Supplier<List<String>>>(request);
     Index index =
         Index.of(source.source()).stream()
             .filter(each -> each.name.equals(name))
@@ -46,31 +47,42 @@ final class IndexRoute {
             : any -> false;
     Predicate<String> keyMissing = byObject ? objectMissing : valueMissing;
     Predicate<String> shown = onlyMissing ? wanted.and(keyMissing) : wanted;
-    Map<String, List<String>> entries = new HashMap<>();
+    if (byObject) {
+      invert(index, shown).forEach((object, values) -> page.offer(object, () -> values));
+    } else {
+      index.forEach(
+          (value, objects) -> {
+            if (shown.test(value)) {
+              page.offer(value, objects);
+            }
+          });
+    }
+    return page.answer(
+        item ->
+            entry(item.key, item.value.get(), members, byObject ? valueMissing : objectMissing)
+                .flag("missing", keyMissing.test(item.key)));
+  }
+
+  private static Map<String, List<String>> invert(Index index, Predicate<String> wanted) {
+    Map<String, List<String>> byObject = new HashMap<>();
     index.forEach(
-        byObject ? any -> true : shown,
-        (value, object) -> {
-          if (!byObject || shown.test(object)) {
-            entries
-                .computeIfAbsent(byObject ? object : value, first -> new ArrayList<>(1))
-                .add(byObject ? value : object);
+        (value, objects) -> {
+          for (String object : objects.get()) {
+            if (wanted.test(object)) {
+              byObject.computeIfAbsent(object, first -> new ArrayList<>(1)).add(value);
+            }
           }
         });
-    entries.forEach(page::offer);
-    return page.answer(
-        item -> {
-          List<String> first =
-              item.value.stream().sorted().limit(members).collect(Collectors.toList());
-          return Json.of("key", item.key)
-              .with("count", item.value.size())
-              .with("members", first)
-              .flag("missing", keyMissing.test(item.key))
-              .some(
-                  "missingMembers",
-                  first.stream()
-                      .filter(byObject ? valueMissing : objectMissing)
-                      .collect(Collectors.toList()));
-        });
+    return byObject;
+  }
+
+  private static Json entry(
+      String key, List<String> members, int limit, Predicate<String> missing) {
+    List<String> first = members.stream().sorted().limit(limit).collect(Collectors.toList());
+    return Json.of("key", key)
+        .with("count", members.size())
+        .with("members", first)
+        .some("missingMembers", first.stream().filter(missing).collect(Collectors.toList()));
   }
 
   /** A cache that has not listed yet, or cannot be read, proves nothing absent. */

@@ -1,6 +1,7 @@
 package dev.cacheglass.agent.routes;
 
 import dev.cacheglass.agent.http.Refusal;
+import dev.cacheglass.agent.josdk.External;
 import dev.cacheglass.agent.josdk.Resources;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -107,7 +108,7 @@ final class LabelSelector {
     if (requirements.isEmpty()) {
       return true;
     }
-    boolean labelled = object != null && !(object instanceof Map.Entry);
+    boolean labelled = object != null && !(object instanceof External);
     Map<String, String> labels = labelled ? Resources.labels(Resources.metadata(object)) : Map.of();
     for (var requirement : requirements) {
       if (!requirement.test(labels)) {

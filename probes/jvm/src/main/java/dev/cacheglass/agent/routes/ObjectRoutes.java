@@ -3,6 +3,7 @@ package dev.cacheglass.agent.routes;
 import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.facts.SourceFacts;
 import dev.cacheglass.agent.http.Request;
+import dev.cacheglass.agent.josdk.External;
 import dev.cacheglass.agent.josdk.Resources;
 import dev.cacheglass.agent.josdk.Store;
 import dev.cacheglass.agent.support.Json;
@@ -64,8 +65,7 @@ final class ObjectRoutes {
           "The bounded store holds only its name, and reading it would call the API server.");
     }
     try {
-      Object resource =
-          object instanceof Map.Entry ? ((Map.Entry<?, ?>) object).getValue() : object;
+      Object resource = object instanceof External ? ((External) object).resource : object;
       return detail.with("body", facts.bodies.redacted(source, resource));
     } catch (RuntimeException | StackOverflowError e) {
       return detail.with("omitted", Unreadable.reason(e));
@@ -109,8 +109,8 @@ final class ObjectRoutes {
             .with("key", key)
             .with("namespace", namespace.isEmpty() ? null : namespace)
             .with("name", Resources.nameOf(key));
-    if (object instanceof Map.Entry) {
-      return summary.with("primary", ((Map.Entry<?, ?>) object).getKey());
+    if (object instanceof External) {
+      return summary.with("primary", ((External) object).primary);
     }
     try {
       Object metadata = Resources.metadata(object);

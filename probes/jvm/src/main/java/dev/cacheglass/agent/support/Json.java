@@ -57,18 +57,20 @@ public final class Json {
       return 48 + 2 * ((String) value).length();
     }
     int weight = 24;
-    if (value instanceof Json) {
+    if (value == null || value instanceof Number) {
+      return weight;
+    } else if (value instanceof Json) {
       Json json = (Json) value;
       weight += 16 + 8 * json.pairs.length;
       for (int i = 1; i < json.length; i += 2) {
         weight += weight(json.pairs[i]);
       }
-    } else if (value instanceof Weighed) {
-      weight += ((Weighed) value).weight();
     } else if (value instanceof ArrayList) {
       for (Object each : (ArrayList<?>) value) {
         weight += 16 + weight(each);
       }
+    } else if (value instanceof Weighed) {
+      weight += ((Weighed) value).weight();
     } else if (value instanceof Map) {
       for (var each : ((Map<?, ?>) value).entrySet()) {
         weight += 48 + weight(each.getKey()) + weight(each.getValue());

@@ -69,14 +69,23 @@ public final class Reflect {
     if (target == null) {
       return null;
     }
-    Method method = MEMBERS.get(target.getClass()).method(name, arguments.length);
+    return invoke(method(target, name, arguments.length), target, arguments);
+  }
+
+  static Method method(Object target, String name, int arity) {
+    Method method = MEMBERS.get(target.getClass()).method(name, arity);
     if (method == null) {
       throw new Unreadable(target.getClass().getName() + " has no method " + name);
     }
+    return method;
+  }
+
+  static <T> T invoke(Method method, Object target, Object[] arguments) {
     try {
       return (T) unwrap(method.invoke(target, arguments));
     } catch (IllegalAccessException | InvocationTargetException e) {
-      throw new Unreadable(target.getClass().getName() + "." + name + " failed", e.getCause());
+      throw new Unreadable(
+          target.getClass().getName() + "." + method.getName() + " failed", e.getCause());
     }
   }
 
@@ -99,6 +108,10 @@ public final class Reflect {
 
   /** The instance fields of a class and its superclasses. */
   public static List<Field> fields(Class<?> type) {
+    return MEMBERS.get(type).allFields();
+  }
+
+  private static List<Field> findFields(Class<?> type) {
     List<Field> fields = new ArrayList<>();
     for (Class<?> each = type; each != null; each = each.getSuperclass()) {
       for (Field field : each.getDeclaredFields()) {
@@ -115,6 +128,8 @@ public final class Reflect {
     private final Map<String, Class<?>> supertypes = new HashMap<>();
     private final Map<String, Optional<Field>> fields = new ConcurrentHashMap<>();
     private final Map<String, Optional<Method>> methods = new ConcurrentHashMap<>();
+
+    private volatile List<Field> allFields;
 
     Members(Class<?> type) {
       this.type = type;
@@ -135,6 +150,13 @@ public final class Reflect {
       }
     }
 
+    List<Field> allFields() {
+      if (allFields == null) {
+        allFields = List.copyOf(findFields(type));
+      }
+      return allFields;
+    }
+
     Field field(String name) {
       Optional<Field> known = fields.get(name);
       return (known != null ? known : fields.computeIfAbsent(name, this::findField)).orElse(null);
@@ -142,7 +164,7 @@ public final class Reflect {
 
     /** The topmost one, since a user's subclass may reuse the name of a private field. */
     private Optional<Field> findField(String name) {
-      return fields(type).stream()
+      return allFields().stream()
           .filter(field -> field.getName().equals(name))
           .reduce((lower, upper) -> upper)
           .filter(Field::trySetAccessible);
