@@ -1,10 +1,8 @@
 // Opens the demo's editor, in a profile of its own so that the user's settings and extensions are left alone.
-import { createVSIX } from '@vscode/vsce';
 import { randomBytes } from 'node:crypto';
-import * as path from 'node:path';
 import { packageFile } from '../src/package-files';
-import { editorProfile, startCodeServer, workbenchUrl } from '../test/bed/editor-server';
-import { Child, temporaryFolder } from '../test/bed/processes';
+import { editorProfile, packageExtension, startCodeServer, workbenchUrl } from '../test/bed/editor-server';
+import { Child } from '../test/bed/processes';
 import { findProgram } from './tools';
 
 export interface Editor {
@@ -27,14 +25,7 @@ export async function openEditor(folder: string, file: string, kubeconfig: strin
     const child = new Child(desktop, [...args, ...options, folder, file]);
     return { process: child, instructions: `VS Code is opening, with a profile in ${profile}.` };
   }
-  const vsix = path.join(temporaryFolder('vsix'), 'cacheglass.vsix');
-  await createVSIX({
-    cwd: packageFile(),
-    packagePath: vsix,
-    dependencies: false,
-    allowMissingRepository: true,
-    rewriteRelativeLinks: false,
-  });
+  const vsix = await packageExtension();
   // The editor has a terminal, and every user of this machine can reach a port on loopback.
   const password = randomBytes(6).toString('hex');
   const { url, server } = await startCodeServer({ vsix, settings, password });

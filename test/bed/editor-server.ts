@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { findProgram, installFromCondaForge, run } from '../../scripts/tools';
+import { packageFile } from '../../src/package-files';
 import { eventually } from './eventually';
 import { Child, temporaryFolder } from './processes';
 
@@ -53,6 +54,20 @@ async function codeServerCommand(): Promise<[string, ...string[]]> {
   throw new Error(
     'No editor was found. Put code-server on PATH, or install micromamba, mamba or conda, and it will be fetched from conda-forge.',
   );
+}
+
+/** Packs what was last built into a temporary VSIX. */
+export async function packageExtension(): Promise<string> {
+  const { createVSIX } = await import('@vscode/vsce');
+  const packagePath = path.join(temporaryFolder('vsix'), 'cacheglass.vsix');
+  await createVSIX({
+    cwd: packageFile(),
+    packagePath,
+    dependencies: false,
+    allowMissingRepository: true,
+    rewriteRelativeLinks: false,
+  });
+  return packagePath;
 }
 
 export interface CodeServerOptions {

@@ -20,11 +20,14 @@ export class Workbench {
     assert.ok(existsSync(vsix), `${vsix} is missing. Run "npm run package".`);
     const settings = { 'window.autoDetectColorScheme': true, ...options.settings };
     const { url, server } = await startCodeServer({ ...options, vsix, settings });
-    return Workbench.visit(workbenchUrl(url, folder), server);
+    return Workbench.visit(workbenchUrl(url, folder), { server });
   }
 
   /** Opens an editor that is being served already. */
-  static async visit(url: string, server?: Child): Promise<Workbench> {
+  static async visit(
+    url: string,
+    { server, password }: { server?: Child; password?: string } = {},
+  ): Promise<Workbench> {
     const browser = await launchBrowser();
     const page = await browser.newPage({
       viewport: { width: 1440, height: 900 },
@@ -33,6 +36,10 @@ export class Workbench {
     });
     page.setDefaultTimeout(90_000);
     await page.goto(url);
+    if (password) {
+      await page.locator('input[type=password]').fill(password);
+      await page.keyboard.press('Enter');
+    }
     await page.locator('.activitybar a[aria-label^="Cacheglass"]').waitFor();
     return new Workbench(page, browser, server);
   }

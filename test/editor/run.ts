@@ -76,7 +76,7 @@ async function main(): Promise<void> {
   const named = process.argv.slice(2).map((file) => path.resolve(file));
   const files = (named.length > 0 ? named : [__dirname])
     .flatMap(filesUnder)
-    .filter((file) => file.endsWith('.test.ts'));
+    .filter((file) => file.endsWith('.test.ts') || named.includes(file));
   for (const name of ['workspace', 'children', 'tmp']) mkdirSync(inExchange(name));
   writeFileSync(inExchange('output'), '');
   process.prependListener('exit', endChildren);

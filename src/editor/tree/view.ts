@@ -9,9 +9,9 @@ import { Tree, type TreeNode } from './tree';
  * VS Code holds back a tree's change events until 200 ms pass without one, with no maximum wait. Firing more often
  * than that would freeze the view for as long as an operator is busy.
  */
-const QUIET_MS = 250;
-/** Lets the answers to one round of reads go out together. */
-const GATHER_MS = 20;
+const QUIET_MS = 205;
+/** Lets a burst of changes, or of answers, be handled together. Probes have already gathered theirs. */
+const GATHER_MS = 10;
 
 /** Shows a `Tree` in the sidebar, and refreshes it only while it can be seen. */
 export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
@@ -22,7 +22,7 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
   private readonly different = new Set<TreeNode>();
   private readonly throttle = new Throttle(() => {
     if (this.view.visible) void this.tree.refresh();
-  });
+  }, GATHER_MS);
   private announcement: NodeJS.Timeout | undefined;
   private announcedAt = 0;
 

@@ -53,7 +53,8 @@ public class WebsiteReconciler implements Reconciler<Website> {
       context.getClient().resource(newLogin(site)).create();
     }
     var workflow = context.managedWorkflowAndDependentResourceContext();
-    boolean ready = workflow.getWorkflowReconcileResult().orElseThrow().allDependentResourcesReady();
+    boolean ready =
+        workflow.getWorkflowReconcileResult().orElseThrow().allDependentResourcesReady();
     int sitesInTeam = context.getPrimaryCache().byIndex(BY_TEAM, site.getSpec().team()).size();
 
     var update = new Website();

@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { run } from '../../scripts/tools';
+import { packageFile } from '../../src/package-files';
+import { Workbench } from '../bed/editor-workbench';
+import { eventually } from '../bed/eventually';
+import { reconcilerOf } from '../bed/example';
+import { Child, temporaryFolder } from '../bed/processes';
+
+async function descendantsOf(pid: number): Promise<number[]> {
+  const rows = (await run('ps', ['-A', '-o', 'pid=,ppid=,stat='])).trim().split('\n');
+  const living = rows.map((row) => row.trim().split(/\s+/)).filter(([, , state]) => !state.startsWith('Z'));
+  const below = (parent: number): number[] =>
+    living
+      .filter(([, ppid]) => Number(ppid) === parent)
+      .flatMap(([child]) => [Number(child), ...below(Number(child))]);
+  return below(pid);
+}
+
+describe('npm start', () => {
+  const scratch = temporaryFolder('start');
+  let [demo, ui, folder] = [] as unknown as [Child, Workbench, string];
+
+  after(async () => {
+    await ui?.close();
+    await demo?.stop('SIGINT');
+  });
+
+  it('opens an editor that is attached to the example, with its fault on show', async () => {
+    demo = new Child(process.execPath, ['--require', 'tsx/cjs', 'scripts/start.ts'], {
+      cwd: packageFile(),
+      env: { TMPDIR: scratch, CACHEGLASS_CODE_SERVER: process.env.CACHEGLASS_CODE_SERVER ?? '4.114.0' },
+    });
+    const [, password, url] = await eventually(() => {
+      const printed = /password (\w+)\s+(http\S+)/.exec(demo.output);
+      assert.ok(printed, demo.output);
+      return printed;
+    }, 240_000);
+    folder = new URL(url).searchParams.get('folder')!;
+    ui = await Workbench.visit(url, { password });
+    await ui.row('prod/intranet', '409').waitFor();
+    await ui.row("A mapper ignores the primary's scope").waitFor();
+    await ui.editorText('package com.example.websites').waitFor();
+    await ui.screenshots('demo');
+  });
+
+  it('restarts the operator when the fix is saved, and the findings clear', async () => {
+    const file = reconcilerOf(folder);
+    writeFileSync(file, readFileSync(file, 'utf8').replace('Website.class, true', 'Website.class'));
+    await ui.row('prod/intranet', 'idle').waitFor();
+    await ui.row('Findings').waitFor({ state: 'detached' });
+  });
+
+  it('leaves no process and no folder of its own after Ctrl-C', async () => {
+    const started = await descendantsOf(demo.pid);
+    assert.ok(started.length >= 4);
+    await demo.stop('SIGINT');
+    await eventually(async () =>
+      assert.deepEqual(
+        (await descendantsOf(0)).filter((pid) => started.includes(pid)),
+        [],
+      ),
+    );
+    assert.deepEqual(
+      readdirSync(scratch).filter((name) => name.startsWith('cacheglass-')),
+      [],
+    );
+  });
+});
