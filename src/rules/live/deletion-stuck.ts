@@ -2,24 +2,29 @@ import type { Primary } from '../../protocol/primaries';
 import type { Controller } from '../../protocol/state';
 import type { Evidence, LiveRule } from './evidence';
 import { describeFailure, isOutage, rootOf } from './failures';
-import { kindOf, listOf, ownFrame, subjectOf } from './wording';
+import { isGo, kindOf, listOf, ownFrame, subjectOf } from './wording';
 
 const START_PATIENCE_MS = 5000;
+const GO_PATIENCE_MS = 3000;
 
 export const deletionStuck: LiveRule = {
   id: 'deletion-stuck',
   async *check(evidence) {
     for (const controller of evidence.state.controllers) {
       const { finalizer, name } = controller;
-      if (!finalizer || !controller.running) continue;
+      // A controller-runtime controller declares no finalizer, so any might be its own.
+      if (!(finalizer ?? isGo(evidence.state)) || !controller.running) continue;
       const page = await evidence.scan(
         'primaries',
         { controller: name, deleting: true },
         evidence.primarySource(controller)?.size,
       );
-      const held = page?.items.filter(({ finalizers }) => finalizers?.includes(finalizer)) ?? [];
+      const held =
+        page?.items.filter(({ finalizers }) =>
+          finalizer ? finalizers?.includes(finalizer) : finalizers?.length,
+        ) ?? [];
       const stuck = (primaries: Primary[]) =>
-        `${kindOf(controller)} ${listOf(primaries.map(({ key }) => key))} cannot finish deleting, and would hold up its namespace too: the finalizer ${finalizer} stays`;
+        `${kindOf(controller)} ${listOf(primaries.map(({ key }) => key))} cannot finish deleting, and would hold up its namespace too: the finalizer ${finalizer ?? listOf(primaries.flatMap(({ finalizers = [] }) => finalizers))} stays`;
 
       const failing = held.filter((primary) => keepsFailing(evidence, controller, primary));
       const error = failing[0]?.lastError;
@@ -37,7 +42,7 @@ export const deletionStuck: LiveRule = {
         };
       }
 
-      const ignored = held.filter((primary) => neverRuns(evidence, controller, primary));
+      const ignored = held.filter((primary) => finalizer && neverRuns(evidence, controller, primary));
       if (ignored.length > 0) {
         yield {
           severity: 'error',
@@ -56,7 +61,11 @@ function keepsFailing(evidence: Evidence, controller: Controller, primary: Prima
   if (isOutage(lastError)) return false;
   // The third attempt is due once two retries have failed. One failure is often a conflict that a retry cures.
   if (attempt < 3) evidence.unsettled = true;
-  return attempt >= 3;
+  // controller-runtime gets through its first retries in milliseconds.
+  return (
+    attempt >= 3 &&
+    (!isGo(evidence.state) || evidence.hasLasted(`cleanup fails ${controller.name} ${key}`, GO_PATIENCE_MS))
+  );
 }
 
 /** Cleanup that ran and keeps the finalizer is waiting for something, by design. */

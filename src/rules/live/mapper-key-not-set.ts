@@ -16,14 +16,15 @@ export const mapperKeyNotSet: LiveRule = {
       const primaries = group.map(({ primary }) => primary);
       yield {
         severity: 'error',
-        message: `${kindOf(controller)} ${listOf(primaries)} writes ${source.type.kind} ${listOf(objects)}, which is in the cache, but the mapper does not give it to that primary. Lookups by primary miss it, and changes to it trigger no reconcile. ${advice(first, isGo(evidence.state) ? ' with SetControllerReference' : '')}`,
+        message: `${kindOf(controller)} ${listOf(primaries)} writes ${source.type.kind} ${listOf(objects)}, which is in the cache, but the mapper does not give it to that primary. Lookups by primary miss it, and changes to it trigger no reconcile. ${advice(first, isGo(evidence.state))}`,
         subject: { ...subjectOf(controller, source, own.write.node), part: 'mapper', primaries, objects },
       };
     }
   },
 };
 
-function advice({ input, stored, controller, primary }: Unmapped, how: string): string {
+function advice({ input, stored, controller, primary }: Unmapped, go: boolean): string {
+  const how = go ? ' with SetControllerReference' : '';
   const mapper = input?.mapper;
   const kind = kindOf(controller);
   if (mapper?.kind === 'label' || mapper?.kind === 'annotation') {
@@ -35,7 +36,7 @@ function advice({ input, stored, controller, primary }: Unmapped, how: string): 
     return `The mapper reads owner references, and the object has none to this ${kind}: add one${how}.`;
   }
   const owner = stored.owners?.find((each) => each.kind === kind);
-  if (mapper.controllerOnly && !owner?.controller) {
+  if ((mapper.controllerOnly ?? go) && !owner?.controller) {
     return `The mapper reads only the controlling owner: make the ${kind} that owner${how}.`;
   }
   return mapper.ownerApiVersion && mapper.ownerApiVersion !== owner?.apiVersion

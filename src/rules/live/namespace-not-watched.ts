@@ -1,7 +1,8 @@
 import { parseKey } from '../../model/keys';
+import { watchesNamespaceOf } from './coverage';
 import type { LiveRule } from './evidence';
 import { keysOf, subjectOfThrows, throwsMatching } from './failures';
-import { ownObjects, stillAbsent, watchesNamespaceOf } from './own-objects';
+import { ownObjects, stillAbsent } from './own-objects';
 import { kindOf, listOf, subjectOf } from './wording';
 
 const UNKNOWN_NAMESPACE = /unable to (?:get|list): ([^/\s]*)\S* because of unknown namespace for the cache/;

@@ -1,5 +1,4 @@
 import { parseKey } from '../../model/keys';
-import { parseLabelSelector, matchesLabels } from '../../model/selector';
 import type { Owner } from '../../protocol/common';
 import type { Write } from '../../protocol/history';
 import type { Controller, Input, Source } from '../../protocol/state';
@@ -30,11 +29,14 @@ export function ownObjects(evidence: Evidence): Group<OwnObject>[] {
     const objects = evidence.state.controllers.flatMap((controller) =>
       evidence.history.ownWrites(controller.name).flatMap((own): OwnObject[] => {
         const { write, run } = own;
-        if (own.cleared || !(succeeded(write) || conflicts(own))) return [];
+        if (own.cleared) return [];
         const sources = sourcesFor(evidence, controller, own);
         const inputOf = (source: Source) => controller.inputs.find((input) => input.source === source.id);
         const source = sources.find((each) => expects(controller, each, inputOf(each), own));
-        if (!source) return [];
+        if (!source || !(succeeded(write) || conflicts(own))) {
+          own.cleared = true;
+          return [];
+        }
         return [
           { own, key: write.key, primary: run.primary, controller, source, input: inputOf(source), sources },
         ];
@@ -52,9 +54,9 @@ export async function stillAbsent<T extends OwnObject>(evidence: Evidence, objec
   const absent: T[] = [];
   for (const object of objects.slice(0, SAMPLE)) {
     const stored = await Promise.all(object.sources.map((source) => evidence.stored(source, object.key)));
-    if (stored.some(Boolean)) object.own.cleared = true;
-    else if (stored.every((each) => each === null) && (await hasPrimary(evidence, object)))
-      absent.push(object);
+    if (stored.includes(undefined)) continue;
+    if (stored.some(Boolean) || !(await hasPrimary(evidence, object))) object.own.cleared = true;
+    else absent.push(object);
   }
   return absent;
 }
@@ -69,17 +71,6 @@ export async function hasPrimary(
 
 export function holdsKindOf({ type }: Source, { group, plural }: Write): boolean {
   return type.group === group && type.plural === plural;
-}
-
-export function watchesNamespaceOf({ namespaces }: Source, key: string): boolean {
-  const { namespace } = parseKey(key);
-  return namespace === undefined || (namespaces?.includes(namespace) ?? true);
-}
-
-/** False only when the selector is known to leave these labels out. */
-export function maySelect({ labelSelector }: Source, labels: Record<string, string>): boolean {
-  const parsed = parseLabelSelector(labelSelector ?? '');
-  return !parsed.ok || matchesLabels(parsed.selector, labels);
 }
 
 export function isOwnedBy(owners: Owner[] | undefined, controller: Controller, primary: string): boolean {
@@ -105,12 +96,12 @@ function expects(controller: Controller, source: Source, input: Input | undefine
   const { write, run } = own;
   const node = nodesOf(controller).find(({ name }) => name === write.node);
   if (node?.source && node.type?.kind === source.type.kind) return node.source === source.id;
+  // A patch or an update may be a note on someone else's object, or release one, unless it follows a refused create.
+  const creates = run.writes.some((each) => each.verb === 'create' && objectIdOf(each) === objectIdOf(write));
+  if (!creates && write.verb !== 'apply') return false;
   const kind = input?.mapper?.kind;
   if (kind === 'owner' && !input?.reverseMapper && isOwnedBy(write.owners, controller, run.primary))
     return true;
-  // A patch or an update may be a note on someone else's object, unless it follows a create that was refused.
-  const creates = run.writes.some((each) => each.verb === 'create' && objectIdOf(each) === objectIdOf(write));
-  if (!creates && write.verb !== 'apply') return false;
   const lookups = run.lookups.filter((lookup) => lookup.source === source.id);
   if (lookups.some(({ tried }) => tried.includes(write.key))) return true;
   if (!succeeded(write)) return lookups.length > 0;

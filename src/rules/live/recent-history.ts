@@ -22,7 +22,7 @@ export interface LatestRun {
 export interface OwnWrite {
   write: Write & { key: string };
   run: ReconcileEntry;
-  /** The object was seen where it belongs, so this write needs no second look. */
+  /** This write needs no second look: it is of no concern, or the object was seen where it belongs. */
   cleared?: boolean;
 }
 

@@ -1,8 +1,6 @@
-import { parseKey } from '../../model/keys';
-import { matchesFields, parseFieldSelector } from '../../model/selector';
-import type { Source } from '../../protocol/state';
+import { excludesByField, mayHold, watchesNamespaceOf } from './coverage';
 import { type Evidence, type LiveRule, SAMPLE } from './evidence';
-import { maySelect, type OwnObject, ownObjects, stillAbsent, watchesNamespaceOf } from './own-objects';
+import { type OwnObject, ownObjects, stillAbsent } from './own-objects';
 import { succeeded } from './streaks';
 import { isGo, listOf, subjectOf } from './wording';
 
@@ -50,11 +48,8 @@ async function withLabels(evidence: Evidence, group: OwnObject[]): Promise<Label
   const labelled: Labelled[] = [];
   let asked = 0;
   for (const object of group) {
-    const {
-      source,
-      key,
-      own: { write },
-    } = object;
+    const { source, key } = object;
+    const { write } = object.own;
     const actual =
       survey && !succeeded(write) && asked++ < SAMPLE
         ? await evidence.reuse(`cluster ${source.id} ${key}`, CLUSTER_REUSE_MS, () =>
@@ -67,19 +62,8 @@ async function withLabels(evidence: Evidence, group: OwnObject[]): Promise<Label
 }
 
 function isExcluded({ sources, key, labels }: Labelled): boolean {
-  const watching = sources.filter((source) => watchesNamespaceOf(source, key));
   return (
-    watching.length > 0 &&
-    watching.every((source) => excludesByField(source, key) || (labels && !maySelect(source, labels)))
+    sources.some((source) => watchesNamespaceOf(source, key)) &&
+    !sources.some((source) => mayHold(source, key, labels))
   );
-}
-
-/** Of a written object's fields, only the name and the namespace are known. */
-function excludesByField({ fieldSelector }: Source, key: string): boolean {
-  const parsed = fieldSelector ? parseFieldSelector(fieldSelector) : undefined;
-  if (!parsed?.ok) return false;
-  const requirements = parsed.selector.requirements.filter((each) =>
-    /^metadata\.name(space)?$/.test(each.key),
-  );
-  return !matchesFields({ ...parsed.selector, requirements }, { metadata: parseKey(key) });
 }

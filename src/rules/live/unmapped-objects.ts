@@ -1,9 +1,13 @@
 import type { ObjectSummary } from '../../protocol/objects';
+import { mayHold } from './coverage';
 import { type Evidence, primaryIndexOf, SAMPLE } from './evidence';
 import { hasPrimary, isOwnedBy, type OwnObject, ownObjects } from './own-objects';
+import { succeeded } from './streaks';
 
 /** An informer stores an object first, and maps it a moment later on another thread. */
 const MAPPING_LAG_MS = 3000;
+/** An object that has not reached the cache by now was deleted. */
+const ARRIVAL_MS = 60_000;
 
 export interface Unmapped extends OwnObject {
   stored: ObjectSummary;
@@ -13,45 +17,60 @@ export interface Unmapped extends OwnObject {
 export function unmappedObjects(evidence: Evidence): Promise<Unmapped[]> {
   return evidence.once('unmapped objects', async () => {
     const unmapped: Unmapped[] = [];
-    for (const object of ownObjects(evidence).flatMap((group) => group.slice(0, SAMPLE))) {
+    for (const object of ownObjects(evidence).flatMap(sampleOf)) {
+      // An object leaves the store before the index, so in this order a deletion cannot look like a fault.
+      const indexed = await Promise.all(object.sources.map((each) => evidence.indexed(each, object.primary)));
       const stored = await evidence.stored(object.source, object.key);
-      if (!stored) continue;
-      const mapped = await isMapped(evidence, object, stored);
-      if (mapped) object.own.cleared = true;
-      else if (
-        mapped === false &&
-        (await hasPrimary(evidence, object)) &&
-        isPastLag(evidence, object, stored)
+      if (
+        stored === null &&
+        evidence.state.now - object.own.run.at > ARRIVAL_MS &&
+        succeeded(object.own.write)
       ) {
-        unmapped.push({ ...object, stored });
+        object.own.cleared = true;
       }
+      if (!stored) continue;
+      if (!isUnmapped(evidence, object, stored, indexed) || !(await hasPrimary(evidence, object)))
+        object.own.cleared = true;
+      else if (isPastLag(evidence, object, stored)) unmapped.push({ ...object, stored });
     }
     return unmapped;
   });
 }
 
-async function isMapped(
+/**
+ * The refused creates first, then the newest writes. One piece of code made them all, so the accepted writes past
+ * the sample are let go: a busy operator would otherwise be asked about every object that it writes.
+ */
+function sampleOf(group: OwnObject[]): OwnObject[] {
+  const held = group.filter(({ source, key, own }) => mayHold(source, key, own.write.labels));
+  const accepted = held.filter(({ own }) => succeeded(own.write));
+  for (const { own } of accepted.slice(SAMPLE)) own.cleared = true;
+  return [...held.filter(({ own }) => !succeeded(own.write)), ...accepted].slice(0, SAMPLE);
+}
+
+/** `indexed` is what the primary index of each of its sources holds for the primary. */
+function isUnmapped(
   evidence: Evidence,
   object: OwnObject,
   stored: ObjectSummary,
-): Promise<boolean | undefined> {
+  indexed: (string[] | undefined)[],
+): boolean {
   const { controller, source, sources, input, key, primary, own } = object;
-  if (!input || input.reverseMapper) return undefined;
+  if (!input || input.reverseMapper) return false;
   if (primaryIndexOf(source)) {
-    const indexed = await Promise.all(sources.map((each) => evidence.indexed(each, primary)));
-    if (indexed.some((members) => members?.includes(key))) return true;
     // Code that reads an object by its key, such as one that all primaries share, does not need it mapped.
     const readByKey = own.run.lookups.some(({ via, tried }) => via === 'key' && tried.includes(key));
-    return indexed.includes(undefined) || readByKey ? undefined : false;
+    return !readByKey && indexed.every((members) => members?.includes(key) === false);
   }
-  if (input.mapper?.kind !== 'owner' || sources.length > 1) return undefined;
-  const others = controller.inputs.filter((each) => each !== input && each.source === source.id);
-  if (others.length > 0) return undefined;
-  return isOwnedBy(
-    stored.owners?.filter((owner) => owner.controller || !input.mapper?.controllerOnly),
-    controller,
-    primary,
-  );
+  // With no index, only what an owner mapper returns can be worked out.
+  const hasOtherMapper =
+    sources.length > 1 || controller.inputs.some((each) => each !== input && each.source === source.id);
+  if (input.mapper?.kind !== 'owner' || hasOtherMapper) return false;
+  // The Go probe cannot tell whether a mapper reads only the controlling owner, but it sees what came of an event.
+  const event = evidence.history.latestEvent(source.id, controller.name, key);
+  if (event?.fate === 'unmapped' && event.resourceVersion === stored.resourceVersion) return true;
+  const owners = stored.owners?.filter((owner) => owner.controller || !input.mapper?.controllerOnly);
+  return !isOwnedBy(owners, controller, primary);
 }
 
 function isPastLag(

@@ -59,11 +59,14 @@ describe('Diagnoser', () => {
     assert.ok(operator.reads.length < 100, `${operator.reads.length} reads`);
   });
 
-  it('stops reading about a healthy operator once it has seen each write arrive', async () => {
+  it('stops reading about a healthy operator once it has seen a sample of its writes arrive', async () => {
     const operator = new FakeOperator();
-    operator.store(PAGE, { owners: [OWNER] });
-    operator.index('shop/site', [PAGE]);
-    operator.reconcile({ writes: [{ resourceVersion: '7', owners: [OWNER] }] });
+    const keys = Array.from({ length: 500 }, (_, number) => `${PAGE}-${number}`);
+    operator.index('shop/site', keys);
+    for (const key of keys) {
+      operator.store(key, { owners: [OWNER] });
+      operator.reconcile({ writes: [{ key, resourceVersion: '7', owners: [OWNER] }] });
+    }
     await operator.rules();
     operator.reads.length = 0;
     await operator.rules();
