@@ -80,7 +80,7 @@ export class Lamps {
     await eventually(async () => assert.ok(await cluster.api.get(settings), `${name} was not reconciled`));
   }
 
-  /** Waits until both caches and the index hold just these Lamps. */
+  /** Waits until both caches and the index hold just these Lamps. Other ConfigMaps do not count. */
   async expectCached(reader: Reader, names: string[]): Promise<void> {
     const keys = names.map((name) => `${this.namespace}/${name}`);
     await eventually(async () => {
@@ -91,8 +91,8 @@ export class Lamps {
       );
       assert.deepEqual(sources.map(({ type }) => type.kind).sort(), ['ConfigMap', 'Lamp']);
       for (const { id, type, indexes } of sources) {
-        const { items } = await reader.read('objects', { source: id });
         const suffix = type.kind === 'Lamp' ? '' : '-settings';
+        const { items } = await reader.read('objects', { source: id, contains: suffix });
         assert.deepEqual(
           items.map(({ key }) => key),
           keys.map((key) => key + suffix),

@@ -20,7 +20,10 @@ export interface Request {
 }
 
 /** Reads one namespace of one cluster. It has no way to write. Every failure is an `AttachError`. */
-export class Access {
+export class NamespaceAccess {
+  /** The kubeconfig may have better credentials, or another address, by now. */
+  private outdated = false;
+
   private constructor(
     readonly config: KubeConfig,
     readonly namespace: string,
@@ -28,11 +31,11 @@ export class Access {
     private readonly apps: AppsV1Api,
   ) {}
 
-  static async open({ kubeconfig, context, namespace }: ClusterChoice): Promise<Access> {
+  static async open({ kubeconfig, context, namespace }: ClusterChoice): Promise<NamespaceAccess> {
     const { AppsV1Api, CoreV1Api } = await import('@kubernetes/client-node');
     try {
       const config = await loadKubeConfig({ kubeconfig, context });
-      return new Access(
+      return new NamespaceAccess(
         config,
         namespace ?? config.getContextObject(config.getCurrentContext())?.namespace ?? 'default',
         config.makeApiClient(CoreV1Api),
@@ -41,6 +44,19 @@ export class Access {
     } catch (error) {
       throw new AttachError('find the operator', messageOf(error), 'Check the kubeconfig and the context.');
     }
+  }
+
+  /**
+   * Opens once for all calls, and again only after a failure that a changed kubeconfig may cure. Each opening would
+   * otherwise run the user's login plugin anew.
+   */
+  static keep(choice: ClusterChoice): () => Promise<NamespaceAccess> {
+    let access: NamespaceAccess | undefined;
+    return async () => {
+      const { context, namespace } = access ?? choice;
+      if (!access || access.outdated) access = await NamespaceAccess.open({ ...choice, context, namespace });
+      return access;
+    };
   }
 
   get context(): string {
@@ -102,6 +118,7 @@ export class Access {
     const { code, message = String(error) } = error as { code?: unknown; message?: string };
     const status = typeof code === 'number' ? code : Number(/server response: (\d+)/.exec(message)?.[1]);
     const fail = (problem: string, advice: string) => new AttachError(step, problem, advice);
+    this.outdated ||= status !== 403 && status !== 404;
     if (status === 403) {
       return fail(
         `the user of context ${this.context} may not ${verbs.join(' or ')} ${subject}.`,

@@ -3,7 +3,7 @@ import { ProbeClient } from '../../live/client';
 import { asAttachError } from '../../live/connect';
 import { AttachError } from '../../live/errors';
 import type { Endpoint, Target } from '../../live/session';
-import { Access, nameOf } from './access';
+import { NamespaceAccess, nameOf } from './access';
 import { podTarget, reachPod, type WorkloadChoice, workloadId } from './pod-target';
 import { probeSettings } from './probe-settings';
 
@@ -12,18 +12,22 @@ export interface Replica {
   target: Target;
 }
 
-/** The running pods of a deployment that have a probe, newest first. Rejects when there is none. */
-export async function replicasOf(choice: WorkloadChoice): Promise<Replica[]> {
-  const pods = await probedPods(await Access.open(choice), choice);
-  return pods.map(nameOf).map((pod) => ({ pod, target: podTarget({ ...choice, name: pod }) }));
+/** Lists the running pods of a deployment that have a probe, newest first. A listing rejects when there is none. */
+export function replicaLister(choice: WorkloadChoice): () => Promise<Replica[]> {
+  const open = NamespaceAccess.keep(choice);
+  return async () => {
+    const pods = await probedPods(await open(), choice);
+    return pods.map(nameOf).map((pod) => ({ pod, target: podTarget({ ...choice, name: pod }, open) }));
+  };
 }
 
 /** A deployment as one operator: its leader, or else its newest replica, chosen again after each disconnect. */
 export function deploymentTarget(choice: WorkloadChoice): Target {
+  const open = NamespaceAccess.keep(choice);
   return {
     id: workloadId('deployment', choice),
     async resolve() {
-      const access = await Access.open(choice);
+      const access = await open();
       const pods = await probedPods(access, choice);
       let standby: Endpoint | undefined;
       let failure: Error | undefined;
@@ -58,7 +62,7 @@ async function isStandby(endpoint: Endpoint): Promise<boolean> {
   }
 }
 
-async function probedPods(access: Access, choice: WorkloadChoice): Promise<V1Pod[]> {
+async function probedPods(access: NamespaceAccess, choice: WorkloadChoice): Promise<V1Pod[]> {
   const deployment = await access.deployment(choice.name);
   const probed = (spec: V1Pod['spec']) => (probeSettings(spec).port ?? choice.port) !== undefined;
   const pods = (await access.pods(selectorText(deployment.spec?.selector ?? {})))

@@ -3,7 +3,7 @@ import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { Writable } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { AttachError } from '../../live/errors';
-import { type Access, type Request, REQUEST_TIMEOUT_MS } from './access';
+import { type NamespaceAccess, type Request, REQUEST_TIMEOUT_MS } from './access';
 
 export interface Forward {
   url: string;
@@ -11,7 +11,7 @@ export interface Forward {
 }
 
 /** Listens on loopback and carries each connection to a port of the pod. Resolves once something answers there. */
-export async function forwardPort(access: Access, pod: string, port: number): Promise<Forward> {
+export async function forwardPort(access: NamespaceAccess, pod: string, port: number): Promise<Forward> {
   const { PortForward } = await import('@kubernetes/client-node');
   // An upgrade to a WebSocket is authorised as "get", and from Kubernetes 1.35 as "create" too.
   const request: Request = {

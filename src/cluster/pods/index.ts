@@ -1,5 +1,5 @@
-export { Access, type ClusterChoice } from './access';
-export { deploymentTarget, type Replica, replicasOf } from './deployment';
+export { NamespaceAccess, type ClusterChoice } from './access';
+export { deploymentTarget, type Replica, replicaLister } from './deployment';
 export { ReplicaFollower } from './follower';
 export { deploymentPatch, PATCH_FILE } from './patch';
 export { podTarget, type WorkloadChoice, workloadId } from './pod-target';

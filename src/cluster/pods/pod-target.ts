@@ -1,7 +1,7 @@
 import type { V1Pod } from '@kubernetes/client-node';
 import { AttachError } from '../../live/errors';
 import type { Endpoint, Target } from '../../live/session';
-import { Access, type ClusterChoice, nameOf } from './access';
+import { NamespaceAccess, type ClusterChoice, nameOf } from './access';
 import { forwardPort } from './forward';
 import { probeSettings, type TokenSource } from './probe-settings';
 
@@ -18,17 +18,21 @@ export function workloadId(kind: 'pod' | 'deployment', { context, namespace, nam
 }
 
 /** One pod, through restarts of its container. */
-export function podTarget(choice: WorkloadChoice): Target {
+export function podTarget(choice: WorkloadChoice, open = NamespaceAccess.keep(choice)): Target {
   return {
     id: workloadId('pod', choice),
     async resolve() {
-      const access = await Access.open(choice);
+      const access = await open();
       return reachPod(access, await access.pod(choice.name), choice);
     },
   };
 }
 
-export async function reachPod(access: Access, pod: V1Pod, choice: WorkloadChoice): Promise<Endpoint> {
+export async function reachPod(
+  access: NamespaceAccess,
+  pod: V1Pod,
+  choice: WorkloadChoice,
+): Promise<Endpoint> {
   const name = nameOf(pod);
   const settings = probeSettings(pod.spec);
   // The pod's word wins, so that a saved target cannot send the token to another container's port.
@@ -68,7 +72,7 @@ export function conditionOf(pod: V1Pod): string {
   return waiting?.state?.waiting?.reason ?? pod.status?.phase ?? 'Pending';
 }
 
-async function readToken(access: Access, pod: string, sources: TokenSource[]): Promise<string> {
+async function readToken(access: NamespaceAccess, pod: string, sources: TokenSource[]): Promise<string> {
   let failure: AttachError | undefined;
   for (const source of sources) {
     if ('value' in source) return source.value;

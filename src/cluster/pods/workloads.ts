@@ -1,5 +1,5 @@
 import { loadKubeConfig } from '../kubeconfig';
-import { type Access, nameOf } from './access';
+import { type NamespaceAccess, nameOf } from './access';
 import { conditionOf } from './pod-target';
 import { probeSettings } from './probe-settings';
 
@@ -27,7 +27,7 @@ export async function listContexts(kubeconfig?: string): Promise<Context[]> {
 }
 
 /** Deployments and then pods, those with a probe first. A user who may list only one kind gets that kind. */
-export async function listWorkloads(access: Access): Promise<Workload[]> {
+export async function listWorkloads(access: NamespaceAccess): Promise<Workload[]> {
   const [deployments, pods] = await Promise.allSettled([access.deployments(), access.pods()]);
   if (pods.status === 'rejected' && deployments.status === 'rejected') throw pods.reason;
   const itemsOf = <T>(result: PromiseSettledResult<T[]>) =>

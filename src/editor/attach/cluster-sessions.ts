@@ -1,8 +1,8 @@
 import {
-  Access,
+  NamespaceAccess,
   podTarget,
   ReplicaFollower,
-  replicasOf,
+  replicaLister,
   type WorkloadChoice,
   workloadId,
 } from '../../cluster/pods';
@@ -31,7 +31,11 @@ export class ClusterSessions {
     const { kind, name } = workloadOf(target);
     const sessionId = await withProgress(`Attaching to ${kind} ${name}`, async () => {
       const { kubeconfig, context: usual } = kubeOptions();
-      const { config, context, namespace } = await Access.open({ context: usual, ...target, kubeconfig });
+      const { config, context, namespace } = await NamespaceAccess.open({
+        context: usual,
+        ...target,
+        kubeconfig,
+      });
       const { port } = target;
       const server = config.getCurrentCluster()?.server;
       const token = new PodToken(this.host.context.secrets, { server, namespace, kind, name, port });
@@ -67,7 +71,7 @@ export class ClusterSessions {
   }
 
   private follow(attachment: Attachment, choice: WorkloadChoice): Promise<void> {
-    attachment.follower = new ReplicaFollower(() => replicasOf(choice), {
+    attachment.follower = new ReplicaFollower(replicaLister(choice), {
       attach: ({ target }) => this.open(attachment, target),
       detach: ({ target }) => this.host.sessions.remove(target.id),
       trouble: (error) => this.host.log.warn(error.message),

@@ -1,5 +1,11 @@
 import * as vscode from 'vscode';
-import { Access, deploymentPatch, listContexts, listWorkloads, type Workload } from '../../cluster/pods';
+import {
+  NamespaceAccess,
+  deploymentPatch,
+  listContexts,
+  listWorkloads,
+  type Workload,
+} from '../../cluster/pods';
 import { AttachError } from '../../live';
 import { kubeOptions } from '../core/clusters';
 import type { Host } from '../core/host';
@@ -64,7 +70,7 @@ async function pickTarget(host: Host): Promise<ClusterTarget | undefined> {
   return { ...target, port: Number(await ask({ title: "The probe's port in the pod", validateInput })) };
 }
 
-async function pickNamespace(title: string): Promise<Access> {
+async function pickNamespace(title: string): Promise<NamespaceAccess> {
   const { kubeconfig } = kubeOptions();
   const context = await step(title, 1, 'Context', async () =>
     (await listContexts(kubeconfig)).map(({ name, cluster, current }) => ({
@@ -73,7 +79,7 @@ async function pickNamespace(title: string): Promise<Access> {
       value: name,
     })),
   );
-  const access = await Access.open({ kubeconfig, context });
+  const access = await NamespaceAccess.open({ kubeconfig, context });
   const namespace = await step(title, 2, 'The namespace that the operator runs in', async () => {
     const others = (await access.namespaces()).filter((name) => name !== access.namespace);
     return [access.namespace, ...others].map((name) => ({ label: name, value: name }));
@@ -86,10 +92,10 @@ async function pickNamespace(title: string): Promise<Access> {
       value: access.namespace,
     });
   });
-  return Access.open({ kubeconfig, context, namespace });
+  return NamespaceAccess.open({ kubeconfig, context, namespace });
 }
 
-function pickWorkload(title: string, access: Access, only?: Workload['kind']): Promise<Workload> {
+function pickWorkload(title: string, access: NamespaceAccess, only?: Workload['kind']): Promise<Workload> {
   return step(
     title,
     3,
@@ -134,7 +140,7 @@ async function step<T>(
   return Promise.race([chosen, filled]).finally(() => picker.dispose());
 }
 
-async function showPatch(host: Host, access: Access, name: string): Promise<void> {
+async function showPatch(host: Host, access: NamespaceAccess, name: string): Promise<void> {
   const deployment = await access.deployment(name);
   const containers = deployment.spec?.template.spec?.containers ?? [];
   const container = await choose(

@@ -1,5 +1,12 @@
 import assert from 'node:assert/strict';
-import { Access, deploymentTarget, listContexts, listWorkloads, podTarget } from '../../../src/cluster/pods';
+import { readFileSync, writeFileSync } from 'node:fs';
+import {
+  NamespaceAccess,
+  deploymentTarget,
+  listContexts,
+  listWorkloads,
+  podTarget,
+} from '../../../src/cluster/pods';
 import { attach, connect } from '../../../src/live';
 import { eventually } from '../../bed/eventually';
 import { FakeKubelet } from '../../bed/fake-kubelet';
@@ -32,7 +39,7 @@ describe('a pod, through the real API server and a fake kubelet', () => {
     assert.deepEqual(await listContexts(lamps.kubeconfig), [
       { name: 'cacheglass', cluster: 'cacheglass', current: true },
     ]);
-    const access = await Access.open(choice);
+    const access = await NamespaceAccess.open(choice);
     assert.ok((await access.namespaces()).includes(lamps.namespace));
     assert.deepEqual(await listWorkloads(access), [
       { kind: 'deployment', name: 'lamps', condition: '0/1 ready', probed: true },
@@ -82,6 +89,20 @@ describe('a pod, through the real API server and a fake kubelet', () => {
       await lamps.cluster.api.account(account, rules);
     }
     (await eventually(() => connect(target))).close();
+  });
+
+  it('runs a login plugin once for many reconnects, and notices a new login', async () => {
+    const kubeconfig = lamps.cluster.writeKubeconfig({ token: 'expired', namespace: lamps.namespace });
+    const target = podTarget({ ...choice, kubeconfig });
+    await assert.rejects(target.resolve(), /refused the credentials/);
+    const runs = `${kubeconfig}.runs`;
+    const status = { token: lamps.cluster.token, expirationTimestamp: '2100-01-01T00:00:00Z' };
+    const args = ['-c', 'printf x >> "$0"; echo "$1"', runs, JSON.stringify({ status })];
+    const config = JSON.parse(readFileSync(kubeconfig, 'utf8'));
+    config.users[0].user = { exec: { command: 'sh', args } };
+    writeFileSync(kubeconfig, JSON.stringify(config));
+    for (let round = 0; round < 3; round++) (await connect(target)).close();
+    assert.equal(readFileSync(runs, 'utf8'), 'x');
   });
 
   it('asks for the token only when the pod leads to none', async () => {
