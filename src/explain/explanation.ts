@@ -77,16 +77,24 @@ export async function follow<T>(links: Link<T>[], inquiry: T): Promise<Step[]> {
   return steps;
 }
 
-/** The findings of the broken step's rule about the same source, and those that follow from them. */
+/** The findings that the broken step is about, with their causes and their symptoms. */
 export function findingsBehind(steps: readonly Step[], findings: readonly Finding[]): Finding[] {
   const last = steps.at(-1);
   if (last?.status !== 'broken' || !last.rule) return [];
-  const agrees = (ours?: string, theirs?: string) =>
+  const agree = (ours?: string, theirs?: string) =>
     ours === undefined || theirs === undefined || ours === theirs;
-  return findings.filter(
-    ({ rule, causedBy, subject }) =>
-      [rule, causedBy].includes(last.rule) &&
-      agrees(last.subject?.sourceId, subject?.sourceId) &&
-      agrees(last.subject?.controller, subject?.controller),
+  const near = findings.filter(
+    ({ subject }) =>
+      agree(last.subject?.sourceId, subject?.sourceId) &&
+      agree(last.subject?.controller, subject?.controller),
+  );
+  // A more particular rule may have named the same dependent's missing source.
+  const sameNode = ({ subject }: Finding) =>
+    last.step === 'source' && !!subject?.node && subject.node === last.subject?.node;
+  const direct = near.filter((finding) => finding.rule === last.rule || sameNode(finding));
+  return near.filter((finding) =>
+    direct.some(
+      (each) => each === finding || each.causedBy === finding.rule || finding.causedBy === each.rule,
+    ),
   );
 }

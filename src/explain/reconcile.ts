@@ -1,4 +1,5 @@
 import type { Reader } from '../live/session';
+import type { Finding } from '../model/finding';
 import { describeDuration } from '../model/health';
 import type { Cause, EventEntry } from '../protocol/history';
 import type { Primary } from '../protocol/primaries';
@@ -76,11 +77,11 @@ export async function explainReconcile(
         ...delivery.filter(({ step, status }) => step === 'cached' || status === 'note'),
         ...(await follow(runLinks, inquiry)),
       ];
-  return {
-    question: `Why did ${name} reconcile, or not?`,
-    steps,
-    findings: findingsBehind(steps, evidence.findings),
-  };
+  const behind = findingsBehind(steps, evidence.findings);
+  const namesIt = ({ subject }: Finding) =>
+    subject?.controller === controller.name && subject.primaries?.includes(primary);
+  const findings = evidence.findings.filter((finding) => behind.includes(finding) || namesIt(finding));
+  return { question: `Why did ${name} reconcile, or not?`, steps, findings };
 }
 
 const runLinks: Link<PrimaryInquiry>[] = [
