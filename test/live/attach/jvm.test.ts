@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { connect, discover, ProbeClient } from '../../../src/live';
 import { listOperatorJvms, pidTarget, stopProbe } from '../../../src/live/jvm';
+import { macosProcesses } from '../../../src/live/jvm/macos';
 import { Lamps } from '../../bed/lamps';
 import { Child, temporaryFolder } from '../../bed/processes';
 
@@ -20,6 +21,11 @@ describe('a JVM that is already running', () => {
   it('is listed, untouched', async () => {
     assert.equal((await listOperatorJvms()).find(({ pid }) => pid === operator.pid)?.name, 'LampOperator');
     assert.ok(!(await discover()).some(({ pid }) => pid === operator.pid));
+  });
+
+  it("is listed by the reader for macOS too, on this system's ps and lsof", async () => {
+    const listed = await listOperatorJvms(macosProcesses);
+    assert.equal(listed.find(({ pid }) => pid === operator.pid)?.name, 'LampOperator');
   });
 
   it('takes the agent with no primaries, twice, gives it up, and takes it again', async () => {

@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import * as path from 'node:path';
+import * as vscode from 'vscode';
+import { splitOptions } from '../../../src/live/jvm/launch';
+import { eventually } from '../../bed/eventually';
+import { announcementOf, javaProgram } from '../../bed/java';
+import { Lamps } from '../../bed/lamps';
+import { temporaryFolder } from '../../bed/processes';
+import { extension } from '../support';
+
+describe('an operator that is started from the editor', function () {
+  this.timeout(180_000);
+  let host, lamps;
+
+  const onlySession = (status) =>
+    eventually(() => {
+      assert.deepEqual(
+        host.sessions.all.map((session) => session.status.kind),
+        [status],
+      );
+      return host.sessions.all[0];
+    });
+
+  before(async () => {
+    ({ host } = await extension());
+    lamps = await Lamps.prepare();
+  });
+
+  afterEach(async () => {
+    for (const { id } of host.sessions.all) host.sessions.remove(id);
+    await lamps.stop();
+  });
+
+  it('attaches by itself from an Operator Terminal, once, through a freeze and a restart', async () => {
+    await announcementOf(await lamps.start());
+    const argumentFile = path.join(temporaryFolder('terminal'), 'arguments');
+    writeFileSync(argumentFile, (await Lamps.args()).map((word) => JSON.stringify(word)).join('\n'));
+    const terminal = await vscode.commands.executeCommand('cacheglass.openOperatorTerminal');
+    const start = `KUBECONFIG='${lamps.kubeconfig}' '${javaProgram('java')}' -XX:TieredStopAtLevel=1 '@${argumentFile}'`;
+    let pid;
+    try {
+      // In a loop and not as a job, which the shell would take back when it freezes.
+      terminal.sendText(`sh -c "${start}; ${start}"`);
+      const session = await onlySession('live');
+      ({ pid } = session.info.process);
+      await lamps.stop();
+      await lamps.light('desk');
+      await lamps.expectCached(session, ['desk']);
+
+      process.kill(pid, 'SIGSTOP');
+      await onlySession('notResponding');
+      process.kill(pid, 'SIGCONT');
+      await onlySession('live');
+      await lamps.light('floor');
+      await lamps.expectCached(session, ['desk', 'floor']);
+      assert.deepEqual(host.findings.of(session.id), []);
+
+      process.kill(pid, 'SIGKILL');
+      await eventually(() => assert.notEqual(session.info.process.pid, pid));
+      ({ pid } = session.info.process);
+      assert.equal(await onlySession('live'), session);
+    } finally {
+      terminal.dispose();
+    }
+  });
+
+  it('attaches by itself with "cacheglass": true, under a fake Java debugger, until Stop Probe', async () => {
+    const launches = [];
+    const fakeDebugger = vscode.debug.registerDebugConfigurationProvider('java', {
+      resolveDebugConfigurationWithSubstitutedVariables: (_folder, launch) => void launches.push(launch),
+    });
+    const launch = { type: 'java', request: 'launch', name: 'Lamps', vmArgs: '-Xmx200m', env: { OWN: '1' } };
+    try {
+      await vscode.debug.startDebugging(undefined, launch);
+      await vscode.debug.startDebugging(undefined, { ...launch, cacheglass: true });
+    } finally {
+      fakeDebugger.dispose();
+    }
+    const [plain, { vmArgs, env }] = launches;
+    assert.deepEqual([plain.vmArgs, plain.env], [launch.vmArgs, launch.env]);
+    assert.match(vmArgs, /^-Xmx200m "?-javaagent:/);
+    assert.equal(env.OWN, '1');
+    const operator = await lamps.start({ agent: false, jvmArgs: splitOptions(vmArgs), env });
+    const session = await onlySession('live');
+    assert.equal(session.info.process.pid, operator.pid);
+
+    await vscode.commands.executeCommand('cacheglass.stopProbe', { sessionId: session.id });
+    assert.deepEqual(host.sessions.all, []);
+    await lamps.light('after');
+  });
+});
