@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
+import { run } from '../../../scripts/tools';
 import { ProbeClient } from '../../../src/live';
 import { agentJar } from '../../../src/package-files';
 import { eventually } from '../../bed/eventually';
@@ -15,7 +16,7 @@ for (const josdk of [JOSDK_5, JOSDK_4]) {
     let pid: string;
 
     before(async () => {
-      await bench.open(await startSample(josdk, { late: true }));
+      await bench.open(await startSample(josdk, { late: true, jvmArgs: ['-Xlog:redefine+class+load'] }));
       pid = String(bench.subject.operator.pid);
     });
     after(() => bench.subject?.operator.stop());
@@ -45,10 +46,15 @@ for (const josdk of [JOSDK_5, JOSDK_4]) {
       assert.equal((await bench.client.read('history', { key: bench.key('once') })).items.length, 1);
     });
 
-    it('closes its port, withdraws its file and leaves the operator running when it is stopped', async () => {
+    it('takes away its port, file, hooks and threads, and leaves the operator running when it is stopped', async () => {
       assert.match(await agentCommand(['stop', pid]), /has stopped/);
       await assert.rejects(new ProbeClient(bench.subject.announcement).read('info', {}), /Nothing listens/);
       assert.equal(existsSync(path.join(process.env.CACHEGLASS_DISCOVERY_DIR!, `${pid}.json`)), false);
+      await eventually(async () => {
+        // The JVM logs a class when it is woven, and again when it is restored.
+        assert.match(bench.subject.operator.output, /redefined name=\S+\.EventProcessor, count=2/);
+        assert.doesNotMatch(await run(javaProgram('jcmd'), [pid, 'Thread.print']), /"cacheglass-/);
+      });
       await bench.widget('unseen', { fail: 'for good' });
       await eventually(() => assert.match(bench.subject.operator.output, /Exhausted retries/));
       assert.doesNotMatch(bench.subject.operator.output, /\[cacheglass\]|dev\.cacheglass/);

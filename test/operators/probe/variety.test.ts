@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import * as path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { sharedCluster } from '../../bed/cluster';
 import { eventually } from '../../bed/eventually';
 import { announcementOf, classArgs, compileOperator, JOSDK_5, startOperator } from '../../bed/java';
@@ -10,6 +11,7 @@ import { temporaryFolder } from '../../bed/processes';
 import { Relay } from '../../bed/relay';
 import { ProbeClient } from '../../../src/live';
 import { Bench, defineWidget } from '../../conformance';
+import { rawRequest, rawSocket } from '../../conformance/raw';
 
 describe('the Java probe on an operator with less common wiring', () => {
   const bench = new Bench();
@@ -170,6 +172,22 @@ describe('the Java probe on an operator with less common wiring', () => {
     assert.deepEqual([await bodies(), (await bench.source(source)).bounded], [first, true]);
   });
 
+  it('counts once an object in a store that the informers of two namespaces share', async () => {
+    const source = 'variety/reduced';
+    await bench.cached(source, bench.manifest('ResourceQuota', 'quota', {}, { labels: { kept: 'yes' } }));
+    assert.deepEqual(await bench.names({ source, labelSelector: 'kept=yes' }), ['quota']);
+    assert.equal((await bench.source(source)).size, 1);
+  });
+
+  it("calls a store of the user's own unavailable, and searches the others", async () => {
+    const source = 'variety/own-store';
+    const { size, unavailable } = await bench.source(source);
+    assert.deepEqual([size, unavailable?.map(({ what }) => what)], [undefined, ['size']]);
+    const { status, body } = await rawRequest(bench.subject.announcement, `/v1/objects?source=${source}`);
+    assert.deepEqual([status, JSON.parse(body).error.code], [503, 'unavailable']);
+    assert.equal((await bench.client.read('objects', { name: 'quota' })).total, 1);
+  });
+
   it('records a mapper that throws', async () => {
     await bench.api.apply(bench.manifest('Endpoints', 'unmappable'));
     const { fate, error } = await bench.entry('event', { source: 'variety/throwing' }, () => true);
@@ -278,6 +296,11 @@ describe('the Java probe on an operator with less common wiring', () => {
       assert.deepEqual([informer?.running, informer?.failing?.last.key], [false, bench.key('garbled')]);
       assert.match(informer!.stoppedBy!.type, /WatcherException/);
     });
+  });
+
+  it('disconnects a client that never finishes its request', async () => {
+    const socket = await rawSocket(bench.subject.announcement, 'GET /v1/sta');
+    assert.equal(await text(socket), '');
   });
 
   it('withdraws its announcement when the operator ends', async () => {

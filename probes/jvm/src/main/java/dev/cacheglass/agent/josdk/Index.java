@@ -129,6 +129,19 @@ public final class Index {
                         .collect(Collectors.toList())));
   }
 
+  /** The keys of the objects under one value. */
+  public List<String> get(Object controller, String value) {
+    Object wanted = isPrimary() ? Resources.id(controller, value) : value;
+    List<String> keys = new ArrayList<>();
+    for (var part : parts) {
+      Object members = part.getKey().get(wanted);
+      if (members != null) {
+        keys.addAll(keys(Layout.indexMembers(members), part.getValue()));
+      }
+    }
+    return keys;
+  }
+
   private List<String> keys(Collection<?> members, Object owner) {
     List<String> keys = new ArrayList<>(members.size());
     Snapshots.copy(members, owner).forEach(member -> keys.add(text(member)));

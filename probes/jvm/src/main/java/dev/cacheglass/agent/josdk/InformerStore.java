@@ -13,7 +13,13 @@ public final class InformerStore implements Store {
   private final List<Object> itemStores = new ArrayList<>();
 
   InformerStore(Object source) {
-    Layout.informers(source).values().forEach(informer -> itemStores.add(itemsOf(informer)));
+    for (Object informer : Layout.informers(source).values()) {
+      Object items = itemsOf(informer);
+      // JOSDK gives a configured store to the informer of every namespace.
+      if (itemStores.stream().noneMatch(known -> known == items)) {
+        itemStores.add(items);
+      }
+    }
   }
 
   private static Object itemsOf(Object informer) {

@@ -49,6 +49,11 @@ final class IndexRoute {
     Predicate<String> shown = onlyMissing ? wanted.and(keyMissing) : wanted;
     if (byObject) {
       invert(index, shown).forEach((object, values) -> page.offer(object, () -> values));
+    } else if (key != null && !key.isEmpty()) {
+      List<String> objects = index.get(source.controller.controller(), key);
+      if (!objects.isEmpty() && shown.test(key)) {
+        page.offer(key, () -> objects);
+      }
     } else {
       index.forEach(
           (value, objects) -> {

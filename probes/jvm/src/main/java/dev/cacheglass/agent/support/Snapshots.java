@@ -22,7 +22,10 @@ public final class Snapshots {
         for (T item : items) {
           copy.add(item);
         }
-        return copy;
+        // An iterator does not notice a hash table that is half-way through growing.
+        if (copy.size() == items.size() || isConcurrent(items)) {
+          return copy;
+        }
       } catch (ConcurrentModificationException e) {
         Thread.yield();
       }
@@ -30,5 +33,9 @@ public final class Snapshots {
     synchronized (owner) {
       return new ArrayList<>(items);
     }
+  }
+
+  private static boolean isConcurrent(Collection<?> items) {
+    return items.getClass().getName().startsWith("java.util.concurrent.");
   }
 }
