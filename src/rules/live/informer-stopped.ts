@@ -35,9 +35,16 @@ function judge(evidence: Evidence, source: Source, informer: Informer): Verdict 
 
   const texts = [...chain.map(({ type, message }) => `${type} ${message}`), last?.message ?? ''];
   if (stoppedBy && texts.some((text) => /jackson|Cannot deserialize/.test(text))) {
-    return error(
-      `An object does not fit the class ${source.type.className ?? kind}: ${said}. Correct or delete that object, or make the class accept it, and restart the operator.`,
-    );
+    const key = failing?.last.key;
+    const { className } = source.type;
+    // Jackson ends its message with a position in a buffer that the user never sees.
+    const reason = said.replace(/ at \[Source: .*?\](?= \(through|"$)/, '');
+    return {
+      ...error(
+        `${key ? `${kind} ${key}` : 'An object'} does not fit the class ${className ?? kind}: ${reason}. Correct or delete that object, or make the class accept it, and restart the operator.`,
+      ),
+      subject: { objects: key ? [key] : undefined, ...(className && { code: { className } }) },
+    };
   }
   if (code === 400 && (stoppedBy || isRefusedForGood(evidence, source, informer))) {
     const field = /field label not supported|not a known field selector/.test(said);

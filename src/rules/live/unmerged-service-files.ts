@@ -1,5 +1,6 @@
 import { misreadsStatus } from '../../model/health';
 import type { LiveRule } from './evidence';
+import { subjectOf } from './wording';
 
 export const MERGE_ADVICE =
   'Merge the META-INF/services files when you build the jar: ServicesResourceTransformer in Maven Shade, or mergeServiceFiles() in Gradle Shadow.';
@@ -14,7 +15,7 @@ export const unmergedServiceFiles: LiveRule = {
     yield {
       severity: 'warning',
       message: `The Kubernetes client does not know the kind Status, and reads it as a GenericKubernetesResource. It cannot recognise an expired watch (410), so each cache freezes for good the first time that its watch expires. ${MERGE_ADVICE}`,
-      subject: { part: 'build' },
+      subject: { ...subjectOf(state.controllers[0]), part: 'build' },
     };
   },
 };

@@ -36,7 +36,7 @@ export const accessFaults: Scenario[] = [
     name: 'UnreadablePrimary',
     josdk: JOSDK_5,
     live: ['informer-stopped'],
-    says: /has stopped.*does not fit the class.*"5m"/,
+    says: /has stopped.*Site unreadable-primary\S+ does not fit the class.*"5m".* value \(through/,
     async provoke(scene) {
       await scene.create();
       await scene.reconciled();
