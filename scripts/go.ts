@@ -1,8 +1,18 @@
 // Finding and running the Go tool. Only the Go probe's own tests and checks need it.
-import { findProgram, run } from './tools';
+import * as path from 'node:path';
+import { findProgram, installFromCondaForge, run } from './tools';
 
-export function go(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<string> {
-  const program = findProgram('go');
-  if (!program) throw new Error('Go was not found. Install Go 1.26 or later, and put go on PATH.');
-  return run(program, args, { cwd, env: { GOWORK: 'off', ...env } });
+async function goProgram(): Promise<string> {
+  const onPath = findProgram('go');
+  if (onPath) return onPath;
+  const prefix = await installFromCondaForge('go-toolchain', ['go-nocgo>=1.26']);
+  const installed = prefix && findProgram('go', [path.join(prefix, 'bin')]);
+  if (installed) return installed;
+  throw new Error(
+    'Go was not found. Put Go 1.26 or later on PATH, or install micromamba, mamba or conda to have it fetched.',
+  );
+}
+
+export async function go(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<string> {
+  return run(await goProgram(), args, { cwd, env: { GOWORK: 'off', ...env } });
 }

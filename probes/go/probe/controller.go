@@ -18,7 +18,9 @@ type Controller struct {
 	inputs      []Input
 	unavailable []unavailable
 	primaries   map[string]*primaryState
-	version     int64
+	// busy counts the keys in each phase but idle.
+	busy    map[string]int
+	version int64
 }
 
 // Input says how a controller listens to one cache.
@@ -80,7 +82,7 @@ func (s *primaryState) phase() string {
 func (p *Probe) AddController(name string, code *Code) *Controller {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	c := &Controller{probe: p, name: name, code: code, primaries: map[string]*primaryState{}}
+	c := &Controller{probe: p, name: name, code: code, primaries: map[string]*primaryState{}, busy: map[string]int{}}
 	for n := 2; p.controller(c.name) != nil; n++ {
 		c.name = fmt.Sprintf("%s#%d", name, n)
 	}
@@ -147,7 +149,14 @@ func (c *Controller) update(key string, change func(*primaryState)) {
 		state = &primaryState{}
 		c.primaries[key] = state
 	}
+	before := state.phase()
 	change(state)
+	if before != "idle" {
+		c.busy[before]--
+	}
+	if after := state.phase(); after != "idle" && c.primaries[key] != nil {
+		c.busy[after]++
+	}
 	c.version++
 }
 
@@ -161,6 +170,24 @@ func (c *Controller) Queued(key string, delay time.Duration) {
 			s.nextRunAt = at
 		}
 	})
+}
+
+// forgetPrimary drops what is known of a deleted object. If a predicate drops the delete, no last run does that.
+func (p *Probe) forgetPrimary(source, key string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, c := range p.controllers {
+		state, input := c.primaries[key], c.primaryInput()
+		if state == nil || input == nil || input.Source != source || len(state.causes) > 0 || state.nextRunAt != 0 {
+			continue
+		}
+		if phase := state.phase(); phase == "failed" {
+			c.busy[phase]--
+		} else if phase != "idle" {
+			continue
+		}
+		delete(c.primaries, key)
+	}
 }
 
 // cached finds a primary in the store. It must be called without the lock.

@@ -46,6 +46,9 @@ type Informer struct {
 	transform *Code
 	version   int64
 	listeners int
+	// size follows the events, because a store can be counted only by copying its keys.
+	size     int
+	measured measurements
 	// requested says that a request has shown the effective namespace and selectors.
 	requested bool
 	facts     informerFacts
@@ -147,11 +150,20 @@ func (l oldStoreListener) OnAdd(item interface{}) { l.changed("add", nil, item) 
 func (l storeListener) changed(action string, before, item interface{}) {
 	i := l.informer
 	defer i.probe.Contain()
-	if o, ok := asObject(item); ok && i.secret {
+	o, ok := asObject(item)
+	if ok && i.secret {
 		secrets.learnObject(o)
+	}
+	if ok && action == "delete" {
+		i.probe.forgetPrimary(i.options.Source, keyOf(o))
 	}
 	i.probe.mu.Lock()
 	i.version++
+	if action == "add" {
+		i.size++
+	} else if action == "delete" {
+		i.size--
+	}
 	unheard := i.listeners == 0
 	i.probe.mu.Unlock()
 	// A controller that starts later is told of every object again, so a bound informer's first list is left to it.

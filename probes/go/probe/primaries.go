@@ -16,23 +16,22 @@ type primarySummary struct {
 }
 
 // allPrimaries has a copy of the state of each key in the queue's mirror, and an idle one for each other cached key.
-func (c *Controller) allPrimaries(cache *source) map[string]*primaryState {
+func (c *Controller) allPrimaries(cache *source, wanted func(key string) bool) map[string]*primaryState {
 	keys := cache.keys()
-	all := make(map[string]*primaryState, len(keys))
+	all := map[string]*primaryState{}
 	idle := &primaryState{}
 	for _, key := range keys {
-		all[key] = idle
+		if wanted(key) {
+			all[key] = idle
+		}
 	}
 	c.probe.mu.Lock()
 	defer c.probe.mu.Unlock()
 	for key, state := range c.primaries {
-		// A deleted primary whose delete event was filtered out gets no last run to clear its state.
-		if all[key] == nil && state.phase() == "idle" && state.nextRunAt == 0 && len(state.causes) == 0 {
-			delete(c.primaries, key)
-			continue
+		if wanted(key) {
+			copied := *state
+			all[key] = &copied
 		}
-		copied := *state
-		all[key] = &copied
 	}
 	return all
 }
@@ -52,10 +51,10 @@ func (p *Probe) readPrimaries(q *query) interface{} {
 	c := p.requiredController(q)
 	wanted, selector, phase, deleting := q.keyFilter(), q.labelSelector(), q.Get("phase"), q.flag("deleting")
 	cache := c.primarySource()
-	all := c.allPrimaries(cache)
+	all := c.allPrimaries(cache, wanted)
 	var keys []string
 	for key, state := range all {
-		if q.given("node") || !wanted(key) || phase != "" && state.phase() != phase || !selector.selects(cache, key) {
+		if q.given("node") || phase != "" && state.phase() != phase || !selector.selects(cache, key) {
 			continue
 		}
 		if deleting {

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"encoding/json"
 	"sort"
 	"strings"
 )
@@ -73,22 +72,6 @@ func (s *source) name() string {
 		return s.kind.Kind + " (" + s.kind.Form + ")"
 	}
 	return s.kind.Kind
-}
-
-const sizeSample = 8
-
-func (s *source) approximateBytes(keys []string) int {
-	total, sampled := 0, 0
-	for at := 0; at < len(keys) && at < sizeSample; at++ {
-		if o := s.get(keys[at]); o != nil {
-			encoded, _ := json.Marshal(o) // An object that cannot be written counts as nothing.
-			total, sampled = total+len(encoded), sampled+1
-		}
-	}
-	if sampled == 0 {
-		return 0
-	}
-	return total / sampled * len(keys)
 }
 
 // controller-runtime calls the index of a field "field:<name>", and files each value twice: under the object's

@@ -80,7 +80,7 @@ func (p *Probe) readState(*query) interface{} {
 		answer.Sources = append(answer.Sources, p.describeSource(s))
 	}
 	for _, c := range controllers {
-		answer.Controllers = append(answer.Controllers, c.describe(sources))
+		answer.Controllers = append(answer.Controllers, c.describe(answer.Sources))
 	}
 	return answer
 }
@@ -90,19 +90,21 @@ func (p *Probe) describeSource(s *source) sourceState {
 	requested := true
 	p.mu.Lock()
 	for _, i := range s.informers {
-		described.Informers = append(described.Informers, i.facts)
+		facts := i.facts
+		facts.Size = i.size
+		described.Size += i.size
+		described.Informers = append(described.Informers, facts)
 		described.Transform = i.transform
 		requested = requested && i.requested
 	}
 	p.mu.Unlock()
 
-	var sample []string
 	for at, i := range s.informers {
-		keys, facts := i.store.ListKeys(), &described.Informers[at]
-		facts.Size, facts.Synced, facts.ResourceVersion = len(keys), i.shared.HasSynced(), i.shared.LastSyncResourceVersion()
-		sample = append(sample, keys...)
+		facts := &described.Informers[at]
+		facts.Synced, facts.ResourceVersion = i.shared.HasSynced(), i.shared.LastSyncResourceVersion()
 	}
-	described.Size, described.ApproximateBytes = len(sample), s.approximateBytes(sample)
+	measured := p.measure(s, described.Size)
+	described.ApproximateBytes = described.Size * measured.bytesEach
 	sort.SliceStable(described.Informers, func(a, b int) bool {
 		return described.Informers[a].Namespace < described.Informers[b].Namespace
 	})
@@ -116,7 +118,7 @@ func (p *Probe) describeSource(s *source) sourceState {
 		if x.builtin() {
 			kind = "builtin"
 		}
-		described.Indexes = append(described.Indexes, record{"name": x.name, "kind": kind, "status": "used", "size": len(x.values())})
+		described.Indexes = append(described.Indexes, record{"name": x.name, "kind": kind, "status": "used", "size": measured.valuesByIndex[x.name]})
 	}
 	return described
 }
@@ -143,23 +145,28 @@ func (s *sourceState) liftScope() {
 	}
 }
 
-func (c *Controller) describe(sources []*source) controllerState {
+func (c *Controller) describe(sources []sourceState) controllerState {
 	described := controllerState{Name: c.name, Code: c.code, Inputs: []Input{}, Phases: map[string]int{}}
 	c.probe.mu.Lock()
 	described.Running = c.running
 	described.Unavailable = append(described.Unavailable, c.unavailable...)
-	inputs := c.inputs
+	inputs, idle := c.inputs, 0
+	for phase, count := range c.busy {
+		if count > 0 {
+			described.Phases[phase], idle = count, idle-count
+		}
+	}
 	c.probe.mu.Unlock()
 
 	for _, input := range inputs {
-		kind, cached := input.Type, false
+		kind, size, cached := input.Type, 0, false
 		for _, s := range sources {
-			if s.id == input.Source {
-				kind, cached = s.kind, true
+			if s.ID == input.Source {
+				kind, size, cached = s.Type, s.Size, true
 			}
 		}
 		if input.Role == "primary" {
-			described.Type = &kind
+			described.Type, idle = &kind, idle+size
 		}
 		if cached {
 			described.Inputs = append(described.Inputs, input)
@@ -168,8 +175,8 @@ func (c *Controller) describe(sources []*source) controllerState {
 			described.Unavailable = append(described.Unavailable, unavailable{"the watch of " + kind.Kind, reason})
 		}
 	}
-	for _, primary := range c.allPrimaries(c.primarySource()) {
-		described.Phases[primary.phase()]++
+	if idle > 0 {
+		described.Phases["idle"] = idle
 	}
 	return described
 }

@@ -1,0 +1,5 @@
+import { command } from '../core/menus';
+
+export const manifest = {
+  contributes: { commands: [command('addGoProbe', 'Add Probe to Go Project…')] },
+};
