@@ -28,7 +28,7 @@ export function evaluateModule(project: Project, module: GoModule): Runtime {
     invoke(m, { kind: 'closure', node, receiver: others.length === 0 ? instance : undefined }, []);
   };
   const runStarted = () => {
-    m.later = true;
+    m.turn = {};
     for (let next; (next = runtime.pending.shift());) next();
   };
 

@@ -9,14 +9,14 @@ export function* mapperKeyNotSet({ controllers, ownings }: GoModuleWiring): Iter
       if (watches.some((other) => other !== watch && other.verb !== 'For' && mayBeSameKind(other.kind, kind)))
         continue;
       // When some objects of the kind are owned, leaving another without an owner may be meant.
-      const created = creations.filter((each) => mayBeSameKind(each.kind, kind));
+      const created = creations.filter((each) => sameKind(each.kind, kind));
       if (!created.every(({ owner }) => owner === 'none' || (owner === 'plain' && owners === 'controller')))
         continue;
       const setElsewhere = ownings.filter(
         ({ owner, child }) => mayBeSameKind(owner, primary) && sameKind(child, kind),
       );
       if (setElsewhere.some(({ makeController }) => !makeController || owners === 'any')) continue;
-      for (const { owner, location } of created.filter((each) => each.kind)) {
+      for (const { owner, location } of created) {
         const plain = owner === 'plain' && setElsewhere.length === 1 ? setElsewhere[0] : undefined;
         yield {
           severity: 'warning',

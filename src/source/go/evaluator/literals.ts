@@ -13,7 +13,9 @@ export function isMapType(m: Machine, type: GoType | undefined): boolean {
 }
 
 export function evaluateLiteral(m: Machine, node: Syntax, scope: Scope): Value {
-  return build(m, m.types.resolve(node.field('type')), node.field('body')!, node, scope);
+  const value = build(m, m.types.resolve(node.field('type')), node.field('body')!, node, scope);
+  m.library.built(value, node);
+  return value;
 }
 
 function build(m: Machine, type: GoType | undefined, body: Syntax, node: Syntax, scope: Scope): Value {

@@ -13,6 +13,8 @@ export interface LibraryCall extends Term {
 export interface Library {
   /** Undefined for a call that it does not know. */
   call(call: LibraryCall): Value | undefined;
+  /** The code has built a struct or a map from a literal. */
+  built(value: Value, node: Syntax): void;
   /** A value has passed to code that cannot be seen. */
   lost(value: Value): void;
   /** The code asserts or tests the type of a value. */
@@ -50,8 +52,8 @@ export class Machine {
   readonly instances = new Map<string, Map<Syntax, Value>>();
   /** The conditions that had to hold to get here, other than checks of an error. */
   guards: Syntax[] = [];
-  /** The code runs at some later time, as a callback or on another goroutine. */
-  later = false;
+  /** Code of one turn runs in order. A callback or a goroutine, which runs at some other time, gets its own. */
+  turn = {};
   loops = 0;
   /** Some function was not run, because of a syntax error or the limits. */
   incomplete = false;
@@ -74,9 +76,9 @@ export class Machine {
 
   /** Runs code that may run at any time from now on, or never. */
   eventually(run: () => void): void {
-    const { later } = this;
-    this.later = true;
+    const { turn } = this;
+    this.turn = {};
     this.heap.join([this.heap.branch(run), new Map()]);
-    this.later = later;
+    this.turn = turn;
   }
 }

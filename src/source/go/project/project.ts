@@ -14,6 +14,8 @@ export interface GoPackage {
   path: string;
   module: GoModule;
   files: string[];
+  /** The answers of `Project.declaration` so far. */
+  lookedUp: Map<string, Syntax | undefined>;
 }
 
 /** What a glance at a file's text shows. It is parsed only when the wiring leads to it. */
@@ -21,6 +23,7 @@ interface Entry {
   text: string;
   /** Every name that the file may declare at its top level, and some more. */
   names?: Set<string>;
+  derived?: Map<unknown, unknown>;
   parsed?: GoFile;
   declarations?: Map<string, Syntax>;
   imports?: Map<string, string>;
@@ -58,6 +61,14 @@ export class Project {
     return this.entry(file).text;
   }
 
+  /** What `read` makes of the file's text. It is asked again only after a change. */
+  derived<T>(file: string, read: (text: string) => T): T {
+    const entry = this.entry(file);
+    entry.derived ??= new Map();
+    if (!entry.derived.has(read)) entry.derived.set(read, read(entry.text));
+    return entry.derived.get(read) as T;
+  }
+
   parse(file: string): GoFile {
     const entry = this.entry(file);
     return (entry.parsed ??= new GoFile(this.parser, file, entry.text));
@@ -79,6 +90,7 @@ export class Project {
 
   /** A function, or the spec of a type, constant or variable. A method is named `Type.Method`. */
   declaration(within: GoPackage, name: string): Syntax | undefined {
+    if (within.lookedUp.has(name)) return within.lookedUp.get(name);
     const word = name.slice(name.indexOf('.') + 1);
     const found = within.files.flatMap((file) => {
       const entry = this.entry(file);
@@ -89,7 +101,8 @@ export class Project {
       return (entry.declarations ??= declarationsOf(this.parse(file))).get(name) ?? [];
     });
     // Several are variants for different build tags, and any of them may be the one.
-    return found.length === 1 ? found[0] : undefined;
+    within.lookedUp.set(name, found.length === 1 ? found[0] : undefined);
+    return within.lookedUp.get(name);
   }
 
   /** Import paths by the name that the file uses. A dot import is named `.` and its path. */
@@ -141,7 +154,11 @@ export class Project {
       const importPath = [module.path, ...steps.slice(0, -1)].join('/');
       const known = byPath.get(importPath) ?? [];
       let owner = known.find((each) => each.module === module);
-      if (!owner) byPath.set(importPath, [...known, (owner = { path: importPath, module, files: [] })]);
+      if (!owner)
+        byPath.set(importPath, [
+          ...known,
+          (owner = { path: importPath, module, files: [], lookedUp: new Map() }),
+        ]);
       owner.files.push(file);
       module.files.push(file);
       byFile.set(file, owner);

@@ -13,9 +13,13 @@ export async function createGoParser(): Promise<Parser> {
   return new Parser().setLanguage(go);
 }
 
+const typePrefix = /(?:[*\s]|\[\w*\]|map\[[\w.]+\])*/.source;
+const namedType = /[A-Za-z_]\w*(?:\.\w+)?(?:\[[A-Za-z_*[][\w.*,\s[\]]*\])?\s*\)/.source;
+/** Braces after a function type, or after the braces of a struct type, make a value of it. */
+const typeLiteral = /chan\b|func\b(?!.*\{)|(?:struct|interface)\s*\{[^{}]*\}(?!\{)/.source;
+
 /** `new(` before anything but a type. The grammar predates Go 1.26, where `new` also takes an expression. */
-const newOfExpression =
-  /\bnew(?=\s*\((?!\s*(?:(?:[*\s]|\[\w*\]|map\[[\w.]+\])*(?:[A-Za-z_]\w*(?:\.\w+)?(?:\[[\w.*,\s[\]]+\])?\s*\)|(?:struct|interface|chan|func)\b))))/g;
+const newOfExpression = new RegExp(`\\bnew(?=\\s*\\((?!${typePrefix}(?:${namedType}|${typeLiteral})))`, 'g');
 
 /** A parsed Go file. */
 export class GoFile extends SourceText {

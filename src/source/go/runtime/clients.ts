@@ -79,7 +79,10 @@ export class Clients {
       const touched = new RegExp(`\\b${variable}\\b(?!\\.(Get)?Name(space)?\\b(?! =))`).test(
         between.replace(/"[^"\n]*"|\/\/.*/g, ''),
       );
-      if (!touched && /NotFound/.test(between)) return earlier.created;
+      const checksAbsence =
+        /NotFound/.test(between) ||
+        /NotFound\($/.test(create.file.text.slice(0, earlier.call.start).slice(-20));
+      if (!touched && checksAbsence) return earlier.created;
     }
     return describeCreated(this.runtime.m, this.runtime.kinds, object, create);
   }
@@ -122,7 +125,7 @@ export class Clients {
     verb: Read['verb'],
     namespace: Value | undefined,
   ): Read {
-    const { m, kinds } = this.runtime;
+    const { kinds } = this.runtime;
     const [kind, manager] = [kinds.of(object), this.managerOf(client)];
     const from = verb === 'DeleteAllOf' ? 'server' : kind && this.sourceOf(client, kind);
     const read: Read = { verb, kind, from, location: calleeName(call.node).location, fieldSelectors: [] };
@@ -130,7 +133,7 @@ export class Clients {
       read.namespace = { name: namespace.text, location: textLocation(namespace).location };
     if (from === 'cache' && kind && manager) {
       if (read.namespace) read.cachedNamespaces = manager.namespaces(kind, read.namespace.name);
-      if (!m.later && !manager.escaped && manager.started.value === FALSE) {
+      manager.ifStartedLater(() => {
         const getter = call.node.field('function')?.field('operand');
         const name = getter?.type === 'call_expression' ? calleeName(getter) : undefined;
         read.beforeStart = {
@@ -139,7 +142,7 @@ export class Clients {
               ? { title: 'Read from the API server', edits: [replace(name, 'GetAPIReader')] }
               : undefined,
         };
-      }
+      });
       this.runtime.noteCached(kind, read, manager);
     }
     this.runtime.reads.push(read);

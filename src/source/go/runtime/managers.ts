@@ -12,6 +12,7 @@ import {
   NIL,
   optionsOf,
   present,
+  TRUE,
   type Value,
 } from '../evaluator/values';
 import { addElement, textLocation } from './edits';
@@ -21,9 +22,12 @@ import type { Selectors } from './selectors';
 /** One call of NewManager, and what its options mean for each kind. */
 export class Manager {
   /** False until Start may have been called. */
-  readonly started: Cell;
+  private readonly started: Cell;
+  /** The reads since the manager was made, while it cannot have been started here. */
+  private readonly early: (() => void)[] = [];
   /** It has passed to code that cannot be seen. */
   escaped = false;
+  private readonly turn: object;
   private readonly options?: Value;
   private readonly indexes = new Map<string, Cell>();
 
@@ -35,6 +39,17 @@ export class Manager {
   ) {
     this.options = call.args[1] && m.heap.copy(present(call.args[1]));
     this.started = m.heap.cell(FALSE);
+    this.turn = m.turn;
+  }
+
+  /** Only a Start that follows proves a read early: without one, code out of sight may have started the manager. */
+  ifStartedLater(confirm: () => void): void {
+    if (this.started.value === FALSE && this.m.turn === this.turn) this.early.push(confirm);
+  }
+
+  start(): void {
+    for (const confirm of this.early.splice(0)) confirm();
+    this.m.heap.write(this.started, TRUE);
   }
 
   /** Holds the call that registered this index on the way here, or nil. */
@@ -48,9 +63,10 @@ export class Manager {
     return knownField(this.m, this.options, ...path);
   }
 
+  /** On some path at least. A fault on that path is one. */
   private isUnset(...path: string[]): boolean {
     const value = this.option(...path);
-    return value !== undefined && optionsOf(value).every(isZero);
+    return value !== undefined && optionsOf(value).some(isZero);
   }
 
   /** Where the manager's client reads this kind from. */

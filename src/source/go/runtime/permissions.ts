@@ -9,6 +9,8 @@ type Grant = Permissions['grants'][number];
 const notWrittenForTheManager =
   /[\\/](config[\\/]rbac[\\/](role|leader_election_role|\w+_(viewer|editor|admin)_role)|dist[\\/].*)\.yaml$/;
 
+const forTests = /(^|[\\/])(testdata|tests?|e2e)[\\/]/;
+
 export function readPermissions(project: Project, module: GoModule): Permissions | undefined {
   const permissions: Permissions = { grants: [], markers: [] };
   for (const file of module.files) {
@@ -31,8 +33,12 @@ export function readPermissions(project: Project, module: GoModule): Permissions
       ({ folder }) =>
         file.startsWith(folder + path.sep) && !(module.folder + path.sep).startsWith(folder + path.sep),
     );
-    if (!inOtherModule && !notWrittenForTheManager.test(file))
-      permissions.grants.push(...roleGrants(project.text(file)));
+    if (
+      !inOtherModule &&
+      !notWrittenForTheManager.test(file) &&
+      !forTests.test(path.relative(module.folder, file))
+    )
+      permissions.grants.push(...project.derived(file, roleGrants));
   }
   return permissions;
 }
@@ -52,7 +58,7 @@ function markerGrant(options: string): Grant {
 /** Reads rules by their look, because a Helm template is not YAML. It errs towards granting. */
 function roleGrants(text: string): Grant[] {
   if (!text.includes('verbs:')) return [];
-  return text.split(/^(?=\s*- (?:apiGroups|resources|verbs):|---)/m).flatMap((rule) => {
+  return text.split(/^(?= *- (?:apiGroups|resources|verbs):|---)/m).flatMap((rule) => {
     const list = (name: string) => {
       const value = new RegExp(`\\b${name}:([^:]*?)(?=\\s\\w+:|$)`).exec(
         rule.replace(/#.*|\{\{-?\s*(if|else|end).*?\}\}/g, ''),

@@ -3,7 +3,7 @@ import { copyEntries } from '../evaluator/builtins';
 import { callMethod, callValue, convert } from '../evaluator/calls';
 import type { Library, LibraryCall, Machine } from '../evaluator/machine';
 import { boundMethod, embeddedValues, readField } from '../evaluator/members';
-import { isCall, isStruct, present, textOf, TRUE, type Value } from '../evaluator/values';
+import { isCall, isStruct, present, type Term, textOf, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import type { GoType } from '../project/types';
 import { Callbacks } from './callbacks';
@@ -35,6 +35,7 @@ export class Runtime implements Library {
   readonly ownings: Owning[] = [];
   /** What the manager runs once it has started. */
   readonly pending: (() => void)[] = [];
+  private readonly indexGuards = new Map<Value, Syntax[]>();
   private readonly clients = new Clients(this);
   private reconciling?: { draft: ControllerDraft; namespace: Value; testsNamespace: boolean };
 
@@ -84,6 +85,7 @@ export class Runtime implements Library {
   private callMethod(call: LibraryCall, receiver: Value): Value | undefined {
     const { m } = this;
     if (call.name === 'IndexField') return this.indexField(call);
+    if (call.name === 'Start' && isCall(receiver, 'GetCache')) return this.callManager(call);
     const owner = [receiver, ...embeddedValues(m, receiver)].find(
       (value) => isCall(value, 'manager.New') || isStruct(value, 'manager.Manager'),
     );
@@ -99,7 +101,7 @@ export class Runtime implements Library {
     const { m } = this;
     const manager = this.managerOf(call.receiver);
     const [runnable] = call.args;
-    if (call.name === 'Start' && manager) m.heap.write(manager.started, TRUE);
+    if (call.name === 'Start') manager?.start();
     if (call.name === 'Add' && runnable)
       this.pending.push(() =>
         runnable.kind === 'closure'
@@ -115,16 +117,19 @@ export class Runtime implements Library {
     const [kind, field, manager] = [this.kinds.of(object), textOf(name), this.managerOf(call.receiver)];
     const location = (argumentNodes(call.node)[2] ?? call.node).location;
     const registration: IndexRegistration = { kind, field, location };
-    if (kind && field && manager && !m.later && m.loops === 0 && m.guards.length === 0) {
+    if (kind && field && manager && m.loops === 0) {
       const cell = manager.index(kind, field);
       const checked =
         call.node.parent?.type !== 'expression_statement' &&
         !/^_ =/.test(call.node.parent?.parent?.text ?? '');
-      if (cell.value.kind === 'term' && checked)
+      if (cell.value.kind === 'term' && checked && this.followsForCertain(cell.value, call))
         registration.repeats = argumentNodes(cell.value.node)[2]?.location;
       m.heap.write(cell, call);
+      this.indexGuards.set(call, m.guards);
     }
-    this.indexes.push(registration);
+    // A cache's own IndexField only passes on what its callers register.
+    const forwards = field === undefined && m.frame?.node.field('name')?.text === 'IndexField';
+    if (!forwards) this.indexes.push(registration);
     this.indexCalls.add(call.node);
     const sample = object && present(object);
     const origin = (argumentNodes(call.node)[1] ?? call.node).location;
@@ -137,6 +142,12 @@ export class Runtime implements Library {
     return m.heap.unknown();
   }
 
+  /** A condition that the earlier call did not have, or any around a shared helper, may be there to prevent a repeat. */
+  private followsForCertain(earlier: Term, call: Term): boolean {
+    const before = earlier.node === call.node ? [] : this.indexGuards.get(earlier)!;
+    return this.m.guards.every((guard) => before.includes(guard));
+  }
+
   /** The manager that a value is, or came from. One that cannot be traced is the module's, if that has only one. */
   managerOf(value: Value | undefined): Manager | undefined {
     const given = value && present(value);
@@ -147,6 +158,10 @@ export class Runtime implements Library {
         .map((each) => this.managers.get(each))
         .find(Boolean);
     return given?.kind === 'term' ? (this.managers.get(given) ?? this.managerOf(given.receiver)) : undefined;
+  }
+
+  built(value: Value, node: Syntax): void {
+    this.selectors.observeOption(value, node);
   }
 
   lost(value: Value): void {

@@ -1,0 +1,166 @@
+import assert from 'node:assert/strict';
+import * as path from 'node:path';
+import fc from 'fast-check';
+import { locate } from '../../../src/model/wiring-locate';
+import { checkWiring } from '../../../src/rules/source';
+import { createGoFrontend } from '../../../src/source/go';
+import { createGoParser, GoFile } from '../../../src/source/go/project/syntax';
+import { Workspace } from '../../../src/source/workspace';
+import { goFile, goProject } from '../../bed/go-projects';
+import { findingsIn, textAt, writeTree } from '../../bed/projects';
+import { child, CONTROL, CREATE, findingsOf, index, list, summaries } from './support';
+
+const podsByNode = list('corev1.Pod', 'client.MatchingFields{"spec.nodeName": "a"}');
+const healthy = {
+  main: index('corev1.Pod', '"spec.nodeName"'),
+  watches: '.Owns(&corev1.ConfigMap{})',
+  reconcile: `${podsByNode}\n${child()}${CONTROL}${CREATE}`,
+};
+
+async function open(tree: Record<string, string>) {
+  const root = writeTree(tree);
+  const workspace = new Workspace([root]);
+  const frontend = await createGoFrontend(workspace);
+  const edit = (name: string, text: string) => {
+    workspace.setOverlay(path.join(root, name), text);
+    frontend.changed(path.join(root, name));
+    return checkWiring(frontend.wiring());
+  };
+  return { workspace, frontend, edit };
+}
+
+describe('the Go front end', () => {
+  const expressions = [
+    '5 * time.Minute',
+    '"a"',
+    'true',
+    'int32(1)',
+    'a.b.c',
+    '-1',
+    'T{A: 1}',
+    '[]string{"a"}',
+    'f(new(2))',
+    'a[0]',
+    '*p + 1',
+    '\n\t1,\n',
+    'func() int { return 1 }()',
+    'map[string]any{}',
+    'a[i].b',
+  ];
+  const types = [
+    'T',
+    'p.T',
+    '*T',
+    '[]*p.T',
+    'map[string][]T',
+    'struct{}',
+    'chan int',
+    'func()',
+    'G[p.T, int]',
+    '[4]byte',
+    'map[string]interface{}',
+  ];
+
+  it('parses new with any expression or type', async () => {
+    const parser = await createGoParser();
+    const broken = [...expressions, ...types].filter(
+      (argument) => new GoFile(parser, 'a.go', `package a\nvar _ = new(${argument})`).broken,
+    );
+    assert.deepEqual(broken, []);
+  });
+
+  it('lets new(expr) neither hide nor invent a finding', async () => {
+    const noise = `_ = []any{${expressions.map((each) => `new(${each})`).join()}}\n`;
+    assert.deepEqual(
+      summaries(
+        await findingsOf({ ...healthy, main: noise + healthy.main, reconcile: noise + healthy.reconcile }),
+      ),
+      [],
+    );
+    const [finding] = await findingsOf({ reconcile: noise + podsByNode });
+    assert.equal(textAt(finding!.location!), 'spec.nodeName');
+  });
+
+  it('gives the same place for a file with a byte order mark, CRLF and wide characters', async () => {
+    const tree = goProject({ reconcile: `/* 日本語 🙂 */ ${podsByNode}` });
+    const saved = Object.entries(tree).map(([name, text]) => [
+      name,
+      `\uFEFF${text.replaceAll('\n', '\r\n')}`,
+    ]);
+    const findings = await findingsIn(writeTree(Object.fromEntries(saved)));
+    assert.deepEqual(
+      findings.map(({ location }) => textAt(location!)),
+      ['spec.nodeName'],
+    );
+  });
+
+  it('follows an edit in another package', async () => {
+    const names = (field: string) => goFile('names', `const Node = "${field}"`);
+    const { edit } = await open(
+      goProject({
+        ...healthy,
+        main: index('corev1.Pod', 'names.Node'),
+        files: { 'internal/names/names.go': names('spec.nodeName') },
+      }),
+    );
+    assert.deepEqual(
+      edit('internal/names/names.go', names('node')).map(({ rule }) => rule),
+      ['unknown-index'],
+    );
+    assert.deepEqual(edit('internal/names/names.go', names('spec.nodeName')), []);
+  });
+
+  it('locates what a running operator names', async () => {
+    const { frontend } = await open(goProject(healthy));
+    const at = (subject: object) => textAt(locate(frontend.wiring(), { controller: 'widget', ...subject })!);
+    assert.deepEqual(
+      [at({}), at({ kind: 'ConfigMap', part: 'mapper' })],
+      ['Reconciler', '&corev1.ConfigMap{}'],
+    );
+  });
+
+  it('survives any cut, and raises no alarm while a bracket is missing', async () => {
+    const tree = goProject(healthy);
+    const text = tree['main.go']!;
+    const { edit } = await open(tree);
+    const offset = fc.nat(text.length);
+    fc.assert(
+      fc.property(offset, fc.nat(40), (start, length) =>
+        Array.isArray(edit('main.go', text.slice(0, start) + text.slice(start + length))),
+      ),
+      { seed: 1, numRuns: 150 },
+    );
+    for (const { index: at } of text.matchAll(/[(){}]/g))
+      assert.deepEqual(
+        summaries(edit('main.go', text.slice(0, at) + text.slice(at + 1))),
+        [],
+        `without the bracket at ${at}`,
+      );
+  });
+
+  it('ends on recursion, cycles and a wide call tree', async () => {
+    const fan = Array.from({ length: 20 }, (_, at) => `func f${at}() { ${`f${at + 1}(); `.repeat(6)} }`).join(
+      '\n',
+    );
+    const top = `${fan}\nfunc f20() { f0() }\nconst a = b\nconst b = a\ntype A = B\ntype B = A\ntype C struct{ *C }`;
+    const findings = await findingsOf({
+      top,
+      reconcile: `f0(); labels.Parse(a); _ = A{}; c := &C{}; c.C = c; c.Missing()\n${podsByNode}`,
+    });
+    assert.deepEqual(
+      findings.map(({ rule }) => rule),
+      ['unknown-index'],
+    );
+  });
+
+  it('says so when code nests too deeply', async () => {
+    const { workspace, frontend } = await open(
+      goProject({ reconcile: `_ = ${'('.repeat(20_000)}1${')'.repeat(20_000)}` }),
+    );
+    assert.deepEqual(frontend.wiring().controllers, []);
+    assert.deepEqual(
+      [...workspace.skipped.values()],
+      ['Code in this module nests too deeply to be checked.'],
+    );
+  });
+});

@@ -1,0 +1,267 @@
+import { child, CONTROL, CREATE, index, ruleCases } from './support';
+
+const mapper = (kind: string, body: string, options = '') =>
+  `.Watches(&${kind}{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []reconcile.Request { ${body} })${options})`;
+const isSecret = (body: string) => `predicate.NewPredicateFuncs(func(o client.Object) bool { ${body} })`;
+const assertsSecret = isSecret('return o.(*corev1.Secret).Type != ""');
+const testsSecret = isSecret('_, ok := o.(*corev1.Secret); return ok');
+
+ruleCases(
+  'callback-type-mismatch',
+  {
+    'the right type': { main: index('corev1.Pod', '"a"', 'return []string{o.(*corev1.Pod).Name}') },
+    'an interface': {
+      watches: mapper('corev1.Secret', '_ = o.(metav1.Object); _ = o.(fmt.Stringer); return nil'),
+    },
+    'a type switch': {
+      watches: `.WithEventFilter(${isSecret('switch o.(type) { case *corev1.Secret: return o.(*corev1.Secret) != nil }; return true')})`,
+    },
+    'a test that several kinds share': { watches: `.Owns(&corev1.Secret{}).WithEventFilter(${testsSecret})` },
+    'a chain of tests': {
+      watches: mapper(
+        'corev1.Pod',
+        'if _, ok := o.(*corev1.Secret); ok { return nil }; _ = o.(*corev1.Pod); return nil',
+      ),
+    },
+    'an assertion behind another predicate': {
+      watches: `.Owns(&corev1.Secret{}).WithEventFilter(predicate.And(${testsSecret}, ${assertsSecret}))`,
+    },
+  },
+  {
+    'an index function': {
+      main: index('corev1.Pod', '"a"', 'return []string{o.(*v1.Widget).Name}'),
+      at: '*v1.Widget',
+      severity: 'error',
+      message: /index function asserts \*Widget, but it is given \*Pod.*panic/,
+    },
+    'a test that can never hold': {
+      watches: mapper('corev1.ConfigMap', 'if _, ok := o.(*corev1.Secret); !ok { return nil }; return nil'),
+      at: '*corev1.Secret',
+      severity: 'warning',
+      message: /never hold/,
+    },
+    'a metadata-only watch': {
+      watches: mapper('corev1.Secret', '_ = o.(*corev1.Secret); return nil', ', builder.OnlyMetadata'),
+      at: '*corev1.Secret',
+      severity: 'error',
+      message: /metadata-only/,
+    },
+    'WithEventFilter over mixed kinds': {
+      watches:
+        '.Owns(&appsv1.Deployment{}).WithEventFilter(predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { return e.ObjectNew.(*v1.Widget) != nil }})',
+      at: '*v1.Widget',
+      severity: 'error',
+      message: /given \*Deployment.*builder\.WithPredicates/,
+    },
+    'a predicate type': {
+      top: 'type changed struct{ predicate.Funcs }\nfunc (changed) Create(e event.CreateEvent) bool { return e.Object.(*corev1.Pod) != nil }',
+      watches: '.Owns(&corev1.Service{}, builder.WithPredicates(changed{}))',
+      at: '*corev1.Pod',
+      severity: 'error',
+      message: /given \*Service/,
+    },
+  },
+);
+
+const request = (fields: string) =>
+  `return []reconcile.Request{{NamespacedName: types.NamespacedName{${fields}}}}`;
+
+ruleCases(
+  'mapper-scope-mismatch',
+  {
+    'a copied namespace': {
+      watches: mapper('corev1.Secret', request('Name: "a", Namespace: o.GetNamespace()')),
+    },
+    'a namespace that is set later': {
+      watches: mapper(
+        'corev1.Secret',
+        'var q reconcile.Request; q.Name = "a"; q.Namespace = o.GetNamespace(); return []reconcile.Request{q}',
+      ),
+    },
+    'the namespaces of listed primaries': {
+      watches: mapper(
+        'corev1.Node',
+        'var l v1.WidgetList; check(r.List(ctx, &l)); var all []reconcile.Request; for _, w := range l.Items { all = append(all, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&w)}) }; return all',
+      ),
+    },
+    'a Reconcile that looks at the namespace itself': {
+      watches: mapper('corev1.Secret', request('Name: "a"')),
+      reconcile: 'if req.Namespace == "" { fmt.Println() }',
+    },
+  },
+  {
+    'a request without a namespace': {
+      watches: mapper('corev1.Secret', request('Name: "a"')),
+      at: 'types.NamespacedName{Name: "a"}',
+      severity: 'error',
+      message: /Widget is namespaced/,
+      fixed: '{Name: "a", Namespace: o.GetNamespace()}',
+    },
+    'a namespace copied from a Node': {
+      watches: mapper('corev1.Node', request('Name: "a", Namespace: o.GetNamespace()')),
+      at: 'types.NamespacedName{Name: "a", Namespace: o.GetNamespace()}',
+      severity: 'error',
+      message: /from a Node, which has none/,
+    },
+    'requests that a loop appends': {
+      watches: mapper(
+        'v1.Policy',
+        'var l v1.WidgetList; check(r.List(ctx, &l)); var all []reconcile.Request\nfor i := range l.Items { if l.Items[i].Spec.Color == "" { continue }; all = append(all, reconcile.Request{NamespacedName: types.NamespacedName{Name: l.Items[i].Name}}) }; return all',
+      ),
+      at: 'types.NamespacedName{Name: l.Items[i].Name}',
+      severity: 'error',
+      message: /has no namespace/,
+    },
+  },
+);
+
+const GENERATION = 'predicate.GenerationChangedPredicate{}';
+const filtered = (kind: string, predicate: string) =>
+  `.Owns(&${kind}{}, builder.WithPredicates(${predicate}))`;
+
+ruleCases(
+  'generation-filter-drops-updates',
+  {
+    'kinds that have a generation': {
+      watches: `.Owns(&appsv1.Deployment{}).Owns(&corev1.Pod{}).WithEventFilter(${GENERATION})`,
+    },
+    'an alternative': {
+      watches: filtered('corev1.Secret', `predicate.Or(${GENERATION}, predicate.LabelChangedPredicate{})`),
+    },
+    'a raw source': {
+      watches: `.WatchesRawSource(source.Kind[client.Object](mgr.GetCache(), &corev1.Secret{}, &handler.EnqueueRequestForObject{})).WithEventFilter(${GENERATION})`,
+    },
+    "a library's namesake": { watches: filtered('corev1.Secret', 'library.GenerationChangedPredicate{}') },
+  },
+  {
+    'a filter on a watch': {
+      watches: filtered('corev1.Secret', `predicate.And(${GENERATION})`),
+      at: GENERATION,
+      severity: 'warning',
+      message: /^Secret objects/,
+      fixed: 'predicate.ResourceVersionChangedPredicate{}',
+    },
+    'a filter on every watch': {
+      watches: `.\n\t\tOwns(&corev1.Service{}).\n\t\tOwns(&rbacv1.Role{}).\n\t\tWithEventFilter(${GENERATION})`,
+      at: GENERATION,
+      severity: 'warning',
+      message: /^Service and Role objects/,
+      fixed: `For(&v1.Widget{}, builder.WithPredicates(${GENERATION})).\n\t\tOwns(&corev1.Service{}).\n\t\tOwns(&rbacv1.Role{}).\n\t\tComplete`,
+    },
+  },
+);
+
+const watches = '.Owns(&corev1.ConfigMap{})';
+const OWN = '\ncheck(controllerutil.SetOwnerReference(&widget, child, r.Scheme()))';
+const references = (reference: string) =>
+  child(`Namespace: widget.Namespace, OwnerReferences: []metav1.OwnerReference{${reference}}`);
+const createOrUpdate = (body: string) =>
+  `${child()}_, err := controllerutil.CreateOrUpdate(ctx, r.Client, child, func() error { ${body}; return nil }); check(err)`;
+
+ruleCases(
+  'mapper-key-not-set',
+  {
+    'a controller reference': { watches, reconcile: child() + CONTROL + CREATE },
+    NewControllerRef: {
+      watches,
+      reconcile: references('*metav1.NewControllerRef(&widget, widget.GroupVersionKind())') + CREATE,
+    },
+    'a reference written out': {
+      watches,
+      reconcile: references('{Name: widget.Name, Controller: ptr.To(true)}') + CREATE,
+    },
+    'a reference made with new(expr)': {
+      watches,
+      reconcile: references('{Name: widget.Name, Controller: new(true)}') + CREATE,
+    },
+    'a mutate function': { watches, reconcile: createOrUpdate(CONTROL) },
+    'every owner being matched': {
+      watches: '.Owns(&corev1.ConfigMap{}, builder.MatchEveryOwner)',
+      reconcile: child() + OWN + CREATE,
+    },
+    'another watch of the kind': {
+      watches: watches + mapper('corev1.ConfigMap', 'return nil'),
+      reconcile: child() + CREATE,
+    },
+    'an object that a library has handled': {
+      watches,
+      reconcile: `${child()}library.Adopt(&widget, child)${CREATE}`,
+    },
+    'metadata that a library has handled': {
+      watches,
+      reconcile: `${child()}library.Adopt(&child.ObjectMeta)${CREATE}`,
+    },
+    'a kind that is not watched': { reconcile: child() + CREATE },
+  },
+  {
+    'no owner': {
+      watches,
+      reconcile: child() + CREATE,
+      at: 'corev1.ConfigMap',
+      severity: 'warning',
+      message: /without an owner reference/,
+    },
+    'no owner in a mutate function': {
+      watches,
+      reconcile: createOrUpdate('child.Data = nil'),
+      at: 'corev1.ConfigMap',
+      severity: 'warning',
+      message: /SetControllerReference/,
+    },
+    'no owner after a Get that found nothing': {
+      watches,
+      reconcile: `${child()}if apierrors.IsNotFound(r.Get(ctx, client.ObjectKey{Name: child.Name, Namespace: child.Namespace}, child)) { ${CREATE} }`,
+      at: 'corev1.ConfigMap',
+      severity: 'warning',
+      message: /without an owner reference/,
+    },
+    'an owner that is no controller': {
+      watches,
+      reconcile: child() + OWN + CREATE,
+      at: 'SetOwnerReference',
+      severity: 'warning',
+      message: /MatchEveryOwner/,
+      fixed: 'controllerutil.SetControllerReference(&widget',
+    },
+  },
+);
+
+const clusterRole = 'child := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: "a"}}';
+
+ruleCases(
+  'illegal-owner-reference',
+  {
+    'a namespace that is set first': {
+      reconcile: `${child('')}child.SetNamespace(widget.Namespace)${CONTROL}`,
+    },
+    'a cluster-scoped owner': {
+      reconcile: `${clusterRole}\ncheck(ctrl.SetControllerReference(&v1.Policy{}, child, r.Scheme()))`,
+    },
+    'a check of the namespace': { reconcile: `${clusterRole}\nif child.GetNamespace() != "" { ${CONTROL} }` },
+    'an object that was read first': {
+      reconcile: `child := &corev1.Secret{}\ncheck(r.Get(ctx, req.NamespacedName, child))${CONTROL}`,
+    },
+    "a constant namespace that may be the owner's": { reconcile: child('Namespace: "shared"') + CONTROL },
+  },
+  {
+    'a cluster-scoped child': {
+      reconcile: clusterRole + CONTROL,
+      at: 'SetControllerReference',
+      severity: 'error',
+      message: /ClusterRole is cluster-scoped and its owner Widget/,
+    },
+    'a namespace that is set too late': {
+      reconcile: `${child('')}${CONTROL}\nchild.Namespace = widget.Namespace`,
+      at: 'SetControllerReference',
+      severity: 'error',
+      message: /no namespace yet/,
+      fixed: 'child.SetNamespace(widget.GetNamespace())\ncheck(ctrl.Set',
+    },
+    'two namespaces': {
+      reconcile: `${child('Namespace: "b"')}check(ctrl.SetControllerReference(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "a"}}, child, r.Scheme()))`,
+      at: 'SetControllerReference',
+      severity: 'error',
+      message: /cross-namespace/,
+    },
+  },
+);
