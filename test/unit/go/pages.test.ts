@@ -1,0 +1,47 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { packageFile } from '../../../src/package-files';
+import { GO_MOD, goFile } from '../../bed/go-projects';
+import { findingsIn, writeTree } from '../../bed/projects';
+
+/** The first example under each heading of a page. */
+function examplesOf(...page: string[]): Map<string, Record<string, string>> {
+  const sections = readFileSync(packageFile('docs', ...page), 'utf8').matchAll(
+    /^## (.*)\n(?:(?!^## )[^])*?```(go|go\.mod)\n([^]*?)```/gm,
+  );
+  return new Map(
+    [...sections].map(([, heading, language, code]) => [
+      heading!,
+      language === 'go' ? { 'go.mod': GO_MOD, 'main.go': goFile('main', code!) } : { 'go.mod': code! },
+    ]),
+  );
+}
+
+const rulesIn = async (tree: Record<string, string> | undefined) =>
+  (await findingsIn(writeTree(tree!))).map(({ rule }) => rule);
+
+describe('the Go examples in the manual', () => {
+  for (const rule of [
+    'cache-read-before-start',
+    'callback-type-mismatch',
+    'generation-filter-drops-updates',
+    'missing-watch-permission',
+    'selector-matches-everything',
+    'unsupported-field-selector',
+    'watch-stuck-ahead',
+  ]) {
+    it(`are wrong and right as the page of ${rule} says`, async () => {
+      const examples = examplesOf('rules', `${rule}.md`);
+      assert.deepEqual(
+        [await rulesIn(examples.get('Wrong')), await rulesIn(examples.get('Right'))],
+        [[rule], []],
+      );
+    });
+  }
+
+  it('have the fault that their section of go-rules.md names', async () => {
+    const examples = examplesOf('go-rules.md');
+    assert.equal(examples.size, 8);
+    for (const [rule, tree] of examples) assert.deepEqual(await rulesIn(tree), [rule]);
+  });
+});
