@@ -4,6 +4,7 @@ import { Host } from './editor/core/host';
 import * as diagnosis from './editor/diagnosis';
 import * as documents from './editor/documents';
 import * as explorer from './editor/explorer';
+import * as go from './editor/go';
 import * as graph from './editor/graph';
 import * as language from './editor/language';
 import * as logs from './editor/logs';
@@ -25,6 +26,7 @@ const features: Record<string, { register(host: Host): unknown }> = {
   timeline,
   recordings,
   logs,
+  go,
 };
 
 /** What tests get from `activate`: the host, and whatever each feature's `register` returned. */

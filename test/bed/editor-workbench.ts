@@ -83,6 +83,23 @@ export class Workbench {
     return this.page.locator('.sidebar .monaco-list-row', { has: name, hasText: description }).first();
   }
 
+  /** Clicks a row and moves away, since its hover would cover the rows below. */
+  async clickRow(label: string, description: string | RegExp = ''): Promise<void> {
+    await this.row(label, description).click();
+    await this.parkMouse();
+  }
+
+  private parkMouse(): Promise<void> {
+    return this.page.mouse.move(24, 600);
+  }
+
+  /** Folds a view of the sidebar, to leave the others more room. */
+  async foldView(title: string): Promise<void> {
+    const header = this.page.locator('.sidebar .pane-header', { hasText: title });
+    if ((await header.getAttribute('aria-expanded')) === 'true')
+      await header.locator('.twisty-container').click();
+  }
+
   toast(text: string | RegExp): Locator {
     return this.page
       .locator('.notification-toast .notification-list-item-message', { hasText: text })
@@ -113,6 +130,7 @@ export class Workbench {
 
   /** Writes `.build/screenshots/NAME-light.png` and `NAME-dark.png`. */
   async screenshots(name: string): Promise<void> {
+    await this.parkMouse();
     for (const [colorScheme, theme] of [
       ['light', 'vs'],
       ['dark', 'vs-dark'],

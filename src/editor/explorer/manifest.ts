@@ -2,7 +2,11 @@ import { command, inPalette, inTitle, onRow } from '../core/menus';
 
 export const manifest = {
   contributes: {
-    views: { cacheglass: [{ id: 'cacheglass.operators', name: 'Operators', icon: 'media/sidebar.svg' }] },
+    views: {
+      cacheglass: [
+        { id: 'cacheglass.operators', name: 'Operators', initialSize: 30, icon: 'media/sidebar.svg' },
+      ],
+    },
     viewsWelcome: [
       {
         view: 'cacheglass.operators',
@@ -11,6 +15,7 @@ export const manifest = {
           'See the caches, indexes and workflows inside a running operator.',
           '[Attach to Operator](command:cacheglass.attach)',
           'A Java operator needs no change to its code. Start it in an [operator terminal](command:cacheglass.openOperatorTerminal), or with [one JVM argument](command:cacheglass.copyAgentArgument).',
+          'A Go operator needs one line: [add the probe](command:cacheglass.addGoProbe).',
           'No operator at hand? [Explore an example recording](command:cacheglass.openExampleRecording), [open a recording](command:cacheglass.openRecording) or [diagnose a log](command:cacheglass.diagnoseLog).',
         ].join('\n'),
       },
@@ -24,7 +29,7 @@ export const manifest = {
     commands: [
       command('filter', 'Filter by Name or Label…', 'filter'),
       command('clearFilter', 'Clear Filter', 'filter-filled'),
-      command('goToCode', 'Go to Code', 'symbol-method'),
+      command('goToCode', 'Go to Code', 'code'),
     ],
     menus: {
       commandPalette: [

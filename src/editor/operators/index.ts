@@ -27,11 +27,13 @@ export function register(host: Host): void {
   updateAgentCopy(host);
 }
 
-/** On a row it concerns that operator, and otherwise all of them. */
+/** On an operator's row it concerns that operator, and otherwise all of them. */
 function setPaused(host: Host, argument: unknown, paused: boolean): void {
-  const id = placeOf(argument)?.sessionId;
-  for (const session of host.sessions.all)
-    if (id === undefined || session.id === id) session.setPaused(paused);
+  const place = placeOf(argument);
+  const changing = host.sessions.all.filter(({ status }) => (status.kind === 'paused') !== paused);
+  // The buttons in the view's title are handed whichever row has the focus.
+  const named = changing.filter(({ id }) => id === place?.sessionId && !place.controller && !place.source);
+  for (const session of named.length > 0 ? named : changing) session.setPaused(paused);
 }
 
 /** Logs each change of status, since reconnecting raises no pop-up, and keeps the pause button true. */

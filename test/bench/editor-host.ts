@@ -1,0 +1,81 @@
+// The part of editor.bench.ts that runs inside the extension host.
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import * as path from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { Explorer } from '../../src/editor/explorer';
+import { eventually } from '../bed/eventually';
+import { extension } from '../editor/support';
+
+export interface HostFigures {
+  activationMs: number;
+  extraMegabytes: number;
+  longestBlockMs: number;
+  /** Attaching loads the Kubernetes client, once. */
+  longestBlockAttachingMs: number;
+  /** Each time that VS Code took the watched row, with the version that it showed. */
+  draws: { at: number; version: number }[];
+}
+
+const folder = process.env.CACHEGLASS_BENCH_FOLDER!;
+
+it('measures the extension host', async () => {
+  const { url, token, kubeconfig, controller, source, seconds } = JSON.parse(
+    readFileSync(path.join(folder, 'plan.json'), 'utf8'),
+  );
+  await vscode.workspace.getConfiguration('cacheglass').update('kubeconfig', kubeconfig, true);
+  // The editor's own extensions are still starting, in this same process.
+  await sleep(8000);
+  const before = process.memoryUsage();
+  assert.ok(!vscode.extensions.getExtension('cacheglass.cacheglass')!.isActive);
+  const startedAt = performance.now();
+  const { host, features } = await extension();
+  const figures: HostFigures = {
+    activationMs: performance.now() - startedAt,
+    extraMegabytes: 0,
+    longestBlockMs: 0,
+    longestBlockAttachingMs: 0,
+    draws: [],
+  };
+
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  await host.context.secrets.store(`token:${url}`, token);
+  await vscode.commands.executeCommand('cacheglass.attachToUrl', url);
+  const { rows } = features.explorer as Explorer;
+  const watched = await eventually(async () => {
+    const node = await rows.tree.find([
+      url,
+      `controller:${controller}`,
+      'caches',
+      source,
+      'store',
+      'wing-0',
+      'wing-0/book-0',
+    ]);
+    assert.equal(node.row.label, 'book-0');
+    return node;
+  });
+  await rows.view.reveal(watched);
+  const getTreeItem = rows.getTreeItem.bind(rows);
+  rows.getTreeItem = (node) => {
+    if (node === watched)
+      figures.draws.push({ at: Date.now(), version: Number(/\d+/.exec(node.row.description!)![0]) });
+    return getTreeItem(node);
+  };
+
+  writeFileSync(path.join(folder, 'ready'), '');
+  await sleep(3000);
+  figures.longestBlockAttachingMs = delay.max / 1e6;
+  delay.reset();
+  for (let second = 0; second < seconds; second++) {
+    await sleep(1000);
+    const { rss, heapUsed, external } = process.memoryUsage();
+    const extra = Math.max(rss - before.rss, heapUsed + external - before.heapUsed - before.external);
+    figures.extraMegabytes = Math.max(figures.extraMegabytes, extra / 1e6);
+  }
+  figures.longestBlockMs = delay.max / 1e6;
+  writeFileSync(path.join(folder, 'figures.json'), JSON.stringify(figures));
+});

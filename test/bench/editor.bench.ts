@@ -1,0 +1,82 @@
+// What the extension costs the editor, and how soon a row follows, while attached to BOOKS objects under churn.
+import { benchmark, judge, percentile, spread } from './measure';
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import * as path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { packageFile } from '../../src/package-files';
+import { packageExtension } from '../bed/editor-server';
+import { eventually } from '../bed/eventually';
+import { Child, temporaryFolder } from '../bed/processes';
+import { BigLibrary } from './big-library';
+import type { HostFigures } from './editor-host';
+
+const BOOKS = Number(process.env.BOOKS ?? 50_000);
+const SECONDS = Number(process.env.CHURN_SECONDS ?? 40);
+
+/** Edits the book whose row is watched, and gives the time at which the operator saw each version. */
+async function editWatchedBook(
+  library: BigLibrary,
+  goOn: () => boolean,
+): Promise<{ at: number; version: number }[]> {
+  const seen = [];
+  while (goOn()) {
+    const { resourceVersion } = (await library.edit(0)).metadata;
+    const query = { type: 'event', source: library.source, key: 'wing-0/book-0', limit: 5 } as const;
+    const { at } = await eventually(async () => {
+      const { items } = await library.probe.read('history', query);
+      const event = items.find((each) => each.type === 'event' && each.resourceVersion === resourceVersion);
+      assert.ok(event);
+      return event;
+    });
+    seen.push({ at, version: Number(resourceVersion) });
+    await sleep(150 + Math.random() * 200);
+  }
+  return seen;
+}
+
+benchmark(async () => {
+  judge('VSIX size, MB', statSync(await packageExtension()).size / 1e6, { atMost: 15 });
+  const library = await BigLibrary.start(BOOKS);
+  const folder = temporaryFolder('bench');
+  const [ready, result] = [path.join(folder, 'ready'), path.join(folder, 'figures.json')];
+  const { controllers } = await library.probe.read('state', {});
+  const plan = {
+    ...library.announcement,
+    kubeconfig: library.cluster.kubeconfig,
+    controller: controllers[0]!.name,
+    source: library.source,
+    seconds: SECONDS,
+  };
+  writeFileSync(path.join(folder, 'plan.json'), JSON.stringify(plan));
+  const editor = new Child(
+    process.execPath,
+    ['--require', 'tsx/cjs', 'test/editor/run.ts', 'test/bench/editor-host.ts'],
+    {
+      cwd: packageFile(),
+      env: { CACHEGLASS_BENCH_FOLDER: folder },
+    },
+  );
+  await eventually(() => assert.ok(existsSync(ready) || !editor.alive), 300_000);
+  const stopChurn = library.churn();
+  const seen = await editWatchedBook(library, () => editor.alive && !existsSync(result));
+  const rate = await stopChurn();
+  await editor.exited;
+  assert.ok(existsSync(result), editor.output);
+
+  const figures: HostFigures = JSON.parse(readFileSync(result, 'utf8'));
+  // The last edits came after the editor had stopped taking notes.
+  const lags = seen.flatMap(({ at, version }) => {
+    const draw = figures.draws.find((each) => each.version >= version);
+    return draw ? draw.at - at : [];
+  });
+  assert.ok(lags.length > 0.8 * seen.length, `The row followed only ${lags.length} of ${seen.length} edits.`);
+  console.log(
+    `${BOOKS} objects, ${Math.round(rate)} writes a second. From the operator to the row: ${spread(lags, 'ms')}`,
+  );
+  console.log(`Longest block while attaching: ${Math.round(figures.longestBlockAttachingMs)} ms`);
+  judge('Activation, ms', figures.activationMs, { atMost: 100 });
+  judge('Extra memory in the extension host, MB', figures.extraMegabytes, { atMost: 100 });
+  judge('Longest block of the extension host, ms', figures.longestBlockMs, { atMost: 50 });
+  judge('From the operator to the row, p95, ms', percentile(lags, 0.95), { atMost: 250 });
+});
