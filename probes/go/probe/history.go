@@ -3,7 +3,8 @@ package probe
 import "sync/atomic"
 
 const (
-	historyLength = 20000
+	historyLength   = 1 << 15
+	maxHistoryBytes = 26 << 20
 	// comparableUpdates bounds how many superseded objects the history keeps alive to show what changed.
 	comparableUpdates = 200
 )
@@ -17,7 +18,11 @@ type header struct {
 func (h *header) head() *header { return h }
 
 // entry does not change once it is in the history, but for an event's versions.
-type entry interface{ head() *header }
+type entry interface {
+	head() *header
+	// bytes is roughly what the entry keeps alive.
+	bytes() int
+}
 
 type eventEntry struct {
 	header
@@ -68,11 +73,18 @@ type watchEntry struct {
 type history struct {
 	ring    [historyLength]entry
 	latest  int64
+	dropped int64
+	bytes   int
 	updates [comparableUpdates]*eventEntry
 	next    int
 }
 
 func (h *history) add(entryType string, e entry) {
+	for h.bytes += e.bytes(); h.dropped < h.latest && (h.latest-h.dropped == historyLength || h.bytes > maxHistoryBytes); {
+		h.dropped++
+		h.bytes -= h.ring[h.dropped%historyLength].bytes()
+		h.ring[h.dropped%historyLength] = nil
+	}
 	h.latest++
 	*e.head() = header{Seq: h.latest, At: now(), Type: entryType}
 	h.ring[h.latest%historyLength] = e
@@ -82,13 +94,6 @@ func (h *history) add(entryType string, e entry) {
 		}
 		h.updates[h.next], h.next = event, (h.next+1)%comparableUpdates
 	}
-}
-
-func (h *history) oldest() int64 {
-	if h.latest < historyLength {
-		return 1
-	}
-	return h.latest - historyLength + 1
 }
 
 type historyPage struct {
@@ -141,7 +146,7 @@ func (p *Probe) readHistory(q *query) interface{} {
 			filter.primarySources[c.name] = input.Source
 		}
 	}
-	page.Oldest, page.Latest = p.history.oldest(), p.history.latest
+	page.Oldest, page.Latest = p.history.dropped+1, p.history.latest
 	for seq := page.Oldest; seq <= page.Latest; seq++ {
 		if e := p.history.ring[seq%historyLength]; seq > after && (before < 0 || seq < before) && filter.matches(e) {
 			page.Items = append(page.Items, e)

@@ -12,7 +12,7 @@ func TestSelectors(t *testing.T) {
 		"": "yes", "app=web": "yes", " app == web , n ": "yes", "app!=web": "no", "other!=web": "yes", "!app": "no",
 		"app in (db,web)": "yes", "app notin (web)": "no", "other notin (web)": "yes", "blank in ()": "yes", "blank=": "yes",
 		"n>4,n<6": "yes", "app>1": "no", "x.test/tier=front": "yes", "in in (in)": "no",
-		"app=web,": "malformed", "a b": "malformed", "app:web": "malformed", "n>=5": "malformed", "n>-1": "malformed",
+		"a in (,,)": "malformed", "blank in (,,,)": "yes", "app=web,": "malformed", "a b": "malformed", "app:web": "malformed", "n>=5": "malformed", "n>-1": "malformed",
 		"app in web": "malformed", "app in (web": "malformed", "!app=web": "malformed", "X.test/a": "malformed", "=": "malformed",
 	} {
 		actual := "malformed"
@@ -56,4 +56,12 @@ func TestHistoryKeepsOnlyTheLatest(t *testing.T) {
 	expect(t, "numbers", []int64{page.Oldest, page.Items[0].head().Seq, page.Latest}, []int64{6, 6, historyLength + 5})
 	last := len(events) - comparableUpdates
 	expect(t, "objects held", []bool{events[last-1].versions != nil, events[last].versions != nil}, []bool{false, true})
+}
+
+func TestHistoryIsBoundedBySize(t *testing.T) {
+	h := &history{}
+	for round := 0; round < 100; round++ {
+		h.add("event", &eventEntry{Primaries: []string{string(make([]byte, 1<<20))}})
+	}
+	expect(t, "entries held", h.latest-h.dropped, int64(maxHistoryBytes>>20-1))
 }

@@ -92,6 +92,11 @@ func parseRequirement(rest *tokens) (r requirement, err error) {
 		if next != ")" {
 			return r, fmt.Errorf("expected ) after the values of %s", r.key)
 		}
+		// The API server takes commas in pairs, and wants a value after a pair.
+		list := strings.Join(r.values, ",")
+		if commas := len(list) - len(strings.TrimRight(list, ",")); commas > 0 && commas%2 == 0 {
+			return r, fmt.Errorf("expected a value after the last comma for %s", r.key)
+		}
 	default:
 		return r, fmt.Errorf("%q is not an operator", r.operator)
 	}

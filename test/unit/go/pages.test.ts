@@ -12,7 +12,9 @@ function examplesOf(...page: string[]): Map<string, Record<string, string>> {
   return new Map(
     [...sections].map(([, heading, language, code]) => [
       heading!,
-      language === 'go' ? { 'go.mod': GO_MOD, 'main.go': goFile('main', code!) } : { 'go.mod': code! },
+      language === 'go'
+        ? { 'go.mod': GO_MOD, 'main.go': goFile('main', code!) }
+        : { 'go.mod': code!, 'main.go': 'package main' },
     ]),
   );
 }
