@@ -14,7 +14,7 @@ const declaration =
   /\b(?<configuration>api|implementation|compile|runtimeOnly|compileOnly|mavenBom|force|\w+(?:Implementation|Api|RuntimeOnly|CompileOnly))\b(?<rest>(?:[(,]\s*|[^\n;])*)/;
 
 const notations = [
-  /["'](?<group>[\w.${}-]+):(?<artifact>[\w.${}-]+)(?::(?<version>(?:\$\{[^}\n]*\}|[^"':@!\n])*))?[^"'\n]*["'](?:\s*\+\s*(?<variable>[\w.]+))?/,
+  /["'](?<group>[\w.${}-]+):(?<artifact>[\w.${}-]+)(?::(?<version>(?:\$\{[^}\n]*\}|(?!\$\{)[^"':@!\n])*))?[^"'\n]*["'](?:\s*\+\s*(?<variable>[\w.]+))?/,
   /\bgroup\s*[:=]\s*["'](?<group>[^"'\n]+)["']\s*,\s*name\s*[:=]\s*["'](?<artifact>[^"'\n]+)["'](?:\s*,\s*version\s*[:=]\s*(?:["'](?<version>[^"'\n]+)["']|(?<variable>[\w.]+)))?/,
   /\b(?<catalog>\w*[lL]ibs|deps)\.(?<accessor>[\w.]+)/,
 ];

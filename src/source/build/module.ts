@@ -69,6 +69,7 @@ export function interpolator(
       );
       if (!part || match[0] === value.text) return part;
       text = text.replace(match[0], () => part.text);
+      if (text.length > MAX_LENGTH) return undefined;
     }
     return text === value.text ? value : { ...value, text, verbatim: false };
   }

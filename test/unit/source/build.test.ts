@@ -20,7 +20,18 @@ josdk = { group = "io.javaoperatorsdk", name = "operator-framework" }
 [bundles]\nall = ["josdk-core"]\n`,
 };
 
+const multiplying = Array.from(
+  { length: 9 },
+  (_, level) => `<p${level}>${`\${p${level + 1}}`.repeat(50)}</p${level}>`,
+);
+
 const cases = [
+  [
+    'properties that multiply',
+    undefined,
+    maven(`<properties>${multiplying.join('')}<p9>1</p9></properties>${dependencies(`${FRAMEWORK}:\${p0}`)}`),
+  ],
+  ['an unclosed string of variables', undefined, groovy(`api "${FRAMEWORK}:${'${v}'.repeat(60)}`)],
   ['a literal', '4.9.7', maven(dependencies(`${FRAMEWORK}:4.9.7`))],
   ['a snapshot', '5.5.1', maven(dependencies(`${FRAMEWORK}:5.5.1-SNAPSHOT`))],
   ['a range', undefined, maven(dependencies(`${FRAMEWORK}:[4.0.0,6)`))],
