@@ -18,7 +18,8 @@ export function locate(wiring: Wiring, subject: Subject): Location | undefined {
     locatePart(subject, controller, dependent, source) ??
     dependent?.location ??
     source?.location ??
-    controller?.location
+    controller?.location ??
+    locateClass(controllers, subject.code)
   );
 }
 
@@ -34,7 +35,10 @@ function locatePart(
 ): Location | undefined {
   switch (part) {
     case 'mapper':
-      return source?.mapper?.targets[0]?.location ?? source?.mapper?.location;
+      return (
+        source?.mapper?.targets.find(({ namespace }) => namespace !== 'unknown')?.location ??
+        source?.mapper?.location
+      );
     case 'selector':
       return source ? (source.labelSelector?.location ?? source.unresolvedSelector) : undefined;
     case 'namespaces':
@@ -53,6 +57,11 @@ function locatePart(
     case undefined:
       return undefined;
   }
+}
+
+function locateClass(controllers: ControllerWiring[], code: CodeRef | undefined): Location | undefined {
+  const conditions = controllers.flatMap(dependentsOf).flatMap((each) => Object.values(each.conditions));
+  return [...controllers, ...conditions].find((each) => isClass(each, code))?.location;
 }
 
 function controllersNamed({ controllers }: Wiring, subject: Subject): ControllerWiring[] {

@@ -32,13 +32,21 @@ function* lookupFaults(
   const bulk = dependentsOf(controller).find((each) => each.traits?.bulk && sameType(each.type, type));
   if (sources.length > 1) {
     const names = sources.flatMap(({ name }) => (name === undefined ? [] : [quote(name)]));
+    // Dependents without selectors each cache the objects of all, so the name of a source still leaves several.
+    const overlap = sources.every(
+      ({ dependent, labelSelector, unresolvedSelector }) =>
+        dependent && !labelSelector && !unresolvedSelector,
+    );
+    const advice = overlap
+      ? 'Each holds the objects of all, so pick the object by its name from getSecondaryResources.'
+      : names.length > 0
+        ? `Pass the name of one: ${list(names, 'disjunction')}.`
+        : 'Name the sources, and pass one of the names.';
     yield {
       severity: 'error',
       message:
         `${nameOf(controller)} has ${sources.length} event sources for ${type.kind}, so a lookup by type alone will throw. ` +
-        (names.length > 0
-          ? `Pass the name of one: ${list(names, 'disjunction')}.`
-          : 'Name the sources, and pass one of the names.'),
+        advice,
       location,
       related: sources.map(relatedSource),
       subject,

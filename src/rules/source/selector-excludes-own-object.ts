@@ -8,7 +8,8 @@ import {
 import type { CreatedObject, KeyValues, SourceWiring, Wiring } from '../../model/wiring';
 import { aboutSource, type Fault, kindOf, list, quote, toFinding } from './common';
 
-const EFFECT = 'The informer will never see it, so the operator will keep creating it and fail with 409.';
+const EFFECT =
+  'The informer will never see it, so its changes and its deletion go unnoticed, and creating it again fails with 409.';
 
 export function* selectorExcludesOwnObject({ controllers, looseSources = [] }: Wiring): Iterable<Finding> {
   for (const controller of controllers) {

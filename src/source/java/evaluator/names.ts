@@ -54,8 +54,8 @@ export function readMember(machine: Machine, frame: Frame, node: Syntax): Value 
   const name = node.field('field')?.text ?? '';
   const object = node.field('object');
   if (name === 'this') return enclosingInstance(frame, object?.text);
-  const qualified = /^([a-z]\w*)(\.[a-z]\w*)+\.[A-Z]\w*$/.exec(dotted(node));
-  if (qualified && qualified[1] !== 'this' && !findPlace(machine, frame, qualified[1]!)) {
+  const qualified = /^([a-z]\w*)(\.[a-z]\w*)*\.[A-Z]\w*$/.exec(dotted(node));
+  if (qualified && !/^(this|super)$/.test(qualified[1]!) && !findPlace(machine, frame, qualified[1]!)) {
     return { kind: 'class', type: machine.types.qualified(qualified[0], node), qualifier: true };
   }
   const owner = object?.type === 'super' ? (frame.self ?? UNKNOWN) : evaluate(machine, frame, object);

@@ -48,7 +48,9 @@ function handwrittenFault(info: ClassInfo, body: Syntax): BlindEquals {
   const calls = Array.from(body.code.matchAll(/(\w+)\s*\(/g), (match) => match[1]!);
   // Any other call could reach the metadata.
   const isPlain = calls.every((name) =>
-    /^(if|return|equals|deepEquals|getClass|getSpec|getStatus)$/.test(name),
+    /^(if|return|equals|deepEquals|getClass|getKind|getAdditionalProperties|getApiVersion|getSpec|getStatus)$/.test(
+      name,
+    ),
   );
   const compares = /[sS]pec|[sS]tatus|\bequals\b|\binstanceof\b/.test(body.code);
   if (!isPlain || !compares || /\bsuper\b|metadata/.test(body.code) || body.hasError) return undefined;

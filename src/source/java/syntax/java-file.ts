@@ -20,7 +20,7 @@ export class JavaFile extends TextFile {
   /** A syntax error may have moved or hidden declarations. One that stays inside a method's body does not. */
   readonly broken: boolean;
   private readonly matches = new WeakMap<RegExp, boolean>();
-  private readonly inner = new Map<number, ClassInfo>();
+  private readonly inner = new Map<Syntax, ClassInfo>();
 
   private constructor(
     path: string,
@@ -51,8 +51,8 @@ export class JavaFile extends TextFile {
 
   /** The class that a declaration, or a `new` expression with a body, declares. */
   classAt(node: Syntax): ClassInfo {
-    let found = this.inner.get(node.end);
-    if (!found) this.inner.set(node.end, (found = new ClassInfo(node, this.classAround(node))));
+    let found = this.inner.get(node);
+    if (!found) this.inner.set(node, (found = new ClassInfo(node, this.classAround(node))));
     return found;
   }
 

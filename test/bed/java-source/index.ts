@@ -1,0 +1,5 @@
+export { JOSDK_4 } from '../java';
+export * from './examples';
+export { ExampleProject } from './project';
+export { allExamples, ruleTests } from './rule-tests';
+export * from './snippets';

@@ -1,0 +1,41 @@
+import { dependent, OWN_NAMESPACE, reconciler, ruleTests, workflow } from '../../bed/java-source';
+
+const managed = reconciler({ annotation: workflow('type = Html.class') });
+const watching = (namespace: string) =>
+  `@ControllerConfiguration(informer = @Informer(namespaces = "${namespace}"))${managed}`;
+
+ruleTests('illegal-owner-reference', {
+  valid: {
+    "the primary's namespace": managed + dependent({ metadata: OWN_NAMESPACE }),
+    'a cluster-scoped dependent that is not garbage-collected':
+      managed + dependent({ type: 'ClusterRole', base: 'CRUDNoGCKubernetesDependentResource' }),
+    'a cluster-scoped dependent of a cluster-scoped primary':
+      reconciler({ primary: 'Tenant', annotation: workflow('type = Html.class') }) +
+      dependent({ type: 'ClusterRole', primary: 'Tenant' }),
+    'overridden reference handling':
+      managed +
+      dependent({
+        type: 'ClusterRole',
+        members: 'protected void addReferenceHandlingMetadata(ClusterRole role, WebPage page) {}',
+      }),
+    'the only watched namespace': watching('shop') + dependent({ metadata: '.withNamespace("shop")' }),
+    'a namespace from the spec':
+      managed + dependent({ metadata: '.withNamespace(primary.getSpec().secretName())' }),
+  },
+  invalid: {
+    'a cluster-scoped dependent': {
+      code: managed + dependent({ name: '«Html»', type: 'ClusterRole' }),
+      says: /namespaced WebPage cannot own a cluster-scoped ClusterRole/,
+    },
+    'a fixed namespace': {
+      code: managed + dependent({ metadata: '.withNamespace(«"shop"»)' }),
+      severity: 'warning',
+      says: /in the namespace "shop"/,
+    },
+    'no namespace': {
+      code: managed + dependent({ metadata: '' }).replace('withNewMetadata', '«$&»'),
+      severity: 'warning',
+      says: /gives its ConfigMap no namespace/,
+    },
+  },
+});

@@ -1,0 +1,42 @@
+import { informer, reconciler, ruleTests } from '../../bed/java-source';
+
+const mapped = (mapper: string) =>
+  reconciler({ sources: informer('Secret', `.withSecondaryToPrimaryMapper(${mapper})`) });
+const nextVersion =
+  '@Group("shop.example.com") @Version("v2") @Kind("WebPage") class PageV2 extends CustomResource<Void, Void> implements Namespaced {}';
+
+ruleTests('mapper-wrong-primary', {
+  valid: {
+    "the primary's class": mapped('Mappers.fromDefaultAnnotations(WebPage.class)'),
+    'another version for an owner mapper since 5.3.4':
+      mapped('Mappers.fromOwnerReferences(PageV2.class)') + nextVersion,
+    'an owner in between whose ids are post-processed': mapped(
+      's -> Mappers.<Secret>fromOwnerReferences(Deployment.class).toPrimaryResourceIDs(s).stream().map(id -> new ResourceID(id.getName() + "-page", s.getMetadata().getNamespace())).collect(Collectors.toSet())',
+    ),
+  },
+  invalid: {
+    'another class in a stock mapper': {
+      code: mapped('Mappers.fromOwnerReferences(«Tenant.class»)'),
+      says: /belong to a Tenant, but ShopReconciler reconciles WebPage/,
+      fixed: 'fromOwnerReferences(WebPage.class)',
+    },
+    'another class in from': {
+      code: reconciler({ sources: informer('Secret').replace('WebPage.class', '«Secret.class»') }),
+      says: /belong to a Secret/,
+      fixed: 'from(Secret.class, WebPage.class)',
+    },
+    'another version before 5.3.4': {
+      josdk: '5.2.5',
+      compiles: false,
+      code: mapped('Mappers.fromOwnerReferences(«PageV2.class»)') + nextVersion,
+      says: /shop.example.com\/v2/,
+    },
+    'an owner in between, which may share the name': {
+      code: reconciler({
+        sources: `${informer('Deployment')}, ${informer('Secret', '.withSecondaryToPrimaryMapper(Mappers.fromOwnerReferences(«Deployment.class»))')}`,
+      }),
+      severity: 'warning',
+      says: /belong to a Deployment/,
+    },
+  },
+});

@@ -1,0 +1,32 @@
+import { dependent, reconciler, ruleTests, workflow } from '../../bed/java-source';
+
+const call = 'context.managedWorkflowAndDependentResourceContext().«reconcileManagedWorkflow»();';
+const implicit = workflow('type = Html.class');
+const explicit = implicit.replace('(', '(«explicitInvocation = true», ');
+
+ruleTests('workflow-invocation-mismatch', {
+  valid: {
+    'a call in a helper':
+      reconciler({
+        annotation: explicit,
+        reconcile: 'run(context);',
+        members: `void run(Context<WebPage> context) { ${call} }`,
+      }) + dependent(),
+    'a context that goes to unseen code': {
+      code: reconciler({ annotation: explicit, reconcile: 'Library.run(context);' }) + dependent(),
+      compiles: false,
+    },
+  },
+  invalid: {
+    'a call without the flag': {
+      code: reconciler({ annotation: implicit, reconcile: call }) + dependent(),
+      says: /will throw in every reconcile/,
+      fixed: 'explicitInvocation = true)',
+    },
+    'the flag without a call': {
+      code: reconciler({ annotation: explicit }) + dependent(),
+      severity: 'warning',
+      says: /nothing calls reconcileManagedWorkflow/,
+    },
+  },
+});
