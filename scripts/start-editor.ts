@@ -1,5 +1,7 @@
 // Opens the demo's editor, in a profile of its own so that the user's settings and extensions are left alone.
 import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import * as path from 'node:path';
 import { packageFile } from '../src/package-files';
 import { editorProfile, packageExtension, startCodeServer, workbenchUrl } from '../test/bed/editor-server';
 import { Child } from '../test/bed/processes';
@@ -22,6 +24,7 @@ export async function openEditor(folder: string, file: string, kubeconfig: strin
       '--disable-workspace-trust',
       `--extensionDevelopmentPath=${packageFile()}`,
     ];
+    process.prependListener('exit', () => closeDesktopEditor(profile));
     const child = new Child(desktop, [...args, ...options, folder, file]);
     return { process: child, instructions: `VS Code is opening, with a profile in ${profile}.` };
   }
@@ -33,6 +36,16 @@ export async function openEditor(folder: string, file: string, kubeconfig: strin
     process: server,
     instructions: `Open this in a browser, with the password ${password}\n\n  ${workbenchUrl(url, folder, { openFile: file })}`,
   };
+}
+
+/** `code` starts the editor apart from itself. The editor writes its pid into the profile, which only the demo uses. */
+function closeDesktopEditor(profile: string): void {
+  try {
+    const pid = Number(readFileSync(path.join(profile, 'data', 'code.lock'), 'utf8'));
+    if (pid > 0) process.kill(pid, 'SIGKILL');
+  } catch {
+    // The user has closed it.
+  }
 }
 
 function desktopEditor(): string | undefined {

@@ -76,7 +76,7 @@ function sourceRow(source: SourceWiring): Draft {
       labelSelector && leaf('Selector', labelSelector.text, 'filter', labelSelector.location),
       source.unresolvedSelector && leaf('Selector', 'not resolved', 'filter', source.unresolvedSelector),
       namespaces && named.length > 0
-        ? leaf('Namespaces', named.join(', '), 'symbol-namespace', namespaces.location)
+        ? leaf('Namespaces', named.join(', '), 'symbol-folder', namespaces.location)
         : undefined,
     ],
   );

@@ -46,7 +46,7 @@ async function storeRows(scope: Scope, source: Source, place: Place, pages: numb
       id: namespace,
       label: namespace || 'No namespace',
       description: count.toLocaleString('en'),
-      icon: { name: 'symbol-namespace' },
+      icon: { name: 'symbol-folder' },
       place,
       expanded: total === 1 || (total <= 3 && count < PAGE_SIZE),
       children: (objectPages) => objectRows(scope, source, place, objectPages, 'store', namespace),

@@ -32,7 +32,7 @@ export async function pagedRows<R extends PagedRoute>(
   for (let number = 1; ; number++) {
     let page: Page<Item<R>>;
     try {
-      page = (await reader.read(route, { ...query, limit: PAGE_SIZE, after })) as Page<Item<R>>;
+      page = await reader.read(route, { ...query, limit: PAGE_SIZE, after });
     } catch (error) {
       if (error instanceof NotKeptError) return [...rows, note('Not read while the operator was live')];
       throw error;
