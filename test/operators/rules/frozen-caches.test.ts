@@ -28,7 +28,7 @@ describe('caches that freeze with no error', () => {
 
   function report(observer: Observer, since: number) {
     console.log(
-      `    Diagnosed ${((observer.seen[0].at - since) / 1000).toFixed(1)} s after the fault showed`,
+      `    Diagnosed ${(Math.max(0, observer.seen[0].at - since) / 1000).toFixed(1)} s after the fault showed`,
     );
   }
 
