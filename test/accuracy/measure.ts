@@ -1,5 +1,6 @@
 // Usage: npx tsx test/accuracy/measure.ts FOLDER…
 // Lists the Java findings in each folder, counts what was resolved, and plants faults in memory, one at a time.
+import { existsSync } from 'node:fs';
 import * as path from 'node:path';
 import type { Finding } from '../../src/model/finding';
 import type { Wiring } from '../../src/model/wiring';
@@ -47,10 +48,9 @@ async function measure(root: string): Promise<void> {
       (old) => old.rule === rule && old.message === message && old.location?.file === location?.file,
     );
   // JOSDK's own implementation and its unit tests are no operator, and neither are other projects' tests.
+  const isJosdk = existsSync(path.join(root, 'operator-framework-core'));
   const isOperator = (file: string) =>
-    root.includes('josdk')
-      ? /sample-operators|operator-framework\/src\/test/.test(file)
-      : !file.includes('/src/test/');
+    isJosdk ? /sample-operators|operator-framework\/src\/test/.test(file) : !file.includes('/src/test/');
   const texts = new Map(
     workspace
       .withSuffix('.java')

@@ -32,12 +32,17 @@ export function controllerRule(
   rule: RuleId,
   check: (controller: ControllerWiring) => Iterable<Fault>,
 ): SourceRule {
-  return ({ controllers }) =>
-    controllers
-      .filter(
-        ({ framework, halfTyped }) => framework.name === 'josdk' && (framework.major ?? 4) >= 4 && !halfTyped,
-      )
-      .flatMap((controller) => Array.from(check(controller), (fault) => toFinding(rule, fault, controller)));
+  // A front end hands back the same object for a controller that no edit has touched.
+  const kept = new WeakMap<ControllerWiring, Finding[]>();
+  const findingsOf = (controller: ControllerWiring): Finding[] => {
+    const { framework, halfTyped } = controller;
+    if (framework.name !== 'josdk' || (framework.major ?? 4) < 4 || halfTyped) return [];
+    const findings =
+      kept.get(controller) ?? Array.from(check(controller), (fault) => toFinding(rule, fault, controller));
+    kept.set(controller, findings);
+    return findings;
+  };
+  return ({ controllers }) => controllers.flatMap(findingsOf);
 }
 
 export function toFinding(rule: RuleId, fault: Fault, controller?: ControllerWiring): Finding {
@@ -111,8 +116,13 @@ export function quote(text: string): string {
   return JSON.stringify(text);
 }
 
+const listFormats = {
+  conjunction: new Intl.ListFormat('en-GB', { type: 'conjunction' }),
+  disjunction: new Intl.ListFormat('en-GB', { type: 'disjunction' }),
+};
+
 export function list(items: string[], conjunction: 'conjunction' | 'disjunction' = 'conjunction'): string {
-  return new Intl.ListFormat('en-GB', { type: conjunction }).format(items);
+  return listFormats[conjunction].format(items);
 }
 
 /** An empty name is one that is about to be typed. */
