@@ -4,6 +4,7 @@ import type { WorkflowRun } from '../../protocol/primaries';
 import type { Workflow } from '../../protocol/state';
 import type { Graph, GraphView } from '../../webview/messages';
 import type { Host } from '../core/host';
+import { count } from '../core/text';
 import { failureSummary } from '../explorer/rows/failure';
 import { bareGraph, countGraph, runGraph } from './live-graph';
 import { sourceGraph } from './source-graph';
@@ -88,6 +89,12 @@ async function drawAll(
   const graph = countGraph(workflow, kind, items);
   const cleanup = kind === 'reconcile' ? countGraph(workflow, 'cleanup', items).verdict : undefined;
   if (cleanup?.node !== undefined) return { ...graph, notice: `In cleanup, ${cleanup.text}` };
+  const failing = (controller.phases.retrying ?? 0) + (controller.phases.failed ?? 0);
+  if (failing > 0 && kind === 'reconcile' && graph.verdict?.state !== 'failed')
+    return {
+      ...graph,
+      notice: `${count(failing, 'primary fails', 'primaries fail')} outside this workflow.`,
+    };
   return { ...graph, notice: graph.verdict ? undefined : `No ${kind} has been seen for any primary.` };
 }
 

@@ -38,7 +38,8 @@ export function runningControllers(host: Host): Running[] {
 
 export function findRunning(host: Host, target: GraphTarget): Running | undefined {
   if (target.preferSource) return undefined;
-  const all = runningControllers(host);
+  // A running operator comes before a recording of it.
+  const all = runningControllers(host).sort((a, b) => Number(isRecording(a)) - Number(isRecording(b)));
   return (
     all.find(
       ({ session, controller }) => session.id === target.sessionId && controller.name === target.name,
@@ -52,6 +53,10 @@ export async function declaredControllers(host: Host): Promise<ControllerWiring[
 
 export async function findDeclared(host: Host, target: GraphTarget): Promise<ControllerWiring | undefined> {
   return (await declaredControllers(host)).find(({ name, className }) => isTarget(target, name, className));
+}
+
+function isRecording({ session }: Running): boolean {
+  return session.status.kind === 'recording';
 }
 
 function isTarget(target: GraphTarget, name: string | undefined, className: string | undefined): boolean {

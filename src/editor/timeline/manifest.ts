@@ -4,7 +4,13 @@ export const manifest = {
   contributes: {
     views: {
       cacheglass: [
-        { id: 'cacheglass.timeline', name: 'Timeline', icon: '$(history)', when: 'cacheglass.attached' },
+        {
+          id: 'cacheglass.timeline',
+          name: 'Timeline',
+          icon: '$(history)',
+          when: 'cacheglass.attached',
+          visibility: 'collapsed',
+        },
       ],
     },
     commands: [

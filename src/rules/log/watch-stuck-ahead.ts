@@ -32,7 +32,11 @@ export function watchStuckAhead(): LogRule {
         .all()
         .filter(({ count, detail }) => count >= (detail.type ? LISTS_IN_A_LOOP : OTHER_ERRORS_IN_A_LOOP))
         .map((seen): Report => {
-          const { asked, current, type } = seen.detail;
+          const { asked, current } = seen.detail;
+          // These Go types stand for any kind.
+          const type = /^(?:Unstructured|PartialObjectMetadata)$/.test(seen.detail.type ?? '')
+            ? undefined
+            : seen.detail.type;
           return {
             rule: 'watch-stuck-ahead',
             severity: 'error',
