@@ -1,0 +1,66 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import * as path from 'node:path';
+import * as vscode from 'vscode';
+import { eventually } from '../bed/eventually';
+import { exhausted, logged, noSource } from '../unit/logs/samples';
+import { extension, workspace } from './support';
+
+describe('Diagnose Log', () => {
+  const folder = path.join(workspace, 'logs');
+  const log = vscode.Uri.file(path.join(folder, 'shop-operator.log'));
+  const source = path.join(folder, 'shop', 'Till.java');
+  const failure = [logged('ERROR', 'Failed'), noSource, '\tat shop.Till.ring(Till.java:3)'];
+  const text = [logged('INFO', 'Fine'), ...failure, ...failure, exhausted('east/shop'), ''].join('\r\n');
+  const shown = (uri: vscode.Uri) =>
+    vscode.languages
+      .getDiagnostics(uri)
+      .map(({ code, range }) => `${(code as { value: string }).value}:${range.start.line}`);
+
+  before(async () => {
+    await extension();
+    mkdirSync(path.dirname(source), { recursive: true });
+    writeFileSync(source, 'package shop;\nclass Till {\n  void ring() {}\n}\n');
+    writeFileSync(log.fsPath, `\uFEFF${text}`);
+  });
+
+  after(async () => {
+    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+    await vscode.commands.executeCommand('workbench.action.closePanel');
+    rmSync(folder, { recursive: true });
+  });
+
+  it("puts findings on a file's lines, with a count and a link to the source", async () => {
+    await vscode.commands.executeCommand('cacheglass.diagnoseLog', log);
+    assert.deepEqual(shown(log), ['missing-event-source:2', 'retries-exhausted:7']);
+    const [{ message, relatedInformation }] = vscode.languages.getDiagnostics(log);
+    assert.match(message, /Logged 2 times/);
+    assert.deepEqual(
+      relatedInformation.map(({ location }) => [location.uri.fsPath, location.range.start.line]),
+      [
+        [source, 2],
+        [log.fsPath, 5],
+      ],
+    );
+    assert.equal((await vscode.workspace.openTextDocument(log)).languageId, 'operator-log');
+  });
+
+  it('reads only the selected lines, and forgets a log when its tab closes', async () => {
+    await vscode.window.showTextDocument(log, { selection: new vscode.Range(4, 3, 7, 0) });
+    await vscode.commands.executeCommand('cacheglass.diagnoseSelectedLog');
+    assert.deepEqual(shown(log), ['missing-event-source:5']);
+    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+    await eventually(() => assert.deepEqual(shown(log), []));
+  });
+
+  it('opens the clipboard as a log', async () => {
+    await vscode.env.clipboard.writeText(`It broke:\n\n${exhausted('east/shop')}\n\nHelp!`);
+    await vscode.commands.executeCommand('cacheglass.diagnoseLogInClipboard');
+    const document = vscode.workspace.textDocuments.find(
+      ({ isUntitled, languageId }) => isUntitled && languageId === 'operator-log',
+    );
+    assert.deepEqual(shown(document.uri), ['retries-exhausted:2']);
+    await vscode.window.showTextDocument(document);
+    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+  });
+});
