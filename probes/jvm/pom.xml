@@ -11,7 +11,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The formatter and the linter cover the example and the tests' programs too, but not
-         test/fixtures/operators, where lines and imports serve both a fault and its correction. -->
+         test/fixtures/operators, whose corrections are patches against the exact lines. -->
     <repository>${project.basedir}/../..</repository>
   </properties>
 
