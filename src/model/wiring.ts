@@ -78,6 +78,8 @@ export interface ConditionWiring {
   location: Location;
   /** Where its outcome comes to depend on the primary. */
   readsPrimary?: Location;
+  /** Its outcome, when that is always the same. */
+  constant?: boolean;
 }
 
 export interface DependentWiring extends Declared {

@@ -1,5 +1,13 @@
 import { dependentsOf } from '../../model/wiring-locate';
-import { aboutDependent, controllerRule, isFrom, kindOf, nameOf, type SourceRule } from './common';
+import {
+  aboutDependent,
+  controllerRule,
+  isFrom,
+  kindOf,
+  nameOf,
+  type SourceRule,
+  withArticle,
+} from './common';
 
 export const activationBreaksCleanup: SourceRule = controllerRule(
   'activation-breaks-cleanup',
@@ -13,7 +21,7 @@ export const activationBreaksCleanup: SourceRule = controllerRule(
         severity: 'error',
         message:
           `JOSDK ${version} registers the event source of ${nameOf(dependent)} only during a reconcile, because of its ` +
-          `activation condition. If a ${kindOf(controller)} is deleted before one has run, as after a restart, cleanup ` +
+          `activation condition. If ${withArticle(kindOf(controller))} is deleted before one has run, as after a restart, cleanup ` +
           'throws and its finalizer stays. Upgrade to JOSDK 4.7.1 or later.',
         location: conditions.activation.location,
         related: [

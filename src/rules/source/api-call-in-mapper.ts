@@ -1,4 +1,4 @@
-import { aboutSource, controllerRule, kindOf, type SourceRule } from './common';
+import { aboutSource, controllerRule, kindOf, type SourceRule, withArticle } from './common';
 
 export const apiCallInMapper: SourceRule = controllerRule('api-call-in-mapper', function* ({ sources }) {
   for (const source of sources) {
@@ -7,7 +7,7 @@ export const apiCallInMapper: SourceRule = controllerRule('api-call-in-mapper', 
       yield {
         severity: 'warning',
         message:
-          `The mapper of a ${kindOf(source)} informer calls the API server here. Every event of that informer waits ` +
+          `The mapper of ${withArticle(kindOf(source))} informer calls the API server here. Every event of that informer waits ` +
           'for the answer, and a failed call drops the event. Read a cache instead, such as context.getPrimaryCache().',
         location,
         related: [[mapper?.location, 'This mapper runs for each event.']],

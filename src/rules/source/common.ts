@@ -82,6 +82,10 @@ export function kindOf(declared: { kind?: string } | undefined): string {
   return declared?.kind ?? 'resource';
 }
 
+export function withArticle(kind: string): string {
+  return `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}`;
+}
+
 export function sourcesOfType(
   { sources }: ControllerWiring,
   type: ResourceClass | undefined,

@@ -1,6 +1,6 @@
 import { dependentsOf } from '../../model/wiring-locate';
 import { sameType } from '../../model/wiring-types';
-import { aboutSource, controllerRule, kindOf, nameOf, type SourceRule } from './common';
+import { aboutSource, controllerRule, kindOf, nameOf, type SourceRule, withArticle } from './common';
 
 export const equalsIgnoresIdentity: SourceRule = controllerRule(
   'equals-ignores-identity',
@@ -16,7 +16,7 @@ export const equalsIgnoresIdentity: SourceRule = controllerRule(
       const { detail, location, fix } = type.blindEquals;
       const effect = bulk
         ? `${nameOf(bulk)} will see only one of those that are equal, create the others again and fail with 409.`
-        : `${nameOf(controller)} will see only one of a ${kindOf(controller)}'s objects that are equal.`;
+        : `${nameOf(controller)} will see only one of ${withArticle(kindOf(controller))}'s objects that are equal.`;
       const use = lookup?.location ?? source.location;
       yield {
         severity: (bulk ?? lookup) ? 'error' : 'warning',

@@ -1,5 +1,14 @@
 import { dependentsOf } from '../../model/wiring-locate';
-import { aboutDependent, controllerRule, type Fault, kindOf, nameOf, quote, type SourceRule } from './common';
+import {
+  aboutDependent,
+  controllerRule,
+  type Fault,
+  kindOf,
+  nameOf,
+  quote,
+  type SourceRule,
+  withArticle,
+} from './common';
 
 export const illegalOwnerReference: SourceRule = controllerRule(
   'illegal-owner-reference',
@@ -11,6 +20,7 @@ export const illegalOwnerReference: SourceRule = controllerRule(
       const { traits, type } = dependent;
       if (!traits?.kubernetes || !traits.garbageCollected || !traits.creates) continue;
       if (traits.customReferences || traits.dropsOwnerReference) continue;
+      if (dependent.conditions.activation?.constant === false) continue;
       const [name, kind] = [nameOf(dependent), kindOf(dependent)];
       const common = {
         related: [[primary.location ?? controller.location, `${primary.kind} is namespaced.`]],
@@ -19,7 +29,7 @@ export const illegalOwnerReference: SourceRule = controllerRule(
       if (type?.scope === 'cluster') {
         yield {
           ...common,
-          // An activation condition may be there to keep it off for good, or until its definition is installed.
+          // An activation condition may be there to keep it off wherever it would fail.
           severity: dependent.conditions.activation ? 'warning' : 'error',
           message:
             `${name} is garbage-collected, so its ${kind} gets an owner reference. A namespaced ${primary.kind} cannot own ` +
@@ -38,7 +48,7 @@ export const illegalOwnerReference: SourceRule = controllerRule(
           severity: 'warning',
           message:
             `${name} ${isFixed ? `puts its ${kind} in the namespace ${quote(namespace.name!)}` : `gives its ${kind} no namespace`}. ` +
-            `An owner reference cannot cross namespaces, so the reconcile will fail${isFixed ? ` for a ${primary.kind} in any other` : ''}. ` +
+            `An owner reference cannot cross namespaces, so the reconcile will fail${isFixed ? ` for ${withArticle(primary.kind)} in any other` : ''}. ` +
             `Use the ${primary.kind}'s namespace${isFixed ? ', or extend CRUDNoGCKubernetesDependentResource' : ''}.`,
           location: namespace.location,
         };

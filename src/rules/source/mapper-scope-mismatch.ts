@@ -6,7 +6,15 @@ import type {
   SourceWiring,
 } from '../../model/wiring';
 import { dependentsOf } from '../../model/wiring-locate';
-import { aboutSource, controllerRule, type Fault, kindOf, nameOf, type SourceRule } from './common';
+import {
+  aboutSource,
+  controllerRule,
+  type Fault,
+  kindOf,
+  nameOf,
+  type SourceRule,
+  withArticle,
+} from './common';
 
 export const mapperScopeMismatch: SourceRule = controllerRule(
   'mapper-scope-mismatch',
@@ -66,9 +74,9 @@ function towardPrimary(
   const wrong =
     primary.scope === 'cluster'
       ? `${primary.kind} is cluster-scoped, but ${subject} names it with ${target.namespace === 'copied' ? `the ${kind}'s` : 'a'} namespace.`
-      : `${primary.kind} is namespaced, but ${subject} names it without a namespace${target.namespace === 'copied' ? `, since a ${kind} has none to copy` : ''}.`;
+      : `${primary.kind} is namespaced, but ${subject} names it without a namespace${target.namespace === 'copied' ? `, since ${withArticle(kind)} has none to copy` : ''}.`;
   const effect = source.reverseMapper
-    ? `changes to a ${kind} will not trigger ${nameOf(controller)}`
+    ? `changes to ${withArticle(kind)} will not trigger ${nameOf(controller)}`
     : `${nameOf(controller)} will not find its ${kind} or hear of changes to it, and creating it again fails with 409`;
   const fix = target.fixes?.[primary.scope!];
   const advice =
@@ -93,7 +101,7 @@ function towardSecondary(controller: ControllerWiring, source: SourceWiring, tar
     severity: 'error',
     message:
       `${type.kind} is ${scopeWord(type)}, but this mapper names one ${isCluster ? 'with' : 'without'} a namespace. ` +
-      `Every lookup of a ${type.kind} by ${nameOf(controller)} will come back empty. ` +
+      `Every lookup of ${withArticle(type.kind)} by ${nameOf(controller)} will come back empty. ` +
       (isCluster ? 'Leave out the namespace.' : `Give the id the ${type.kind}'s namespace.`),
     location: target.location,
     related: [[type.location ?? source.location, `${type.kind} is ${scopeWord(type)}.`]],

@@ -8,6 +8,7 @@ import {
   nameOf,
   type SourceRule,
   sourcesOfType,
+  withArticle,
 } from './common';
 
 type Expectation = NonNullable<MapperWiring['expects']>;
@@ -23,13 +24,13 @@ export const mapperWrongPrimary: SourceRule = controllerRule('mapper-wrong-prima
       !source.mapper?.byDefault &&
       !sameType(expects.type, source.type) &&
       sourcesOfType(controller, expects.type).length > 0;
-    const [wanted, actual] = [expects.type, primary].map((type) =>
-      expects.type.kind === primary.kind ? `${type.kind} ${type.group}/${type.version}` : type.kind,
-    );
+    const spell = ({ kind, group, version }: ResourceClass): string =>
+      expects.type.kind === primary.kind ? `${kind} ${group}/${version}` : kind;
+    const [wanted, actual] = [spell(expects.type), spell(primary)];
     yield {
       severity: isOwnerInBetween ? 'warning' : 'error',
       message:
-        `This mapper accepts only ${kindOf(source)} objects that belong to a ${wanted}, but ${nameOf(controller)} ` +
+        `This mapper accepts only ${kindOf(source)} objects that belong to ${withArticle(wanted)}, but ${nameOf(controller)} ` +
         `reconciles ${actual}. Those that belong to its primaries will map to nothing, so they are never found and ` +
         `trigger no reconcile. Name the class of ${actual} here.`,
       location: expects.location,

@@ -12,6 +12,7 @@ import {
   type SourceRule,
   sourcesOfType,
   suggest,
+  withArticle,
 } from './common';
 
 export const missingEventSource: SourceRule = controllerRule('missing-event-source', function* (controller) {
@@ -27,7 +28,7 @@ function* dependentFaults(controller: ControllerWiring, dependent: DependentWiri
   if (borrows && isUnresolved(borrows) && !conditions.activation) {
     const { advice, ...help } = suggest(
       borrows,
-      `Register a ${kind} source with that name in prepareEventSources.`,
+      `Register ${withArticle(kind)} source with that name in prepareEventSources.`,
     );
     const message =
       `${name} uses the event source ${quote(borrows.name)}, but ${nameOf(controller)} has no ${kind} source of that ` +

@@ -1,6 +1,6 @@
 import { dependentsOf } from '../../model/wiring-locate';
 import { sameType } from '../../model/wiring-types';
-import { aboutSource, controllerRule, kindOf, type SourceRule, sourcesOfType } from './common';
+import { aboutSource, controllerRule, kindOf, type SourceRule, sourcesOfType, withArticle } from './common';
 
 export const missingPrimaryToSecondaryMapper: SourceRule = controllerRule(
   'missing-primary-to-secondary-mapper',
@@ -27,13 +27,15 @@ export const missingPrimaryToSecondaryMapper: SourceRule = controllerRule(
       yield {
         severity: 'warning',
         message:
-          `This mapper finds the ${primary} by searching the cache, and runs only when a ${kind} changes. For a ` +
+          `This mapper finds the ${primary} by searching the cache, and runs only when ${withArticle(kind)} changes. For a ` +
           `${primary} that is created after its ${kind}, the lookup stays empty until the ${kind} changes again. ` +
           (source.dependent
             ? 'Give the dependent a shared source with withPrimaryToSecondaryMapper.'
             : 'Add withPrimaryToSecondaryMapper.'),
         location: mapper.location,
-        related: [[lookup.location, `This lookup misses a ${kind} that is older than the ${primary}.`]],
+        related: [
+          [lookup.location, `This lookup misses ${withArticle(kind)} that is older than the ${primary}.`],
+        ],
         subject: aboutSource(source, 'mapper'),
       };
     }

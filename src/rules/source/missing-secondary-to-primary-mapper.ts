@@ -1,4 +1,4 @@
-import { aboutSource, controllerRule, kindOf, nameOf, type SourceRule } from './common';
+import { aboutSource, controllerRule, kindOf, nameOf, type SourceRule, withArticle } from './common';
 
 export const missingSecondaryToPrimaryMapper: SourceRule = controllerRule(
   'missing-secondary-to-primary-mapper',
@@ -12,7 +12,7 @@ export const missingSecondaryToPrimaryMapper: SourceRule = controllerRule(
           severity: 'error',
           message:
             `${source.dependent} neither creates its ${kind} nor is garbage-collected, so JOSDK cannot tell which ` +
-            `${kindOf(controller)} a ${kind} belongs to, and throws when it makes the event source. ` +
+            `${kindOf(controller)} ${withArticle(kind)} belongs to, and throws when it makes the event source. ` +
             `Implement SecondaryToPrimaryMapper<${kind}>, or share a source with useEventSourceWithName.`,
           location: mapper.location,
           related: [[controller.location, `${nameOf(controller)} uses this dependent.`]],
@@ -29,7 +29,7 @@ export const missingSecondaryToPrimaryMapper: SourceRule = controllerRule(
             (misfit
               ? `the default mapper, which cannot name a cluster-scoped ${kindOf(controller)}, `
               : 'owner reference, and none is set, ') +
-            `so a change to a ${kind} will not trigger ${nameOf(controller)}. Add withSecondaryToPrimaryMapper.`,
+            `so a change to ${withArticle(kind)} will not trigger ${nameOf(controller)}. Add withSecondaryToPrimaryMapper.`,
           location: mapper.location,
           related: [[reverseMapper.location, 'This mapper is used for lookups, not for events.']],
           subject,

@@ -1,4 +1,4 @@
-import { dependent, OWN_NAMESPACE, reconciler, ruleTests, workflow } from '../../bed/java-source';
+import { condition, dependent, OWN_NAMESPACE, reconciler, ruleTests, workflow } from '../../bed/java-source';
 
 const managed = reconciler({ annotation: workflow('type = Html.class') });
 const watching = (namespace: string) =>
@@ -12,6 +12,10 @@ ruleTests('illegal-owner-reference', {
     'a cluster-scoped dependent of a cluster-scoped primary':
       reconciler({ primary: 'Tenant', annotation: workflow('type = Html.class') }) +
       dependent({ type: 'ClusterRole', primary: 'Tenant' }),
+    'a dependent that is never active':
+      reconciler({ annotation: workflow('type = Html.class, activationCondition = IsOn.class') }) +
+      dependent({ type: 'ClusterRole' }) +
+      condition('false', 'ClusterRole'),
     'overridden reference handling':
       managed +
       dependent({

@@ -26,6 +26,12 @@ ruleTests('missing-event-source', {
       code: reconciler({ sources: 'Library.sources(context)', reconcile: lookup }),
       compiles: false,
     },
+    'a lookup that a dependent with its own reconcile never makes':
+      reconciler({ annotation: workflow('type = Html.class') }) +
+      dependent({
+        members: `public io.javaoperatorsdk.operator.api.reconciler.dependent.ReconcileResult<ConfigMap> reconcile(WebPage page, Context<WebPage> context) { return null; }
+          public Optional<ConfigMap> getSecondaryResource(WebPage page, Context<WebPage> context) { ${lookup} return Optional.empty(); }`,
+      }),
     'dynamic registration': reconciler({
       reconcile: `context.eventSourceRetriever().dynamicallyRegisterEventSource(null); ${lookup}`,
     }),
@@ -60,6 +66,12 @@ ruleTests('missing-event-source', {
       code:
         borrowing('useEventSourceWithName = "«maps»", activationCondition = IsOn.class') + condition('true'),
       says: /does not resolve useEventSourceWithName/,
+    },
+    'a lookup in an override of a dependent': {
+      code:
+        reconciler({ annotation: workflow('type = Html.class') }) +
+        dependent({ members: `public void delete(WebPage page, Context<WebPage> context) { ${lookup} }` }),
+      says: /no event source for Secret/,
     },
     'a lookup without a source': {
       code: reconciler({ sources: maps, reconcile: lookup }),

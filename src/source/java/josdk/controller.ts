@@ -27,7 +27,6 @@ const WORKFLOW_CALL = /\breconcileManagedWorkflow\b/;
 
 /** What JOSDK calls on a dependent with the context, besides `desired`. */
 const DEPENDENT_METHODS = [
-  'reconcile',
   'getSecondaryResource',
   'getSecondaryResources',
   'match',
@@ -167,7 +166,9 @@ function runReconciles(analysis: Analysis, reconciler: Value, nodes: ManagedNode
     ...observations.reconciled.keys(),
   ];
   for (const dependent of new Set(dependents)) {
-    for (const method of DEPENDENT_METHODS.flatMap((name) => types.method(dependent.info, name) ?? [])) {
+    // A dependent with a `reconcile` of its own decides itself which of its other methods run.
+    const names = types.method(dependent.info, 'reconcile', 2) ? ['reconcile', 'delete'] : DEPENDENT_METHODS;
+    for (const method of names.flatMap((name) => types.method(dependent.info, name) ?? [])) {
       analysis.call(
         dependent,
         method.name,

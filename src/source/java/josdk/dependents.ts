@@ -143,7 +143,7 @@ function describeCondition(analysis: Analysis, { value, at }: Setting, kind: Con
     outcome = analysis.call(condition, 'isMet', [UNKNOWN, ...analysis.reconcileArguments], at);
   });
   const varies = kind === 'activation' && booleanOf(outcome) === undefined;
-  return { ...described, readsPrimary: varies ? read?.location : undefined };
+  return { ...described, constant: booleanOf(outcome), readsPrimary: varies ? read?.location : undefined };
 }
 
 /** A superclass's annotation, for a managed dependent that has none. */

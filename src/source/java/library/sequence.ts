@@ -122,7 +122,6 @@ export class Sequence extends Native {
         return UNKNOWN;
       case 'stream':
       case 'toList':
-
       case 'distinct':
       case 'sorted':
         return Sequence.copyOf(machine, this);
