@@ -14,7 +14,11 @@ export interface Editor {
 }
 
 export async function openEditor(folder: string, file: string, kubeconfig: string): Promise<Editor> {
-  const settings = { 'cacheglass.autoAttach': true, 'cacheglass.kubeconfig': kubeconfig };
+  const settings = {
+    'cacheglass.autoAttach': true,
+    'window.autoDetectColorScheme': true,
+    'cacheglass.kubeconfig': kubeconfig,
+  };
   const desktop = desktopEditor();
   if (desktop) {
     const { folder: profile, args } = editorProfile(settings);

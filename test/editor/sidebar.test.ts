@@ -206,6 +206,8 @@ describe('The sidebar, attached to the example operator', () => {
       [...caches, 'Secret', 'Primary → secondary'],
       [`intranet | no such primary; did you mean ${key('intranet')}?`],
     );
+    // The first reconcile creates the Secret. Only the next one finds that it cannot see it.
+    await api.apply(website(namespace, 'intranet', { login: true, html: 'News' }));
     await eventually(async () =>
       assert.equal((await nodeAt(...caches, 'Secret')).row.badge?.severity, 'error'),
     );
@@ -255,6 +257,47 @@ describe('The sidebar, attached to the example operator', () => {
     for (const uri of [original, modified]) {
       const text = (await vscode.workspace.openTextDocument(uri)).getText();
       assert.ok(text.includes(secret.metadata.uid) && !text.includes(secret.data.password), text);
+    }
+  });
+
+  it('lists a stale object, and diffs it three ways', async () => {
+    // A fake in front of the real session, since a healthy operator is neither stale nor behind its own writes.
+    const real = host.sessions.all[0];
+    const aged = (object) => (object?.name === 'shop' ? { ...object, resourceVersion: '1' } : object);
+    const fake = {
+      id: 'fake',
+      info: real.info,
+      status: real.status,
+      state: {
+        ...real.state,
+        sources: real.state.sources.map((source) => ({ ...source, temporarySize: 1 })),
+      },
+      onChange: () => ({ dispose() {} }),
+      close() {},
+      async read(route, query) {
+        const answer = await real.read(route, { ...query, layer: undefined });
+        if (route === 'objects') return { ...answer, items: answer.items.map(aged) };
+        return route === 'object' ? { ...answer, summary: aged(answer.summary) } : answer;
+      },
+    };
+    const { place } = await nodeAt(...caches, 'ConfigMap');
+    host.sessions.add(fake as never);
+    try {
+      await run('cacheglass.compareWithCluster', { ...place, sessionId: 'fake' });
+      const [stale] = reportLines();
+      assert.match(stale.text, /shop is stale: version 1 in the cache, and \d+ in the cluster/);
+      await stale.links![0].follow();
+      await eventually(() => {
+        assert.match(
+          vscode.window.tabGroups.activeTabGroup.activeTab!.label,
+          /cluster ↔ cache ↔ just written/,
+        );
+        const texts = vscode.workspace.textDocuments.map((document) => document.getText()).join('');
+        assert.match(texts, /shop, in the cluster\napiVersion/);
+        assert.match(texts, /shop, in the temporary cache of website-operator\napiVersion/);
+      });
+    } finally {
+      host.sessions.remove('fake');
     }
   });
 

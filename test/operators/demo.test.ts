@@ -21,6 +21,10 @@ describe('npm start', () => {
   const scratch = temporaryFolder('start');
   let [demo, ui, folder] = [] as unknown as [Child, Workbench, string];
 
+  afterEach(async function () {
+    if (this.currentTest?.state === 'failed') await ui?.screenshots('demo-failed');
+  });
+
   after(async () => {
     await ui?.close();
     await demo?.stop('SIGINT');
@@ -38,10 +42,11 @@ describe('npm start', () => {
     }, 240_000);
     folder = new URL(url).searchParams.get('folder')!;
     ui = await Workbench.visit(url, { password });
+    await ui.row('website-operator', 'live').waitFor();
+    await ui.foldView('Timeline');
     await ui.row('prod/intranet', '409').waitFor();
     await ui.row("A mapper ignores the primary's scope").waitFor();
     await ui.editorText('package com.example.websites').waitFor();
-    await ui.screenshots('demo');
   });
 
   it('restarts the operator when the fix is saved, and the findings clear', async () => {

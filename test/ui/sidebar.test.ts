@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Api } from '../bed/api';
 import { sharedCluster } from '../bed/cluster';
 import { Workbench } from '../bed/editor-workbench';
+import { eventually } from '../bed/eventually';
 import {
   compileExample,
   copyExample,
@@ -41,27 +42,30 @@ describe('A walk through the installed extension', () => {
     await ui.openSidebar();
     await ui.resizeSidebar(520);
     await ui.row('server', 'after content').waitFor();
+    const button = ui.page.locator('.welcome-view').getByRole('button', { name: 'Attach to Operator' });
+    await button.waitFor();
     await ui.screenshots('welcome');
     await announcementOf(operator);
-    await ui.page.locator('.welcome-view').getByRole('button', { name: 'Attach to Operator' }).click();
+    await button.click();
     await ui.entry(`pid ${operator.pid}`).click();
     await ui.row('website-operator', 'JOSDK 5.5.0 · live').waitFor();
+    await ui.foldView('Timeline');
     await ui.page.locator('.statusbar-item', { hasText: 'website-operator' }).waitFor();
   });
 
   it('shows rows and node states change', async () => {
     await api.apply(website('prod', 'shop', { team: 'sales', host: 'shop.example.com' }));
     await ui.row('ConfigMap', /ConfigMap1 · all namespaces/).waitFor();
-    await ui.row('prod/shop', 'server not ready').click();
+    await ui.clickRow('prod/shop', 'server not ready');
     await ui.row('service', 'waiting for server').waitFor();
     await makeServerReady(api, 'prod', 'shop');
     await ui.row('ingress', /ingressready/).waitFor();
-    await ui.row('prod/shop').click();
+    await ui.clickRow('prod/shop');
   });
 
   it('keeps drawing while the operator never rests, and drops the rows of what is deleted', async () => {
     await api.apply(website('prod', 'blog'));
-    await ui.row('Website').click();
+    await ui.clickRow('Website');
     const row = ui.row('blog', 'version');
     const seen = new Set<string>();
     const deadline = Date.now() + 90_000;
@@ -73,28 +77,35 @@ describe('A walk through the installed extension', () => {
       ]);
       seen.add(await row.innerText());
     }
-    await row.click();
+    await ui.clickRow('blog', 'version');
     await ui.editorText('kind: Website').waitFor();
-    await ui.screenshots('object');
+
     await deleteWebsite(api, 'prod', 'blog');
     await row.waitFor({ state: 'detached' });
     await ui.editorText('It is not in this cache now').waitFor();
-    await ui.row('Website').click();
+    await ui.clickRow('Website');
   });
 
   it('finds the planted fault, and goes to its line', async () => {
     await api.apply(website('prod', 'blog'));
     await api.apply(website('prod', 'intranet', { team: 'it', login: true }));
     await ui.row("A mapper ignores the primary's scope").waitFor();
-    await ui.row('Secret').click();
-    await ui.row('Primary → secondary').click();
+    await makeServerReady(api, 'prod', 'intranet');
+    await makeServerReady(api, 'prod', 'shop');
+    await ui.clickRow('Secret');
+    await ui.clickRow('Objects');
+    await ui.clickRow('Primary → secondary');
     await ui.row('intranet', 'did you mean prod/intranet?').waitFor();
-    await ui.row('prod/blog').click();
+    await ui.clickRow('prod/blog');
     const intranet = ui.row('prod/intranet', '409');
-    await intranet.hover();
-    await intranet.getByRole('button', { name: /^Why Can't/ }).click();
+    // The row's buttons are there only under the mouse, and a new finding moves the row.
+    await eventually(async () => {
+      await intranet.hover();
+      await intranet.getByRole('button', { name: /^Why Can't/ }).click({ timeout: 5000 });
+    });
     await ui.entry(/prod\/intranet\s*Secret/).click();
     await ui.webview.getByText('Mappers.fromOwnerReferences(Website.class, true)').first().waitFor();
+    // The dark one is media/screenshot.png.
     await ui.screenshots('explanation');
     await ui.webview
       .getByRole('link', { name: /WebsiteReconciler.java:\d+/ })
@@ -105,7 +116,7 @@ describe('A walk through the installed extension', () => {
 
   it('says which link breaks for an object that is in no cache', async () => {
     await api.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace: 'prod', name: 'theme' } });
-    await ui.row('prod/shop').click();
+    await ui.clickRow('prod/shop');
     await ui.command("Cacheglass: Why Can't This Primary");
     await ui.entry('prod/intranet').waitFor();
     await ui.input.fill('theme');
@@ -129,6 +140,7 @@ describe('A walk through the installed extension', () => {
     await ui.toast(/Could not authenticate.*CACHEGLASS_TOKEN/).waitFor();
     await attachTo(url, token);
     await ui.row('website-operator', 'live').waitFor();
+    await ui.row('prod/shop').waitFor();
     await operator.stop();
     await ui.row('website-operator', /disconnected · \d+ s old/).waitFor();
     await ui.row('prod/shop').waitFor();

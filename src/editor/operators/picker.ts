@@ -8,7 +8,12 @@ export async function showAttachPicker(host: Host): Promise<void> {
   const sections = host.attachSections.toSorted((a, b) => a.order - b.order);
   const entries: AttachEntry[][] = sections.map(() => []);
   const picker = vscode.window.createQuickPick<Item<AttachEntry | undefined>>();
-  Object.assign(picker, { title: 'Attach to Operator', matchOnDescription: true, busy: true });
+  Object.assign(picker, {
+    title: 'Attach to Operator',
+    placeholder: 'Choose an operator, or a way to reach one',
+    matchOnDescription: true,
+    busy: true,
+  });
   const draw = (): void => {
     const [active] = picker.activeItems;
     const items = sections.flatMap(({ title }, index) => [
@@ -26,10 +31,6 @@ export async function showAttachPicker(host: Host): Promise<void> {
     } catch (error) {
       host.log.warn(`"${section.title}" could not be listed: ${messageOf(error)}`);
     }
-    if (section.order === 0)
-      picker.placeholder = entries[index]?.length
-        ? 'Choose an operator'
-        : 'No operator with a probe is running on this machine';
     draw();
   });
   void Promise.all(loads).then(() => (picker.busy = false));

@@ -15,10 +15,11 @@ export function operatorRow(scope: Scope): Row {
     label: info.name,
     description: dotted(
       status.kind !== 'live' && describeStatus(status),
+      state.leadership !== 'unknown' && state.leadership,
       // Replicas share a name.
       /^pod\/[^@]+/.exec(id)?.[0],
       describeFramework(state),
-      state.leadership !== 'unknown' && state.leadership,
+
       status.kind === 'live' && 'live',
     ),
     tooltip: facts(info.name, {
