@@ -8,11 +8,11 @@ import { josdkOf, type Scenario, type Variant } from './scenario';
 const fixtures = path.resolve(__dirname, '../../fixtures/operators');
 const SOURCES = 'src/main/java';
 
-function textOf(file: string, variant: Variant): string {
+function textOf(file: string, variant: Variant, mend?: Scenario['mend']): string {
   const text = readFileSync(path.join(fixtures, file), 'utf8');
   if (variant === 'faulty') return text;
   const diff = path.join(fixtures, `${file}.diff`);
-  return (existsSync(diff) ? applyDiff(text, readFileSync(diff, 'utf8')) : text)
+  return (mend ? mend(text) : existsSync(diff) ? applyDiff(text, readFileSync(diff, 'utf8')) : text)
     .replace('package faulty;', 'package fixed;')
     .replaceAll('.faulty.test"', '.fixed.test"');
 }
@@ -29,8 +29,8 @@ function applyDiff(original: string, diff: string): string {
   }, original);
 }
 
-export function sourceOf({ name, josdk }: Scenario, variant: Variant): string {
-  return textOf(`josdk${josdk[0]}/faulty/${name}.java`, variant);
+export function sourceOf({ name, josdk, mend }: Scenario, variant: Variant): string {
+  return textOf(`josdk${josdk[0]}/faulty/${name}.java`, variant, mend);
 }
 
 /** A Maven module with these operators, all of one JOSDK version. It is shared between runs: do not change it. */

@@ -10,6 +10,8 @@ export interface Scenario {
   josdk: string;
   /** For a fault in JOSDK itself, a version without it. */
   fixedJosdk?: string;
+  /** Makes the twin from the faulty source, in place of its diff. */
+  mend?(source: string): string;
   /** Runs from a jar that Maven Shade builds. It must have a stage to itself. */
   fatJar?: boolean;
   /** What a running operator must be diagnosed with, the cause first. */
