@@ -66,6 +66,7 @@ function indexesKnown(project: Project, module: GoModule, runtime: Runtime): GoM
           (node) =>
             node.type === 'selector_expression' &&
             /^(IndexField|AddIndexers)$/.test(node.field('field')?.text ?? '') &&
+            node.enclosing('method_declaration')?.field('name')?.text !== 'IndexField' &&
             !runtime.indexCalls.has(node.parent!),
         ),
     );

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
+import { cpSync } from 'node:fs';
 import * as path from 'node:path';
 import fc from 'fast-check';
+import { changeSource, PROBE_FOLDER } from '../../../src/editor/go/changes';
+import { packageFile } from '../../../src/package-files';
 import { locate } from '../../../src/model/wiring-locate';
 import { checkWiring } from '../../../src/rules/source';
 import { createGoFrontend } from '../../../src/source/go';
@@ -91,6 +94,16 @@ describe('the Go front end', () => {
     assert.deepEqual(
       findings.map(({ location }) => textAt(location!)),
       ['spec.nodeName'],
+    );
+  });
+
+  it('says the same once the probe has been added', async () => {
+    const tree = goProject({ reconcile: podsByNode });
+    const root = writeTree({ ...tree, 'main.go': changeSource(tree['main.go']!) });
+    cpSync(packageFile('probes', 'go'), path.join(root, PROBE_FOLDER), { recursive: true });
+    assert.deepEqual(
+      (await findingsIn(root)).map(({ rule, severity }) => [rule, severity]),
+      [['unknown-index', 'error']],
     );
   });
 

@@ -49,6 +49,14 @@ ruleCases(
       severity: 'error',
       message: /Pod cache.*IndexField/,
     },
+    'a client in a variable of the package': {
+      top: 'var shared client.Client',
+      main: 'shared = mgr.GetClient()',
+      reconcile: list('corev1.Pod', byNode, 'shared'),
+      at: 'spec.nodeName',
+      severity: 'error',
+      message: /Pod cache/,
+    },
     'a List by metadata.name': {
       reconcile: list('corev1.Pod', 'client.MatchingFields{"metadata.name": "a"}'),
       at: 'metadata.name',

@@ -103,6 +103,15 @@ ruleCases(
       severity: 'error',
       message: /from a Node, which has none/,
     },
+    'requests that are stored by index': {
+      watches: mapper(
+        'v1.Policy',
+        'all := make([]reconcile.Request, len(os.Args)); for i, name := range os.Args { all[i] = reconcile.Request{NamespacedName: types.NamespacedName{Name: name}} }; return all',
+      ),
+      at: 'types.NamespacedName{Name: name}',
+      severity: 'error',
+      message: /has no namespace/,
+    },
     'requests that a loop appends': {
       watches: mapper(
         'v1.Policy',

@@ -62,7 +62,7 @@ export function readImported(m: Machine, imported: string, name: string, node: S
 }
 
 function readGlobal(m: Machine, within: GoPackage, name: string): Value | undefined {
-  const key = `${within.files[0]} ${name}`;
+  const key = globalKey(within, name);
   const known = m.globals.get(key);
   // Each use gets its own copy of a map or struct, so that what one function adds does not show in all the others.
   if (known) return m.heap.copy(known);
@@ -72,23 +72,35 @@ function readGlobal(m: Machine, within: GoPackage, name: string): Value | undefi
   const unknown = m.heap.unknown(m.types.resolve(node.field('type')));
   m.globals.set(key, unknown);
   const initial = node.field('value')?.children[node.fields('name').findIndex(({ text }) => text === name)];
-  if (initial && (node.type === 'const_spec' || !isAssigned(m, within, name, node)))
+  if (initial && (node.type === 'const_spec' || countWrites(m, within, name, node) === 0))
     m.globals.set(key, evaluate(m, initial, new Scope()));
   return m.heap.copy(m.globals.get(key)!);
 }
 
-/** Whether anything but its declaration may write the variable. A local of the same name counts too. */
-function isAssigned(m: Machine, within: GoPackage, name: string, spec: Syntax): boolean {
+/** A variable that one statement fills with a client or the like holds that from then on. */
+export function writeGlobal(m: Machine, target: Syntax, value: Value): void {
+  const within = m.project.packageOf(target.file);
+  const spec = value.kind === 'term' ? m.project.declaration(within, target.text) : undefined;
+  if (spec?.type === 'var_spec' && !spec.field('value') && countWrites(m, within, target.text, spec) === 1)
+    m.globals.set(globalKey(within, target.text), value);
+}
+
+function globalKey(within: GoPackage, name: string): string {
+  return `${within.files[0]} ${name}`;
+}
+
+/** The places, other than its declaration, that may write the variable. A local of the same name counts too. */
+function countWrites(m: Machine, within: GoPackage, name: string, spec: Syntax): number {
   const writes = new RegExp(
     `&(\\w+\\.)?${name}\\b|\\b${name}(\\[.*\\]|(\\.\\w+)+|(, *\\w+)+)? *\\+?=(?!=)|(Copy|delete)\\((\\w+\\.)?${name},`,
     'g',
   );
   const files = /^\p{Lu}/u.test(name) ? within.module.files : within.files;
-  return files.some((file) => {
+  return files.flatMap((file) => {
     const text = m.project.text(file);
-    if (!text.includes(name)) return false;
-    return [...text.matchAll(writes)].some(
+    if (!text.includes(name)) return [];
+    return [...text.matchAll(writes)].filter(
       ({ index }) => file !== spec.file.file || index < spec.start || index > spec.end,
     );
-  });
+  }).length;
 }

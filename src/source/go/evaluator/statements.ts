@@ -4,7 +4,7 @@ import { runIf, runLoop, runSwitch } from './control';
 import { concatenate, evaluate, evaluateMany, withType } from './expressions';
 import type { Machine } from './machine';
 import { entryCells, fieldCells, writeCells } from './members';
-import { importOf } from './names';
+import { importOf, writeGlobal } from './names';
 import { type Cell, Scope, type Value } from './values';
 
 /** How a statement ends: the next one runs, a loop or switch is left, or the function returns. */
@@ -95,8 +95,18 @@ function runAssignment(m: Machine, node: Syntax, scope: Scope): void {
     if (operator === '+=' && m.loops === 0)
       value = concatenate([evaluate(m, target, scope), value], node) ?? m.heap.unknown();
     else if (operator !== '=' && operator !== ':=') value = m.heap.unknown();
-    writeCells(m, cellsOf(m, target, scope), value);
+    assign(m, target, value, scope);
   });
+}
+
+function assign(m: Machine, target: Syntax, value: Value, scope: Scope): void {
+  if (target.type === 'identifier' && !scope.find(target.text)) writeGlobal(m, target, value);
+  const operand = target.type === 'index_expression' ? target.field('operand') : undefined;
+  const holder = operand && /^[\w.]+$/.test(operand.text) ? evaluate(m, operand, scope) : undefined;
+  if (holder?.kind !== 'list') return writeCells(m, cellsOf(m, target, scope), value);
+  // A slice is a value here, so its variable gets a new one. The item may have replaced any that were known.
+  m.heap.forget(holder);
+  writeCells(m, cellsOf(m, operand!, scope), m.heap.list([value, m.heap.unknown()], true));
 }
 
 /** Empty when the target is out of sight. */
@@ -107,11 +117,7 @@ function cellsOf(m: Machine, target: Syntax, scope: Scope): Cell[] {
   if (importOf(m, operand, scope) !== undefined) return [];
   const holder = evaluate(m, operand, scope);
   if (target.type === 'selector_expression') return fieldCells(m, holder, member?.text ?? '');
-  if (target.type === 'index_expression') {
-    // A slice is a value here, so the variable that holds it has to let go of what it knew.
-    if (holder.kind === 'list') writeCells(m, cellsOf(m, operand!, scope), m.heap.unknown());
-    return entryCells(m, holder, evaluate(m, member, scope));
-  }
+  if (target.type === 'index_expression') return entryCells(m, holder, evaluate(m, member, scope));
   if (holder.kind === 'reference') return [holder.cell];
   m.heap.forget(holder);
   return [];

@@ -145,6 +145,8 @@ export class Project {
     const [byPath, byFile] = [new Map<string, GoPackage[]>(), new Map<string, GoPackage>()];
     for (const file of this.files.withSuffix('.go')) {
       const module = deepestFirst.find(({ folder }) => file.startsWith(path.join(folder, path.sep)));
+      // The copy of the probe is a library like any other, and its NewManager stands for controller-runtime's.
+      if (module?.path.startsWith('cacheglass.internal/')) continue;
       const steps = module && path.relative(module.folder, file).split(path.sep);
       if (
         !steps ||

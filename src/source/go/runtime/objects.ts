@@ -63,7 +63,7 @@ export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): Owning {
     child: kinds.of(child),
     ownerNamespace: textOf(metadataField(m, owner, 'Namespace')),
     childNamespace: textOf(metadataField(m, child, 'Namespace')),
-    guarded: m.guards.some((guard) => /namespace|scope/i.test(guard.text)),
+    guarded: nearbyGuards(m).some((guard) => /namespace|scope/i.test(guard.text)),
     copyNamespace: plain
       ? {
           title: `Put ${childNode} in the namespace of ${ownerNode} first`,
@@ -84,6 +84,14 @@ export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): Owning {
     writeCells(m, fieldCells(m, child, 'OwnerReferences'), m.heap.list([...items, reference], uncertain));
   }
   return owning;
+}
+
+/** The conditions in the running function and in its caller. */
+function nearbyGuards(m: Machine): Syntax[] {
+  const functions = m.frames.slice(-2).map(({ node }) => node);
+  return m.guards.filter((guard) =>
+    functions.some(({ file, start, end }) => guard.file === file && guard.start >= start && guard.end <= end),
+  );
 }
 
 export type Created = Creation & { object: CreatedObject };
