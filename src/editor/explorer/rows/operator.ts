@@ -19,7 +19,6 @@ export function operatorRow(scope: Scope): Row {
       // Replicas share a name.
       /^pod\/[^@]+/.exec(id)?.[0],
       describeFramework(state),
-
       status.kind === 'live' && 'live',
     ),
     tooltip: facts(info.name, {
