@@ -135,29 +135,10 @@ async function printObject(reader: Reader, sources: Source[], name: string, opti
   else print((await import('yaml')).stringify(object).trimEnd());
 }
 
+/** Spells a summary as Kubernetes spells metadata. */
 function metadataOf(summary: ObjectSummary): object {
-  const {
-    namespace,
-    name,
-    uid,
-    resourceVersion,
-    generation,
-    creationTimestamp,
-    deletionTimestamp,
-    labels,
-    finalizers,
-    owners,
-  } = summary;
-  return {
-    namespace,
-    name,
-    uid,
-    resourceVersion,
-    generation,
-    creationTimestamp,
-    deletionTimestamp,
-    labels,
-    finalizers,
-    ownerReferences: owners,
-  };
+  const fields = Object.entries(summary).filter(([name]) => !['source', 'key', 'primary'].includes(name));
+  return Object.fromEntries(
+    fields.map(([name, value]) => [name === 'owners' ? 'ownerReferences' : name, value]),
+  );
 }
