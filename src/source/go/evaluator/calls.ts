@@ -7,7 +7,7 @@ import type { Frame, LibraryCall, Machine } from './machine';
 import { boundMethod, readField } from './members';
 import { importOf } from './names';
 import { runBlock } from './statements';
-import { type Closure, isOpen, optionsOf, present, Scope, type Value } from './values';
+import { type Cell, type Closure, isOpen, optionsOf, present, Scope, type Value } from './values';
 
 const MAX_DEPTH = 24;
 const MAX_STEPS = 3_000_000;
@@ -138,7 +138,7 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
   const { guards } = m;
   m.frames.push(frame);
   runBlock(m, body, scope);
-  m.heap.join([new Map(), ...frame.exits]);
+  m.heap.join([new Map<Cell, Value>(), ...frame.exits]);
   for (const run of frame.deferred.reverse()) run();
   m.frames.pop();
   m.guards = guards;

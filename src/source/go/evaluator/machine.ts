@@ -78,7 +78,7 @@ export class Machine {
   eventually(run: () => void): void {
     const { turn } = this;
     this.turn = {};
-    this.heap.join([this.heap.branch(run), new Map()]);
+    this.heap.join([this.heap.branch(run), new Map<Cell, Value>()]);
     this.turn = turn;
   }
 }

@@ -2,7 +2,7 @@ import type { GoKind, Read } from '../../../model/wiring-go';
 import { callValue } from '../evaluator/calls';
 import type { LibraryCall } from '../evaluator/machine';
 import { embeddedValues, knownField, readField } from '../evaluator/members';
-import { FALSE, isCall, isStruct, isZero, optionsOf, present, type Value } from '../evaluator/values';
+import { isCall, isStruct, isZero, optionsOf, present, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { argumentNodes, calleeName, replace, textLocation } from './edits';
 import type { Manager } from './managers';
