@@ -22,7 +22,7 @@ export interface AttachEntry {
   run(): unknown;
 }
 
-/** A part of the attach picker. Each is shown as soon as it answers. */
+/** A part of the attach picker. */
 export interface AttachSection {
   title: string;
   /** Discovered operators are at 0, and the URL entry at 100. */
