@@ -24,9 +24,13 @@ export function toolbar({ choices, kind, origin, nodes }: GraphView): Child[] {
       ),
     ),
     kind && element('div', { class: 'switch', role: 'group', 'aria-label': 'Kind of run' }, ...kinds),
-    element('span', { class: 'quiet end origin' }, origin),
-    nodes.length > 0 &&
-      button('mermaid', { class: 'flat' }, () => send({ type: 'copyMermaid' }), 'Copy as Mermaid'),
+    element(
+      'div',
+      { class: 'row end' },
+      element('span', { class: 'quiet' }, origin),
+      nodes.length > 0 &&
+        button('mermaid', { class: 'flat' }, () => send({ type: 'copyMermaid' }), 'Copy as Mermaid'),
+    ),
   ];
 }
 

@@ -42,7 +42,8 @@ export class Timeline implements vscode.Disposable {
 
   show({ sessionId, controller, primary, source, key }: Place): void {
     const session = this.host.sessions.get(sessionId);
-    const place = { sessionId, controller, primary, source, key };
+    // A primary's row also names its cached object, whose timeline would have no reconciles.
+    const place = { sessionId, controller, ...(primary === undefined ? { source, key } : { primary }) };
     if (session === this.shown?.session && JSON.stringify(place) === JSON.stringify(this.place)) return;
     this.shown = session && { session, history: new History(session, place) };
     this.update();

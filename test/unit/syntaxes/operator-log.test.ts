@@ -16,7 +16,7 @@ describe('operator log highlighting', () => {
       '[pod/shop-0/manager] W0302 10:00:00.000120 1 reflector.go:150] x',
       'pod:[pod/shop-0/manager]|warning:W|time:0302 10:00:00.000120|place:reflector.go:150',
     ],
-    ['{"level":"info","code": 410}', 'property-name:"level"|info:info|status:410'],
+    ['{"level":"info","code": 410}', 'property-name:"level"|info:info|property-name:"code"|status:410'],
     [
       "for ResourceID{name='shop', namespace='null'}, version: 12",
       'type:ResourceID|name:shop|null:null|resource-version:12',
