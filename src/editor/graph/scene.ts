@@ -74,7 +74,7 @@ async function runningScene(running: Running, target: GraphTarget): Promise<Scen
     choices.push({ of: 'run', name: 'Run', value: run ? clock(run.startedAt, true) : 'Latest' });
   const drawing = await (primary === undefined ? drawAll : drawOne)(running, workflow, target);
   return {
-    view: { ...drawing, choices, origin: originOf(session) },
+    view: { ...drawing, choices, origin: run ? 'An earlier run' : originOf(session) },
     running: { ...running, workflow },
     workflowIds,
   };

@@ -27,11 +27,11 @@ export const manifest = {
         },
       ],
       'view/item/context': [
-        ...['inline', '1_explain'].map((group) => ({
+        {
           command: 'cacheglass.explainReconcile',
           when: 'view == cacheglass.timeline && viewItem == reconcile',
-          group,
-        })),
+          group: '1_explain',
+        },
         onRow('showTimeline', '2_history@2', 'operator|controller|primary|source|object'),
       ],
     },
