@@ -58,15 +58,10 @@ async function codeServerCommand(): Promise<[string, ...string[]]> {
 
 /** Packs what was last built into a temporary VSIX. */
 export async function packageExtension(): Promise<string> {
-  const { createVSIX } = await import('@vscode/vsce');
   const packagePath = path.join(temporaryFolder('vsix'), 'cacheglass.vsix');
-  await createVSIX({
-    cwd: packageFile(),
-    packagePath,
-    dependencies: false,
-    allowMissingRepository: true,
-    rewriteRelativeLinks: false,
-  });
+  const vsce = packageFile('node_modules', '@vscode', 'vsce', 'vsce');
+  const flags = ['--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links'];
+  await run(process.execPath, [vsce, 'package', ...flags, '--out', packagePath], { cwd: packageFile() });
   return packagePath;
 }
 

@@ -25,21 +25,13 @@ export async function showExplanation(
       text: step.message,
       ...(step.status === 'ok' ? {} : await pointers(reporting, step)),
     }));
-    const rule = explanation.steps.at(-1)?.rule;
-    // The broken step has just pointed at the line of its own rule.
-    const behind = explanation.findings.map(async (finding) =>
-      findingLine(reporting, finding).then((line) =>
-        finding.rule === rule ? { status: 'note' as const, text: line.text } : line,
-      ),
-    );
+    // Only the broken step points at code, so that there is one line to change.
+    const behind = explanation.findings.map(({ message }): Line => ({ status: 'note', text: message }));
     reporting.panel.show({
       name: 'Why?',
       title: explanation.question,
       subtitle: provenance(session),
-      sections: [
-        { lines: await Promise.all(steps) },
-        { heading: 'Findings behind it', lines: await Promise.all(behind) },
-      ],
+      sections: [{ lines: await Promise.all(steps) }, { heading: 'Findings behind it', lines: behind }],
       links: [
         { label: 'Ask again', follow: () => showExplanation(reporting, session, findingsNow, explain) },
       ],
