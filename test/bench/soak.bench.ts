@@ -4,7 +4,7 @@ import { attach, localTarget } from '../../src/live';
 import { Diagnoser } from '../../src/rules/live';
 import { startLibrary } from '../bed/library';
 import { BigLibrary, FULL_COMPILER, liveHeap } from './big-library';
-import { benchmark, judge, median } from './measure';
+import { benchmark, judge } from './measure';
 
 const MINUTES = 20;
 const EDITS_PER_SECOND = 20;
@@ -27,10 +27,10 @@ benchmark(async () => {
   console.log(`MB more than without a probe, each minute: ${extra.map((each) => each.toFixed(1)).join(' ')}`);
   console.log(`The history holds entries ${oldest} to ${latest}.`);
   judge("the probe's heap at its largest, in MB", Math.max(...extra), { atMost: 32 });
-  judge(
-    'its growth from minutes 11-15 to 16-20, in MB',
-    median(extra.slice(15)) - median(extra.slice(10, 15)),
-    { atMost: 1 },
-  );
+  // The heap rises and falls as the history is trimmed, so the peaks are compared.
+  const [first, second] = [extra.slice(0, MINUTES / 2), extra.slice(MINUTES / 2)];
+  judge('its growth from the first half to the second, in MB', Math.max(...second) - Math.max(...first), {
+    atMost: 1,
+  });
   judge('findings on this correct operator', findings, { atMost: 0 });
 });
