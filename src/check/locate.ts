@@ -12,6 +12,9 @@ import type { Files } from '../source/frontend';
  * operator reports is as old as its build.
  */
 export function locateSubject(wiring: Wiring, files: Files, subject: Subject): Location | undefined {
+  // Asked for nothing but a class or a frame, give that, and not the place where the wiring names it.
+  const itself = Object.keys(subject).length === 1 && locateCode(files, subject.code);
+  if (itself) return itself;
   const declared = locate(wiring, subject);
   if (declared && !wiring.controllers.some(({ location }) => location === declared)) return declared;
   return locateCode(files, subject.code) ?? declared ?? locateCode(files, subject.controllerCode);
