@@ -109,4 +109,18 @@ describe('attaching, in the installed extension', () => {
     await ui.editorText(/javaagent:\/opt\/cacheglass/).waitFor();
     await ui.screenshots('attach-patch');
   });
+
+  it('offers the Operator Terminal as a terminal profile, and shows it', async () => {
+    // The list stays empty if it opens before the editor has found its profiles.
+    await eventually(async () => {
+      await ui.command('Create New Terminal (With Profile)');
+      await ui.entry('Operator Terminal').click({ timeout: 5000 });
+    });
+    await eventually(async () => {
+      await ui.page.locator('.terminal-wrapper.active .xterm').click();
+      await ui.page.keyboard.type('printenv JAVA_TOOL_OPTIONS > options\n');
+      const options = () => readFileSync(path.join(folder, 'options'), 'utf8');
+      await eventually(() => assert.match(options(), /-javaagent:.*cacheglass-agent/), 3000);
+    });
+  });
 });

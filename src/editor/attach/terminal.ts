@@ -26,7 +26,14 @@ export function registerTerminal(host: Host, launched: Launched): void {
     vscode.window.registerTerminalProfileProvider(TERMINAL_PROFILE, {
       async provideTerminalProfile() {
         if (!vscode.workspace.isTrusted) throw new Error(`Trust this workspace to use an ${TERMINAL_NAME}.`);
-        return new vscode.TerminalProfile(await options());
+        const profile = new vscode.TerminalProfile(await options());
+        // The editor may leave it in the background, and the user would then type into a plain terminal.
+        const opening = vscode.window.onDidOpenTerminal((terminal) => {
+          if (terminal.name !== TERMINAL_NAME) return;
+          opening.dispose();
+          terminal.show();
+        });
+        return profile;
       },
     }),
   );
