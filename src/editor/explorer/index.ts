@@ -85,10 +85,8 @@ export class Explorer implements vscode.Disposable {
     this.rows.refresh();
   }
 
-  async reveal(place: Place | undefined): Promise<void> {
-    const node = await this.rows.tree.find(place ? pathOf(place) : []);
-    if (node === this.rows.tree.root) await vscode.commands.executeCommand('cacheglass.operators.focus');
-    else await this.rows.view.reveal(node, { expand: true, select: node.parent !== this.rows.tree.root });
+  reveal(place: Place | undefined): Promise<void> {
+    return this.rows.reveal(place ? pathOf(place) : []);
   }
 
   dispose(): void {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { Throttle } from '../core/throttle';
 import { objectUri } from '../documents/uri';
@@ -12,6 +13,7 @@ import { Tree, type TreeNode } from './tree';
 const QUIET_MS = 205;
 /** Lets a burst of changes, or of answers, be handled together. Probes have already gathered theirs. */
 const GATHER_MS = 10;
+const REVEAL_ATTEMPTS = 4;
 
 /** Shows a `Tree` in the sidebar, and refreshes it only while it can be seen. */
 export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
@@ -26,7 +28,10 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
   private announcement: NodeJS.Timeout | undefined;
   private announcedAt = 0;
 
-  constructor(id: string, rows: NonNullable<Row['children']>) {
+  constructor(
+    private readonly id: string,
+    rows: NonNullable<Row['children']>,
+  ) {
     this.tree = new Tree(rows, (node) => this.announce(node));
     this.view = vscode.window.createTreeView(id, { treeDataProvider: this, showCollapseAll: true });
     this.view.onDidChangeVisibility(() => this.refresh());
@@ -40,6 +45,21 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
 
   refresh(): void {
     this.throttle.request();
+  }
+
+  /** Shows the deepest row on this path of row ids, or at least the view. */
+  async reveal(path: string[]): Promise<void> {
+    for (let attempt = 0; attempt < REVEAL_ATTEMPTS; attempt++) {
+      const node = await this.tree.find(path);
+      if (node === this.tree.root) break;
+      try {
+        return await this.view.reveal(node, { expand: true, select: node.parent !== this.tree.root });
+      } catch {
+        // VS Code loses track of a row when a redraw, such as the one that added it, overtakes the reveal.
+        await sleep(QUIET_MS);
+      }
+    }
+    await vscode.commands.executeCommand(`${this.id}.focus`);
   }
 
   getChildren(node?: TreeNode): Promise<TreeNode[]> {
