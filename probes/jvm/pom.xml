@@ -152,6 +152,7 @@
             <sourceDirectory>${repository}/examples/website-operator/src</sourceDirectory>
             <sourceDirectory>${repository}/test/fixtures/attach</sourceDirectory>
             <sourceDirectory>${repository}/test/fixtures/library</sourceDirectory>
+            <sourceDirectory>${repository}/test/fixtures/operators</sourceDirectory>
             <sourceDirectory>${repository}/test/fixtures/probe</sourceDirectory>
           </sourceDirectories>
         </configuration>
