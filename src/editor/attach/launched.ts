@@ -23,6 +23,10 @@ export class Launched {
     // Terminals survive a reload of the window, so the tag has to as well.
     this.tag = host.context.workspaceState.get<string>(TAG_KEY) ?? crypto.randomUUID();
     void host.context.workspaceState.update(TAG_KEY, this.tag);
+    // A session may follow a restart and be detached between two looks.
+    host.sessions.onDidRemove(({ info }) =>
+      this.seen.set(info.instance, { since: Date.now(), state: 'done' }),
+    );
   }
 
   /** What to start a process with. From now on, the operators that have it are attached to. */
