@@ -18,9 +18,13 @@ describe('Diagnose Log', () => {
       .map(({ code, range }) => `${(code as { value: string }).value}:${range.start.line}`);
 
   before(async () => {
-    await extension();
+    const { host } = await extension();
     mkdirSync(path.dirname(source), { recursive: true });
-    writeFileSync(source, 'package shop;\nclass Till {\n  void ring() {}\n}\n');
+    // A language server that is already running hears of the file from the editor's watcher, a moment later.
+    await eventually(async () => {
+      writeFileSync(source, 'package shop;\nclass Till {\n  void ring() {}\n}\n');
+      assert.ok(await host.sourceCode.current.locate({ code: { className: 'shop.Till' } }));
+    });
     writeFileSync(log.fsPath, `\uFEFF${text}`);
   });
 
