@@ -116,8 +116,13 @@ describe('A walk through the installed extension', () => {
 
   it('says which link breaks for an object that is in no cache', async () => {
     await api.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace: 'prod', name: 'theme' } });
-    await ui.clickRow('prod/shop');
-    await ui.command("Cacheglass: Why Can't This Primary");
+    // A click during a redraw may not reach the extension, which then asks for the primary.
+    await eventually(async () => {
+      await ui.page.keyboard.press('Escape');
+      await ui.clickRow('prod/shop');
+      await ui.command("Cacheglass: Why Can't This Primary");
+      await ui.page.getByText('Which object should prod/shop see?').waitFor({ timeout: 3000 });
+    });
     await ui.entry('prod/intranet').waitFor();
     await ui.input.fill('theme');
     await ui.entry('ConfigMap · not in the cache').click();

@@ -36,16 +36,17 @@ export class Explorer implements vscode.Disposable {
   private readonly reads = new WeakMap<Session, Reads>();
   private readonly firstSeen = new WeakMap<State, number>();
   private filterText = '';
+  private selected: TreeNode | undefined;
   /** Ages and countdowns move without any word from the operator. */
   private clock: NodeJS.Timeout | undefined;
 
   constructor(private readonly host: Host) {
-    const { sessions, findings, selection } = host;
+    const { sessions, findings } = host;
     this.rows = new RowsView('cacheglass.operators', () =>
       sessions.all.map((session) => this.rowOf(session)),
     );
     this.statusBar = new StatusBar(host);
-    this.rows.view.onDidChangeSelection((event) => selection.set(event.selection[0]?.place));
+    this.rows.view.onDidChangeSelection((event) => this.select(event.selection[0]));
     sessions.onDidChange(({ session, change }) => {
       this.reads.get(session)?.forget(change);
       this.refresh();
@@ -95,7 +96,15 @@ export class Explorer implements vscode.Disposable {
     this.statusBar.dispose();
   }
 
+  private select(node: TreeNode | undefined): void {
+    this.selected = node;
+    this.host.selection.set(node?.place);
+  }
+
   private refresh(): void {
+    // The event for a click during a redraw can come without its row.
+    const [node] = this.rows.view.selection;
+    if (node && node !== this.selected) this.select(node);
     this.rows.refresh();
     this.statusBar.update();
   }
