@@ -7,7 +7,7 @@ import { findingToJson, type FindingsFormat, printFindings } from '../findings';
 export function register(program: Command): void {
   program
     .command('logs')
-    .description("Diagnose an operator's log")
+    .description("diagnose an operator's log")
     .argument('<file>', 'the log, or - for standard input')
     .addOption(new Option('--format <format>', 'output format').choices(['text', 'json']).default('text'))
     .action(run);
