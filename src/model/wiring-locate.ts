@@ -66,7 +66,9 @@ function locateClass(controllers: ControllerWiring[], code: CodeRef | undefined)
 
 function controllersNamed({ controllers }: Wiring, subject: Subject): ControllerWiring[] {
   const byClass = controllers.filter((each) => isClass(each, subject.controllerCode));
-  if (byClass.length > 0) return byClass;
+  // Of two copies of one project, the first is as good a guess for a line as it is for the class.
+  if (byClass.length > 0)
+    return byClass.filter(({ location }) => location.file === byClass[0]?.location.file);
   return controllers.filter(({ name }) => name !== undefined && name === subject.controller);
 }
 

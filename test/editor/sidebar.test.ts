@@ -82,6 +82,8 @@ describe('The sidebar, attached to the example operator', () => {
       internals.features.explorer as Explorer,
       internals.features.diagnosis as ReportPanel,
     ];
+    // Earlier suites came and went in this workspace. A new server reads it as it is, without the file watcher.
+    await run('cacheglass.restartLanguageServer');
     await defineWebsites(api);
     namespace = await api.namespace('sidebar');
     operator = startExample(folder, classpath, cluster.kubeconfig);

@@ -45,6 +45,16 @@ describe('findings from outside the source', () => {
     assert.deepEqual([merged.location, merged.fixes], [planted.location, planted.fixes]);
   });
 
+  it('keep their line in a workspace with two copies of the project', async () => {
+    const root = writeTree({});
+    for (const name of ['a', 'b']) copyExample(path.join(root, name));
+    const twice = new Analysis([root]);
+    const controllerCode = { className: 'com.example.websites.WebsiteReconciler' };
+    const { file, range } = await twice.locate({ ...mapperFault.subject, controllerCode });
+    twice.dispose();
+    assert.match(readFileSync(file, 'utf8').split('\n')[range.start.line], /fromOwnerReferences/);
+  });
+
   it('stay apart from a source finding of the same rule about another source', async () => {
     const findings = await report(
       live('mapper-scope-mismatch', { controller, node: 'content', part: 'mapper' }),
