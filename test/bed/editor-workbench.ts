@@ -85,7 +85,16 @@ export class Workbench {
 
   /** Clicks a row and moves away, since its hover would cover the rows below. */
   async clickRow(label: string, description: string | RegExp = ''): Promise<void> {
-    await this.row(label, description).click();
+    // A redraw gives a row's element to another row, so this clicks the place where the row stays.
+    const row = this.row(label, description);
+    const { x, y, width, height } = await eventually(async () => {
+      const box = await row.boundingBox();
+      await this.page.waitForTimeout(250);
+      assert.ok(box);
+      assert.deepEqual(await row.boundingBox(), box);
+      return box;
+    });
+    await this.page.mouse.click(x + width / 2, y + height / 2);
     await this.parkMouse();
   }
 
