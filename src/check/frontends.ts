@@ -1,5 +1,6 @@
 import type { Finding } from '../model/finding';
 import type { Wiring } from '../model/wiring';
+import { combineWirings } from '../model/wiring-combine';
 import { checkWiring } from '../rules/source';
 import type { Files, Frontend } from '../source/frontend';
 import { createGoFrontend } from '../source/go';
@@ -27,7 +28,10 @@ export class Frontends {
   get current(): { wiring: Wiring; findings: Finding[] } {
     if (!this.result) {
       const wirings = [...this.started.values()].map((frontend) => frontend.wiring());
-      this.result = { wiring: combine(wirings), findings: wirings.flatMap((wiring) => checkWiring(wiring)) };
+      this.result = {
+        wiring: combineWirings(wirings),
+        findings: wirings.flatMap((wiring) => checkWiring(wiring)),
+      };
     }
     return this.result;
   }
@@ -50,14 +54,4 @@ export class Frontends {
       this.result = undefined;
     }
   }
-}
-
-function combine(wirings: Wiring[]): Wiring {
-  return {
-    controllers: wirings.flatMap((each) => each.controllers),
-    selectors: wirings.flatMap((each) => each.selectors),
-    names: wirings.flatMap((each) => each.names),
-    looseSources: wirings.flatMap((each) => each.looseSources ?? []),
-    controllerRuntime: wirings.find((each) => each.controllerRuntime)?.controllerRuntime,
-  };
 }

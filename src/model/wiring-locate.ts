@@ -79,9 +79,14 @@ function findSource(
   const sources = controllers
     .flatMap((controller) => controller.sources)
     .filter((source) => kind === undefined || source.kind === undefined || source.kind === kind);
+  const ofKind = sources.filter((source) => kind !== undefined && source.kind === kind);
+  // One controller's watches of a kind are one informer when it runs.
+  const isOneInformer =
+    ofKind.every(({ sharesCache }) => sharesCache) &&
+    controllers.some((controller) => ofKind.every((source) => controller.sources.includes(source)));
   return (
     only(sources.filter(({ name }) => name !== undefined && name === sourceName)) ??
-    only(sources.filter((source) => kind !== undefined && source.kind === kind))
+    (isOneInformer ? (ofKind.find(({ mapper }) => mapper) ?? ofKind[0]) : only(ofKind))
   );
 }
 

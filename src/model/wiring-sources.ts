@@ -12,6 +12,10 @@ export interface ResourceClass {
   group?: string;
   version?: string;
   scope?: Scope;
+  /** Absent when the plural is left to convention. */
+  plural?: string;
+  /** What the API server can select it by, besides name and namespace. */
+  selectableFields?: string[];
   location?: Location;
   /** Present when `equals` is known to ignore which object it is. */
   blindEquals?: {
@@ -26,6 +30,10 @@ export interface SourceWiring extends Declared {
   type?: ResourceClass;
   /** It caches Kubernetes objects, as opposed to polling something else. */
   informer?: boolean;
+  /** `primary`: it delivers the primaries. `read`: a cached read starts it, and it triggers nothing. */
+  role?: 'primary' | 'read';
+  /** All the sources of its type stand for one informer, and lookups read that without asking a mapper. */
+  sharesCache?: boolean;
   nameLocation?: Location;
   /** The simple class name of the dependent that makes it. */
   dependent?: string;
@@ -42,6 +50,8 @@ export interface SourceWiring extends Declared {
   namespaces?: Namespaces;
   /** It has event filters. */
   filtered?: boolean;
+  /** A filter that passes only the updates that change the generation. `shared`: it is set for the whole controller. */
+  generationFilter?: { location: Location; shared: boolean; fix?: Fix };
   /** The operator reads its cache without going through a mapper. */
   readDirectly?: boolean;
   /** Some code of the controller may put owner references on objects of this type. */
@@ -55,6 +65,8 @@ export interface MapperWiring {
   strategy: 'owner' | 'label' | 'annotation' | 'custom' | 'none' | 'unknown';
   /** The framework chose it; `location` is then the declaration that lacks one. */
   byDefault?: boolean;
+  /** Of an object's owners it follows only the controller. */
+  controllerOnly?: boolean;
   location: Location;
   /** The ids that it returns, as far as they are known. */
   targets: MapperTarget[];
@@ -99,6 +111,18 @@ export interface SelectorUse {
   pieces: { offset: number; location: Location }[];
 }
 
+/** One requirement of a label selector that is built from values, not parsed from text. */
+export interface LabelTerm {
+  /** What the library makes of an invalid one. */
+  whenInvalid: 'fails' | 'matchesNothing' | 'dropped';
+  key?: { text: string; location: Location };
+  /** Spelt as in the text of a selector (`notin`), or as in a LabelSelector object (`NotIn`). */
+  operator?: { text: string; location: Location; spelling: 'text' | 'object' };
+  values: { text: string; location: Location }[];
+  /** Absent when it is not known. */
+  valueCount?: number;
+}
+
 export interface FieldTerm {
   path: string;
   value: string;
@@ -118,6 +142,8 @@ export interface CreatedObject {
   fields?: Record<string, string>;
   /** Whether it is sent with an owner reference. */
   ownerReference?: boolean;
+  /** Present when none of its owners is its controller. `location` is where the one owner is set. */
+  plainOwner?: { location?: Location; fix?: Fix };
   /** Only its type suggests that the source is meant to hold it. */
   presumed?: boolean;
 }

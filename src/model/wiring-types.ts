@@ -5,3 +5,8 @@ export function sameType(a: ResourceClass | undefined, b: ResourceClass | undefi
   if (!a || !b) return false;
   return a.id === b.id || a.id.endsWith(`.${b.id}`) || b.id.endsWith(`.${a.id}`);
 }
+
+/** One of the two is unknown, or they are the same. */
+export function mayBeSameType(a: ResourceClass | undefined, b: ResourceClass | undefined): boolean {
+  return !a || !b || sameType(a, b);
+}

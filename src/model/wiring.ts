@@ -1,21 +1,41 @@
 import type { Fix } from './finding';
 import type { Location } from './location';
-import type { ControllerRuntimeWiring } from './wiring-go';
-import type { CreatedObject, Namespaces, ResourceClass, SelectorUse, SourceWiring } from './wiring-sources';
+import type { Assertion, CacheSelector, ClientLibrary, Permissions, Read } from './wiring-caches';
+import type { NameTable, NameUse } from './wiring-names';
+import type { Owning } from './wiring-owners';
+import type {
+  CreatedObject,
+  LabelTerm,
+  Namespaces,
+  ResourceClass,
+  SelectorUse,
+  SourceWiring,
+} from './wiring-sources';
 
+export type * from './wiring-caches';
+export type * from './wiring-names';
+export type * from './wiring-owners';
 export type * from './wiring-sources';
 
 /**
  * How the operators in a workspace are wired, as far as their source says. Plain data without cycles.
  * An absent value is an unknown one unless its comment says otherwise, and rules stay silent about it.
+ * A front end states the facts that its framework has, and leaves the verdicts to the rules.
  */
 export interface Wiring {
   controllers: ControllerWiring[];
-  selectors: SelectorUse[];
-  names: NameUse[];
   /** The sources of dependents that no controller in the workspace is seen to use. */
-  looseSources?: SourceWiring[];
-  controllerRuntime?: ControllerRuntimeWiring;
+  looseSources: SourceWiring[];
+  selectors: SelectorUse[];
+  labelTerms: LabelTerm[];
+  names: NameUse[];
+  nameTables: NameTable[];
+  ownings: Owning[];
+  reads: Read[];
+  cacheSelectors: CacheSelector[];
+  assertions: Assertion[];
+  permissions: Permissions[];
+  clients: ClientLibrary[];
 }
 
 export interface Declared {
@@ -27,8 +47,10 @@ export interface Declared {
   location: Location;
 }
 
+export type FrameworkName = 'josdk' | 'controller-runtime';
+
 export interface Framework {
-  name: 'josdk' | 'controller-runtime';
+  name: FrameworkName;
   /** From the build, or inferred from the API in use. */
   major?: number;
   /** `major.minor.patch`, from the build only. */
@@ -44,6 +66,8 @@ export interface ControllerWiring extends Declared {
   labelSelector?: SelectorUse;
   /** Configuration or code elsewhere may replace the namespaces that the source declares. */
   namespacesOverridden?: boolean;
+  /** It may find its primary whatever namespace a mapper names it with. */
+  mayIgnoreNamespace?: boolean;
   /** The registered sources of secondaries, those of dependents included. */
   sources: SourceWiring[];
   /** No other source can be registered. */
@@ -131,21 +155,4 @@ export interface Lookup {
   name?: NameUse;
   /** It reads the source's cache, not what the mappers gave to the primary. */
   direct?: boolean;
-}
-
-/** A place where code refers to something by name. */
-export interface NameUse {
-  of: 'dependent' | 'source' | 'index';
-  name: string;
-  /** The text between the quotes when `literal`, otherwise the whole expression. */
-  location: Location;
-  literal?: boolean;
-  /** What could be named here, each with its definition. */
-  candidates: { name: string; location: Location }[];
-  /** Nothing but the candidates can be named here. */
-  complete?: boolean;
-  /** What the name is looked up in, for messages: a kind or a class. */
-  within?: string;
-  /** How to define the name, when the framework's way is worth spelling out. */
-  advice?: string;
 }

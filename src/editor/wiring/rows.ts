@@ -27,6 +27,8 @@ const strategies: Record<MapperWiring['strategy'], string> = {
   unknown: 'not resolved',
 };
 
+const roles = { primary: 'primary', read: 'cached for reads' };
+
 type Draft = Omit<Row, 'id'>;
 
 export function wiringRows({ controllers }: Wiring): Row[] {
@@ -55,7 +57,12 @@ function controllerRow(controller: ControllerWiring, expanded: boolean): Draft {
 function sourceRow(source: SourceWiring): Draft {
   const { kind, name, dependent, labelSelector, namespaces, mapper, reverseMapper, location } = source;
   const named = namespaces?.entries.filter(({ means }) => !means).map((entry) => entry.name) ?? [];
-  const description = dotted(name ?? dependent, labelSelector?.text, source.conditional && 'conditional');
+  const description = dotted(
+    name ?? dependent,
+    source.role && roles[source.role],
+    labelSelector?.text,
+    source.conditional && 'conditional',
+  );
   return parent(
     leaf(
       kind ?? nameOf(source),
@@ -67,7 +74,11 @@ function sourceRow(source: SourceWiring): Draft {
       mapper &&
         leaf(
           'Mapper',
-          dotted(strategies[mapper.strategy], mapper.byDefault && 'by default'),
+          dotted(
+            strategies[mapper.strategy],
+            mapper.controllerOnly && 'controller only',
+            mapper.byDefault && 'by default',
+          ),
           'arrow-swap',
           mapper.location,
         ),

@@ -1,13 +1,6 @@
 import { dependentsOf } from '../../model/wiring-locate';
-import {
-  aboutDependent,
-  controllerRule,
-  isFrom,
-  kindOf,
-  nameOf,
-  type SourceRule,
-  withArticle,
-} from './common';
+import { aboutDependent, nameOf } from '../../model/wiring-subjects';
+import { controllerRule, isFrom, kindOf, type SourceRule, withArticle } from './common';
 
 export const activationBreaksCleanup: SourceRule = controllerRule(
   'activation-breaks-cleanup',

@@ -1,5 +1,6 @@
 import { dependentsOf } from '../../model/wiring-locate';
-import { aboutDependent, controllerRule, kindOf, nameOf, type SourceRule } from './common';
+import { aboutDependent, nameOf } from '../../model/wiring-subjects';
+import { controllerRule, kindOf, type SourceRule } from './common';
 
 export const activationDependsOnPrimary: SourceRule = controllerRule(
   'activation-depends-on-primary',

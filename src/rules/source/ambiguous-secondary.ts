@@ -1,14 +1,13 @@
 import type { ControllerWiring, DependentWiring, Lookup, SourceWiring } from '../../model/wiring';
 import { dependentsOf } from '../../model/wiring-locate';
+import { aboutDependent, nameOf } from '../../model/wiring-subjects';
 import { sameType } from '../../model/wiring-types';
 import {
-  aboutDependent,
   controllerRule,
   type Fault,
   isFrom,
   kindOf,
   list,
-  nameOf,
   quote,
   type SourceRule,
   sourcesOfType,

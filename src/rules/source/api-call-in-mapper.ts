@@ -1,4 +1,5 @@
-import { aboutSource, controllerRule, kindOf, type SourceRule, withArticle } from './common';
+import { aboutSource } from '../../model/wiring-subjects';
+import { controllerRule, kindOf, type SourceRule, withArticle } from './common';
 
 export const apiCallInMapper: SourceRule = controllerRule('api-call-in-mapper', function* ({ sources }) {
   for (const source of sources) {

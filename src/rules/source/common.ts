@@ -5,14 +5,13 @@ import type { Location } from '../../model/location';
 import type { RuleId } from '../../model/rule-ids';
 import type {
   ControllerWiring,
-  Declared,
-  DependentWiring,
   NamespaceEntry,
   NameUse,
   ResourceClass,
   SourceWiring,
   Wiring,
 } from '../../model/wiring';
+import { aboutController, isCheckable } from '../../model/wiring-subjects';
 import { sameType } from '../../model/wiring-types';
 
 export type SourceRule = (wiring: Wiring) => Iterable<Finding>;
@@ -27,7 +26,12 @@ export interface Fault {
   subject?: Subject;
 }
 
-/** A rule that looks at one JOSDK controller at a time, and at none that is half typed or older than version 4. */
+/** A rule about facts that belong to no one controller. */
+export function wiringRule(rule: RuleId, check: (wiring: Wiring) => Iterable<Fault>): SourceRule {
+  return (wiring) => Array.from(check(wiring), (fault) => toFinding(rule, fault));
+}
+
+/** A rule that looks at one controller at a time. */
 export function controllerRule(
   rule: RuleId,
   check: (controller: ControllerWiring) => Iterable<Fault>,
@@ -35,8 +39,7 @@ export function controllerRule(
   // A front end hands back the same object for a controller that no edit has touched.
   const kept = new WeakMap<ControllerWiring, Finding[]>();
   const findingsOf = (controller: ControllerWiring): Finding[] => {
-    const { framework, halfTyped } = controller;
-    if (framework.name !== 'josdk' || (framework.major ?? 4) < 4 || halfTyped) return [];
+    if (!isCheckable(controller)) return [];
     const findings =
       kept.get(controller) ?? Array.from(check(controller), (fault) => toFinding(rule, fault, controller));
     kept.set(controller, findings);
@@ -48,10 +51,7 @@ export function controllerRule(
 export function toFinding(rule: RuleId, fault: Fault, controller?: ControllerWiring): Finding {
   const related = fault.related?.flatMap(([location, message]) => (location ? [{ location, message }] : []));
   const fixes = fault.fixes?.filter((fix) => fix !== undefined);
-  const owner = controller && {
-    controller: controller.name,
-    controllerCode: { className: controller.className },
-  };
+  const owner = controller && aboutController(controller);
   return {
     rule,
     severity: fault.severity,
@@ -60,22 +60,8 @@ export function toFinding(rule: RuleId, fault: Fault, controller?: ControllerWir
     location: fault.location,
     ...(related?.length ? { related } : {}),
     ...(fixes?.length ? { fixes } : {}),
-    subject: { ...owner, ...fault.subject },
+    subject: (owner ?? fault.subject) && { ...owner, ...fault.subject },
   };
-}
-
-export function aboutSource(source: SourceWiring, part?: Subject['part']): Subject {
-  return { sourceName: source.name, kind: source.kind, part };
-}
-
-export function aboutDependent(dependent: DependentWiring, part?: Subject['part']): Subject {
-  return { node: dependent.name, kind: dependent.kind, code: { className: dependent.className }, part };
-}
-
-/** The simple name of a class, or else the name that it is registered under. */
-export function nameOf({ className, name }: Declared): string {
-  const simple = className?.split(/[.$]/).at(-1);
-  return simple && !/^\d/.test(simple) ? simple : (name ?? 'this dependent');
 }
 
 export function kindOf(declared: { kind?: string } | undefined): string {
@@ -91,6 +77,11 @@ export function sourcesOfType(
   type: ResourceClass | undefined,
 ): SourceWiring[] {
   return sources.filter((source) => sameType(source.type, type));
+}
+
+/** Whether a primary's secondaries are found by what the source's mapper gave to it. */
+export function servesLookups({ reverseMapper, sharesCache }: SourceWiring): boolean {
+  return !reverseMapper && !sharesCache;
 }
 
 /** Whether the controller's JOSDK is known to be this release or a later one. */

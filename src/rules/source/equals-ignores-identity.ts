@@ -1,6 +1,7 @@
 import { dependentsOf } from '../../model/wiring-locate';
+import { aboutSource, nameOf } from '../../model/wiring-subjects';
 import { sameType } from '../../model/wiring-types';
-import { aboutSource, controllerRule, kindOf, nameOf, type SourceRule, withArticle } from './common';
+import { controllerRule, kindOf, type SourceRule, withArticle } from './common';
 
 export const equalsIgnoresIdentity: SourceRule = controllerRule(
   'equals-ignores-identity',

@@ -1,58 +1,61 @@
-import { dependentsOf } from '../../model/wiring-locate';
-import {
-  aboutDependent,
-  controllerRule,
-  type Fault,
-  kindOf,
-  nameOf,
-  quote,
-  type SourceRule,
-  withArticle,
-} from './common';
+import type { Owning, ResourceClass } from '../../model/wiring';
+import { type Fault, kindOf, quote, type SourceRule, wiringRule, withArticle } from './common';
+import { vocabularies } from './vocabulary';
 
-export const illegalOwnerReference: SourceRule = controllerRule(
+export const illegalOwnerReference: SourceRule = wiringRule(
   'illegal-owner-reference',
-  function* (controller) {
-    const { primary, namespaces } = controller;
-    if (primary?.scope !== 'namespaced') return;
-    const onlyWatched = namespaces?.entries.length === 1 ? namespaces.entries[0] : undefined;
-    for (const dependent of dependentsOf(controller)) {
-      const { traits, type } = dependent;
-      if (!traits?.kubernetes || !traits.garbageCollected || !traits.creates) continue;
-      if (traits.customReferences || traits.dropsOwnerReference) continue;
-      if (dependent.conditions.activation?.constant === false) continue;
-      const [name, kind] = [nameOf(dependent), kindOf(dependent)];
-      const common = {
-        related: [[primary.location ?? controller.location, `${primary.kind} is namespaced.`]],
-        subject: aboutDependent(dependent),
-      } satisfies Partial<Fault>;
-      if (type?.scope === 'cluster') {
-        yield {
-          ...common,
-          // An activation condition may be there to keep it off wherever it would fail.
-          severity: dependent.conditions.activation ? 'warning' : 'error',
-          message:
-            `${name} is garbage-collected, so its ${kind} gets an owner reference. A namespaced ${primary.kind} cannot own ` +
-            `a cluster-scoped ${kind}, so every reconcile will fail. Extend CRUDNoGCKubernetesDependentResource instead.`,
-          location: dependent.location,
-        };
-      }
-      for (const { namespace } of type?.scope === 'namespaced' ? dependent.desired : []) {
-        const isFixed =
-          namespace?.from === 'literal' &&
-          onlyWatched?.means !== 'current' &&
-          namespace.name !== onlyWatched?.name;
-        if (!isFixed && namespace?.from !== 'absent') continue;
-        yield {
-          ...common,
-          severity: 'warning',
-          message:
-            `${name} ${isFixed ? `puts its ${kind} in the namespace ${quote(namespace.name!)}` : `gives its ${kind} no namespace`}. ` +
-            `An owner reference cannot cross namespaces, so the reconcile will fail${isFixed ? ` for ${withArticle(primary.kind)} in any other` : ''}. ` +
-            `Use the ${primary.kind}'s namespace${isFixed ? ', or extend CRUDNoGCKubernetesDependentResource' : ''}.`,
-          location: namespace.location,
-        };
-      }
+  function* ({ ownings }) {
+    for (const owning of ownings) {
+      const { owner, ownerNamespace, child, ownerLocation, subject } = owning;
+      // An owner that has no namespace passes for a cluster-scoped one.
+      if (owner?.scope !== 'namespaced' || (ownerNamespace !== 'any' && ownerNamespace?.name === ''))
+        continue;
+      const fault = child?.scope === 'cluster' ? wrongScope(owning, owner) : wrongNamespace(owning, owner);
+      if (fault) yield { ...fault, related: [[ownerLocation, `${owner.kind} is namespaced.`]], subject };
     }
   },
 );
+
+function wrongScope(
+  { framework, by, child, childNamespace, conditional, location }: Owning,
+  owner: ResourceClass,
+): Fault {
+  const words = vocabularies[framework];
+  const kind = kindOf(child);
+  // The frameworks compare namespaces alone, so they let through one that the API server then drops.
+  const effect = childNamespace?.name
+    ? 'the garbage collector will never follow the reference'
+    : words.refusal.scope;
+  return {
+    severity: conditional ? 'warning' : 'error',
+    message:
+      `${words.owning(by, kind)} A namespaced ${owner.kind} cannot own a cluster-scoped ${kind}, so ${effect}. ` +
+      `${capitalised(words.withoutOwner)} instead.`,
+    location,
+  };
+}
+
+function wrongNamespace(
+  { framework, by, child, childNamespace, ownerNamespace, conditional }: Owning,
+  owner: ResourceClass,
+): Fault | undefined {
+  if (!childNamespace) return undefined;
+  const { name, location, presumed, fix } = childNamespace;
+  const differs = ownerNamespace === 'any' || (ownerNamespace !== undefined && ownerNamespace.name !== name);
+  if (name !== '' && !differs) return undefined;
+  const words = vocabularies[framework];
+  const kind = kindOf(child);
+  const owners = ownerNamespace === 'any' ? 'any other' : quote(ownerNamespace?.name ?? '');
+  const message =
+    name === ''
+      ? `${words.owning(by, kind)} The ${kind} has no namespace at that point and its ${owner.kind} has one, so ` +
+        `${words.refusal.scope}. Give it the ${owner.kind}'s namespace first.`
+      : `${words.owning(by, kind)} That cannot cross namespaces, and the ${kind} is in the namespace ${quote(name)}, so ` +
+        `for ${withArticle(owner.kind)} in ${owners} ${words.refusal.namespace}. ` +
+        `Use the ${owner.kind}'s namespace, or ${words.withoutOwner}.`;
+  return { severity: presumed || conditional ? 'warning' : 'error', message, location, fixes: [fix] };
+}
+
+function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -6,9 +6,11 @@ import { activationDependsOnPrimary } from './activation-depends-on-primary';
 import { ambiguousSecondary } from './ambiguous-secondary';
 import { annotationNotInherited } from './annotation-not-inherited';
 import { apiCallInMapper } from './api-call-in-mapper';
+import { cacheReadBeforeStart } from './cache-read-before-start';
+import { callbackTypeMismatch } from './callback-type-mismatch';
 import { duplicateName } from './duplicate-name';
 import { equalsIgnoresIdentity } from './equals-ignores-identity';
-import { goRules } from './go';
+import { generationFilterDropsUpdates } from './generation-filter-drops-updates';
 import { illegalOwnerReference } from './illegal-owner-reference';
 import { invalidSelector } from './invalid-selector';
 import { mapperKeyNotSet } from './mapper-key-not-set';
@@ -17,11 +19,15 @@ import { mapperWrongPrimary } from './mapper-wrong-primary';
 import { missingEventSource } from './missing-event-source';
 import { missingPrimaryToSecondaryMapper } from './missing-primary-to-secondary-mapper';
 import { missingSecondaryToPrimaryMapper } from './missing-secondary-to-primary-mapper';
+import { missingWatchPermission } from './missing-watch-permission';
 import { namespaceConfigConflict } from './namespace-config-conflict';
 import { namespaceNotWatched } from './namespace-not-watched';
 import { selectorExcludesOwnObject } from './selector-excludes-own-object';
+import { selectorMatchesEverything } from './selector-matches-everything';
 import { unknownDependency } from './unknown-dependency';
 import { unknownIndex } from './unknown-index';
+import { unsupportedFieldSelector } from './unsupported-field-selector';
+import { watchStuckAhead } from './watch-stuck-ahead';
 import { workflowCycle } from './workflow-cycle';
 import { workflowInvocationMismatch } from './workflow-invocation-mismatch';
 
@@ -31,8 +37,11 @@ const rules: SourceRule[] = [
   ambiguousSecondary,
   annotationNotInherited,
   apiCallInMapper,
+  cacheReadBeforeStart,
+  callbackTypeMismatch,
   duplicateName,
   equalsIgnoresIdentity,
+  generationFilterDropsUpdates,
   illegalOwnerReference,
   invalidSelector,
   mapperKeyNotSet,
@@ -41,14 +50,17 @@ const rules: SourceRule[] = [
   missingEventSource,
   missingPrimaryToSecondaryMapper,
   missingSecondaryToPrimaryMapper,
+  missingWatchPermission,
   namespaceConfigConflict,
   namespaceNotWatched,
   selectorExcludesOwnObject,
+  selectorMatchesEverything,
   unknownDependency,
   unknownIndex,
+  unsupportedFieldSelector,
+  watchStuckAhead,
   workflowCycle,
   workflowInvocationMismatch,
-  ...goRules,
 ];
 
 export function checkWiring(wiring: Wiring): Finding[] {

@@ -1,30 +1,88 @@
-import type { Finding } from '../../model/finding';
 import type { Location } from '../../model/location';
-import { parseFieldSelector, parseLabelSelector, type ParseResult, type Span } from '../../model/selector';
-import type { SelectorUse, Wiring } from '../../model/wiring';
+import {
+  labelKeyError,
+  labelValueError,
+  parseFieldSelector,
+  parseLabelSelector,
+  type ParseResult,
+  type Span,
+} from '../../model/selector';
+import type { LabelTerm, SelectorUse } from '../../model/wiring';
+import { type Fault, quote, type SourceRule, wiringRule } from './common';
 
 /** Text that a framework or a template fills in before it reaches the API server. */
 const placeholder = /[$#]\{.*\}|\{\{.*\}\}/;
 
-export function* invalidSelector({ selectors }: Wiring): Iterable<Finding> {
-  for (const use of selectors) {
-    const parsed = parseSelectorUse(use);
-    if (parsed.ok || placeholder.test(use.text)) continue;
-    const exact = locateSpan(use, parsed.error);
-    yield {
-      rule: 'invalid-selector',
-      severity: 'error',
-      evidence: 'source',
-      message:
-        `The ${use.grammar} selector ${JSON.stringify(use.text)} is malformed, ` +
-        `so nothing can be listed or watched with it. ${parsed.error.message}`,
-      location: exact ?? use.location,
-      related:
-        exact && !isInside(exact, use.location)
-          ? [{ location: use.location, message: 'The selector is used here.' }]
-          : undefined,
-    };
+/** The fewest and the most values that each operator takes. */
+const arities = {
+  text: {
+    in: [1, Infinity],
+    notin: [1, Infinity],
+    '=': [1, 1],
+    '==': [1, 1],
+    '!=': [1, 1],
+    gt: [1, 1],
+    lt: [1, 1],
+    exists: [0, 0],
+    '!': [0, 0],
+  },
+  object: { In: [1, Infinity], NotIn: [1, Infinity], Exists: [0, 0], DoesNotExist: [0, 0] },
+} satisfies Record<string, Record<string, [number, number]>>;
+
+/** A selector is written as text, or built from keys, operators and values. Both have one grammar. */
+export const invalidSelector: SourceRule = wiringRule(
+  'invalid-selector',
+  function* ({ selectors, labelTerms }) {
+    for (const use of selectors) yield* textFaults(use);
+    // A term that is dropped makes its selector match too much, which is another fault.
+    for (const term of labelTerms) if (term.whenInvalid !== 'dropped') yield* termFaults(term);
+  },
+);
+
+function* textFaults(use: SelectorUse): Iterable<Fault> {
+  const parsed = parseSelectorUse(use);
+  if (parsed.ok || placeholder.test(use.text)) return;
+  const exact = locateSpan(use, parsed.error);
+  yield {
+    severity: 'error',
+    message:
+      `The ${use.grammar} selector ${quote(use.text)} is malformed, ` +
+      `so nothing can be listed or watched with it. ${parsed.error.message}`,
+    location: exact ?? use.location,
+    related: exact && !isInside(exact, use.location) ? [[use.location, 'The selector is used here.']] : [],
+  };
+}
+
+function* termFaults({ whenInvalid, key, operator, values, valueCount }: LabelTerm): Iterable<Fault> {
+  const effect =
+    whenInvalid === 'fails' ? 'building the selector will fail' : 'the selector can match nothing';
+  const fault = (location: Location, wrong: string, advice: string): Fault => ({
+    severity: 'error',
+    message: `${wrong}, so ${effect}. ${advice}`,
+    location,
+  });
+  const keyError = key && labelKeyError(key.text);
+  if (keyError) yield fault(key.location, `${quote(key.text)} is not a label key`, keyError.message);
+  for (const { text, location } of values) {
+    const error = labelValueError(text);
+    if (error) yield fault(location, `${quote(text)} is not a label value`, error.message);
   }
+  if (!operator) return;
+  const { text, location, spelling } = operator;
+  const known = new Map<string, number[]>(Object.entries(arities[spelling]));
+  const [fewest, most] = known.get(text) ?? [];
+  if (fewest === undefined || most === undefined)
+    yield fault(
+      location,
+      `${quote(text)} is not a selector operator`,
+      `Use one of: ${[...known.keys()].join(', ')}.`,
+    );
+  else if (valueCount !== undefined && (valueCount < fewest || valueCount > most))
+    yield fault(
+      location,
+      `The operator ${quote(text)} has ${valueCount} value${valueCount === 1 ? '' : 's'}`,
+      `Give it ${most === 0 ? 'none' : most === 1 ? 'exactly one' : 'at least one'}.`,
+    );
 }
 
 export function parseSelectorUse({ grammar, text }: SelectorUse): ParseResult {

@@ -1,6 +1,9 @@
-import type { ControllerWiring, CreatedObject, SourceWiring } from '../../model/wiring';
+import type { ControllerWiring, CreatedObject, MapperWiring, SourceWiring } from '../../model/wiring';
 import { dependentsOf } from '../../model/wiring-locate';
-import { aboutSource, controllerRule, type Fault, kindOf, nameOf, quote, type SourceRule } from './common';
+import { aboutSource, nameOf } from '../../model/wiring-subjects';
+import { mayBeSameType } from '../../model/wiring-types';
+import { controllerRule, type Fault, kindOf, quote, servesLookups, type SourceRule } from './common';
+import { vocabularies } from './vocabulary';
 
 export const mapperKeyNotSet: SourceRule = controllerRule('mapper-key-not-set', function* (controller) {
   for (const source of controller.sources) {
@@ -17,23 +20,48 @@ function* missingOwner(
   created: CreatedObject,
 ): Iterable<Fault> {
   const { mapper } = source;
-  if (mapper?.strategy !== 'owner' || created.ownerReference !== false || source.reverseMapper) return;
+  if (mapper?.strategy !== 'owner' || source.reverseMapper || !lacksOwner(mapper, created)) return;
+  if (created.presumed && mayBeMeant(controller, source, mapper)) return;
   const dependent = dependentsOf(controller).find(({ desired }) => desired.includes(created));
   const dropped = dependent?.traits?.dropsOwnerReference;
   if (!dropped && dependent?.traits?.findsOwnObject) return;
+  const { addOwner, followEveryOwner, withoutOwner } = vocabularies[controller.framework.name];
+  const { by, plainOwner } = created;
   const kind = kindOf(source);
+  const [fault, advice] = plainOwner
+    ? [
+        `goes by the controlling owner, but the ${kind} that ${by} creates has an owner that is not its controller`,
+        followEveryOwner ? `${addOwner}, or ${followEveryOwner}` : addOwner,
+      ]
+    : dropped
+      ? [
+          `goes by owner reference, but addOwnerReference() keeps ${by} from setting one on its ${kind}`,
+          `Remove the override, or ${withoutOwner}`,
+        ]
+      : [`goes by owner reference, but ${by} sets none on its ${kind}`, addOwner];
   yield {
     severity: created.presumed ? 'warning' : 'error',
-    message:
-      `The mapper goes by owner reference, but ${dropped ? `addOwnerReference() keeps ${created.by} from setting one on its` : `${created.by} sets none on its`} ${kind}. ` +
-      `${effect(controller, source)} ` +
-      (dropped
-        ? 'Remove the override, or extend CRUDNoGCKubernetesDependentResource.'
-        : 'Add the owner reference, or map by annotation.'),
-    location: dropped ?? created.location,
+    message: `The mapper ${fault}. ${effect(controller, source)} ${advice}.`,
+    location: dropped ?? plainOwner?.location ?? created.location,
     related: [[mapper.location, 'This source maps by owner reference.']],
+    fixes: [plainOwner?.fix],
     subject: aboutSource(source, 'mapper'),
   };
+}
+
+function lacksOwner(
+  { controllerOnly }: MapperWiring,
+  { ownerReference, plainOwner }: CreatedObject,
+): boolean {
+  return ownerReference === false || (controllerOnly === true && plainOwner !== undefined);
+}
+
+/** An object may be left without an owner on purpose, when another mapper takes it or others of its type have one. */
+function mayBeMeant({ sources }: ControllerWiring, source: SourceWiring, mapper: MapperWiring): boolean {
+  return (
+    sources.some((other) => other !== source && other.mapper && mayBeSameType(other.type, source.type)) ||
+    source.creates!.some((other) => !lacksOwner(mapper, other))
+  );
 }
 
 function* missingKeys(
@@ -58,6 +86,6 @@ function* missingKeys(
 }
 
 function effect(controller: ControllerWiring, source: SourceWiring): string {
-  const lost = source.reverseMapper ? 'hear of changes to it' : 'find it or hear of changes to it';
+  const lost = servesLookups(source) ? 'find it or hear of changes to it' : 'hear of changes to it';
   return `It will map to no ${kindOf(controller)}, so ${nameOf(controller)} will not ${lost}.`;
 }

@@ -6,15 +6,9 @@ import type {
   SourceWiring,
 } from '../../model/wiring';
 import { dependentsOf } from '../../model/wiring-locate';
-import {
-  aboutSource,
-  controllerRule,
-  type Fault,
-  kindOf,
-  nameOf,
-  type SourceRule,
-  withArticle,
-} from './common';
+import { aboutSource, nameOf } from '../../model/wiring-subjects';
+import { controllerRule, type Fault, kindOf, servesLookups, type SourceRule, withArticle } from './common';
+import { vocabularies } from './vocabulary';
 
 export const mapperScopeMismatch: SourceRule = controllerRule(
   'mapper-scope-mismatch',
@@ -47,8 +41,9 @@ function misfits(
   );
 }
 
-/** A default mapper that the operator does not rely on. */
+/** The namespace of its ids may not matter, or it is a default mapper that the operator does not rely on. */
 function isExcused(controller: ControllerWiring, source: SourceWiring, mapper: MapperWiring): boolean {
+  if (controller.mayIgnoreNamespace) return true;
   if (!mapper.byDefault) return false;
   const dependent = dependentsOf(controller).find((each) => each.source === source);
   return (
@@ -75,15 +70,15 @@ function towardPrimary(
     primary.scope === 'cluster'
       ? `${primary.kind} is cluster-scoped, but ${subject} names it with ${target.namespace === 'copied' ? `the ${kind}'s` : 'a'} namespace.`
       : `${primary.kind} is namespaced, but ${subject} names it without a namespace${target.namespace === 'copied' ? `, since ${withArticle(kind)} has none to copy` : ''}.`;
-  const effect = source.reverseMapper
-    ? `changes to ${withArticle(kind)} will not trigger ${nameOf(controller)}`
-    : `${nameOf(controller)} will not find its ${kind} or hear of changes to it, and creating it again fails with 409`;
+  const effect = servesLookups(source)
+    ? `${nameOf(controller)} will not find its ${kind} or hear of changes to it, and creating it again fails with 409`
+    : `changes to ${withArticle(kind)} will not trigger ${nameOf(controller)}`;
   const fix = target.fixes?.[primary.scope!];
   const advice =
     fix?.title ??
     (primary.scope === 'cluster'
       ? 'Use a mapper whose ids have no namespace'
-      : `Give the id the ${primary.kind}'s namespace`);
+      : `Give the ${vocabularies[controller.framework.name].id} the ${primary.kind}'s namespace`);
   return {
     severity: 'error',
     message: `${wrong} No such ${primary.kind} can exist, so ${effect}. ${advice}.`,

@@ -1,15 +1,7 @@
 import type { ControllerWiring, MapperWiring, ResourceClass } from '../../model/wiring';
+import { aboutSource, nameOf } from '../../model/wiring-subjects';
 import { sameType } from '../../model/wiring-types';
-import {
-  aboutSource,
-  controllerRule,
-  isFrom,
-  kindOf,
-  nameOf,
-  type SourceRule,
-  sourcesOfType,
-  withArticle,
-} from './common';
+import { controllerRule, isFrom, kindOf, type SourceRule, sourcesOfType, withArticle } from './common';
 
 type Expectation = NonNullable<MapperWiring['expects']>;
 

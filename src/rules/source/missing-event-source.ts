@@ -1,13 +1,12 @@
 import type { ControllerWiring, DependentWiring, Lookup } from '../../model/wiring';
 import { dependentsOf } from '../../model/wiring-locate';
+import { aboutDependent, nameOf } from '../../model/wiring-subjects';
 import { sameType } from '../../model/wiring-types';
 import {
-  aboutDependent,
   controllerRule,
   type Fault,
   isUnresolved,
   kindOf,
-  nameOf,
   quote,
   type SourceRule,
   sourcesOfType,

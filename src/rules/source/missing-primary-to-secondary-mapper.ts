@@ -1,6 +1,7 @@
 import { dependentsOf } from '../../model/wiring-locate';
+import { aboutSource } from '../../model/wiring-subjects';
 import { sameType } from '../../model/wiring-types';
-import { aboutSource, controllerRule, kindOf, type SourceRule, sourcesOfType, withArticle } from './common';
+import { controllerRule, kindOf, type SourceRule, sourcesOfType, withArticle } from './common';
 
 export const missingPrimaryToSecondaryMapper: SourceRule = controllerRule(
   'missing-primary-to-secondary-mapper',

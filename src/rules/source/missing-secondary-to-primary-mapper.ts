@@ -1,4 +1,5 @@
-import { aboutSource, controllerRule, kindOf, nameOf, type SourceRule, withArticle } from './common';
+import { aboutSource, nameOf } from '../../model/wiring-subjects';
+import { controllerRule, kindOf, type SourceRule, withArticle } from './common';
 
 export const missingSecondaryToPrimaryMapper: SourceRule = controllerRule(
   'missing-secondary-to-primary-mapper',

@@ -1,14 +1,6 @@
 import type { Namespaces } from '../../model/wiring';
-import {
-  aboutSource,
-  controllerRule,
-  describeEntries,
-  type Fault,
-  kindOf,
-  nameOf,
-  quote,
-  type SourceRule,
-} from './common';
+import { aboutSource, nameOf } from '../../model/wiring-subjects';
+import { controllerRule, describeEntries, type Fault, kindOf, quote, type SourceRule } from './common';
 
 export const namespaceConfigConflict: SourceRule = controllerRule(
   'namespace-config-conflict',

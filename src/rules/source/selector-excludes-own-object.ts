@@ -6,12 +6,13 @@ import {
   unmetRequirements,
 } from '../../model/selector';
 import type { CreatedObject, KeyValues, SourceWiring, Wiring } from '../../model/wiring';
-import { aboutSource, type Fault, kindOf, list, quote, toFinding } from './common';
+import { aboutSource } from '../../model/wiring-subjects';
+import { type Fault, kindOf, list, quote, toFinding } from './common';
 
 const EFFECT =
   'The informer will never see it, so its changes and its deletion go unnoticed, and creating it again fails with 409.';
 
-export function* selectorExcludesOwnObject({ controllers, looseSources = [] }: Wiring): Iterable<Finding> {
+export function* selectorExcludesOwnObject({ controllers, looseSources }: Wiring): Iterable<Finding> {
   for (const controller of controllers) {
     if (controller.halfTyped) continue;
     for (const fault of controller.sources.flatMap(faultsOf))

@@ -1,12 +1,5 @@
-import {
-  aboutDependent,
-  controllerRule,
-  isUnresolved,
-  nameOf,
-  quote,
-  type SourceRule,
-  suggest,
-} from './common';
+import { aboutDependent, nameOf } from '../../model/wiring-subjects';
+import { controllerRule, isUnresolved, quote, type SourceRule, suggest } from './common';
 
 export const unknownDependency: SourceRule = controllerRule('unknown-dependency', function* (controller) {
   for (const { style, dependents } of controller.workflows) {

@@ -1,5 +1,6 @@
 import type { DependentWiring, NameUse } from '../../model/wiring';
-import { aboutDependent, controllerRule, nameOf, type SourceRule } from './common';
+import { aboutDependent, nameOf } from '../../model/wiring-subjects';
+import { controllerRule, type SourceRule } from './common';
 
 interface Step {
   from: DependentWiring;

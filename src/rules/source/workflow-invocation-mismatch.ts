@@ -1,4 +1,5 @@
-import { controllerRule, nameOf, type SourceRule } from './common';
+import { nameOf } from '../../model/wiring-subjects';
+import { controllerRule, type SourceRule } from './common';
 
 export const workflowInvocationMismatch: SourceRule = controllerRule(
   'workflow-invocation-mismatch',

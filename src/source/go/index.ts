@@ -1,4 +1,5 @@
 import type { Wiring } from '../../model/wiring';
+import { combineWirings } from '../../model/wiring-combine';
 import type { Files, Frontend } from '../frontend';
 import { moduleWiring } from './module-wiring';
 import { type GoModule, Project } from './project/project';
@@ -11,7 +12,9 @@ export async function createGoFrontend(files: Files): Promise<Frontend> {
   let wiring: Wiring | undefined;
   return {
     wiring: () =>
-      (wiring ??= merge(project.modules.filter(usesKubernetes).flatMap((module) => read(project, module)))),
+      (wiring ??= combineWirings(
+        project.modules.filter(usesKubernetes).flatMap((module) => read(project, module)),
+      )),
     changed(file) {
       if (!relevantFile.test(file) || file.endsWith('_test.go')) return;
       project.changed(file);
@@ -27,7 +30,7 @@ function usesKubernetes({ requirements }: GoModule): boolean {
   );
 }
 
-function read(project: Project, module: GoModule): Wiring[] {
+function read(project: Project, module: GoModule): Partial<Wiring>[] {
   try {
     return [moduleWiring(project, module)];
   } catch (error) {
@@ -35,15 +38,4 @@ function read(project: Project, module: GoModule): Wiring[] {
     project.files.skip(module.file, 'Code in this module nests too deeply to be checked.');
     return [];
   }
-}
-
-function merge(parts: Wiring[]): Wiring {
-  return {
-    controllers: parts.flatMap(({ controllers }) => controllers),
-    selectors: parts.flatMap(({ selectors }) => selectors),
-    names: parts.flatMap(({ names }) => names),
-    controllerRuntime: {
-      modules: parts.flatMap(({ controllerRuntime }) => controllerRuntime?.modules ?? []),
-    },
-  };
 }

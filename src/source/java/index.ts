@@ -1,6 +1,7 @@
 import * as path from 'node:path';
 import type { Parser } from 'web-tree-sitter';
 import type { SelectorUse, Wiring } from '../../model/wiring';
+import { combineWirings } from '../../model/wiring-combine';
 import { isBuildInput } from '../build';
 import type { Files, Frontend } from '../frontend';
 import { Catalog } from './catalog';
@@ -45,12 +46,7 @@ class JavaFrontend implements Frontend {
           (id) => this.analyse(catalog, id, file, (types, java) => looseSourceIn(types, java, id)) ?? [],
         );
       });
-    return {
-      controllers,
-      selectors: distinct(selectors),
-      names: reconcilers.flatMap(({ names }) => names),
-      looseSources,
-    };
+    return combineWirings([...reconcilers, { selectors: distinct(selectors), looseSources }]);
   }
 
   changed(file: string): void {

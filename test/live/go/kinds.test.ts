@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { kindsWithoutGeneration } from '../../../src/rules/source/go/generation-filter-drops-updates';
+import { kindsWithoutGeneration } from '../../../src/rules/source/generation-filter-drops-updates';
 import { builtInSelectableFields } from '../../../src/source/go/runtime/kinds';
 import type { ApiError } from '../../bed/api';
 import { sharedCluster } from '../../bed/cluster';

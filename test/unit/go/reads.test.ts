@@ -103,6 +103,7 @@ ruleCases(
       at: 'spec.nodeName',
       severity: 'warning',
       message: /Unless a library/,
+      fixed: 'client.MatchingFields{"node": "a"}',
     },
   },
 );
@@ -185,7 +186,7 @@ ruleCases(
       main: 'add(ctx, mgr); add(ctx, mgr)',
       at: '"spec.nodeName"',
       severity: 'error',
-      message: /Pod index "spec\.nodeName" is registered twice/,
+      message: /Two indexes of the Pod cache are named "spec\.nodeName".*indexer conflict/,
     },
   },
 );

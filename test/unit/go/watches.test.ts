@@ -101,7 +101,7 @@ ruleCases(
       watches: mapper('corev1.Node', request('Name: "a", Namespace: o.GetNamespace()')),
       at: 'types.NamespacedName{Name: "a", Namespace: o.GetNamespace()}',
       severity: 'error',
-      message: /from a Node, which has none/,
+      message: /since a Node has none to copy/,
     },
     'requests that are stored by index': {
       watches: mapper(
@@ -110,7 +110,7 @@ ruleCases(
       ),
       at: 'types.NamespacedName{Name: name}',
       severity: 'error',
-      message: /has no namespace/,
+      message: /without a namespace.*Give the request/,
     },
     'requests that a loop appends': {
       watches: mapper(
@@ -119,7 +119,7 @@ ruleCases(
       ),
       at: 'types.NamespacedName{Name: l.Items[i].Name}',
       severity: 'error',
-      message: /has no namespace/,
+      message: /without a namespace.*Give the request/,
     },
   },
 );
@@ -208,7 +208,7 @@ ruleCases(
       reconcile: child() + CREATE,
       at: 'corev1.ConfigMap',
       severity: 'warning',
-      message: /without an owner reference/,
+      message: /sets none on its ConfigMap.*will not hear/,
     },
     'no owner in a mutate function': {
       watches,
@@ -222,7 +222,7 @@ ruleCases(
       reconcile: `${child()}if apierrors.IsNotFound(r.Get(ctx, client.ObjectKey{Name: child.Name, Namespace: child.Namespace}, child)) { ${CREATE} }`,
       at: 'corev1.ConfigMap',
       severity: 'warning',
-      message: /without an owner reference/,
+      message: /sets none on its ConfigMap.*will not hear/,
     },
     'an owner that is no controller': {
       watches,
@@ -257,13 +257,13 @@ ruleCases(
       reconcile: clusterRole + CONTROL,
       at: 'SetControllerReference',
       severity: 'error',
-      message: /ClusterRole is cluster-scoped and its owner Widget/,
+      message: /namespaced Widget cannot own a cluster-scoped ClusterRole.*finalizer/,
     },
     'a namespace that is set too late': {
       reconcile: `${child('')}${CONTROL}\nchild.Namespace = widget.Namespace`,
       at: 'SetControllerReference',
       severity: 'error',
-      message: /no namespace yet/,
+      message: /has no namespace at that point/,
       fixed: 'child.SetNamespace(widget.GetNamespace())\ncheck(ctrl.Set',
     },
     'two namespaces': {

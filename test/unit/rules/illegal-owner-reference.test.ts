@@ -39,7 +39,7 @@ ruleTests('illegal-owner-reference', {
     'no namespace': {
       code: managed + dependent({ metadata: '' }).replace('withNewMetadata', '«$&»'),
       severity: 'warning',
-      says: /gives its ConfigMap no namespace/,
+      says: /ConfigMap has no namespace/,
     },
   },
 });

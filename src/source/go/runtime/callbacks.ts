@@ -1,6 +1,5 @@
 import type { Location } from '../../../model/location';
-import type { MapperTarget } from '../../../model/wiring';
-import type { Assertion, GoKind } from '../../../model/wiring-go';
+import type { Assertion, MapperTarget, ResourceClass } from '../../../model/wiring';
 import { asList } from '../evaluator/builtins';
 import { callValue } from '../evaluator/calls';
 import type { Machine } from '../evaluator/machine';
@@ -98,7 +97,7 @@ export class Callbacks {
   }
 
   /** Gives the requests that the function returns. */
-  map(callback: Value, delivery: Delivery, source: GoKind | undefined, at: Syntax): MapperTarget[] {
+  map(callback: Value, delivery: Delivery, source: ResourceClass | undefined, at: Syntax): MapperTarget[] {
     const { m } = this;
     let targets: MapperTarget[] = [];
     this.trial('map function', delivery, 1, ([object]) => {

@@ -1,4 +1,4 @@
-import type { GoModuleWiring } from '../../../model/wiring-go';
+import type { ClientLibrary } from '../../../model/wiring';
 import type { GoMod } from '../project/go-mod';
 
 /** What an old controller-runtime brings, for a `go.mod` from before indirect requirements were listed. */
@@ -16,20 +16,24 @@ const clientOfRuntime = new Map(
 /** The first patch release of each minor version that relists after "Too large resource version". */
 const recovering = new Map(Object.entries({ 'v0.17': 'v0.17.1', 'v0.18': 'v0.18.9', 'v0.19': 'v0.19.1' }));
 
-export function readClientGo({ requirements }: GoMod): GoModuleWiring['clientGo'] {
+export function readClientGo({ requirements }: GoMod): ClientLibrary | undefined {
   if (!requirements.has('k8s.io/client-go')) {
     const runtime = requirements.get('sigs.k8s.io/controller-runtime');
     const version = clientOfRuntime.get(runtime?.version ?? '');
-    return runtime && version ? { version, location: runtime.location } : undefined;
+    return runtime && version ? { name: 'client-go', version, location: runtime.location } : undefined;
   }
   const client = requirements.get('k8s.io/client-go');
   const target = recovering.get(client?.version.replace(/\.\d+$/, '') ?? '');
-  if (!client || !target) return client;
+  if (!client || !target) return client && { name: 'client-go', ...client };
   // The k8s.io modules of one release belong together.
   const edits = [...requirements].flatMap(([name, each]) =>
     name.startsWith('k8s.io/') && each?.version === client.version
       ? [{ ...each.location, newText: target }]
       : [],
   );
-  return { ...client, upgrade: { title: `Require ${target} (then run go mod tidy)`, edits } };
+  return {
+    name: 'client-go',
+    ...client,
+    upgrade: { title: `Require ${target} (then run go mod tidy)`, edits },
+  };
 }

@@ -1,10 +1,10 @@
-import type { GoKind, Read } from '../../../model/wiring-go';
+import type { Read, ResourceClass } from '../../../model/wiring';
 import { callValue } from '../evaluator/calls';
 import type { LibraryCall } from '../evaluator/machine';
 import { embeddedValues, knownField, readField } from '../evaluator/members';
 import { isCall, isStruct, isZero, optionsOf, present, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
-import { argumentNodes, calleeName, replace, textLocation } from './edits';
+import { argumentNodes, calleeName, replace } from './edits';
 import type { Manager } from './managers';
 import { type Created, describeCreated, metadataField } from './objects';
 import type { Runtime } from './runtime';
@@ -128,11 +128,16 @@ export class Clients {
     const { kinds } = this.runtime;
     const [kind, manager] = [kinds.of(object), this.managerOf(client)];
     const from = verb === 'DeleteAllOf' ? 'server' : kind && this.sourceOf(client, kind);
-    const read: Read = { verb, kind, from, location: calleeName(call.node).location, fieldSelectors: [] };
-    if (namespace?.kind === 'text' && namespace.text)
-      read.namespace = { name: namespace.text, location: textLocation(namespace).location };
+    const read: Read = {
+      verb,
+      type: kind,
+      from,
+      location: calleeName(call.node).location,
+      fieldSelectors: [],
+    };
+    if (namespace?.kind === 'text' && namespace.text) read.namespace = namespace.text;
     if (from === 'cache' && kind && manager) {
-      if (read.namespace) read.cachedNamespaces = manager.namespaces(kind, read.namespace.name);
+      if (read.namespace) read.cachedNamespaces = manager.namespacesToRead(kind, read.namespace);
       manager.ifStartedLater(() => {
         const getter = call.node.field('function')?.field('operand');
         const name = getter?.type === 'call_expression' ? calleeName(getter) : undefined;
@@ -143,7 +148,7 @@ export class Clients {
               : undefined,
         };
       });
-      this.runtime.noteCached(kind, read, manager);
+      this.runtime.noteCached(read, manager);
     }
     this.runtime.reads.push(read);
     return read;
@@ -165,7 +170,7 @@ export class Clients {
     return others.every((other) => other === first) ? first : undefined;
   }
 
-  private sourceOf(client: Value | undefined, kind: GoKind): Read['from'] {
+  private sourceOf(client: Value | undefined, kind: ResourceClass): Read['from'] {
     const [first, ...others] = this.origins(client).map((origin): Read['from'] => {
       if (isCall(origin, 'GetAPIReader')) return 'server';
       if (isCall(origin, 'client.New')) {

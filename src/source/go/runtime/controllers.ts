@@ -1,5 +1,5 @@
 import type { Fix } from '../../../model/finding';
-import type { GoController, GoKind, Read, Watch } from '../../../model/wiring-go';
+import type { Read, ResourceClass, SourceWiring } from '../../../model/wiring';
 import type { LibraryCall } from '../evaluator/machine';
 import { knownField } from '../evaluator/members';
 import {
@@ -21,17 +21,23 @@ import type { Created } from './objects';
 import type { Runtime } from './runtime';
 
 /** A controller while the evaluation learns about it. */
-export interface ControllerDraft extends GoController {
+export interface ControllerDraft {
+  name: string;
   node: Syntax;
   manager?: Manager;
   reconciler?: Value;
+  primary?: ResourceClass;
+  watches: SourceWiring[];
+  /** Reconcile reads its primary with the request's namespace, and does not test that for being empty. */
+  needsNamespace?: boolean;
+  /** What its reconciles create. */
   creations: Created[];
   /** The first cached read of each kind, by its id. */
-  cached: Map<string, { kind: GoKind; read: Read }>;
+  cached: Map<string, Read>;
 }
 
 interface WatchCall {
-  verb: Watch['verb'];
+  verb: 'For' | 'Owns' | 'Watches';
   call: Term;
   object?: Value;
   handler?: Value;
@@ -124,7 +130,10 @@ export class Controllers {
     }
   }
 
-  private describe(builder: Builder, { verb, call, object, handler: given, options, raw }: WatchCall): Watch {
+  private describe(
+    builder: Builder,
+    { verb, call, object, handler: given, options, raw }: WatchCall,
+  ): SourceWiring {
     const { kinds, callbacks } = this.runtime;
     const sample = object && present(object);
     const has = (name: string) => options.some((option) => option.kind === 'term' && option.name === name);
@@ -143,21 +152,26 @@ export class Controllers {
     callbacks.predicates(shared, { ...delivery, everyWatch: true }, call.node);
     callbacks.predicates(own, delivery, call.node);
 
-    const watch: Watch = { verb, kind, location: origin, targets: [] };
+    const watch: SourceWiring = { type: kind, location: origin };
     const handler = given && present(given);
-    if (verb === 'Owns') watch.owners = has('builder.MatchEveryOwner') || !exact ? 'any' : 'controller';
-    if (
+    if (verb === 'For') watch.role = 'primary';
+    else if (verb === 'Owns') {
+      const controllerOnly = exact && !has('builder.MatchEveryOwner');
+      watch.mapper = { strategy: 'owner', controllerOnly, location: origin, targets: [] };
+    } else if (
       isCall(handler, 'handler.EnqueueRequestsFromMapFunc', 'handler.TypedEnqueueRequestsFromMapFunc') &&
       handler.args[0]
-    )
-      watch.targets = callbacks.map(handler.args[0], delivery, kind, call.node);
+    ) {
+      const targets = callbacks.map(handler.args[0], delivery, kind, call.node);
+      watch.mapper = { strategy: 'custom', location: origin, targets };
+    } else watch.mapper = { strategy: 'unknown', location: origin, targets: [] };
     const [ownFilter, sharedFilter] = [own, shared].map((predicates) =>
       predicates.map(generationPredicate).find(Boolean),
     );
     const filter = ownFilter ?? sharedFilter;
     if (filter?.node) {
       const fix = ownFilter ? compareVersionsInstead(filter.node) : this.moveToFor(builder, filter.node);
-      watch.generationFilter = { location: filter.node.location, everyWatch: !ownFilter, fix };
+      watch.generationFilter = { location: filter.node.location, shared: !ownFilter, fix };
     }
     return watch;
   }

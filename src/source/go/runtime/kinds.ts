@@ -1,4 +1,4 @@
-import type { GoKind } from '../../../model/wiring-go';
+import type { ResourceClass } from '../../../model/wiring';
 import type { Machine } from '../evaluator/machine';
 import { hasMetadata } from '../evaluator/members';
 import { present, type Value } from '../evaluator/values';
@@ -57,12 +57,12 @@ const selectableFields = new Map(
 export const builtInSelectableFields: ReadonlyMap<string, string[]> = selectableFields;
 
 export class Kinds {
-  private readonly known = new Map<string, GoKind | undefined>();
+  private readonly known = new Map<string, ResourceClass | undefined>();
 
   constructor(private readonly m: Machine) {}
 
   /** The kind of an object, or of the items of a list. Unstructured and metadata-only objects have none. */
-  of(value: Value | undefined): GoKind | undefined {
+  of(value: Value | undefined): ResourceClass | undefined {
     const object = value && present(value);
     if (object?.kind === 'either') {
       const [first, ...others] = object.options.map((option) => this.of(option));
@@ -71,7 +71,7 @@ export class Kinds {
     return object?.kind === 'struct' ? this.ofType(this.itemType(object.type)) : undefined;
   }
 
-  ofType(type: GoType | undefined): GoKind | undefined {
+  ofType(type: GoType | undefined): ResourceClass | undefined {
     if (!type) return undefined;
     if (!this.known.has(type.id)) this.known.set(type.id, this.describe(type));
     return this.known.get(type.id);
@@ -83,7 +83,7 @@ export class Kinds {
     return this.m.types.fields(type)?.find(({ name }) => name === 'Items')?.type?.element ?? type;
   }
 
-  private describe(type: GoType): GoKind | undefined {
+  private describe(type: GoType): ResourceClass | undefined {
     if (!hasMetadata(this.m, type) || type.id.startsWith('metav1.')) return undefined;
     const base = { id: type.id, kind: simpleName(type), version: /\/(v\d\w*)\.\w+$/.exec(type.id)?.[1] };
     if (type.spec) return { ...base, ...this.fromMarkers(type.spec) };
@@ -98,7 +98,7 @@ export class Kinds {
     return { ...base, group, scope, selectableFields: selectableFields.get(`${group}/${base.kind}`) };
   }
 
-  private fromMarkers(spec: Syntax): Partial<GoKind> {
+  private fromMarkers(spec: Syntax): Partial<ResourceClass> {
     const { project } = this.m;
     const declaration = spec.parent!;
     const siblings = declaration.children.length > 1 ? declaration.children : spec.file.root.children;

@@ -1,5 +1,4 @@
-import type { SelectorUse } from '../../../model/wiring';
-import type { CacheSelector, GoKind, Read } from '../../../model/wiring-go';
+import type { CacheSelector, Namespaces, Read, ResourceClass, SelectorUse } from '../../../model/wiring';
 import { asList } from '../evaluator/builtins';
 import type { LibraryCall, Machine } from '../evaluator/machine';
 import { entriesOf, knownField } from '../evaluator/members';
@@ -12,6 +11,8 @@ import {
   NIL,
   optionsOf,
   present,
+  type Struct,
+  type Term,
   TRUE,
   type Value,
 } from '../evaluator/values';
@@ -29,7 +30,8 @@ export class Manager {
   escaped = false;
   private readonly turn: object;
   private readonly options?: Value;
-  private readonly indexes = new Map<string, Cell>();
+  /** By kind and field. */
+  private readonly indexes = new Map<string, Map<string, Cell>>();
 
   constructor(
     private readonly m: Machine,
@@ -52,11 +54,17 @@ export class Manager {
     this.m.heap.write(this.started, TRUE);
   }
 
-  /** Holds the call that registered this index on the way here, or nil. */
-  index(kind: GoKind, field: string): Cell {
-    const key = `${kind.id} ${field}`;
-    if (!this.indexes.has(key)) this.indexes.set(key, this.m.heap.cell(NIL, this.started.born));
-    return this.indexes.get(key)!;
+  addIndex(kind: ResourceClass, field: string, call: LibraryCall): void {
+    const cells = this.indexes.get(kind.id) ?? new Map<string, Cell>();
+    const cell = cells.get(field) ?? this.m.heap.cell(NIL, this.started.born);
+    this.indexes.set(kind.id, cells.set(field, cell));
+    this.m.heap.write(cell, call);
+  }
+
+  /** The calls that have registered an index of this kind on every way here. */
+  indexCalls(kind: ResourceClass): Term[] {
+    const cells = [...(this.indexes.get(kind.id)?.values() ?? [])];
+    return cells.map(({ value }) => value).filter((value) => value.kind === 'term');
   }
 
   private option(...path: string[]): Value | undefined {
@@ -70,7 +78,7 @@ export class Manager {
   }
 
   /** Where the manager's client reads this kind from. */
-  clientReads(kind: GoKind): Read['from'] {
+  clientReads(kind: ResourceClass): Read['from'] {
     const cache = this.option('Client', 'Cache');
     if (!cache || !['NewClient', 'NewCache', 'ClientDisableCacheFor'].every((name) => this.isUnset(name)))
       return undefined;
@@ -86,7 +94,7 @@ export class Manager {
   }
 
   /** Nil when `ByObject` has no entry for the kind, and undefined when that cannot be told. */
-  private byObject(kind: GoKind): Value | undefined {
+  private byObject(kind: ResourceClass): Value | undefined {
     const map = this.isUnset('NewCache') ? this.option('Cache', 'ByObject') : undefined;
     if (map && isZero(map)) return NIL;
     if (map?.kind !== 'struct' || isOpen(map) || !map.node) return undefined;
@@ -97,28 +105,35 @@ export class Manager {
   }
 
   /** The kind's own setting, or else the default. */
-  private setting(kind: GoKind, own: string, fallback: string): Value | undefined {
+  private setting(kind: ResourceClass, own: string, fallback: string): Value | undefined {
     const value = knownField(this.m, this.byObject(kind), own);
     return value && isZero(value) ? this.option('Cache', fallback) : value;
   }
 
-  namespaces(kind: GoKind, wanted: string | undefined): Read['cachedNamespaces'] {
+  /** Undefined unless the kind's cache is limited to namespaces that are all known. */
+  namespaces(kind: ResourceClass): Namespaces | undefined {
+    const map = this.namespaceMap(kind);
+    const keys = map?.node ? entriesOf(this.m, map, map.node).map(({ key }) => key) : [];
+    const names = keys.filter((key) => key.kind === 'text').filter(({ text }) => text !== '');
+    if (!map?.node || names.length === 0 || names.length < keys.length) return undefined;
+    const entries = names.map((key) => ({ name: key.text, location: textLocation(key).location }));
+    return { entries, location: map.node.location, origin: 'code' };
+  }
+
+  namespacesToRead(kind: ResourceClass, wanted: string): Read['cachedNamespaces'] {
+    const namespaces = this.namespaces(kind);
+    const edit = addElement(this.namespaceMap(kind)?.node, `${JSON.stringify(wanted)}: {}`);
+    const add = edit && { title: `Cache the namespace "${wanted}" too`, edits: [edit] };
+    return namespaces && { entries: namespaces.entries, location: namespaces.location, add };
+  }
+
+  private namespaceMap(kind: ResourceClass): Struct | undefined {
     const map = this.setting(kind, 'Namespaces', 'DefaultNamespaces');
-    if (map?.kind !== 'struct' || isOpen(map) || !map.node) return undefined;
-    const keys = entriesOf(this.m, map, map.node).map(({ key }) => key);
-    if (keys.length === 0 || keys.some((key) => key.kind !== 'text' || key.text === '')) return undefined;
-    const edit = wanted ? addElement(map.node, `${JSON.stringify(wanted)}: {}`) : undefined;
-    return {
-      entries: keys
-        .filter((key) => key.kind === 'text')
-        .map((key) => ({ name: key.text, location: textLocation(key).location })),
-      location: map.node.location,
-      add: edit && { title: `Cache the namespace "${wanted}" too`, edits: [edit] },
-    };
+    return map?.kind === 'struct' && !isOpen(map) ? map : undefined;
   }
 
   /** Undefined when the kind has no selector, or it is not known, or a namespace may have another. */
-  labelSelector(kind: GoKind): SelectorUse | undefined {
+  labelSelector(kind: ResourceClass): SelectorUse | undefined {
     const selector = this.setting(kind, 'Label', 'DefaultLabelSelector');
     const perNamespace = [
       knownField(this.m, this.byObject(kind), 'Namespaces'),
@@ -142,16 +157,16 @@ export class Manager {
 
   cacheSelectors(): CacheSelector[] {
     const found: CacheSelector[] = [];
-    const note = (kind: GoKind | undefined, label: Value | undefined, field: Value | undefined) => {
+    const note = (kind: ResourceClass | undefined, label: Value | undefined, field: Value | undefined) => {
       for (const option of label ? optionsOf(label) : [])
         if (isCall(option, 'labels.Nothing'))
-          found.push({ kind, location: option.node.location, nothing: true });
+          found.push({ type: kind, location: option.node.location, nothing: true });
       const fields = this.selectors.fields(field);
-      if (fields) found.push({ kind, location: fields.location, fields });
+      if (fields) found.push({ type: kind, location: fields.location, fields });
     };
     const values = (map: Value | undefined) =>
       map?.kind === 'struct' && map.node ? entriesOf(this.m, map, map.node) : [];
-    const noteNamespaces = (kind: GoKind | undefined, map: Value | undefined) => {
+    const noteNamespaces = (kind: ResourceClass | undefined, map: Value | undefined) => {
       for (const { value } of values(map))
         note(kind, knownField(this.m, value, 'LabelSelector'), knownField(this.m, value, 'FieldSelector'));
     };

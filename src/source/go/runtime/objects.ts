@@ -1,5 +1,5 @@
-import type { CreatedObject, KeyValues } from '../../../model/wiring';
-import type { Creation, Owning } from '../../../model/wiring-go';
+import type { Fix } from '../../../model/finding';
+import type { CreatedObject, KeyValues, Owning, ResourceClass } from '../../../model/wiring';
 import { asList } from '../evaluator/builtins';
 import type { LibraryCall, Machine } from '../evaluator/machine';
 import { entriesOf, fieldCells, hasMetadata, knownField, readField, writeCells } from '../evaluator/members';
@@ -49,30 +49,34 @@ export function metadataField(m: Machine, object: Value | undefined, name: strin
   return knownField(m, object && present(object), 'ObjectMeta', name);
 }
 
-/** Adds the reference to the child, as SetControllerReference and SetOwnerReference do. */
-export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): Owning {
+/** A call of SetControllerReference or SetOwnerReference. */
+export interface OwnerCall {
+  owning: Owning;
+  /** A condition on the way to it speaks of namespaces or scopes, so it may never run with the objects seen here. */
+  guarded: boolean;
+  /** Present on SetOwnerReference. */
+  makeController?: Fix;
+}
+
+/** Adds the reference to the child, as the call does. */
+export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): OwnerCall {
   const [owner, child] = call.args;
-  const [ownerNode, childNode] = argumentNodes(call.node).map(({ text }) => text.replace(/^&/, ''));
   const callee = calleeName(call.node);
+  const { location } = callee;
   const controls = call.name.endsWith('SetControllerReference');
-  const plain = [ownerNode, childNode].every((text) => /^[\w.]+$/.test(text ?? ''));
+  const [ownerType, childType] = [kinds.of(owner), kinds.of(child)];
+  const [ownerIn, childIn] = [owner, child].map((object) => textOf(metadataField(m, object, 'Namespace')));
+  const fix = childIn === '' ? copyNamespace(call.node) : undefined;
   const owning: Owning = {
-    function: callee.text,
-    location: callee.location,
-    owner: kinds.of(owner),
-    child: kinds.of(child),
-    ownerNamespace: textOf(metadataField(m, owner, 'Namespace')),
-    childNamespace: textOf(metadataField(m, child, 'Namespace')),
-    guarded: nearbyGuards(m).some((guard) => /namespace|scope/i.test(guard.text)),
-    copyNamespace: plain
-      ? {
-          title: `Put ${childNode} in the namespace of ${ownerNode} first`,
-          edits: [addStatementBefore(call.node, `${childNode}.SetNamespace(${ownerNode}.GetNamespace())`)],
-        }
-      : undefined,
-    makeController: controls
-      ? undefined
-      : { title: 'Use SetControllerReference', edits: [replace(callee, 'SetControllerReference')] },
+    framework: 'controller-runtime',
+    by: callee.text,
+    location,
+    owner: ownerType,
+    ownerLocation: ownerType?.location,
+    child: childType,
+    ownerNamespace: ownerIn === undefined ? undefined : { name: ownerIn },
+    childNamespace: childIn === undefined ? undefined : { name: childIn, location, fix },
+    subject: { kind: childType?.kind },
   };
   if (child) {
     const reference = m.heap.struct({ id: 'metav1.OwnerReference' }, call.node);
@@ -83,7 +87,22 @@ export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): Owning {
     const { items, uncertain } = asList(m, readField(m, child, 'OwnerReferences'));
     writeCells(m, fieldCells(m, child, 'OwnerReferences'), m.heap.list([...items, reference], uncertain));
   }
-  return owning;
+  return {
+    owning,
+    guarded: nearbyGuards(m).some((guard) => /namespace|scope/i.test(guard.text)),
+    makeController: controls
+      ? undefined
+      : { title: 'Use SetControllerReference', edits: [replace(callee, 'SetControllerReference')] },
+  };
+}
+
+function copyNamespace(call: Syntax): Fix | undefined {
+  const [owner, child] = argumentNodes(call).map(({ text }) => text.replace(/^&/, ''));
+  if (![owner, child].every((text) => /^[\w.]+$/.test(text ?? ''))) return undefined;
+  return {
+    title: `Put ${child} in the namespace of ${owner} first`,
+    edits: [addStatementBefore(call, `${child}.SetNamespace(${owner}.GetNamespace())`)],
+  };
 }
 
 /** The conditions in the running function and in its caller. */
@@ -94,7 +113,10 @@ function nearbyGuards(m: Machine): Syntax[] {
   );
 }
 
-export type Created = Creation & { object: CreatedObject };
+export interface Created {
+  type?: ResourceClass;
+  object: CreatedObject;
+}
 
 /** What is known of an object as it goes to the API server. */
 export function describeCreated(m: Machine, kinds: Kinds, value: Value, call: Syntax): Created {
@@ -102,28 +124,35 @@ export function describeCreated(m: Machine, kinds: Kinds, value: Value, call: Sy
   const built = (object.kind === 'struct' && object.node) || call;
   const declaration = built.enclosing('function_declaration', 'method_declaration');
   const location = (built.field('type') ?? calleeName(built)).location;
+  const owners = ownersOf(m, object);
+  // Only an object that is owned is surely meant to be watched.
+  const namespace = owners.ownerReference ? metadataField(m, object, 'Namespace') : undefined;
   return {
-    kind: kinds.of(object),
-    location,
-    owner: ownerOf(m, object),
+    type: kinds.of(object),
     object: {
       location,
       presumed: true,
       by: declaration ? functionName(declaration) : 'the operator',
       labels: labelsOf(m, object),
+      namespace:
+        namespace?.kind === 'text'
+          ? { from: 'literal', name: namespace.text, location: textLocation(namespace).location }
+          : undefined,
+      ...owners,
     },
   };
 }
 
-function ownerOf(m: Machine, object: Value): Creation['owner'] {
+function ownersOf(m: Machine, object: Value): Pick<CreatedObject, 'ownerReference' | 'plainOwner'> {
   const references = metadataField(m, object, 'OwnerReferences');
-  if (!references) return undefined;
+  if (!references) return {};
   const controls = asList(m, references).items.map((item) => {
     const flag = isCall(item, 'metav1.NewControllerRef') ? TRUE : knownField(m, item, 'Controller');
     return flag?.kind === 'flag' ? flag.value : flag && isZero(flag) ? false : undefined;
   });
-  if (controls.includes(true)) return 'controller';
-  return controls.includes(undefined) ? undefined : controls.length > 0 ? 'plain' : 'none';
+  if (controls.includes(true)) return { ownerReference: true };
+  if (controls.includes(undefined)) return {};
+  return controls.length > 0 ? { ownerReference: true, plainOwner: {} } : { ownerReference: false };
 }
 
 function labelsOf(m: Machine, object: Value): KeyValues | undefined {

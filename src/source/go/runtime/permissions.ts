@@ -1,8 +1,9 @@
 import * as path from 'node:path';
-import type { Permissions } from '../../../model/wiring-go';
+import type { Permissions } from '../../../model/wiring';
 import { SourceText } from '../../build/source-text';
 import type { GoModule, Project } from '../project/project';
 
+type Declared = Omit<Permissions, 'informers'>;
 type Grant = Permissions['grants'][number];
 
 /** Roles that controller-gen writes from the markers, or that kubebuilder scaffolds for other purposes. */
@@ -11,8 +12,8 @@ const notWrittenForTheManager =
 
 const forTests = /(^|[\\/])(testdata|tests?|e2e)[\\/]/;
 
-export function readPermissions(project: Project, module: GoModule): Permissions | undefined {
-  const permissions: Permissions = { grants: [], markers: [] };
+export function readPermissions(project: Project, module: GoModule): Declared | undefined {
+  const permissions: Declared = { grants: [], markers: [] };
   for (const file of module.files) {
     const text = project.text(file);
     if (!text.includes('+kubebuilder:rbac')) continue;

@@ -1,18 +1,18 @@
-import type { GoKind, IndexRegistration, Owning, Read } from '../../../model/wiring-go';
+import type { Read } from '../../../model/wiring';
 import { copyEntries } from '../evaluator/builtins';
 import { callMethod, callValue, convert } from '../evaluator/calls';
 import type { Library, LibraryCall, Machine } from '../evaluator/machine';
 import { boundMethod, embeddedValues, readField } from '../evaluator/members';
-import { isCall, isStruct, present, type Term, textOf, type Value } from '../evaluator/values';
+import { isCall, isStruct, present, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import type { GoType } from '../project/types';
 import { Callbacks } from './callbacks';
 import { Clients } from './clients';
 import { type ControllerDraft, Controllers } from './controllers';
-import { argumentNodes } from './edits';
+import { Indexes } from './indexes';
 import { Kinds } from './kinds';
 import { Manager } from './managers';
-import { callAccessor, type Created, objectKey, setOwner } from './objects';
+import { callAccessor, type Created, objectKey, type OwnerCall, setOwner } from './objects';
 import { Selectors } from './selectors';
 
 /** Functions that only describe something. They change no argument, and their result stands for itself. */
@@ -30,12 +30,10 @@ export class Runtime implements Library {
   readonly controllers = new Controllers(this);
   readonly managers = new Map<Value, Manager>();
   readonly reads: Read[] = [];
-  readonly indexes: IndexRegistration[] = [];
-  readonly indexCalls = new Set<Syntax>();
-  readonly ownings: Owning[] = [];
+  readonly indexes = new Indexes(this);
+  readonly ownerCalls: OwnerCall[] = [];
   /** What the manager runs once it has started. */
   readonly pending: (() => void)[] = [];
-  private readonly indexGuards = new Map<Value, Syntax[]>();
   private readonly clients = new Clients(this);
   private reconciling?: { draft: ControllerDraft; namespace: Value; testsNamespace: boolean };
 
@@ -64,7 +62,7 @@ export class Runtime implements Library {
         return call;
       case 'controllerutil.SetControllerReference':
       case 'controllerutil.SetOwnerReference':
-        this.ownings.push(setOwner(m, this.kinds, call));
+        this.ownerCalls.push(setOwner(m, this.kinds, call));
         return m.heap.unknown();
       case 'controllerutil.CreateOrUpdate':
       case 'controllerutil.CreateOrPatch':
@@ -84,7 +82,7 @@ export class Runtime implements Library {
 
   private callMethod(call: LibraryCall, receiver: Value): Value | undefined {
     const { m } = this;
-    if (call.name === 'IndexField') return this.indexField(call);
+    if (call.name === 'IndexField') return this.indexes.register(call);
     if (call.name === 'Start' && isCall(receiver, 'GetCache')) return this.callManager(call);
     const owner = [receiver, ...embeddedValues(m, receiver)].find(
       (value) => isCall(value, 'manager.New') || isStruct(value, 'manager.Manager'),
@@ -109,43 +107,6 @@ export class Runtime implements Library {
           : callMethod(m, runnable, 'Start', [m.heap.unknown()], call.node),
       );
     return call;
-  }
-
-  private indexField(call: LibraryCall): Value {
-    const { m } = this;
-    const [, object, name, extract] = call.args;
-    const [kind, field, manager] = [this.kinds.of(object), textOf(name), this.managerOf(call.receiver)];
-    const location = (argumentNodes(call.node)[2] ?? call.node).location;
-    const registration: IndexRegistration = { kind, field, location };
-    if (kind && field && manager && m.loops === 0) {
-      const cell = manager.index(kind, field);
-      const checked =
-        call.node.parent?.type !== 'expression_statement' &&
-        !/^_ =/.test(call.node.parent?.parent?.text ?? '');
-      if (cell.value.kind === 'term' && checked && this.followsForCertain(cell.value, call))
-        registration.repeats = argumentNodes(cell.value.node)[2]?.location;
-      m.heap.write(cell, call);
-      this.indexGuards.set(call, m.guards);
-    }
-    // A cache's own IndexField only passes on what its callers register.
-    const forwards = field === undefined && m.frame?.node.field('name')?.text === 'IndexField';
-    if (!forwards) this.indexes.push(registration);
-    this.indexCalls.add(call.node);
-    const sample = object && present(object);
-    const origin = (argumentNodes(call.node)[1] ?? call.node).location;
-    if (extract)
-      this.callbacks.index(
-        extract,
-        { origin, type: kind && sample?.kind === 'struct' ? sample.type : undefined },
-        call.node,
-      );
-    return m.heap.unknown();
-  }
-
-  /** A condition that the earlier call did not have, or any around a shared helper, may be there to prevent a repeat. */
-  private followsForCertain(earlier: Term, call: Term): boolean {
-    const before = earlier.node === call.node ? [] : this.indexGuards.get(earlier)!;
-    return this.m.guards.every((guard) => before.includes(guard));
   }
 
   /** The manager that a value is, or came from. One that cannot be traced is the module's, if that has only one. */
@@ -208,17 +169,17 @@ export class Runtime implements Library {
       run.draft.needsNamespace = true;
   }
 
-  noteCached(kind: GoKind, read: Read, manager: Manager): void {
+  noteCached(read: Read, manager: Manager): void {
     const draft = this.reconciling?.draft;
-    if (draft?.manager === manager && !draft.cached.has(kind.id)) draft.cached.set(kind.id, { kind, read });
+    if (read.type && draft?.manager === manager && !draft.cached.has(read.type.id))
+      draft.cached.set(read.type.id, read);
   }
 
   /** Another manager, or a client that cannot be traced, may write to another cluster. */
   noteCreated(created: Created, manager: Manager | undefined): void {
     const draft = this.reconciling?.draft;
     const here = manager !== undefined && manager === draft?.manager;
-    draft?.creations.push(
-      here ? created : { ...created, owner: undefined, object: { ...created.object, labels: undefined } },
-    );
+    const { location, by, presumed } = created.object;
+    draft?.creations.push(here ? created : { ...created, object: { location, by, presumed } });
   }
 }

@@ -1,7 +1,6 @@
 import type { Location } from '../../../model/location';
 import { parseFieldSelector } from '../../../model/selector';
-import type { SelectorUse } from '../../../model/wiring';
-import type { FieldSelection, LabelTerm } from '../../../model/wiring-go';
+import type { FieldSelection, LabelTerm, SelectorUse } from '../../../model/wiring';
 import { asList } from '../evaluator/builtins';
 import type { LibraryCall, Machine } from '../evaluator/machine';
 import { entriesOf, knownField } from '../evaluator/members';
@@ -44,19 +43,18 @@ export class Selectors {
     if (isCall(call, ...labelSets)) this.observeSet(first, call.node);
     if (call.name === 'AsSelector' && isStruct(call.receiver, 'labels.Set'))
       this.observeSet(call.receiver, call.node);
-    if (call.name === 'labels.NewRequirement') this.term('requirement', call.node, first, operator, values);
+    if (call.name === 'labels.NewRequirement') this.term('fails', first, values, operator, 'text');
     if (call.name === 'metav1.LabelSelectorAsSelector') {
       this.observeSet(knownField(this.m, first, 'MatchLabels'), call.node);
       for (const [key, op, list] of this.expressions(first) ?? [])
-        this.term('expression', call.node, key, op, list);
+        this.term('fails', key, list, op, 'object');
     }
   }
 
   /** Takes note of an option of a list call, of controller-runtime or client-go. */
   observeOption(option: Value, at: Syntax): void {
     if (isStruct(option, 'client.MatchingLabels')) this.observeSet(option, at);
-    if (isCall(option, 'client.HasLabels'))
-      for (const key of option.args) this.term('hasLabels', option.node, key);
+    if (isCall(option, 'client.HasLabels')) for (const key of option.args) this.term('dropped', key);
     if (isStruct(option, 'metav1.ListOptions')) {
       this.parsed('label', knownField(this.m, option, 'LabelSelector'));
       this.parsed('field', knownField(this.m, option, 'FieldSelector'));
@@ -70,18 +68,24 @@ export class Selectors {
   private observeSet(set: Value | undefined, at: Syntax): void {
     if (set?.kind !== 'struct') return;
     for (const { key, value } of entriesOf(this.m, set, at))
-      this.term('set', at, key, undefined, this.m.heap.list([value]));
+      this.term('matchesNothing', key, this.m.heap.list([value]));
   }
 
-  private term(origin: LabelTerm['origin'], at: Syntax, key?: Value, operator?: Value, values?: Value): void {
+  private term(
+    whenInvalid: LabelTerm['whenInvalid'],
+    key?: Value,
+    values?: Value,
+    operator?: Value,
+    spelling: 'text' | 'object' = 'text',
+  ): void {
     const list = values && asList(this.m, values);
     const located = (value: Value | undefined) =>
       value?.kind === 'text' ? { text: value.text, location: textLocation(value).location } : undefined;
+    const written = located(operator);
     this.terms.push({
-      origin,
-      location: at.location,
+      whenInvalid,
       key: located(key),
-      operator: located(operator),
+      operator: written && { ...written, spelling },
       values: list?.items.flatMap((item) => located(item) ?? []) ?? [],
       valueCount: list && !list.uncertain ? list.items.length : undefined,
     });

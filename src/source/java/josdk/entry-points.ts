@@ -1,4 +1,5 @@
-import type { ControllerWiring, NameUse, SelectorUse, SourceWiring } from '../../../model/wiring';
+import type { SelectorUse, SourceWiring, Wiring } from '../../../model/wiring';
+import { isCheckable } from '../../../model/wiring-subjects';
 import { declare } from '../evaluator/names';
 import { evaluate } from '../evaluator/expressions';
 import { frameAt } from '../evaluator/machine';
@@ -10,22 +11,28 @@ import type { Types } from '../types';
 import { isLibraryClass } from '../library/josdk-types';
 import { Analysis, classId } from './analysis';
 import { describeController, isHalfTyped } from './controller';
+import { nameTablesOf, owningsOf } from './declarations';
 import { describeDependent } from './dependents';
 import { EventSource } from './event-source';
 import { isAnnotated, makeManaged } from './managed';
 import { describeSource } from './sources';
 import { selectorUse } from './text';
 
-export interface Reconcilers {
-  controllers: ControllerWiring[];
-  names: NameUse[];
+export interface Reconcilers extends Pick<Wiring, 'controllers' | 'names' | 'nameTables' | 'ownings'> {
   /** The simple names of the reconciler types here, abstract or not, whose subtypes are reconcilers too. */
   typeNames: string[];
   dependentClasses: string[];
 }
 
 export function reconcilersIn(types: Types, file: JavaFile): Reconcilers {
-  const found: Reconcilers = { controllers: [], names: [], typeNames: [], dependentClasses: [] };
+  const found: Reconcilers = {
+    controllers: [],
+    names: [],
+    nameTables: [],
+    ownings: [],
+    typeNames: [],
+    dependentClasses: [],
+  };
   for (const info of classesIn(file)) {
     const reconciler = types.josdkAncestor(info, 'Reconciler');
     if (!reconciler) continue;
@@ -37,6 +44,9 @@ export function reconcilersIn(types: Types, file: JavaFile): Reconcilers {
     if (controller.halfTyped) for (const use of analysis.names) use.complete = false;
     found.names.push(...analysis.names);
     found.dependentClasses.push(...analysis.dependentClasses);
+    if (!isCheckable(controller)) continue;
+    found.nameTables.push(...nameTablesOf(controller));
+    found.ownings.push(...owningsOf(controller));
   }
   return found;
 }

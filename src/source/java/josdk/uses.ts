@@ -54,7 +54,7 @@ export function noteIndexUses(analysis: Analysis): void {
   for (const { source, name, at } of observations.indexUses) {
     const use = nameUse('index', { value: name, at });
     if (!use) continue;
-    const builtIn = { name: 'namespace', location: source.at.location };
+    const builtIn = { name: 'namespace', location: source.at.location, builtIn: true };
     analysis.names.push({
       ...use,
       candidates: [

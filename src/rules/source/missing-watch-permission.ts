@@ -1,29 +1,24 @@
-import type { GoModuleWiring, GoKind, Permissions } from '../../../model/wiring-go';
-import type { Fix } from '../../../model/finding';
-import type { Location } from '../../../model/location';
-import type { Fault } from './common';
+import type { Fix } from '../../model/finding';
+import type { Location } from '../../model/location';
+import type { Permissions, ResourceClass } from '../../model/wiring';
+import { type Fault, type SourceRule, wiringRule } from './common';
 
-export function* missingWatchPermission({
-  permissions,
-  controllers,
-  indexes,
-  reads,
-}: GoModuleWiring): Iterable<Fault> {
-  if (!permissions) return;
-  const uses = [
-    ...controllers.flatMap(({ watches }) => watches).map((use) => ({ ...use, how: 'is watched' })),
-    ...indexes.map((use) => ({ ...use, how: 'is indexed' })),
-    ...reads
-      .filter(({ from }) => from === 'cache')
-      .map((use) => ({
-        ...use,
-        how: `is read from the cache, where even one ${use.verb} starts an informer`,
-      })),
-  ];
-  const reported = new Set<string>();
-  for (const { kind, location, how } of uses) {
-    if (kind?.group === undefined || reported.has(kind.id)) continue;
-    reported.add(kind.id);
+export const missingWatchPermission: SourceRule = wiringRule(
+  'missing-watch-permission',
+  function* ({ permissions }) {
+    for (const each of permissions) yield* faultsOf(each);
+  },
+);
+
+function* faultsOf(permissions: Permissions): Iterable<Fault> {
+  for (const { type: kind, location, startedBy } of permissions.informers) {
+    if (kind.group === undefined) continue;
+    const how =
+      startedBy === 'watch'
+        ? 'is watched'
+        : startedBy === 'index'
+          ? 'is indexed'
+          : `is read from the cache, where even one ${startedBy} starts an informer`;
     const missing = ['list', 'watch'].filter((verb) => !isGranted(permissions, kind, verb));
     if (missing.length === 0) continue;
     const marker = `+kubebuilder:rbac:groups=${kind.group || '""'},resources=${pluralOf(kind)},verbs=${missing.join(';')}`;
@@ -40,7 +35,7 @@ export function* missingWatchPermission({
   }
 }
 
-function pluralOf({ kind, plural }: GoKind): string {
+function pluralOf({ kind, plural }: ResourceClass): string {
   const singular = kind.toLowerCase();
   if (plural) return plural;
   if (singular === 'endpoints') return singular;
@@ -51,7 +46,7 @@ function pluralOf({ kind, plural }: GoKind): string {
       : `${singular}s`;
 }
 
-function isGranted({ grants }: Permissions, kind: GoKind, verb: string): boolean {
+function isGranted({ grants }: Permissions, kind: ResourceClass, verb: string): boolean {
   const allows = (granted: string[], wanted: string) => granted.includes('*') || granted.includes(wanted);
   // A custom resource's plural may be irregular, so anything that begins like it and is about as long counts.
   const resembles = (resource: string) =>

@@ -1,0 +1,66 @@
+// Caches that belong to a whole operator, and the code that reads them.
+import type { Fix } from './finding';
+import type { Location } from './location';
+import type { NamespaceEntry, ResourceClass } from './wiring-sources';
+
+/** A call that finds objects by their key or by selectors, as opposed to asking for a primary's secondaries. */
+export interface Read {
+  verb: 'Get' | 'List' | 'DeleteAllOf';
+  type?: ResourceClass;
+  location: Location;
+  from?: 'cache' | 'server';
+  namespace?: string;
+  /** Present when the cache of this type is limited to these namespaces. `add` adds the one that is read. */
+  cachedNamespaces?: { entries: NamespaceEntry[]; location: Location; add?: Fix };
+  /** In the order given. Only the last takes effect. */
+  fieldSelectors: FieldSelection[];
+  /** It runs before the caches start. */
+  beforeStart?: { fix?: Fix };
+}
+
+export interface FieldSelection {
+  location: Location;
+  terms: { field: string; negated: boolean; location: Location; literal: boolean }[];
+  /** It is known to have no terms. */
+  empty?: boolean;
+}
+
+/** A selector that an informer sends to the API server. */
+export interface CacheSelector {
+  /** Absent for a default. */
+  type?: ResourceClass;
+  location: Location;
+  /** It is meant to match nothing. */
+  nothing?: boolean;
+  fields?: FieldSelection;
+}
+
+/** A type assertion on the object that a callback is given. */
+export interface Assertion {
+  callback: 'index function' | 'map function' | 'predicate';
+  location: Location;
+  expected: string;
+  delivered: string;
+  /** The watch or index that delivers it. */
+  origin: Location;
+  panics: boolean;
+  /** The callback is applied to every watch of its controller. */
+  everyWatch?: boolean;
+}
+
+/** The RBAC rules of an operator that declares them in its source, and the informers that need them. */
+export interface Permissions {
+  /** From markers, and from roles that are written by hand. */
+  grants: { groups: string[]; resources: string[]; verbs: string[] }[];
+  /** Where another marker can go: the start of an existing one's line, in each file that has any. */
+  markers: { location: Location; prefix: string; lineBreak: string }[];
+  informers: { type: ResourceClass; location: Location; startedBy: 'watch' | 'index' | Read['verb'] }[];
+}
+
+/** The release of the library that runs an operator's informers. */
+export interface ClientLibrary {
+  name: 'client-go';
+  version: string;
+  location: Location;
+  upgrade?: Fix;
+}

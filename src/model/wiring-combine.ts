@@ -1,0 +1,21 @@
+import type { Wiring } from './wiring';
+
+/** One wiring from those of several languages, modules or files. A part leaves out what it has none of. */
+export function combineWirings(parts: readonly Partial<Wiring>[]): Wiring {
+  const all = <K extends keyof Wiring>(key: K): Wiring[K] =>
+    parts.flatMap((part): unknown[] => part[key] ?? []) as Wiring[K];
+  return {
+    controllers: all('controllers'),
+    looseSources: all('looseSources'),
+    selectors: all('selectors'),
+    labelTerms: all('labelTerms'),
+    names: all('names'),
+    nameTables: all('nameTables'),
+    ownings: all('ownings'),
+    reads: all('reads'),
+    cacheSelectors: all('cacheSelectors'),
+    assertions: all('assertions'),
+    permissions: all('permissions'),
+    clients: all('clients'),
+  };
+}

@@ -1,0 +1,27 @@
+// How findings name the parts of a wiring.
+import type { Subject } from './finding';
+import type { ControllerWiring, Declared, DependentWiring, SourceWiring } from './wiring';
+
+export function aboutController({ name, className }: ControllerWiring): Subject {
+  return { controller: name, controllerCode: { className } };
+}
+
+export function aboutSource(source: SourceWiring, part?: Subject['part']): Subject {
+  return { sourceName: source.name, kind: source.kind, part };
+}
+
+export function aboutDependent(dependent: DependentWiring, part?: Subject['part']): Subject {
+  return { node: dependent.name, kind: dependent.kind, code: { className: dependent.className }, part };
+}
+
+/** The simple name of a class, or else the name that it is registered under. */
+export function nameOf(declared: Declared): string {
+  const simple = declared.className?.split(/[.$]/).at(-1);
+  if (simple && !/^\d/.test(simple)) return simple;
+  return declared.name ?? ('framework' in declared ? 'the controller' : 'this dependent');
+}
+
+/** Rules say nothing about a controller that is half typed, or whose JOSDK is older than version 4. */
+export function isCheckable({ framework, halfTyped }: ControllerWiring): boolean {
+  return !halfTyped && !(framework.name === 'josdk' && (framework.major ?? 4) < 4);
+}

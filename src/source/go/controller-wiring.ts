@@ -1,0 +1,69 @@
+import type { ControllerWiring, CreatedObject, ResourceClass, SourceWiring } from '../../model/wiring';
+import { mayBeSameType, sameType } from '../../model/wiring-types';
+import { distinct } from './distinct';
+import { present } from './evaluator/values';
+import type { GoModule } from './project/project';
+import type { ControllerDraft } from './runtime/controllers';
+import { calleeName } from './runtime/edits';
+import type { OwnerCall } from './runtime/objects';
+
+/** Each watch is a source, and so is the informer that a cached read starts for a type that is not watched. */
+export function describeController(
+  draft: ControllerDraft,
+  ownerCalls: OwnerCall[],
+  module: GoModule,
+): ControllerWiring {
+  const { primary, manager } = draft;
+  const reconciler = draft.reconciler && present(draft.reconciler);
+  const declared = reconciler?.kind === 'struct' ? reconciler.type : undefined;
+  const reads = [...draft.cached.values()]
+    .filter(({ type }) => !draft.watches.some((watch) => sameType(watch.type, type)))
+    .map(({ type, location }): SourceWiring => ({ type, location, role: 'read' }));
+  const sources = [...draft.watches, ...reads].map((source): SourceWiring => {
+    const { type } = source;
+    return {
+      ...source,
+      kind: type?.kind,
+      informer: type && true,
+      sharesCache: true,
+      labelSelector: type && manager?.labelSelector(type),
+      // A cache that is limited to namespaces still holds every cluster-scoped object.
+      namespaces: type?.scope === 'namespaced' ? manager?.namespaces(type) : undefined,
+      creates: type && createdObjects(draft, type, ownerCalls),
+    };
+  });
+  return {
+    name: draft.name || undefined,
+    className: declared?.spec ? declared.id : undefined,
+    kind: primary?.kind,
+    location: (declared?.spec?.field('name') ?? calleeName(draft.node)).location,
+    framework: { name: 'controller-runtime', buildFile: module.file },
+    primary,
+    // A Get of a cluster-scoped object drops the namespace of its key.
+    mayIgnoreNamespace: !draft.needsNamespace || primary?.scope !== 'namespaced',
+    sources,
+    workflows: [],
+  };
+}
+
+function createdObjects(draft: ControllerDraft, type: ResourceClass, calls: OwnerCall[]): CreatedObject[] {
+  const adoptions = distinct(
+    calls.filter(({ owning }) => mayBeSameType(owning.owner, draft.primary) && sameType(owning.child, type)),
+  );
+  const [adoption, ...others] = adoptions;
+  // The reference may be added after the create, or on a path that was not followed to it.
+  const isControlledElsewhere = adoptions.some(({ makeController }) => !makeController);
+  const objects = draft.creations
+    .filter((created) => sameType(created.type, type))
+    .map(({ object }): CreatedObject => {
+      if (object.ownerReference && !object.plainOwner) return object;
+      if (isControlledElsewhere) return { ...object, ownerReference: undefined, plainOwner: undefined };
+      if (!adoption || object.ownerReference === undefined) return object;
+      const call = others.length === 0 && {
+        location: adoption.owning.location,
+        fix: adoption.makeController,
+      };
+      return { ...object, ownerReference: true, plainOwner: call || {} };
+    });
+  return distinct(objects);
+}

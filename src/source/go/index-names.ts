@@ -1,0 +1,68 @@
+import type { NameTable, NameUse, Read } from '../../model/wiring';
+import { mayBeSameType } from '../../model/wiring-types';
+import type { GoModule, Project } from './project/project';
+import type { IndexRegistration } from './runtime/indexes';
+import type { Runtime } from './runtime/runtime';
+
+/** The fields of cached Lists, each of which names an index. */
+export function indexUses(project: Project, module: GoModule, runtime: Runtime): NameUse[] {
+  const { reads, indexes, managers, m } = runtime;
+  const allSeen = !m.incomplete && !hasUnseenIndexes(project, module, runtime);
+  const escaped = [...managers.values()].some((manager) => manager.escaped);
+  return reads.flatMap(({ verb, from, type, fieldSelectors }) => {
+    const terms = fieldSelectors.at(-1)?.terms.filter(({ negated }) => !negated);
+    if (verb !== 'List' || from !== 'cache' || !type || !terms) return [];
+    const relevant = indexes.registrations.filter((index) => mayBeSameType(index.type, type));
+    const candidates = relevant.flatMap((index) =>
+      index.field === undefined
+        ? []
+        : [{ name: index.field, location: index.location, unused: index.type && !mayBeRead(reads, index) }],
+    );
+    const known = allSeen && candidates.length === relevant.length;
+    return terms.map(({ field, location, literal }): NameUse => ({
+      of: 'index',
+      name: field,
+      location,
+      literal,
+      candidates,
+      complete: known && !escaped,
+      openToLibraries: known && escaped,
+      within: type.kind,
+      advice: `Register it with mgr.GetFieldIndexer().IndexField for ${type.kind}, or list through mgr.GetAPIReader().`,
+    }));
+  });
+}
+
+/** A module that speaks of the error is ready for it. */
+export function indexTables(project: Project, module: GoModule, { indexes }: Runtime): NameTable[] {
+  const tolerant = () => module.files.some((file) => project.text(file).includes('indexer conflict'));
+  return indexes.tables.length === 0 || tolerant() ? [] : indexes.tables;
+}
+
+function mayBeRead(reads: Read[], { type, field }: IndexRegistration): boolean {
+  return reads.some(
+    (read) =>
+      mayBeSameType(read.type, type) &&
+      read.fieldSelectors.some(
+        ({ terms }) => terms.length === 0 || terms.some((term) => term.field === field),
+      ),
+  );
+}
+
+function hasUnseenIndexes(project: Project, module: GoModule, { indexes }: Runtime): boolean {
+  const mention = /\bIndexField\b|\bAddIndexers\(/;
+  return module.files
+    .filter((file) => mention.test(project.text(file)))
+    .map((file) => project.parse(file))
+    .some(
+      (file) =>
+        file.broken ||
+        [...file.root.holding(/\b(IndexField|AddIndexers)\b/)].some(
+          (node) =>
+            node.type === 'selector_expression' &&
+            /^(IndexField|AddIndexers)$/.test(node.field('field')?.text ?? '') &&
+            node.enclosing('method_declaration')?.field('name')?.text !== 'IndexField' &&
+            !indexes.calls.has(node.parent!),
+        ),
+    );
+}
