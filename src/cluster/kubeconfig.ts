@@ -20,7 +20,8 @@ export async function loadKubeConfig({ kubeconfig, context }: KubeOptions = {}):
     : (process.env.KUBECONFIG || path.join(homedir(), '.kube', 'config')).split(path.delimiter);
   const files = wanted.filter((file) => existsSync(file));
   if (files.length === 0) throw new Error(`There is no kubeconfig at ${wanted.join(' or ')}.`);
-  const { KubeConfig } = await import('@kubernetes/client-node');
+  // Every attach comes here, and this module is a twentieth of the client.
+  const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
   const parts = files.map((file) => {
     const part = new KubeConfig();
     try {

@@ -1,5 +1,6 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from 'vscode-languageclient/node';
+import type { LanguageClient } from 'vscode-languageclient/node';
 import { messageOf } from '../../model/errors';
 import type { Subject } from '../../model/finding';
 import type { Location } from '../../model/location';
@@ -19,11 +20,20 @@ type ExtendHover = (
   position: vscode.Position,
 ) => Promise<vscode.Hover>;
 
+interface Running {
+  client: LanguageClient;
+  started: Promise<void>;
+  watcher: vscode.Disposable;
+}
+
+/** Half of the extension's code, and of no use until there is an operator's source or a finding. */
+const library = () => import('vscode-languageclient/node');
+
 /** The extension's end of the language server. The process starts on first need, and again if it dies. */
 export class LanguageServer implements SourceCode, vscode.Disposable {
   private readonly wiringChanged = new vscode.EventEmitter<void>();
   private readonly unplacedChanged = new vscode.EventEmitter<FindingsByOrigin>();
-  private running?: { client: LanguageClient; started: Promise<void>; watcher: vscode.Disposable };
+  private running?: Promise<Running>;
   private keptWiring?: Promise<Wiring>;
   private outside: FindingsByOrigin = [];
 
@@ -59,7 +69,7 @@ export class LanguageServer implements SourceCode, vscode.Disposable {
 
   setOutsideFindings(origins: FindingsByOrigin): void {
     this.outside = origins;
-    if (this.running) this.sendOutsideFindings(this.running.client);
+    if (this.running) void this.running.then(({ client }) => this.sendOutsideFindings(client));
     else if (origins.length > 0) this.wake();
   }
 
@@ -77,14 +87,18 @@ export class LanguageServer implements SourceCode, vscode.Disposable {
   }
 
   private async client(): Promise<LanguageClient> {
-    const { client, started } = (this.running ??= this.start());
+    const { client, started } = await (this.running ??= this.start());
     await started;
-    if (client.state === State.Stopped)
+    if (client.state === (await library()).State.Stopped)
       throw new Error('The language server has stopped. Run "Cacheglass: Restart Language Server".');
     return client;
   }
 
-  private start(): NonNullable<LanguageServer['running']> {
+  private async start(): Promise<Running> {
+    // Loading the library is work enough for one turn of the event loop.
+    await nextTurn();
+    const { LanguageClient, RevealOutputChannelOn, State, TransportKind } = await library();
+    await nextTurn();
     // Everything is watched, since a folder that is moved or deleted is reported by its own name alone.
     const watcher = vscode.workspace.createFileSystemWatcher('**/*');
     const client = new LanguageClient(
@@ -118,12 +132,13 @@ export class LanguageServer implements SourceCode, vscode.Disposable {
       this.keptWiring = undefined;
       // A new process knows nothing of what the last one showed, and could never clear it.
       if (newState === State.Stopped) client.diagnostics?.clear();
-      if (newState !== State.Starting) this.sendOutsideFindings(client);
+      if (newState !== State.Starting) void this.sendOutsideFindings(client);
     });
     return { client, started: client.start(), watcher };
   }
 
-  private sendOutsideFindings(client: LanguageClient): void {
+  private async sendOutsideFindings(client: LanguageClient): Promise<void> {
+    const { State } = await library();
     const params: Notifications['cacheglass/outsideFindings'] = { origins: this.outside };
     if (client.state === State.Running)
       client
@@ -133,9 +148,10 @@ export class LanguageServer implements SourceCode, vscode.Disposable {
   }
 
   private async stop(): Promise<void> {
-    if (!this.running) return;
-    const { client, started, watcher } = this.running;
+    const { running } = this;
+    if (!running) return;
     this.running = undefined;
+    const { client, started, watcher } = await running;
     watcher.dispose();
     await started.then(() => client.dispose()).catch((error: unknown) => this.log.warn(messageOf(error)));
   }
