@@ -6,12 +6,16 @@ import type {
   WatchEntry,
   Write,
 } from '../../protocol/history';
-import { MAX_LIMIT, type Query } from '../../protocol/routes';
+import type { Query } from '../../protocol/routes';
 import { advanceStreaks, objectIdOf, type Streaks, succeeded } from './streaks';
 
 const KEPT_PER_OWNER = 5000;
 const KEPT_WATCH_ENTRIES = 60;
-const PAGES_PER_LOOK = 3;
+/** Small enough to parse without holding up the editor. */
+const PAGE_SIZE = 200;
+/** Further behind than this, only the newest entries are read. */
+const MAX_BEHIND = 15_000;
+const NEWEST = 5000;
 
 export interface LatestRun {
   run: ReconcileEntry;
@@ -38,13 +42,17 @@ export class RecentHistory {
 
   /** Reads only what is new, and skips to the newest entries when it is far behind. */
   async catchUp(read: (query: Query<'history'>) => Promise<HistoryPage | undefined>): Promise<void> {
-    for (let pages = 0; pages <= PAGES_PER_LOOK; pages++) {
-      const page = await read({ limit: MAX_LIMIT, ...(pages < PAGES_PER_LOOK && { after: this.cursor }) });
+    let after = this.cursor;
+    let end: number | undefined;
+    for (let pages = 0; pages <= MAX_BEHIND / PAGE_SIZE; pages++) {
+      const page = await read({ after, limit: PAGE_SIZE });
       if (!page) return;
       if (page.lost > this.lost) this.breakStreaks();
       this.lost = page.lost;
       for (const entry of page.items) this.add(entry);
-      if (!page.more) return;
+      end ??= page.latest;
+      if (!page.more || this.cursor >= end) return;
+      after = end - this.cursor > MAX_BEHIND ? end - NEWEST : this.cursor;
     }
   }
 
