@@ -18,15 +18,15 @@ public final class History {
   /** With the arrays here and what {@link Changes} keeps, the total stays under 32 MB. */
   private static final long MAX_WEIGHT = 26L << 20;
 
-  private final Json[] entries = new Json[MAX_ENTRIES];
+  private final Entry[] entries = new Entry[MAX_ENTRIES];
   private final int[] weights = new int[MAX_ENTRIES];
   private long weight;
   private long oldest = 1;
   private volatile long latest;
 
-  public void add(Json entry) {
-    int entryWeight = Json.weight(entry) + 160;
-    entry.with("at", System.currentTimeMillis());
+  public void add(Entry entry) {
+    int entryWeight = entry.weight();
+    entry.at = System.currentTimeMillis();
     synchronized (this) {
       while (oldest <= latest
           && (latest - oldest + 1 == MAX_ENTRIES || weight + entryWeight > MAX_WEIGHT)) {
@@ -34,7 +34,8 @@ public final class History {
         entries[slot(oldest++)] = null;
       }
       long seq = latest + 1;
-      entries[slot(seq)] = entry.with("seq", seq);
+      entry.seq = seq;
+      entries[slot(seq)] = entry;
       weights[slot(seq)] = entryWeight;
       weight += entryWeight;
       latest = seq;
@@ -53,21 +54,21 @@ public final class History {
    * The entries between two numbers that pass a test: the oldest of them, or the newest when {@code
    * after} is negative.
    */
-  public Json page(long after, long before, int limit, Predicate<Json> wanted) {
-    Json[] range;
+  public Json page(long after, long before, int limit, Predicate<Entry> wanted) {
+    Entry[] range;
     Json page;
     synchronized (this) {
       long from = Math.max(oldest, after + 1);
-      range = new Json[(int) Math.max(0, Math.min(latest + 1, before) - from)];
+      range = new Entry[(int) Math.max(0, Math.min(latest + 1, before) - from)];
       int head = Math.min(range.length, MAX_ENTRIES - slot(from));
       System.arraycopy(entries, slot(from), range, 0, head);
       System.arraycopy(entries, 0, range, head, range.length - head);
       page = Json.of("oldest", oldest).with("latest", latest);
     }
-    List<Json> items = new ArrayList<>();
+    List<Entry> items = new ArrayList<>();
     boolean more = false;
     for (int i = 0; i < range.length && !more; i++) {
-      Json entry = range[after < 0 ? range.length - 1 - i : i];
+      Entry entry = range[after < 0 ? range.length - 1 - i : i];
       if (wanted.test(entry)) {
         more = items.size() == limit;
         if (!more) {

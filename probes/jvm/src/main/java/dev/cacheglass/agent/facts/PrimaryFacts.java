@@ -25,12 +25,12 @@ public final class PrimaryFacts {
   public volatile boolean ranLastAttempt;
 
   private volatile List<WorkflowTrace> runs = List.of();
-  private final List<Json> waitingCauses = new ArrayList<>(1);
-  private final List<Json> submittedCauses = new ArrayList<>(1);
+  private final List<Cause> waitingCauses = new ArrayList<>(1);
+  private final List<Cause> submittedCauses = new ArrayList<>(1);
   private int waitingDropped;
   private int submittedDropped;
 
-  public synchronized void addCause(Json cause) {
+  public synchronized void addCause(Cause cause) {
     if (waitingCauses.size() < History.MAX_LIST) {
       waitingCauses.add(cause);
     } else {
@@ -43,14 +43,16 @@ public final class PrimaryFacts {
     submitted = true;
     // A submission that the rate limiter turned down still has its causes here.
     int room = Math.min(waitingCauses.size(), History.MAX_LIST - submittedCauses.size());
-    submittedCauses.addAll(waitingCauses.subList(0, room));
+    for (int i = 0; i < room; i++) {
+      submittedCauses.add(waitingCauses.get(i));
+    }
     submittedDropped += waitingDropped + waitingCauses.size() - room;
     waitingCauses.clear();
     waitingDropped = 0;
   }
 
   /** Moves the causes of the run that is starting, and gives the number left out. */
-  public synchronized int takeCauses(List<Json> into) {
+  public synchronized int takeCauses(List<Cause> into) {
     into.addAll(submittedCauses);
     submittedCauses.clear();
     int dropped = submittedDropped;

@@ -89,13 +89,7 @@ public final class WatchFacts {
   }
 
   private void record(String action, String version, Json error) {
-    facts.history.add(
-        Json.of("type", "watch")
-            .with("source", source.id)
-            .with("namespace", namespace)
-            .with("action", action)
-            .with("resourceVersion", version)
-            .with("error", error));
+    facts.history.add(new WatchEntry(source.id, namespace, action, version, error));
     facts.stateChanged();
   }
 

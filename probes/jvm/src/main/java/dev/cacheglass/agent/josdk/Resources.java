@@ -1,27 +1,19 @@
 package dev.cacheglass.agent.josdk;
 
-import dev.cacheglass.agent.support.Getter;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.Unreadable;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 /** Reads Kubernetes objects, their classes and JOSDK's ResourceID. */
 public final class Resources {
-  private static final Getter<Object> METADATA = new Getter<>("getMetadata");
-  private static final Getter<String> NAMESPACE = new Getter<>("getNamespace");
-  private static final Getter<String> NAME = new Getter<>("getName");
-  private static final Getter<String> VERSION = new Getter<>("getResourceVersion");
-  private static final Getter<Map<String, String>> LABELS = new Getter<>("getLabels");
-
   private Resources() {}
 
   public static Object metadata(Object resource) {
-    return METADATA.of(resource);
+    return Reflect.call(resource, "getMetadata");
   }
 
   public static String key(String namespace, String name) {
@@ -29,7 +21,7 @@ public final class Resources {
   }
 
   public static String keyOfMetadata(Object metadata) {
-    return key(NAMESPACE.of(metadata), NAME.of(metadata));
+    return key(Reflect.call(metadata, "getNamespace"), Reflect.call(metadata, "getName"));
   }
 
   public static String keyOfId(Object id) {
@@ -61,35 +53,18 @@ public final class Resources {
   }
 
   public static String version(Object metadata) {
-    return VERSION.of(metadata);
+    return Reflect.call(metadata, "getResourceVersion");
   }
 
   public static Map<String, String> labels(Object metadata) {
-    Map<String, String> labels = LABELS.of(metadata);
+    Map<String, String> labels = Reflect.call(metadata, "getLabels");
     return labels == null ? Map.of() : labels;
   }
 
   /** Null when there are none. */
-  public static Map<String, String> copyOfLabels(Object metadata) {
+  public static Json copyOfLabels(Object metadata) {
     Map<String, String> labels = labels(metadata);
-    return labels.isEmpty() ? null : new LinkedHashMap<>(labels);
-  }
-
-  public static List<Json> owners(Object metadata) {
-    List<Object> references = Reflect.call(metadata, "getOwnerReferences");
-    if (references == null || references.isEmpty()) {
-      return null;
-    }
-    List<Json> owners = new ArrayList<>(references.size());
-    for (Object owner : references) {
-      owners.add(
-          Json.of("apiVersion", text(owner, "getApiVersion"))
-              .with("kind", text(owner, "getKind"))
-              .with("name", text(owner, "getName"))
-              .with("uid", text(owner, "getUid"))
-              .with("controller", Reflect.call(owner, "getController")));
-    }
-    return owners;
+    return labels.isEmpty() ? null : Json.copyOf(labels);
   }
 
   private static String text(Object target, String getter) {

@@ -1,6 +1,7 @@
 package dev.cacheglass.agent.record;
 
-import dev.cacheglass.agent.support.Json;
+import dev.cacheglass.agent.facts.Cause;
+import dev.cacheglass.agent.redact.SecretValues;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,16 +12,31 @@ final class Activity {
 
   Run run;
   String node;
-  EventRecorder.Event event;
-  LookupRecorder.Lookup lookup;
-  WriteRecorder.Write write;
+
+  /** What the run's reconciler threw. */
+  Throwable thrown;
+
+  EventRecorder.Delivery delivery;
+  Lookup lookup;
+
+  /** The write that was sent last, until its answer is awaited. */
+  ApiRequest request;
 
   /** Why a primary would be queued now, when it is not for an informer's event. */
-  Json cause;
+  Cause cause;
 
   /** The run whose outcome the processor has yet to handle. */
-  Object endedRun;
+  Run endedRun;
 
   /** JOSDK is reading a cache for its own purposes. */
   boolean housekeeping;
+
+  /** Lets go of a write whose answer no hook will see. */
+  void dropRequest(SecretValues secrets) {
+    ApiRequest unanswered = request;
+    request = null;
+    if (unanswered != null) {
+      unanswered.teach(secrets);
+    }
+  }
 }

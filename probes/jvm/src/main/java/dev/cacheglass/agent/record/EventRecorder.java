@@ -1,18 +1,15 @@
 package dev.cacheglass.agent.record;
 
+import dev.cacheglass.agent.facts.Cause;
 import dev.cacheglass.agent.facts.ControllerFacts;
 import dev.cacheglass.agent.facts.Facts;
-import dev.cacheglass.agent.facts.History;
 import dev.cacheglass.agent.facts.PrimaryFacts;
 import dev.cacheglass.agent.facts.SourceFacts;
 import dev.cacheglass.agent.josdk.Filters;
 import dev.cacheglass.agent.josdk.Hooks;
 import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.josdk.Resources;
-import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 
 /** Follows each event from its source to the primaries that it queues. */
@@ -35,9 +32,7 @@ final class EventRecorder {
     recorder.onEntry(Hooks.MAP, this::map);
     recorder.around(Hooks.EXTERNAL, this::beginExternal, this::endExternal);
     recorder.around(
-        Hooks.TIMER,
-        call -> call.thread.cause = Json.of("kind", "schedule"),
-        call -> call.thread.cause = null);
+        Hooks.TIMER, call -> call.thread.cause = Cause.SCHEDULE, call -> call.thread.cause = null);
     recorder.around(Hooks.TEMPORARY, call -> call.thread.housekeeping = true, this::remembered);
     recorder.onEntry(Hooks.ENQUEUE, this::enqueue);
   }
@@ -51,63 +46,54 @@ final class EventRecorder {
     if (source.secret) {
       facts.secrets.learn(object);
     }
-    var event = new Event(source, action, before, object, call.thread.event);
-    call.thread.event = event;
-    call.saved = event;
+    call.thread.delivery = new Delivery(source, action, before, object, call.thread.delivery);
+    call.saved = call.thread.delivery;
   }
 
   private void replay(Call call) {
-    Event open = call.thread.event;
+    Delivery open = call.thread.delivery;
     if (open == null || open.source.source() != call.self) {
       begin(call, ACTIONS.get(call.first.toString()), null, call.second);
     }
   }
 
   private void map(Call call) {
-    if (call.thread.event != null) {
-      call.thread.event.reachedMapper = true;
+    if (call.thread.delivery != null) {
+      call.thread.delivery.reachedMapper = true;
     }
   }
 
   private void end(Call call) {
-    Event event = (Event) call.saved;
-    if (event == null) {
+    Delivery delivery = (Delivery) call.saved;
+    if (delivery == null) {
       return;
     }
-    call.thread.event = event.outer;
-    SourceFacts source = event.source;
+    call.thread.delivery = delivery.outer;
+    SourceFacts source = delivery.source;
     source.changed();
     if (source.primary) {
       source.controller.changed();
     }
-    String fate = call.thrown != null ? "failed" : event.fate();
-    Json entry =
-        Json.of("type", "event")
-            .with("controller", source.controller.name)
-            .with("source", source.id)
-            .with("key", event.key)
-            .with("action", event.action)
-            .with("resourceVersion", event.version)
-            .with("uid", Reflect.call(event.metadata, "getUid"))
-            .with("owners", Resources.owners(event.metadata))
-            .with("fate", fate)
-            .with("filter", fate.equals("filtered") ? filterName(call.self, event) : null)
-            .with("primaries", event.primaries)
-            .with("error", facts.failures.of(call.thrown));
-    if (event.before != null) {
-      entry.with("changes", facts.changes.offer(source, event.before, event.object));
+    Event event = delivery.event;
+    event.fate = call.thrown != null ? "failed" : delivery.fate();
+    event.filter = event.fate.equals("filtered") ? filterName(call.self, delivery) : null;
+    event.error = facts.failures.of(call.thrown);
+    if (delivery.before != null) {
+      event.changes = facts.changes.offer(source, delivery.before, delivery.object);
     }
-    facts.history.add(entry);
+    facts.history.add(event);
   }
 
   /** JOSDK joins the primary's update filter with its own, so the generations tell them apart. */
-  private static String filterName(Object source, Event event) {
-    String name = Filters.nameOf(event.filterType);
-    if (!event.source.primary || !name.equals("onUpdate") || !Layout.filtersByGeneration(source)) {
+  private static String filterName(Object source, Delivery delivery) {
+    String name = Filters.nameOf(delivery.filterType);
+    if (!delivery.source.primary
+        || !name.equals("onUpdate")
+        || !Layout.filtersByGeneration(source)) {
       return name;
     }
-    Object generation = Reflect.call(event.metadata, "getGeneration");
-    Object earlier = Reflect.call(Resources.metadata(event.before), "getGeneration");
+    Object generation = Reflect.call(Resources.metadata(delivery.object), "getGeneration");
+    Object earlier = Reflect.call(Resources.metadata(delivery.before), "getGeneration");
     boolean same = generation != null && generation.equals(earlier);
     return same || Layout.primaryUpdateFilter(source) == null ? Filters.GENERATION : name;
   }
@@ -115,7 +101,7 @@ final class EventRecorder {
   private void beginExternal(Call call) {
     SourceFacts source = facts.source(call.self);
     if (source != null && call.thread.cause == null) {
-      call.thread.cause = Json.of("kind", "event").with("source", source.id);
+      call.thread.cause = Cause.event(source.id, null, null, null);
       call.saved = source;
     }
   }
@@ -141,10 +127,9 @@ final class EventRecorder {
       return;
     }
     String key = Resources.keyOfId(Reflect.call(call.first, "getRelatedCustomResourceID"));
-    Event event = call.thread.event;
-    Json cause = call.thread.cause;
-    if (cause == null && event != null) {
-      cause = event.mappedTo(key);
+    Cause cause = call.thread.cause;
+    if (cause == null && call.thread.delivery != null) {
+      cause = call.thread.delivery.event.mapTo(key);
     }
     PrimaryFacts primary = controller.primaries.get(key);
     // A wrong mapper can name any number of primaries that do not exist.
@@ -152,53 +137,32 @@ final class EventRecorder {
       primary = controller.primary(key);
     }
     if (primary != null) {
-      primary.addCause(cause != null ? cause : Json.of("kind", "event"));
+      primary.addCause(cause != null ? cause : Cause.UNSEEN_EVENT);
       controller.changed();
     }
   }
 
   /** An event that its source is handling now. */
-  static final class Event {
+  static final class Delivery {
     final SourceFacts source;
-    final String action;
     final Object before;
     final Object object;
-    final Object metadata;
-    final String key;
-    final String version;
-    final Event outer;
-    List<String> primaries;
+    final Event event;
+    final Delivery outer;
     String filterType;
     boolean reachedMapper;
 
-    Event(SourceFacts source, String action, Object before, Object object, Event outer) {
+    Delivery(SourceFacts source, String action, Object before, Object object, Delivery outer) {
       this.source = source;
-      this.action = action;
       this.before = before;
       this.object = object;
       this.outer = outer;
-      metadata = Resources.metadata(object);
-      key = Resources.keyOfMetadata(metadata);
-      version = Resources.version(metadata);
-    }
-
-    Json mappedTo(String primary) {
-      if (primaries == null) {
-        primaries = new ArrayList<>(1);
-      }
-      if (primaries.size() < History.MAX_LIST) {
-        primaries.add(primary);
-      }
-      return Json.of("kind", "event")
-          .with("source", source.id)
-          .with("key", key)
-          .with("action", action)
-          .with("resourceVersion", version);
+      event = new Event(source, action, Resources.metadata(object));
     }
 
     /** An event that meets neither a filter nor the mapper was held back as the operator's own. */
     String fate() {
-      if (primaries != null) {
+      if (event.isMapped()) {
         return "mapped";
       } else if (filterType != null) {
         return "filtered";

@@ -1,13 +1,10 @@
 package dev.cacheglass.agent.record;
 
 import dev.cacheglass.agent.facts.Facts;
-import dev.cacheglass.agent.facts.History;
 import dev.cacheglass.agent.facts.SourceFacts;
 import dev.cacheglass.agent.josdk.Hooks;
 import dev.cacheglass.agent.josdk.Resources;
-import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
@@ -29,14 +26,15 @@ final class LookupRecorder {
   /** Null when the call is not a run's own question. */
   private SourceFacts askedSource(Call call) {
     Activity thread = call.thread;
-    boolean asked = thread.run != null && thread.event == null && !thread.housekeeping;
+    boolean asked = thread.run != null && thread.delivery == null && !thread.housekeeping;
     return asked ? facts.source(call.self) : null;
   }
 
   private void begin(Call call) {
     SourceFacts source = askedSource(call);
     if (source != null && call.thread.lookup == null) {
-      call.thread.lookup = new Lookup(source);
+      boolean reverse = Reflect.field(call.self, "primaryToSecondaryMapper") != null;
+      call.thread.lookup = new Lookup(source, reverse ? "reverseMapper" : "primaryIndex");
       call.saved = call.thread.lookup;
     }
   }
@@ -44,11 +42,8 @@ final class LookupRecorder {
   private void end(Call call) {
     if (call.saved != null) {
       call.thread.lookup = null;
-      boolean reverse = Reflect.field(call.self, "primaryToSecondaryMapper") != null;
       int returned = call.result == null ? 0 : ((Collection<?>) call.result).size();
-      add(
-          call,
-          ((Lookup) call.saved).describe(reverse ? "reverseMapper" : "primaryIndex", returned));
+      add(call, (Lookup) call.saved, returned);
     }
   }
 
@@ -62,66 +57,35 @@ final class LookupRecorder {
     SourceFacts source = askedSource(call);
     // JOSDK reads the primary's cache for itself.
     if (source != null && !source.primary) {
-      var lookup = new Lookup(source);
+      var lookup = new Lookup(source, "key");
       lookup.note(Resources.keyOfId(call.first), found);
-      add(call, lookup.describe("key", lookup.foundCount));
+      add(call, lookup, lookup.foundCount);
     }
   }
 
   private void gotByIndex(Call call) {
     SourceFacts source = askedSource(call);
     if (source != null) {
-      var lookup = new Lookup(source);
+      var lookup = new Lookup(source, "index");
+      lookup.index = (String) call.first;
       for (Object object : call.result == null ? List.of() : (Collection<?>) call.result) {
         lookup.note(Resources.keyOfMetadata(Resources.metadata(object)), true);
       }
-      add(call, lookup.describe("index", lookup.foundCount).with("index", call.first));
+      add(call, lookup, lookup.foundCount);
     }
   }
 
   private void soughtSource(Call call) {
     boolean none = call.result instanceof List && ((List<?>) call.result).isEmpty();
     if (call.thread.run != null && (none || call.thrown != null)) {
-      Json type = Resources.typeOfClass((Class<?>) call.first);
-      add(call, new Lookup(null).describe("unknown", 0).with("type", type));
+      add(call, new Lookup(Resources.typeOfClass((Class<?>) call.first)), 0);
     }
   }
 
-  private void add(Call call, Json lookup) {
-    Run run = call.thread.run;
-    run.add(
-        run.lookups,
-        lookup.with("node", call.thread.node).with("error", facts.failures.of(call.thrown)));
-  }
-
-  /** A lookup in progress. */
-  static final class Lookup {
-    private final SourceFacts source;
-    private final List<String> tried = new ArrayList<>(1);
-    private final List<String> found = new ArrayList<>(1);
-    private int foundCount;
-
-    Lookup(SourceFacts source) {
-      this.source = source;
-    }
-
-    void note(String key, boolean present) {
-      if (tried.size() < History.MAX_LIST) {
-        tried.add(key);
-      }
-      if (present && foundCount++ < History.MAX_LIST) {
-        found.add(key);
-      }
-    }
-
-    Json describe(String via, int returned) {
-      return Json.of("via", via)
-          .with("type", source == null ? null : source.type)
-          .with("source", source == null ? null : source.id)
-          .with("tried", tried)
-          .with("found", found)
-          .with("foundCount", foundCount)
-          .with("returnedCount", returned);
-    }
+  private void add(Call call, Lookup lookup, int returned) {
+    lookup.returnedCount = returned;
+    lookup.node = call.thread.node;
+    lookup.error = facts.failures.of(call.thrown);
+    call.thread.run.add(call.thread.run.lookups, lookup);
   }
 }

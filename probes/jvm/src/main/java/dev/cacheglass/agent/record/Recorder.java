@@ -86,9 +86,9 @@ public final class Recorder implements Bridge.Listener {
 
   @Override
   public void refused(String filterType) {
-    EventRecorder.Event event = activities.get().event;
-    if (event != null && event.filterType == null) {
-      event.filterType = filterType;
+    EventRecorder.Delivery delivery = activities.get().delivery;
+    if (delivery != null && delivery.filterType == null) {
+      delivery.filterType = filterType;
     }
   }
 

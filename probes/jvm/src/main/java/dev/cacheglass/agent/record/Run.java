@@ -1,51 +1,94 @@
 package dev.cacheglass.agent.record;
 
+import dev.cacheglass.agent.facts.Cause;
 import dev.cacheglass.agent.facts.ControllerFacts;
+import dev.cacheglass.agent.facts.Entry;
 import dev.cacheglass.agent.facts.History;
-import dev.cacheglass.agent.facts.PrimaryFacts;
 import dev.cacheglass.agent.facts.WorkflowTrace;
+import dev.cacheglass.agent.josdk.Resources;
 import dev.cacheglass.agent.support.Json;
+import dev.cacheglass.agent.support.Reflect;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 
-/** A reconcile or cleanup in progress. The threads of a workflow's nodes add to it too. */
-final class Run {
-  final ControllerFacts controller;
-  final PrimaryFacts primary;
-  final Json entry;
-  final List<Json> causes = new ArrayList<>(1);
-  final List<Json> lookups = new ArrayList<>();
-  final List<Json> writes = new ArrayList<>();
-  final List<WorkflowTrace> traces = new ArrayList<>();
-  final Object token = new Object();
+/** A reconcile or cleanup. The threads of a workflow's nodes add to it too, until it ends. */
+final class Run extends Entry {
+  final ControllerFacts owner;
+  final String primary;
+  final List<Cause> causes = new ArrayList<>(1);
+  final List<Lookup> lookups = new ArrayList<>(2);
+  final List<Write> writes = new ArrayList<>(2);
+  final List<WorkflowTrace> traces = new ArrayList<>(1);
+  private final long startedAt = System.currentTimeMillis();
+  private final String uid;
+  private final String version;
+  private final int attempt;
   boolean cleanup;
-  Throwable thrown;
   int dropped;
-  private boolean ended;
+  private String outcome;
+  private Json error;
 
-  Run(ControllerFacts controller, PrimaryFacts primary, Json entry) {
-    this.controller = controller;
-    this.primary = primary;
-    this.entry = entry;
+  Run(ControllerFacts owner, Object metadata, int attempt) {
+    super("reconcile", owner.name, null, null);
+    this.owner = owner;
+    this.attempt = attempt;
+    primary = Resources.keyOfMetadata(metadata);
+    uid = Reflect.call(metadata, "getUid");
+    version = Resources.version(metadata);
+    cleanup = Reflect.call(metadata, "getDeletionTimestamp") != null;
   }
 
   synchronized <T> void add(List<T> list, T fact) {
-    if (!ended && list.size() < History.MAX_LIST) {
+    if (outcome != null) {
+      return;
+    }
+    if (list.size() < History.MAX_LIST) {
       list.add(fact);
     } else {
       dropped++;
     }
   }
 
-  /** After this the lists belong to the history, and do not change. */
-  synchronized Json end() {
-    ended = true;
+  synchronized void end(boolean rescheduled, Json failure) {
+    outcome = failure != null ? "failed" : rescheduled ? "rescheduled" : "succeeded";
+    error = failure;
+  }
+
+  @Override
+  public boolean concerns(String key) {
+    return primary.equals(key);
+  }
+
+  @Override
+  protected Json describe(Json entry) {
     return entry
+        .with("primary", primary)
         .with("kind", cleanup ? "cleanup" : "reconcile")
+        .with("startedAt", startedAt)
+        .with("uid", uid)
+        .with("resourceVersion", version)
+        .with("attempt", attempt == 0 ? null : attempt)
         .with("causes", causes)
         .with("lookups", lookups)
-        .with("writes", writes)
+        .with(
+            "writes",
+            writes.stream().map(Write::get).filter(Objects::nonNull).collect(Collectors.toList()))
         .some("runs", traces)
-        .with("dropped", dropped == 0 ? null : dropped);
+        .with("dropped", dropped == 0 ? null : dropped)
+        .with("outcome", outcome)
+        .with("error", error);
+  }
+
+  @Override
+  public int weight() {
+    // The number stands for this object, its lists' arrays, and its version and uid.
+    int weight = 420 + Json.weight(primary) + Json.weight(error);
+    return weight
+        + Json.weight(causes)
+        + Json.weight(lookups)
+        + Json.weight(writes)
+        + Json.weight(traces);
   }
 }

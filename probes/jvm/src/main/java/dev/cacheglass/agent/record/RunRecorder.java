@@ -1,5 +1,6 @@
 package dev.cacheglass.agent.record;
 
+import dev.cacheglass.agent.facts.Cause;
 import dev.cacheglass.agent.facts.ControllerFacts;
 import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.facts.PrimaryFacts;
@@ -48,77 +49,70 @@ final class RunRecorder {
       return;
     }
     Object metadata = Resources.metadata(Reflect.field(call.first, "resource"));
-    String key = Resources.keyOfMetadata(metadata);
     Object retry = Reflect.field(call.first, "retryInfo");
     Integer attempt = Reflect.call(retry, "getAttemptCount");
-    Json entry =
-        Json.of("type", "reconcile")
-            .with("controller", controller.name)
-            .with("primary", key)
-            .with("startedAt", System.currentTimeMillis())
-            .with("uid", Reflect.call(metadata, "getUid"))
-            .with("resourceVersion", Resources.version(metadata))
-            .with("attempt", attempt == null || attempt == 0 ? null : attempt);
-    var run = new Run(controller, controller.primary(key), entry);
-    run.cleanup = Reflect.call(metadata, "getDeletionTimestamp") != null;
-    run.dropped = run.primary.takeCauses(run.causes);
-    boolean retriesWereOver = run.primary.ranLastAttempt;
-    run.primary.ranLastAttempt = Boolean.TRUE.equals(Reflect.call(retry, "isLastAttempt"));
+    var run = new Run(controller, metadata, attempt == null ? 0 : attempt);
+    PrimaryFacts primary = controller.primary(run.primary);
+    run.dropped = primary.takeCauses(run.causes);
+    boolean retriesWereOver = primary.ranLastAttempt;
+    primary.ranLastAttempt = Boolean.TRUE.equals(Reflect.call(retry, "isLastAttempt"));
     if (attempt != null && !retriesWereOver) {
       // One timer serves both retries and schedules.
-      run.causes.replaceAll(
-          each -> "schedule".equals(each.get("kind")) ? Json.of("kind", "retry") : each);
+      run.causes.replaceAll(each -> each == Cause.SCHEDULE ? Cause.RETRY : each);
     }
-    call.saved = run;
+    call.saved = primary;
     call.thread.run = run;
-    run.primary.currentRun.set(run.token);
+    call.thread.endedRun = null;
+    primary.currentRun.set(run);
     controller.changed();
   }
 
   /** An error handler can hide the exception from the dispatcher's result. */
   private void userCodeEnded(Call call, boolean cleanup) {
-    Run run = call.thread.run;
-    if (run != null) {
-      run.cleanup = cleanup;
-      run.thrown = call.thrown;
+    if (call.thread.run != null) {
+      call.thread.run.cleanup = cleanup;
+      call.thread.thrown = call.thrown;
     }
   }
 
   private void end(Call call) {
-    Run run = (Run) call.saved;
-    if (run == null) {
+    PrimaryFacts primary = (PrimaryFacts) call.saved;
+    if (primary == null) {
       return;
     }
+    Run run = call.thread.run;
+    Throwable handled = call.thread.thrown;
     call.thread.run = null;
-    call.thread.write = null;
-    call.thread.endedRun = run.token;
+    call.thread.thrown = null;
+    call.thread.endedRun = run;
     if (call.thrown != null) {
-      run.primary.currentRun.set(null);
+      primary.currentRun.set(null);
     }
     Throwable unhandled =
         call.thrown != null ? call.thrown : Reflect.field(call.result, "runtimeException");
-    Json error = facts.failures.of(unhandled != null ? unhandled : run.thrown);
-    boolean again = Reflect.field(call.result, "reScheduleDelay") != null;
-    run.primary.lastError = error;
-    run.primary.unhandled = unhandled != null;
-    run.primary.lastRunAt = System.currentTimeMillis();
-    run.controller.changed();
-    String outcome = error != null ? "failed" : again ? "rescheduled" : "succeeded";
-    facts.history.add(run.end().with("outcome", outcome).with("error", error));
+    Json error = facts.failures.of(unhandled != null ? unhandled : handled);
+    primary.lastError = error;
+    primary.unhandled = unhandled != null;
+    primary.lastRunAt = System.currentTimeMillis();
+    run.end(Reflect.field(call.result, "reScheduleDelay") != null, error);
+    run.owner.changed();
+    facts.history.add(run);
+    call.thread.dropRequest(facts.secrets);
   }
 
   private void finish(Call call) {
-    ControllerFacts controller = controllerOf(call);
+    Run run = call.thread.endedRun;
+    call.thread.endedRun = null;
+    ControllerFacts controller = run != null ? run.owner : controllerOf(call);
     if (controller == null) {
       return;
     }
-    String key = Resources.keyOfMetadata(Resources.metadata(Reflect.field(call.first, "resource")));
-    PrimaryFacts primary = controller.primaries.get(key);
+    PrimaryFacts primary = run == null ? null : controller.primaries.get(run.primary);
     if (primary != null) {
-      primary.currentRun.compareAndSet(call.thread.endedRun, null);
+      primary.currentRun.compareAndSet(run, null);
       // A run that begins just after its primary was forgotten brings the facts back.
-      if (!primary.submitted && !controller.mayHold(key)) {
-        controller.primaries.remove(key);
+      if (!primary.submitted && !controller.mayHold(run.primary)) {
+        controller.primaries.remove(run.primary);
       }
     }
     controller.changed();

@@ -22,6 +22,7 @@ import java.util.function.Consumer;
 public final class WatchRecorder {
   private final Facts facts;
   private final WeakIdentityMap<WatchFacts> byReflector = new WeakIdentityMap<>();
+  private final WeakIdentityMap<WatchFacts> byManager = new WeakIdentityMap<>();
 
   WatchRecorder(Facts facts) {
     this.facts = facts;
@@ -48,14 +49,30 @@ public final class WatchRecorder {
   }
 
   private Consumer<Call> ofReflector(BiConsumer<WatchFacts, Call> handler) {
-    return call -> handle(call.self, call, handler);
+    return call -> {
+      WatchFacts watch = watchOf(call.self);
+      if (watch != null) {
+        handler.accept(watch, call);
+      }
+    };
   }
 
   private Consumer<Call> ofManager(BiConsumer<WatchFacts, Call> handler) {
-    return call -> handle(Layout.reflectorOfWatch(call.self), call, handler);
+    return call -> {
+      WatchFacts watch = byManager.get(call.self);
+      if (watch == null) {
+        watch = watchOf(Layout.reflectorOfWatch(call.self));
+        if (watch == null) {
+          return;
+        }
+        byManager.putIfAbsent(call.self, watch);
+      }
+      handler.accept(watch, call);
+    };
   }
 
-  private void handle(Object reflector, Call call, BiConsumer<WatchFacts, Call> handler) {
+  /** Null for the reflector of an informer that belongs to no controller. */
+  private WatchFacts watchOf(Object reflector) {
     WatchFacts watch = known(reflector);
     if (watch == null && reflector != null) {
       SourceFacts source = facts.source(Layout.sourceOfReflector(reflector));
@@ -67,9 +84,7 @@ public final class WatchRecorder {
                 reflector, new WatchFacts(facts, source, namespaced ? namespace : null));
       }
     }
-    if (watch != null) {
-      handler.accept(watch, call);
-    }
+    return watch;
   }
 
   /** A streaming list starts its watch first, and has listed nothing by then. */
@@ -110,6 +125,10 @@ public final class WatchRecorder {
       return;
     }
     String type = Reflect.call(call.result, "getType");
+    if (!"ERROR".equals(type) && !"BOOKMARK".equals(type)) {
+      watch.received(null);
+      return;
+    }
     Object object = Reflect.call(call.result, "getObject");
     if ("ERROR".equals(type)) {
       // The client may have decoded the Status as something else, so the text is the evidence.
@@ -125,8 +144,7 @@ public final class WatchRecorder {
               .with("payloadType", object == null ? null : object.getClass().getName()),
           true);
     } else {
-      watch.received(
-          "BOOKMARK".equals(type) ? Resources.version(Resources.metadata(object)) : null);
+      watch.received(Resources.version(Resources.metadata(object)));
     }
   }
 

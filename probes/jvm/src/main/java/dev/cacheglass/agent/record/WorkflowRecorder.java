@@ -8,17 +8,20 @@ import dev.cacheglass.agent.josdk.Hooks;
 import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.josdk.Resources;
 import dev.cacheglass.agent.support.Reflect;
-import dev.cacheglass.agent.support.WeakIdentityMap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Traces workflows node by node. Version 4's own result leaves out most conditions. */
 final class WorkflowRecorder {
   private final Facts facts;
-  private final WeakIdentityMap<Execution> executions = new WeakIdentityMap<>();
+
+  /** One for each workflow that is running now. Hashing an executor would inflate its lock. */
+  private final Queue<Execution> executions = new ConcurrentLinkedQueue<>();
 
   WorkflowRecorder(Facts facts) {
     this.facts = facts;
@@ -27,7 +30,7 @@ final class WorkflowRecorder {
   void register(Recorder recorder) {
     recorder.around(Hooks.WORKFLOW_RECONCILE, call -> begin(call, "reconcile"), this::end);
     recorder.around(Hooks.WORKFLOW_CLEANUP, call -> begin(call, "cleanup"), this::end);
-    recorder.around(Hooks.NODE, this::beginNode, WorkflowRecorder::leaveNode);
+    recorder.around(Hooks.NODE, this::beginNode, this::leaveNode);
     recorder.around(Hooks.CONDITION, this::beginCondition, this::endCondition);
     recorder.onEntry(Hooks.NODE_ERROR, this::fail);
     recorder.onEntry(Hooks.NODE_FINISH, this::finishNode);
@@ -39,20 +42,22 @@ final class WorkflowRecorder {
     if (run == null || Layout.workflowNodes(workflow).isEmpty()) {
       return;
     }
-    WorkflowShape shape = run.controller.shape(workflow);
+    WorkflowShape shape = run.owner.shape(workflow);
     if (shape != null) {
       var trace = new WorkflowTrace(shape, kind);
-      executions.putIfAbsent(call.self, new Execution(run, trace));
+      call.saved = new Execution(call.self, run, trace);
+      executions.add((Execution) call.saved);
       run.add(run.traces, trace);
-      run.primary.addRun(trace);
+      run.owner.primary(run.primary).addRun(trace);
     }
   }
 
   private void end(Call call) {
-    Execution execution = executions.remove(call.self);
+    Execution execution = (Execution) call.saved;
     if (execution == null) {
       return;
     }
+    executions.remove(execution);
     Layout.reconcileResults(
         call.self,
         (node, result) -> {
@@ -61,7 +66,16 @@ final class WorkflowRecorder {
             execution.trace.setObjects(execution.indexOf(node), keys(operations.keySet()));
           }
         });
-    execution.run.controller.changed();
+    execution.run.owner.changed();
+  }
+
+  private Execution executionOf(Object executor) {
+    for (Execution execution : executions) {
+      if (execution.executor == executor) {
+        return execution;
+      }
+    }
+    return null;
   }
 
   private static List<String> keys(Set<Object> objects) {
@@ -76,13 +90,13 @@ final class WorkflowRecorder {
   }
 
   private void beginNode(Call call) {
-    Execution execution = executions.get(Reflect.field(call.self, "workflowExecutor"));
+    Execution execution = executionOf(Reflect.field(call.self, "workflowExecutor"));
     if (execution != null) {
       int node = execution.indexOf(Reflect.field(call.self, "dependentResourceNode"));
       enterNode(call, execution, node);
       execution.trace.start(
           node, !call.self.getClass().getName().endsWith("$NodeReconcileExecutor"));
-      execution.run.controller.changed();
+      execution.run.owner.changed();
     }
   }
 
@@ -93,16 +107,16 @@ final class WorkflowRecorder {
     call.thread.node = execution.trace.shape.nameOf(node);
   }
 
-  private static void leaveNode(Call call) {
+  private void leaveNode(Call call) {
     if (call.saved != null) {
       call.thread.run = ((Outer) call.saved).run;
       call.thread.node = ((Outer) call.saved).node;
-      call.thread.write = null;
+      call.thread.dropRequest(facts.secrets);
     }
   }
 
   private void beginCondition(Call call) {
-    Execution execution = Reflect.unwrap(call.first) == null ? null : executions.get(call.self);
+    Execution execution = Reflect.unwrap(call.first) == null ? null : executionOf(call.self);
     if (execution != null) {
       enterNode(call, execution, execution.indexOf(call.second));
     }
@@ -110,7 +124,7 @@ final class WorkflowRecorder {
 
   private void endCondition(Call call) {
     leaveNode(call);
-    Execution execution = call.saved == null ? null : executions.get(call.self);
+    Execution execution = call.saved == null ? null : executionOf(call.self);
     if (execution == null) {
       return;
     }
@@ -131,7 +145,7 @@ final class WorkflowRecorder {
   }
 
   private void fail(Call call) {
-    Execution execution = executions.get(call.self);
+    Execution execution = executionOf(call.self);
     if (execution != null) {
       execution.trace.fail(
           execution.indexOf(call.first), facts.failures.of((Throwable) call.second));
@@ -139,18 +153,20 @@ final class WorkflowRecorder {
   }
 
   private void finishNode(Call call) {
-    Execution execution = executions.get(call.self);
+    Execution execution = executionOf(call.self);
     if (execution != null) {
       execution.trace.finish(execution.indexOf(call.first));
-      execution.run.controller.changed();
+      execution.run.owner.changed();
     }
   }
 
   private static final class Execution {
+    final Object executor;
     final Run run;
     final WorkflowTrace trace;
 
-    Execution(Run run, WorkflowTrace trace) {
+    Execution(Object executor, Run run, WorkflowTrace trace) {
+      this.executor = executor;
       this.run = run;
       this.trace = trace;
     }

@@ -18,7 +18,8 @@ public final class SecretValues {
   public static final String REDACTED = "<redacted>";
   private static final int SHORTEST = 6;
   private static final int PREFIX = 64;
-  private static final int SLOTS = 1 << 19;
+  private static final int FIRST_SLOTS = 1 << 8;
+  private static final int MAX_SLOTS = 1 << 19;
   private static final int LENGTH_BITS = 21;
   private static final long LENGTH_MASK = (1L << LENGTH_BITS) - 1;
 
@@ -85,7 +86,9 @@ public final class SecretValues {
       return;
     }
     if (slots == null) {
-      slots = new long[SLOTS];
+      slots = new long[FIRST_SLOTS];
+    } else if (used > slots.length / 2 && slots.length < MAX_SLOTS) {
+      grow();
     }
     long hash = 0;
     for (int i = 0; i < Math.min(value.length(), PREFIX); i++) {
@@ -97,8 +100,18 @@ public final class SecretValues {
     slots[slot] = hash & ~LENGTH_MASK | longest;
   }
 
+  private void grow() {
+    long[] larger = new long[slots.length * 2];
+    for (long each : slots) {
+      if (each != 0) {
+        larger[find(larger, each)] = each;
+      }
+    }
+    slots = larger;
+  }
+
   private boolean full() {
-    return used > SLOTS / 4 * 3;
+    return used > MAX_SLOTS / 4 * 3;
   }
 
   private static long extend(long hash, char next) {
@@ -107,9 +120,9 @@ public final class SecretValues {
   }
 
   private static int find(long[] table, long hash) {
-    int slot = (int) (hash >>> LENGTH_BITS) & SLOTS - 1;
+    int slot = (int) (hash >>> LENGTH_BITS) & table.length - 1;
     while (table[slot] != 0 && (table[slot] ^ hash) >>> LENGTH_BITS != 0) {
-      slot = slot + 1 & SLOTS - 1;
+      slot = slot + 1 & table.length - 1;
     }
     return slot;
   }

@@ -1,11 +1,9 @@
 package dev.cacheglass.agent.routes;
 
+import dev.cacheglass.agent.facts.Entry;
 import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.http.Request;
 import dev.cacheglass.agent.support.Json;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** Reads the history. */
@@ -21,31 +19,20 @@ final class HistoryRoute {
     long after = request.count("after", -1);
     long before = request.count("before", Long.MAX_VALUE);
     int limit = request.limit("limit");
-    Set<Object> primarySources = new HashSet<>();
-    facts.sources().stream()
-        .filter(each -> each.primary)
-        .forEach(each -> primarySources.add(each.id));
-    Predicate<Json> wanted =
+    Predicate<Entry> wanted =
         entry ->
-            has(entry, "type", type)
-                && has(entry, "controller", controller)
-                && has(entry, "source", source)
-                && has(entry, "key", key)
-                && (primary == null || concerns(entry, primary, primarySources));
+            fits(type, entry.type)
+                && fits(controller, entry.controller)
+                && fits(source, entry.source)
+                && fits(key, entry.key)
+                && (primary == null || entry.concerns(primary));
     // An entry that is added while the changes are worked out would go out without its own.
     long end = Math.min(before, facts.history.latest() + 1);
     facts.changes.settle(facts.bodies);
     return facts.history.page(after, end, limit, wanted).with("lost", facts.lost.get());
   }
 
-  private static boolean has(Json entry, String field, String wanted) {
-    return wanted == null || wanted.equals(entry.get(field));
-  }
-
-  private static boolean concerns(Json entry, String primary, Set<Object> primarySources) {
-    List<?> mapped = (List<?>) entry.get("primaries");
-    return has(entry, "primary", primary)
-        || mapped != null && mapped.contains(primary)
-        || has(entry, "key", primary) && primarySources.contains(entry.get("source"));
+  private static boolean fits(String wanted, String actual) {
+    return wanted == null || wanted.equals(actual);
   }
 }

@@ -4,6 +4,7 @@ import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.facts.SourceFacts;
 import dev.cacheglass.agent.http.Request;
 import dev.cacheglass.agent.josdk.External;
+import dev.cacheglass.agent.josdk.Owners;
 import dev.cacheglass.agent.josdk.Resources;
 import dev.cacheglass.agent.josdk.Store;
 import dev.cacheglass.agent.support.Json;
@@ -118,7 +119,7 @@ final class ObjectRoutes {
           .with("generation", Reflect.call(metadata, "getGeneration"))
           .with("creationTimestamp", Reflect.call(metadata, "getCreationTimestamp"))
           .with("labels", Resources.copyOfLabels(metadata))
-          .with("owners", Resources.owners(metadata));
+          .with("owners", Owners.of(metadata));
     } catch (Unreadable | ConcurrentModificationException e) {
       // One broken object still has its row, and must not hide the rest of the page.
       return summary;

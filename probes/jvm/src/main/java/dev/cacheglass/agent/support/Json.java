@@ -13,8 +13,22 @@ import java.util.function.Supplier;
 
 /** A JSON object under construction. It is a flat array, since hooks build many of them. */
 public final class Json {
-  private Object[] pairs = new Object[16];
+  private Object[] pairs;
   private int length;
+
+  public Json() {
+    this(8);
+  }
+
+  private Json(int fields) {
+    pairs = new Object[2 * fields];
+  }
+
+  public static Json copyOf(Map<String, ?> fields) {
+    var copy = new Json(fields.size());
+    fields.forEach(copy::with);
+    return copy;
+  }
 
   public static Json of(String name, Object value) {
     return new Json().with(name, value);
@@ -53,16 +67,18 @@ public final class Json {
 
   /** An estimate of the heap that a value holds. It errs high: shared parts count each time. */
   public static int weight(Object value) {
-    if (value instanceof String) {
-      return 48 + 2 * ((String) value).length();
+    if (value == null) {
+      return 0;
+    } else if (value instanceof String) {
+      return weight((String) value);
     }
     int weight = 24;
-    if (value == null || value instanceof Number) {
+    if (value instanceof Number || value instanceof Boolean) {
       return weight;
     } else if (value instanceof Json) {
       Json json = (Json) value;
       weight += 16 + 8 * json.pairs.length;
-      for (int i = 1; i < json.length; i += 2) {
+      for (int i = 0; i < json.length; i++) {
         weight += weight(json.pairs[i]);
       }
     } else if (value instanceof ArrayList) {
@@ -71,12 +87,12 @@ public final class Json {
       }
     } else if (value instanceof Weighed) {
       weight += ((Weighed) value).weight();
-    } else if (value instanceof Map) {
-      for (var each : ((Map<?, ?>) value).entrySet()) {
-        weight += 48 + weight(each.getKey()) + weight(each.getValue());
-      }
     }
     return weight;
+  }
+
+  public static int weight(String text) {
+    return text == null ? 0 : 48 + 2 * text.length();
   }
 
   /** A value that is worked out when it is written, and knows what it holds until then. */
@@ -96,7 +112,11 @@ public final class Json {
   }
 
   private static void write(JsonWriter out, Object value) throws IOException {
-    if (value instanceof Json) {
+    if (value instanceof String) {
+      out.value((String) value);
+    } else if (value instanceof Number) {
+      out.value((Number) value);
+    } else if (value instanceof Json) {
       Json json = (Json) value;
       out.beginObject();
       for (int i = 0; i < json.length; i += 2) {
@@ -119,12 +139,8 @@ public final class Json {
       write(out, ((Supplier<?>) value).get());
     } else if (value instanceof JsonElement) {
       out.jsonValue(value.toString());
-    } else if (value instanceof Number) {
-      out.value((Number) value);
-    } else if (value instanceof Boolean) {
-      out.value((Boolean) value);
     } else {
-      out.value((String) value);
+      out.value((Boolean) value);
     }
   }
 

@@ -1,0 +1,79 @@
+package dev.cacheglass.agent.record;
+
+import dev.cacheglass.agent.facts.Cause;
+import dev.cacheglass.agent.facts.Entry;
+import dev.cacheglass.agent.facts.History;
+import dev.cacheglass.agent.facts.SourceFacts;
+import dev.cacheglass.agent.josdk.Owners;
+import dev.cacheglass.agent.josdk.Resources;
+import dev.cacheglass.agent.support.Json;
+import dev.cacheglass.agent.support.Reflect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** An informer's event, and what became of it. */
+final class Event extends Entry {
+  private final boolean onPrimary;
+  private final String action;
+  private final String version;
+  private final String uid;
+  private final Owners owners;
+  private List<String> primaries;
+  String fate;
+  String filter;
+  Json error;
+  Supplier<Object> changes;
+
+  Event(SourceFacts source, String action, Object metadata) {
+    super("event", source.controller.name, source.id, Resources.keyOfMetadata(metadata));
+    this.action = action;
+    onPrimary = source.primary;
+    version = Resources.version(metadata);
+    uid = Reflect.call(metadata, "getUid");
+    owners = Owners.of(metadata);
+  }
+
+  Cause mapTo(String primary) {
+    if (primaries == null) {
+      primaries = new ArrayList<>(1);
+    }
+    if (primaries.size() < History.MAX_LIST) {
+      primaries.add(primary);
+    }
+    return Cause.event(source, key, action, version);
+  }
+
+  boolean isMapped() {
+    return primaries != null;
+  }
+
+  @Override
+  public boolean concerns(String primary) {
+    return onPrimary && key.equals(primary) || isMapped() && primaries.contains(primary);
+  }
+
+  @Override
+  protected Json describe(Json entry) {
+    return entry
+        .with("action", action)
+        .with("resourceVersion", version)
+        .with("uid", uid)
+        .with("owners", owners)
+        .with("fate", fate)
+        .with("filter", filter)
+        .with("primaries", primaries)
+        .with("error", error)
+        .with("changes", changes);
+  }
+
+  @Override
+  public int weight() {
+    // The number stands for this object, its version and uid, and its place among the changes.
+    return 360
+        + Json.weight(key)
+        + Json.weight(owners)
+        + Json.weight(primaries)
+        + Json.weight(error);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.cacheglass.agent.record;
+
+import dev.cacheglass.agent.facts.History;
+import dev.cacheglass.agent.facts.SourceFacts;
+import dev.cacheglass.agent.support.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One question that a run put to a cache. */
+final class Lookup implements Json.Weighed {
+  /** Null when no source has the type. */
+  final SourceFacts source;
+
+  private final Json type;
+  private final String via;
+  private final List<String> tried = new ArrayList<>(0);
+  private final List<String> found = new ArrayList<>(0);
+  int foundCount;
+  int returnedCount;
+  String index;
+  String node;
+  Json error;
+
+  Lookup(SourceFacts source, String via) {
+    this.source = source;
+    this.type = source.type;
+    this.via = via;
+  }
+
+  Lookup(Json typeWithoutSource) {
+    this.source = null;
+    this.type = typeWithoutSource;
+    this.via = "unknown";
+  }
+
+  void note(String key, boolean present) {
+    if (tried.size() < History.MAX_LIST) {
+      tried.add(key);
+    }
+    if (present && foundCount++ < History.MAX_LIST) {
+      found.add(key);
+    }
+  }
+
+  @Override
+  public Json get() {
+    return Json.of("via", via)
+        .with("type", type)
+        .with("source", source == null ? null : source.id)
+        .with("index", index)
+        .with("tried", tried)
+        .with("found", found)
+        .with("foundCount", foundCount)
+        .with("returnedCount", returnedCount)
+        .with("node", node)
+        .with("error", error);
+  }
+
+  @Override
+  public int weight() {
+    int ownType = source == null ? Json.weight(type) : 0;
+    return 128
+        + ownType
+        + Json.weight(index)
+        + Json.weight(tried)
+        + Json.weight(found)
+        + Json.weight(error);
+  }
+}
