@@ -2,6 +2,7 @@ import { createParser } from 'eventsource-parser';
 import * as http from 'node:http';
 import * as https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { urlToHttpOptions } from 'node:url';
 import type * as z from 'zod';
 import { messageOf } from '../model/errors';
 import { ErrorBody, PROTOCOL_VERSION } from '../protocol/common';
@@ -12,6 +13,7 @@ import type { Endpoint, Reader } from './session';
 const MAX_ANSWER_CHARACTERS = 64 << 20;
 const MAX_EVENT_CHARACTERS = 1 << 20;
 const BUSY_RETRIES = 4;
+const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 
 /** Speaks the protocol to one probe. It never follows a redirect, so the token goes nowhere else. */
 export class ProbeClient implements Reader {
@@ -61,12 +63,12 @@ export class ProbeClient implements Reader {
     }
     const headers = { authorization: `Bearer ${this.endpoint.token}` };
     return new Promise((resolve, reject) => {
-      const request = this.transport.get(url, {
-        agent: this.agent,
-        headers,
-        timeout: this.timeoutMs,
-        ...options,
-      });
+      const settings = { agent: this.agent, headers, timeout: this.timeoutMs, ...options };
+      // VS Code replaces `get` with one that looks for a proxy and closes each connection. Loopback has no proxy.
+      const direct = url.protocol === 'http:' && LOOPBACK.includes(url.hostname);
+      const request = direct
+        ? new http.ClientRequest({ ...urlToHttpOptions(url), ...settings }).end()
+        : this.transport.get(url, settings);
       const silence = () => new ConnectionError('timeout', `No answer came in ${this.timeoutMs / 1000} s.`);
       let response: http.IncomingMessage | undefined;
       request.on('response', (received) => resolve((response = received)));

@@ -8,6 +8,7 @@ interface Scope {
   source?: string;
   controller?: string;
   limit?: number;
+  after?: unknown;
 }
 
 interface Kept {
@@ -37,7 +38,8 @@ export class KeptAnswers {
   }
 
   set(route: Route, query: Scope, answer: unknown): void {
-    if ((query.limit ?? 0) > MAX_KEPT_PAGE) return;
+    const followsHistory = route === 'history' && query.after !== undefined;
+    if (followsHistory || (query.limit ?? 0) > MAX_KEPT_PAGE) return;
     const id = idOf(route, query);
     this.answers.delete(id);
     this.answers.set(id, { route, query, answer });

@@ -2,10 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../model/errors';
 import type { Answer, Changed, Query, Route } from '../protocol/routes';
 import type { Info, State } from '../protocol/state';
+import { Allowance } from './allowance';
 import { asAttachError, connect, type Connection } from './connect';
 import { AttachError, ConnectionError, NotKeptError } from './errors';
 import { KeptAnswers } from './kept-answers';
-import { EVERYTHING, Listeners } from './listeners';
+import { both, EVERYTHING, Listeners, namesAny, NOTHING } from './listeners';
 import type { Change, Session, Status, Target } from './session';
 import { LastState } from './snapshot/last-state';
 
@@ -24,6 +25,8 @@ const defaultTiming: Timing = { silenceMs: 5000, abandonMs: 20_000, firstRetryMs
 const TOLERATED_AGE_MS = 3000;
 /** Times inside `state` move without a `changed` event. */
 const STATE_REFRESH_MS = 2000;
+/** Its counts follow each change, until changes are so many that they follow at the pace of the heartbeat. */
+const STATE_READS = { burst: 10, msEach: 800 };
 
 /** Attaches to a target and stays attached, through restarts, until closed. Rejects with an `AttachError`. */
 export async function attach(target: Target, timing: Partial<Timing> = {}): Promise<Session> {
@@ -50,6 +53,9 @@ class LiveSession implements Session {
   private readonly kept = new KeptAnswers();
   private readonly listeners = new Listeners();
   private readonly lastState = new LastState();
+  private readonly stateReads = new Allowance(STATE_READS.burst, STATE_READS.msEach);
+  /** What changed since `state` was read, and so has counts there that are behind. */
+  private behind = NOTHING;
 
   constructor(
     private readonly target: Target,
@@ -159,24 +165,22 @@ class LiveSession implements Session {
       history: all || changed.history !== this.latestHistory,
     };
     this.latestHistory = changed.history;
-    const stateChanged =
-      all ||
-      changed.state ||
-      sources.length + controllers.length > 0 ||
-      Date.now() - this.stateReadAt > STATE_REFRESH_MS;
-    const state =
-      stateChanged && this.pausedAt === undefined
-        ? await this.connection.client.read('state', {})
-        : undefined;
+    this.behind = both(this.behind, { ...change, history: false });
+    const urgent = all || changed.state || Date.now() - this.stateReadAt > STATE_REFRESH_MS;
+    const due = this.pausedAt === undefined && (urgent || (namesAny(this.behind) && this.stateReads.take(1)));
+    const state = due ? await this.connection.client.read('state', {}) : undefined;
     this.heardAt = Date.now();
     this.link = { kind: 'live' };
     this.kept.outdate(change, this.heardAt);
-    this.lastState.note(change);
+    this.lastState.note(change, changed.history);
     if (this.pausedAt !== undefined) return;
-    if (state) [this.state, this.stateReadAt] = [state, this.heardAt];
     // After a pause, this may be the first that listeners hear of a restart.
     if (this.info !== this.connection.info) [this.info, change.all] = [this.connection.info, true];
-    if (state || change.history) this.listeners.tell(change);
+    if (state) {
+      const caughtUp = both(this.behind, change);
+      [this.state, this.stateReadAt, this.behind] = [state, this.heardAt, NOTHING];
+      this.listeners.tell(caughtUp);
+    } else if (change.history || namesAny(change)) this.listeners.tell(change);
   }
 
   private lose(error: unknown): void {

@@ -32,7 +32,7 @@ export interface Session extends Reader {
   /** The id of its target. */
   readonly id: string;
   readonly info: Info;
-  /** Current by the time that listeners hear of a change. */
+  /** Under steady change its counts are up to a second behind. Listeners hear again when they catch up. */
   readonly state: State;
   readonly status: Status;
   onChange(listener: (change: Change) => void): { dispose(): void };

@@ -1,4 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { HistoryEntry } from '../../protocol/history';
+import { Allowance } from '../allowance';
+import { EVERYTHING, namesAny } from '../listeners';
 import type { Change, Reader } from '../session';
 import { ChangedTables, readTable } from './read-table';
 import { Snapshot } from './snapshot';
@@ -8,52 +11,71 @@ const INTERVAL_MS = 3000;
 const MAX_TABLE_ROWS = 500;
 const MAX_ROWS = 3000;
 const HISTORY_ENTRIES = 200;
+/** An entry of the history costs the operator about as much as this many rows. */
+const ROWS_PER_ENTRY = 4;
+const MS_PER_ROW = 50;
 
 /**
  * Keeps a copy of the small tables, a few seconds old at most. An operator that crashes can then still be
- * explored where nobody had looked. Large caches are never copied.
+ * explored where nobody had looked. Large caches are never copied, and what changes faster than the allowance
+ * refills is left out, so that the copy is neither a burden nor out of date.
  */
 export class LastState {
   snapshot?: Snapshot;
   private readonly changed = new ChangedTables();
+  private readonly allowance = new Allowance(2 * MAX_ROWS, MS_PER_ROW);
+  private latestEntry = 0;
   private dirty = true;
 
-  note(change: Change): void {
+  note(change: Change, latestEntry = this.latestEntry): void {
     this.changed.add(change);
-    this.dirty ||= change.all || change.history || change.sources.length + change.controllers.length > 0;
+    this.latestEntry = latestEntry;
+    this.dirty ||= change.all || change.history || namesAny(change);
   }
 
   /** `current` gives the probe while it is within reach. */
   async keep(current: () => Reader | undefined, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       const reader = current();
-      if (reader && this.dirty) {
-        this.dirty = false;
-        await this.copy(reader).catch(() =>
-          this.note({ all: true, sources: [], controllers: [], history: true }),
-        );
-      }
+      if (reader && this.dirty) await this.copy(reader).catch(() => this.note(EVERYTHING));
       await sleep(INTERVAL_MS, undefined, { signal }).catch(() => undefined);
     }
   }
 
-  private async copy(reader: Reader): Promise<void> {
+  async copy(reader: Reader): Promise<void> {
+    this.dirty = false;
     const changed = this.changed.take();
+    const info = await reader.read('info', {});
+    const earlier = this.snapshot?.info.instance === info.instance ? this.snapshot : undefined;
     const snapshot = new Snapshot(
-      await reader.read('info', {}),
+      info,
       await reader.read('state', {}),
       'It was not opened while the operator was within reach.',
     );
+    snapshot.history = await this.copyHistory(reader, earlier?.history?.entries);
     let room = MAX_ROWS;
     for (const { table, size } of tablesOf(snapshot.state)) {
       if (size > Math.min(MAX_TABLE_ROWS, room)) continue;
       room -= size;
-      const unchanged = changed.has(table) ? undefined : this.snapshot?.tables.get(tableId(table));
-      const rows = unchanged ?? (await readTable(reader, table));
+      const unchanged = changed.has(table) ? undefined : earlier?.tables.get(tableId(table));
+      const rows = unchanged ?? (this.afford(size) ? await readTable(reader, table) : undefined);
       if (rows) snapshot.tables.set(tableId(table), rows);
     }
-    const { items, lost } = await reader.read('history', { limit: HISTORY_ENTRIES });
-    snapshot.history = { entries: items, lost };
     this.snapshot = snapshot;
+  }
+
+  private async copyHistory(reader: Reader, known: HistoryEntry[] = []): Promise<Snapshot['history']> {
+    const after = Math.max(known.at(-1)?.seq ?? 0, this.latestEntry - HISTORY_ENTRIES);
+    if (!this.afford(ROWS_PER_ENTRY * Math.max(0, this.latestEntry - after))) return undefined;
+    const { items, lost } = await reader.read('history', { after, limit: HISTORY_ENTRIES });
+    const adjoining = items.length === 0 || items[0]?.seq === (known.at(-1)?.seq ?? 0) + 1;
+    return { entries: [...(adjoining ? known : []), ...items].slice(-HISTORY_ENTRIES), lost };
+  }
+
+  /** What cannot be afforded now is tried again in the next round. */
+  private afford(rows: number): boolean {
+    const afforded = this.allowance.take(rows);
+    this.dirty ||= !afforded;
+    return afforded;
   }
 }
