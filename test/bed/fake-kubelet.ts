@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import * as https from 'node:https';
 import { type AddressInfo, connect } from 'node:net';
 import { WebSocketServer } from 'ws';
+import type { Endpoint } from '../../src/live';
 import type { Manifest } from './api';
 import type { Cluster } from './cluster';
 
@@ -13,6 +14,8 @@ import type { Cluster } from './cluster';
  */
 export class FakeKubelet {
   readonly node = `fake-${randomBytes(3).toString('hex')}`;
+  /** While true, no port of any pod answers. */
+  refusing = false;
   private readonly ports = new Map<string, number>();
   private readonly server: https.Server;
   private readonly tunnels: WebSocketServer;
@@ -34,7 +37,7 @@ export class FakeKubelet {
       tunnel.on('error', () => tunnel.terminate());
       for (const channel of [0, 1]) send(channel, Buffer.of(port & 255, port >> 8));
       const local = this.ports.get(`${namespace}/${pod}:${port}`);
-      if (!local) return refuse();
+      if (!local || this.refusing) return refuse();
       const socket = connect(local, '127.0.0.1');
       socket.on('data', (bytes) => send(0, bytes)).on('error', refuse);
       socket.on('close', () => tunnel.close());
@@ -82,6 +85,21 @@ export class FakeKubelet {
       spec: { ...spec, nodeName: this.node },
     });
     return this.cluster.api.patch(pod, { status: { phase: 'Running' } }, 'status');
+  }
+
+  /** Makes a deployment and its pod `NAME-0` for a probe that runs here, with the token in a Secret. */
+  async runProbed(namespace: string, name: string, { url, token }: Endpoint): Promise<Manifest> {
+    const { api } = this.cluster;
+    const [metadata, labels] = [{ namespace, name }, { app: name }];
+    await api.apply({ apiVersion: 'v1', kind: 'Secret', metadata, stringData: { token } });
+    const env = [
+      { name: 'CACHEGLASS_PORT', value: '7437' },
+      { name: 'CACHEGLASS_TOKEN', valueFrom: { secretKeyRef: { name, key: 'token' } } },
+    ];
+    const template = { metadata: { labels }, spec: { containers: [{ name: 'manager', image: name, env }] } };
+    const spec = { selector: { matchLabels: labels }, template };
+    const deployment = await api.apply({ apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec });
+    return this.runPod(deployment, `${name}-0`, { 7437: Number(new URL(url).port) });
   }
 
   async removePod({ metadata: { namespace, name } }: Manifest): Promise<void> {

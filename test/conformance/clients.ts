@@ -62,6 +62,20 @@ export function describeClients(bench: Bench): void {
     assert.ok(served.length > 0 && served.every(({ body }) => JSON.parse(body).items.length === 5));
   });
 
+  it('turns away connections past its limit, while the operator reconciles', async () => {
+    const { announcement } = bench.subject;
+    const idle = await Promise.all(Array.from({ length: 150 }, () => rawSocket(announcement, '')));
+    for (const socket of idle) socket.resume();
+    try {
+      // Sooner than the 10 s after which an idle one is closed anyway.
+      await eventually(() => assert.ok(idle.filter(({ destroyed }) => !destroyed).length <= 128), 8000);
+      await bench.reconciles('past-the-idle');
+    } finally {
+      for (const socket of idle) socket.destroy();
+    }
+    await eventually(async () => assert.equal((await rawRequest(announcement, '/v1/state')).status, 200));
+  });
+
   it('turns away streams past its limit, and takes new ones when those close', async () => {
     const { announcement } = bench.subject;
     const open = async () => {

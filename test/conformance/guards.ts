@@ -67,9 +67,29 @@ export function describeGuards(bench: Bench): void {
     }
   });
 
+  it('keeps each guard on every route, the event stream included', async () => {
+    for (const route of [...Object.keys(routes), 'events']) {
+      await refused(401, 'unauthorized', route, { headers: { authorization: 'Bearer wrong' } });
+      await refused(403, 'forbidden', route, { headers: { host: 'example.test' } });
+      await refused(403, 'forbidden', route, { headers: { origin: 'https://example.test' } });
+      await refused(405, 'method-not-allowed', route, { method: 'POST' });
+    }
+  });
+
   it('refuses requests past the limits', async () => {
     await refused(414, 'too-long', `objects?contains=${'x'.repeat(9000)}`);
-    await refused(400, 'bad-request', 'objects?limit=5001');
+    const source = encodeURIComponent(bench.maps);
+    const index = (await bench.source(bench.maps)).indexes.find(({ name }) => name.endsWith('by-team'))!.name;
+    for (const counted of [
+      'objects?limit',
+      'history?limit',
+      `namespaces?source=${source}&limit`,
+      `primaries?controller=${bench.controller}&limit`,
+      `index?source=${source}&index=${encodeURIComponent(index)}&members`,
+    ]) {
+      assert.equal((await send(`${counted}=5000`)).status, 200, counted);
+      await refused(400, 'bad-request', `${counted}=5001`);
+    }
     assert.equal((await send('info', { headers: { 'x-padding': 'x'.repeat(30_000) } })).status, 431);
   });
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { describeCaches } from './caches';
 import { describeClients } from './clients';
+import { describeFuzzing } from './fuzzing';
 import { describeGuards } from './guards';
 import { describeHistory } from './history';
 import { describePrimaries } from './primaries';
@@ -9,6 +10,7 @@ import { describeSelectors } from './selectors';
 import { Bench, type Subject } from './subject';
 import { describeWorkflows } from './workflows';
 
+export { describeFaults } from './faults';
 export { Bench, defineWidget, GROUP, type Subject } from './subject';
 
 export const ALL_CAPABILITIES = [
@@ -54,6 +56,7 @@ export function conformance(start: () => Promise<Subject>, capabilities = ALL_CA
   describe('history', () => describeHistory(bench, can));
   describe('secrets', () => describeSecrets(bench, can));
   describe('guards', () => describeGuards(bench));
+  describe('generated requests', () => describeFuzzing(bench));
   describe('clients', () => describeClients(bench));
   return bench;
 }

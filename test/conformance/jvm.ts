@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import * as path from 'node:path';
 import { run } from '../../scripts/tools';
 import { agentJar } from '../../src/package-files';
-import { sharedCluster } from '../bed/cluster';
+import { type Cluster, sharedCluster } from '../bed/cluster';
 import { eventually } from '../bed/eventually';
 import {
   announcementOf,
@@ -17,6 +17,10 @@ import { defineWidget, type Subject } from './subject';
 export interface SampleOptions extends Partial<Omit<OperatorOptions, 'args'>> {
   /** Starts it without the agent, and attaches once it runs. */
   late?: boolean;
+  /** The shared one unless given. */
+  cluster?: Cluster;
+  /** A new one unless given. */
+  namespace?: string;
 }
 
 /** Runs the agent jar's own command line. */
@@ -24,17 +28,17 @@ export function agentCommand(args: string[], javaHome?: string): Promise<string>
   return run(javaProgram('java', javaHome), ['-XX:TieredStopAtLevel=1', '-jar', agentJar, ...args]);
 }
 
-/** Starts the sample operator of test/fixtures/probe on this JOSDK, in a new namespace of the shared cluster. */
+/** Starts the sample operator of test/fixtures/probe on this JOSDK. */
 export async function startSample(josdk: string, { late, ...options }: SampleOptions = {}): Promise<Subject> {
   const folders = ['common', `v${josdk[0]}`].map((name) =>
     path.join(__dirname, '..', 'fixtures', 'probe', name),
   );
   const [{ api, kubeconfig }, classpath] = await Promise.all([
-    sharedCluster(),
+    options.cluster ?? sharedCluster(),
     compileOperator(folders, josdk),
   ]);
   await defineWidget(api);
-  const namespace = await api.namespace('conformance');
+  const namespace = options.namespace ?? (await api.namespace('conformance'));
   const args = classArgs(classpath, 'sample.Main', namespace);
   const operator = startOperator({ args, kubeconfig, ...options, ...(late && { agent: false }) });
   if (late) {

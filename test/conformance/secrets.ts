@@ -1,5 +1,17 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import * as path from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { connectCluster } from '../../src/cluster';
+import { reportOf } from '../../src/editor/recordings/report';
+import { explainReconcile, explainSecondary } from '../../src/explain';
+import { attach, localTarget, record } from '../../src/live';
+import { type Query, type Route, routes } from '../../src/protocol/routes';
+import { Diagnoser } from '../../src/rules/live';
 import type { Manifest } from '../bed/api';
+import { sharedCluster } from '../bed/cluster';
+import { eventually } from '../bed/eventually';
+import { temporaryFolder } from '../bed/processes';
 import { rawRequest } from './raw';
 import type { Bench } from './subject';
 
@@ -13,6 +25,13 @@ export function describeSecrets(bench: Bench, can: (capability: string) => boole
     const annotations = { [LAST_APPLIED]: copy, 'other.test/original': copy, note: 'kept' };
     return bench.manifest('Secret', 'guarded', { data: { password: base64(value) } }, { annotations });
   };
+
+  function assertClean(text: string, where: string) {
+    for (const value of [...PLANTED, ...PLANTED.map(base64), bench.subject.announcement.token]) {
+      const at = text.indexOf(value);
+      assert.equal(at, -1, `${where} has …${text.slice(Math.max(0, at - 200), at + 60)}`);
+    }
+  }
 
   before(async () => {
     await bench.client.read('history', { limit: 1 });
@@ -49,31 +68,74 @@ export function describeSecrets(bench: Bench, can: (capability: string) => boole
 
   it('lets no value out by any route, nor into the log of the probe', async () => {
     const { announcement, operator } = bench.subject;
-    const queries = {
-      info: {},
-      state: {},
-      objects: { limit: '5000' },
-      object: { source: bench.secrets, key: bench.key('guarded') },
-      primaries: { controller: bench.controller },
-      history: { limit: '5000' },
-    };
-    const texts = [
-      operator.output
-        .split('\n')
-        .filter((line) => line.includes('[cacheglass]'))
-        .join(),
+    const { controller, secrets: source } = bench;
+    const { indexes } = await bench.source(source);
+    const queries: [Route, Record<string, string>][] = [
+      ['info', {}],
+      ['state', {}],
+      ['namespaces', { source }],
+      ['objects', { limit: '5000' }],
+      ['object', { source, key: bench.key('guarded') }],
+      ['object', { source, key: bench.key('guarded'), layer: 'temporary' }],
+      ...indexes.flatMap(({ name: index }) =>
+        ['value', 'object'].map((by): (typeof queries)[number] => ['index', { source, index, by }]),
+      ),
+      ['primaries', { controller }],
+      ['nodes', { controller }],
+      ['history', { limit: '5000' }],
     ];
-    for (const [route, query] of Object.entries(queries)) {
+    assert.deepEqual([...new Set(queries.map(([route]) => route))].sort(), Object.keys(routes).sort());
+    for (const [route, query] of queries) {
       const { status, body } = await rawRequest(announcement, `/v1/${route}?${new URLSearchParams(query)}`);
-      assert.equal(status, 200);
-      texts.push(body);
+      assert.equal(status, 200, body);
+      assertClean(body, route);
     }
-    for (const text of texts) {
-      for (const value of [...PLANTED, ...PLANTED.map(base64), announcement.token])
-        assert.ok(!text.includes(value), value);
-    }
+    assertClean(operator.output.match(/\[cacheglass\].*/g)?.join() ?? '', 'the log');
   });
 
-  // An update of this Widget would put its own spec, which quotes the values, among the changes.
-  after(() => bench.api.delete(bench.manifest('Widget', 'leaky')));
+  it('shows an index of values without them, and does not confirm a guess at one', async () => {
+    const { indexes } = await bench.source(bench.secrets);
+    const index = indexes.find(({ name }) => name.endsWith('by-password'))!.name;
+    const read = async (query: Partial<Query<'index'>>) =>
+      (await bench.client.read('index', { source: bench.secrets, index, ...query })).items;
+    const entry = { key: '<redacted>', count: 1, members: [bench.key('guarded')] };
+    assert.deepEqual(await read({ key: entry.key }), [entry]);
+    assert.deepEqual([await read({ key: PLANTED[1] }), await read({ contains: 'planted' })], [[], []]);
+  });
+
+  it('lets no value into a recording with bodies, a finding, an explanation or a report', async () => {
+    const session = await attach(localTarget(bench.subject.announcement));
+    const { kubeconfig } = await sharedCluster();
+    const link = await connectCluster(session, { kubeconfig });
+    const diagnoser = new Diagnoser(session, { cluster: link.cluster });
+    try {
+      const findings = await diagnoser.diagnose();
+      assertClean(reportOf(session.info, session.state, findings), 'the report');
+      const primary = { kind: 'Widget', name: 'leaky' };
+      const secondary = { kind: 'Secret', name: 'guarded' };
+      const explanations = JSON.stringify([
+        await explainReconcile(session, { primary }, { link, findings }),
+        await explainSecondary(session, { primary, secondary }, { link, findings }),
+      ]);
+      assert.match(explanations, /login <redacted>/);
+      assertClean(explanations, 'the explanations');
+
+      // Its spec quotes the values, and only a Secret's own body is redacted.
+      const leaky = bench.manifest('Widget', 'leaky');
+      await bench.api.delete(leaky);
+      await eventually(async () => {
+        if (await bench.api.get(leaky)) await bench.api.patch(leaky, { metadata: { finalizers: null } });
+        assert.deepEqual(await bench.names({ source: bench.widgets, name: 'leaky' }), []);
+      });
+      const file = path.join(temporaryFolder(), 'secrets.cacheglass');
+      await record(session, file, { bodies: true, findings: () => Promise.resolve(findings) });
+      const recorded = gunzipSync(readFileSync(file)).toString();
+      assert.match(recorded, /login <redacted>/);
+      assert.match(recorded, /"data":\{"password":"<redacted>"\}/);
+      assertClean(recorded, 'the recording');
+    } finally {
+      diagnoser.close();
+      session.close();
+    }
+  });
 }

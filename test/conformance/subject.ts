@@ -18,7 +18,9 @@ export const GROUP = 'conformance.cacheglass.test';
  * - fail the reconcile with the message `spec.fail`, and retry;
  * - stay in the reconcile while the cached Widget has `spec.block`;
  * - cache every ConfigMap, with an index whose name ends in `by-team`, on the label `team`;
- * - cache Secrets.
+ * - cache Secrets, with an index whose name ends in `by-password`, on the plain value of `password`.
+ * For `describeFaults`, the probe must be unable to serialise a Widget with `spec.unserialisable`, and to read the
+ * metadata of the Widget `hostile`.
  * A probe with the capability `workflows` also needs the workflow of test/fixtures/probe.
  */
 export interface Subject {
@@ -104,6 +106,16 @@ export class Bench {
       check(items[0]);
       return items[0];
     });
+  }
+
+  /** Writes a Widget and waits for its ConfigMap. Only the API server is asked, so it works when the probe does not. */
+  async reconciles(name: string, text = 'first', spec: object = {}): Promise<void> {
+    await this.widget(name, { ...spec, text });
+    await eventually(
+      async () => assert.equal((await this.api.get(this.manifest('ConfigMap', name)))?.data.text, text),
+      // After an outage, client-go waits for up to a minute before it tries again.
+      90_000,
+    );
   }
 
   /** Creates a Widget, and waits until its ConfigMap is cached and it is idle. */

@@ -32,7 +32,7 @@ func (o *observer) observeController(runnable any) *observedController {
 		record.SetUnavailable("queue", "The controller has its own request type, or this version of controller-runtime is not supported.")
 		return &observedController{record, runnable}
 	}
-	*reconciler = &observedReconciler{*reconciler, record}
+	*reconciler = &observedReconciler{*reconciler, record, o.probe}
 	*limiter = &observedLimiter{*limiter, record}
 	next := *newQueue
 	*newQueue = func(name string, limiter rateLimiter) queue {
@@ -81,6 +81,7 @@ func (o *observer) declareInputs(c *observedController) {
 type observedReconciler struct {
 	inner  reconcile.Reconciler
 	record *probe.Controller
+	probe  *probe.Probe
 }
 
 func (r *observedReconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
@@ -90,11 +91,17 @@ func (r *observedReconciler) Reconcile(ctx context.Context, request reconcile.Re
 	result, err := r.inner.Reconcile(ctx, request)
 	outcome = probe.Outcome{
 		Err:      err,
-		Terminal: err != nil && errors.Is(err, reconcile.TerminalError(nil)),
+		Terminal: err != nil && r.isTerminal(err),
 		//lint:ignore SA1019 Operators still set Requeue.
 		Rescheduled: result.RequeueAfter > 0 || result.Requeue,
 	}
 	return result, err
+}
+
+// isTerminal calls the error's own Is and Unwrap, and a panic in those must not pass for the reconciler's.
+func (r *observedReconciler) isTerminal(err error) bool {
+	defer r.probe.Contain()
+	return errors.Is(err, reconcile.TerminalError(nil))
 }
 
 func keyOf(request reconcile.Request) string {

@@ -68,8 +68,8 @@ func mapText(value interface{}, change func(string) string) interface{} {
 
 // bodyOf makes a copy as plain JSON values. The stored object is shared with the operator and is never changed.
 func bodyOf(o object) (record, error) {
-	encoded, err := json.Marshal(o)
-	if err != nil {
+	encoded, ok := marshal(o)
+	if !ok {
 		// The encoder's message may quote a value.
 		return nil, fmt.Errorf("a %T cannot be written as JSON", o)
 	}
@@ -83,6 +83,13 @@ func bodyOf(o object) (record, error) {
 		return nil, fmt.Errorf("a %T is not a JSON object", o)
 	}
 	return body, nil
+}
+
+// marshal runs the object's own MarshalJSON methods, which may fail or panic.
+func marshal(o object) (encoded []byte, ok bool) {
+	var err error
+	ok = survives(func() { encoded, err = json.Marshal(o) }) && err == nil
+	return encoded, ok
 }
 
 func encodeJSON(value interface{}) ([]byte, error) {

@@ -65,10 +65,17 @@ func listen(p *Probe) (*endpoint, error) {
 		}
 	}
 	listener, err := net.Listen("tcp4", fmt.Sprintf("127.0.0.1:%d", port))
+	taken := err != nil && port != 0
+	if taken {
+		listener, err = net.Listen("tcp4", "127.0.0.1:0")
+	}
 	if err != nil {
 		return nil, err
 	}
 	e.url = "http://" + listener.Addr().String()
+	if taken {
+		warn("port %d is taken, so the probe listens on %s instead", port, e.url)
+	}
 	e.server = &http.Server{
 		Handler:           e,
 		ReadHeaderTimeout: patience,

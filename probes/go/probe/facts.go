@@ -127,9 +127,11 @@ func failureOf(err error) *failure {
 		return nil
 	}
 	result := thrown(err)
-	for cause := errors.Unwrap(err); cause != nil && len(result.Causes) < maxCauses; cause = errors.Unwrap(cause) {
-		result.Causes = append(result.Causes, thrown(cause))
-	}
+	survives(func() {
+		for cause := errors.Unwrap(err); cause != nil && len(result.Causes) < maxCauses; cause = errors.Unwrap(cause) {
+			result.Causes = append(result.Causes, thrown(cause))
+		}
+	})
 	return &result
 }
 

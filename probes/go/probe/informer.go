@@ -155,7 +155,8 @@ func (l storeListener) changed(action string, before, item interface{}) {
 		secrets.learnObject(o)
 	}
 	if ok && action == "delete" {
-		i.probe.forgetPrimary(i.options.Source, keyOf(o))
+		// The store has shrunk even if the object cannot be read.
+		survives(func() { i.probe.forgetPrimary(i.options.Source, keyOf(o)) })
 	}
 	i.probe.mu.Lock()
 	i.version++

@@ -1,7 +1,5 @@
 package probe
 
-import "encoding/json"
-
 const (
 	sizeSample = 8
 	// A client reads the state after every change, and these figures take a pass over the whole cache.
@@ -49,7 +47,7 @@ func (s *source) sampleBytes() int {
 	total, sampled := 0, 0
 	for _, key := range s.keys() {
 		if o := s.get(key); o != nil {
-			encoded, _ := json.Marshal(o) // An object that cannot be written counts as nothing.
+			encoded, _ := marshal(o) // An object that cannot be written counts as nothing.
 			total, sampled = total+len(encoded), sampled+1
 		}
 		if sampled == sizeSample {

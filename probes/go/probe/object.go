@@ -85,19 +85,22 @@ func timestamp(getter reflect.Value) (text string) {
 	return text
 }
 
-func summarize(source string, o object) objectSummary {
-	return objectSummary{
-		Source:            source,
-		Key:               keyOf(o),
-		Namespace:         o.GetNamespace(),
-		Name:              o.GetName(),
-		ResourceVersion:   o.GetResourceVersion(),
-		UID:               uidOf(o),
-		Generation:        o.GetGeneration(),
-		CreationTimestamp: timestamp(reflect.ValueOf(o).MethodByName("GetCreationTimestamp")),
-		DeletionTimestamp: deletionTimestampOf(o),
-		Finalizers:        o.GetFinalizers(),
-		Labels:            o.GetLabels(),
-		Owners:            ownersOf(o),
-	}
+// summarize gives an object whose getters panic its row all the same, so that it hides no other.
+func summarize(source, key string, o object) objectSummary {
+	s := objectSummary{Source: source, Key: key}
+	s.Namespace, s.Name = splitKey(key)
+	survives(func() {
+		s.ResourceVersion, s.UID, s.Generation = o.GetResourceVersion(), uidOf(o), o.GetGeneration()
+		s.CreationTimestamp = timestamp(reflect.ValueOf(o).MethodByName("GetCreationTimestamp"))
+		s.DeletionTimestamp, s.Finalizers = deletionTimestampOf(o), o.GetFinalizers()
+		s.Labels, s.Owners = o.GetLabels(), ownersOf(o)
+	})
+	return s
+}
+
+// survives runs a read that calls methods of the operator's own types, and says whether it ended without a panic.
+func survives(read func()) (returned bool) {
+	defer func() { _ = recover() }()
+	read()
+	return true
 }

@@ -51,7 +51,7 @@ func (p *Probe) readNamespaces(q *query) interface{} {
 func (p *Probe) readObjects(q *query) interface{} {
 	summary := func(s *source, key string) interface{} {
 		if o := s.get(key); o != nil {
-			return summarize(s.id, o)
+			return summarize(s.id, key, o)
 		}
 		return nil
 	}
@@ -87,11 +87,11 @@ func (p *Probe) readObject(q *query) interface{} {
 	}
 	body, err := bodyOf(o)
 	if err != nil {
-		return record{"summary": summarize(s.id, o), "omitted": "The object is not shown: " + err.Error() + "."}
+		return record{"summary": summarize(s.id, key, o), "omitted": "The object is not shown: " + err.Error() + "."}
 	}
 	// Decoding into a Go type drops these two.
 	body["apiVersion"], body["kind"] = s.kind.apiVersion(), s.kind.Kind
-	return record{"summary": summarize(s.id, o), "body": redact(body, isSecret(s.kind))}
+	return record{"summary": summarize(s.id, key, o), "body": redact(body, isSecret(s.kind))}
 }
 
 func (p *Probe) readIndex(q *query) interface{} {

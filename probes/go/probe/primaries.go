@@ -58,7 +58,8 @@ func (p *Probe) readPrimaries(q *query) interface{} {
 			continue
 		}
 		if deleting {
-			if o := cache.get(key); o == nil || deletionTimestampOf(o) == "" {
+			deleted := false
+			if o := cache.get(key); o == nil || !survives(func() { deleted = deletionTimestampOf(o) != "" }) || !deleted {
 				continue
 			}
 		}
@@ -68,8 +69,9 @@ func (p *Probe) readPrimaries(q *query) interface{} {
 		s := all[key]
 		summary := primarySummary{Controller: c.name, Key: key, Phase: s.phase(), Attempt: s.failures, NextRunAt: s.nextRunAt, LastRunAt: s.lastRunAt, LastError: s.lastError}
 		if o := cache.get(key); o != nil {
-			summary.Cached, summary.UID, summary.ResourceVersion = true, uidOf(o), o.GetResourceVersion()
-			summary.DeletionTimestamp, summary.Finalizers = deletionTimestampOf(o), o.GetFinalizers()
+			object := summarize(cache.id, key, o)
+			summary.Cached, summary.UID, summary.ResourceVersion = true, object.UID, object.ResourceVersion
+			summary.DeletionTimestamp, summary.Finalizers = object.DeletionTimestamp, object.Finalizers
 		}
 		return summary
 	})

@@ -92,10 +92,13 @@ func (c *Controller) Begin(ctx context.Context, key string) (marked context.Cont
 	defer c.probe.Contain()
 	entry := &reconcileEntry{Controller: c.name, Primary: key, Kind: "reconcile", StartedAt: now(), Lookups: []lookupFacts{}, Writes: []write{}}
 	if primary := c.cached(key); primary != nil {
-		entry.UID, entry.ResourceVersion = uidOf(primary), primary.GetResourceVersion()
-		if deletionTimestampOf(primary) != "" {
-			entry.Kind = "cleanup"
-		}
+		// The run is recorded even if its primary cannot be read, or the key would show as queued for good.
+		survives(func() {
+			entry.UID, entry.ResourceVersion = uidOf(primary), primary.GetResourceVersion()
+			if deletionTimestampOf(primary) != "" {
+				entry.Kind = "cleanup"
+			}
+		})
 	}
 	c.update(key, func(s *primaryState) {
 		entry.Causes, entry.Dropped, entry.Attempt = s.causes, s.dropped, s.failures

@@ -120,7 +120,8 @@ func (s selector) selects(cache *source, key string) bool {
 		return true
 	}
 	o := cache.get(key)
-	return o != nil && s.matches(o.GetLabels())
+	var labels map[string]string
+	return o != nil && survives(func() { labels = o.GetLabels() }) && s.matches(labels)
 }
 
 func (s selector) matches(labels map[string]string) bool {

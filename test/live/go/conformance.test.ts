@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { eventually } from '../../bed/eventually';
 import { buildGo, GO_BUILD_TIMEOUT, GO_CAPABILITIES, startGoSample } from '../../bed/go';
-import { conformance, GROUP } from '../../conformance';
+import { conformance, describeFaults, GROUP } from '../../conformance';
+import { assertOnlyBodyIsLost } from '../../conformance/faults';
 
 describe('the Go probe on controller-runtime 0.25', () => {
   before(function () {
@@ -53,5 +54,20 @@ describe('the Go probe on controller-runtime 0.25', () => {
       assert.equal(lastError.frames?.[0]?.function, 'main.(*WidgetReconciler).Reconcile');
     });
     await eventually(() => assert.match(bench.subject.operator.output, /panic: asked to \[recovered\]/));
+  });
+
+  describe('faults', () => {
+    it('is not put out by a serializer that panics', () => assertOnlyBodyIsLost(bench, 'explosive'));
+
+    it('ends the record of a run whose error panics when it is unwrapped', async () => {
+      await bench.widget('awkward', { hostileError: true });
+      await bench.primary('awkward', ({ phase, lastError }) =>
+        assert.deepEqual([phase, lastError?.message], ['retrying', 'an awkward error']),
+      );
+      assert.doesNotMatch(bench.subject.operator.output, /planted-in-error/);
+      await bench.settled('awkward');
+    });
+
+    describeFaults(bench);
   });
 });

@@ -1,14 +1,12 @@
 import assert from 'node:assert/strict';
-import { eventually } from '../../bed/eventually';
 import { JOSDK_4, JOSDK_5 } from '../../bed/java';
-import { type Bench, conformance } from '../../conformance';
+import { type Bench, conformance, describeFaults } from '../../conformance';
 import { startSample } from '../../conformance/jvm';
 
 for (const josdk of [JOSDK_5, JOSDK_4]) {
   describe(`the Java probe on JOSDK ${josdk}`, () => {
     const bench = conformance(() => startSample(josdk));
     describe('what only JOSDK has', () => describeJosdk(bench, josdk));
-    // These come last, because the hostile Widget makes the probe lose facts.
     describe('faults', () => describeFaults(bench));
   });
 }
@@ -90,27 +88,5 @@ function describeJosdk(bench: Bench, josdk: string) {
       (event) => event.resourceVersion === resourceVersion,
     );
     assert.deepEqual([node, fate], ['config', 'ownWrite']);
-  });
-}
-
-function describeFaults(bench: Bench) {
-  it('gives the summary of an object that cannot be serialised, and the reason', async () => {
-    await bench.settled('opaque', { unserialisable: true });
-    const { summary, body, omitted } = await bench.client.read('object', {
-      source: bench.widgets,
-      key: bench.key('opaque'),
-    });
-    assert.deepEqual([summary?.name, body], ['opaque', undefined]);
-    assert.equal(omitted, "The operator's serializer failed on this object: java.lang.IllegalStateException");
-  });
-
-  it('counts a hook that throws, and the operator reconciles on', async () => {
-    await bench.widget('hostile');
-    await eventually(async () => assert.ok(await bench.api.get(bench.manifest('ServiceAccount', 'hostile'))));
-    assert.ok((await bench.client.read('history', { limit: 0 })).lost > 0);
-    await bench.settled('after-the-hostile');
-    assert.ok((await bench.names({ source: bench.widgets })).includes('hostile'));
-    await bench.primary('hostile', ({ cached }) => assert.ok(cached));
-    assert.doesNotMatch(bench.subject.operator.output, /planted-in-hook/);
   });
 }

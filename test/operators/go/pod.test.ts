@@ -12,32 +12,8 @@ describe('a Go operator in a pod, behind a fake kubelet', () => {
     this.timeout(GO_BUILD_TIMEOUT);
     const cluster = await sharedCluster();
     [sample, kubelet] = await Promise.all([startGoSample(), FakeKubelet.start(cluster)]);
-    const { api, namespace, announcement } = sample;
-    const labels = { app: 'widgets' };
-    await api.apply({
-      apiVersion: 'v1',
-      kind: 'Secret',
-      metadata: { namespace, name: 'probe' },
-      stringData: { token: announcement.token },
-    });
-    const env = [
-      { name: 'CACHEGLASS_ENABLE', value: '1' },
-      { name: 'CACHEGLASS_PORT', value: '7437' },
-      { name: 'CACHEGLASS_TOKEN', valueFrom: { secretKeyRef: { name: 'probe', key: 'token' } } },
-    ];
-    const deployment = await api.apply({
-      apiVersion: 'apps/v1',
-      kind: 'Deployment',
-      metadata: { namespace, name: 'widgets' },
-      spec: {
-        selector: { matchLabels: labels },
-        template: {
-          metadata: { labels },
-          spec: { containers: [{ name: 'manager', image: 'widgets', env }] },
-        },
-      },
-    });
-    await kubelet.runPod(deployment, 'widgets-0', { 7437: Number(new URL(announcement.url).port) });
+    const { namespace, announcement } = sample;
+    await kubelet.runProbed(namespace, 'widgets', announcement);
     flags = ['--kubeconfig', cluster.kubeconfig, '--operator-namespace', namespace];
   });
 

@@ -62,17 +62,6 @@ describe('the Go probe, around the life of an operator', () => {
     });
   }
 
-  it('stays off, and the operator works, when its port is taken', async () => {
-    const first = await start({});
-    const { operator } = await launchGoSample({
-      env: { CACHEGLASS_PORT: new URL(first.announcement.url).port },
-    });
-    operators.push(operator);
-    await eventually(() =>
-      assert.match(operator.output, /\[cacheglass\] the probe is off: listen [^]*Starting workers/),
-    );
-  });
-
   it('reports an API server that goes away, and that it is back', async () => {
     const cluster = await sharedCluster();
     const relay = await Relay.to(cluster.ports.api);

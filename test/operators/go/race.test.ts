@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { buildGo, GO_BUILD_TIMEOUT, GO_CAPABILITIES, startGoSample } from '../../bed/go';
 import { eventually } from '../../bed/eventually';
-import { Bench, conformance, GROUP } from '../../conformance';
+import { Bench, conformance, describeFaults, GROUP } from '../../conformance';
 
 for (const [version, oldest] of [
   ['0.21.0', true],
@@ -18,6 +18,7 @@ for (const [version, oldest] of [
     afterEach(() => assert.doesNotMatch(bench.subject.operator.output, /DATA RACE[^]*/));
 
     const bench = conformance(() => startGoSample({ program, env, group: GROUP }), GO_CAPABILITIES);
+    describe('faults', () => describeFaults(bench));
 
     it('is read while informers come and go and indexes are added late', async () => {
       const { api } = bench;

@@ -49,7 +49,10 @@ public final class Hooks {
   public static final Hook MAP = add(SECONDARY, "propagateEvent");
   public static final Hook EXTERNAL =
       add(
-          List.of(SOURCE + "ExternalResourceCachingEventSource"),
+          List.of(
+              SOURCE + "ExternalResourceCachingEventSource",
+              SOURCE + "inbound/SimpleInboundEventSource"),
+          "propagateEvent",
           "handleResources",
           "handleDelete",
           "handleRecentResourceCreate",

@@ -89,7 +89,7 @@ public final class Resources {
 
   public static Json typeOfSource(Object source) {
     Class<?> type = Reflect.optionalField(source, "resourceClass");
-    if (type == null) {
+    if (type == null || type == Void.class) {
       return typeOfClass(source.getClass());
     }
     Object definition = Reflect.optionalField(Reflect.optionalField(source, "client"), "rdc");

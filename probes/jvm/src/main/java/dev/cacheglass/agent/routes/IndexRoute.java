@@ -6,6 +6,7 @@ import dev.cacheglass.agent.http.Request;
 import dev.cacheglass.agent.josdk.Index;
 import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.josdk.Store;
+import dev.cacheglass.agent.redact.SecretValues;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.Unreadable;
@@ -14,6 +15,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -22,7 +24,7 @@ import java.util.stream.Collectors;
 final class IndexRoute {
   private IndexRoute() {}
 
-  static Json answer(Request request, SourceFacts source) {
+  static Json answer(Request request, SourceFacts source, SecretValues secrets) {
     String name = request.required("index");
     boolean byObject = "object".equals(request.choice("by", "value", "object"));
     boolean onlyMissing = request.flag("missing");
@@ -47,15 +49,18 @@ final class IndexRoute {
             : any -> false;
     Predicate<String> keyMissing = byObject ? objectMissing : valueMissing;
     Predicate<String> shown = onlyMissing ? wanted.and(keyMissing) : wanted;
+    // An indexer of Secrets may file them under their values.
+    boolean redacted = source.secret && index.kind.equals("custom");
+    Entries entries = redacted ? scrubbed(index, secrets) : index::forEach;
     if (byObject) {
-      invert(index, shown).forEach((object, values) -> page.offer(object, () -> values));
-    } else if (key != null && !key.isEmpty()) {
+      invert(entries, shown).forEach((object, values) -> page.offer(object, () -> values));
+    } else if (key != null && !key.isEmpty() && !redacted) {
       List<String> objects = index.get(source.controller.controller(), key);
       if (!objects.isEmpty() && shown.test(key)) {
         page.offer(key, () -> objects);
       }
     } else {
-      index.forEach(
+      entries.forEach(
           (value, objects) -> {
             if (shown.test(value)) {
               page.offer(value, objects);
@@ -68,9 +73,24 @@ final class IndexRoute {
                 .flag("missing", keyMissing.test(item.key)));
   }
 
-  private static Map<String, List<String>> invert(Index index, Predicate<String> wanted) {
-    Map<String, List<String>> byObject = new HashMap<>();
+  /** The values of an index, each with a way to read the keys of its objects. */
+  private interface Entries {
+    void forEach(BiConsumer<String, Supplier<List<String>>> each);
+  }
+
+  private static Entries scrubbed(Index index, SecretValues secrets) {
+    Map<String, List<String>> merged = new HashMap<>();
     index.forEach(
+        (value, objects) ->
+            merged
+                .computeIfAbsent(secrets.scrub(value), first -> new ArrayList<>())
+                .addAll(objects.get()));
+    return each -> merged.forEach((value, objects) -> each.accept(value, () -> objects));
+  }
+
+  private static Map<String, List<String>> invert(Entries entries, Predicate<String> wanted) {
+    Map<String, List<String>> byObject = new HashMap<>();
+    entries.forEach(
         (value, objects) -> {
           for (String object : objects.get()) {
             if (wanted.test(object)) {

@@ -3,6 +3,7 @@ package dev.cacheglass.agent.routes;
 import dev.cacheglass.agent.http.Refusal;
 import dev.cacheglass.agent.josdk.External;
 import dev.cacheglass.agent.josdk.Resources;
+import dev.cacheglass.agent.support.Unreadable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -109,7 +110,13 @@ final class LabelSelector {
       return true;
     }
     boolean labelled = object != null && !(object instanceof External);
-    Map<String, String> labels = labelled ? Resources.labels(Resources.metadata(object)) : Map.of();
+    Map<String, String> labels;
+    try {
+      labels = labelled ? Resources.labels(Resources.metadata(object)) : Map.of();
+    } catch (Unreadable e) {
+      // One broken object must not hide those that match.
+      return false;
+    }
     for (var requirement : requirements) {
       if (!requirement.test(labels)) {
         return false;

@@ -37,8 +37,7 @@ final class PrimaryRoutes {
           if (contains.test(key)
               && (phase == null || phase.equals(processing.phase(key)))
               && selector.matches(object)
-              && (!deleting
-                  || Reflect.call(Resources.metadata(object), "getDeletionTimestamp") != null)
+              && (!deleting || isDeleting(object))
               && (node == null && nodeState == null
                   || left(controller.primaries.get(key), node, nodeState))) {
             page.offer(key, object);
@@ -64,6 +63,14 @@ final class PrimaryRoutes {
           }
           return processing.addTo(primary, item.key);
         });
+  }
+
+  private static boolean isDeleting(Object primary) {
+    try {
+      return Reflect.call(Resources.metadata(primary), "getDeletionTimestamp") != null;
+    } catch (Unreadable e) {
+      return false;
+    }
   }
 
   private static boolean left(PrimaryFacts primary, String node, String state) {

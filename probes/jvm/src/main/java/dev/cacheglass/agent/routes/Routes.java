@@ -55,7 +55,7 @@ public final class Routes implements Endpoint.Service {
       case "/v1/object":
         return objects.object(request, source(request));
       case "/v1/index":
-        return IndexRoute.answer(request, source(request));
+        return IndexRoute.answer(request, source(request), facts.secrets);
       case "/v1/primaries":
         return PrimaryRoutes.primaries(request, controller(request));
       case "/v1/nodes":

@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { Reads } from '../../src/editor/explorer/reads';
+import { operatorRow } from '../../src/editor/explorer/rows/operator';
+import type { Row } from '../../src/editor/tree/row';
+import { Tree } from '../../src/editor/tree/tree';
+import type { Session } from '../../src/live';
+
+/** The editor's own rows of one session, without an editor. They are read again only when the session says so. */
+export class Sidebar {
+  private readonly tree: Tree;
+
+  constructor(readonly session: Session) {
+    const reader = new Reads(session);
+    this.tree = new Tree(
+      () => [operatorRow({ session, reader, filter: {}, findings: [], now: session.state.now })],
+      () => undefined,
+    );
+    session.onChange((change) => {
+      reader.forget(change);
+      void this.tree.refresh();
+    });
+  }
+
+  /** The rows under the operator's row and then these labels. With none, those of the operator's row. */
+  async rows(...labels: string[]): Promise<Row[]> {
+    let nodes = await this.tree.childrenOf((await this.tree.childrenOf())[0]);
+    for (const label of labels) {
+      const node = nodes.find(({ row }) => row.label === label);
+      assert.ok(
+        node,
+        `No "${label}" among: ${nodes.map(({ row }) => row.label || row.description).join(', ')}`,
+      );
+      nodes = await this.tree.childrenOf(node);
+    }
+    return nodes.map(({ row }) => row);
+  }
+
+  /** The description and the tooltip of the operator's row. */
+  async heading(): Promise<string> {
+    const { description, tooltip } = (await this.tree.childrenOf())[0]!.row;
+    return `${description}\n${tooltip}`;
+  }
+}
