@@ -1,0 +1,38 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import * as path from 'node:path';
+import { filesUnder } from '../../scripts/tools';
+import { isRuleId } from '../../src/model/rule-ids';
+import { packageFile } from '../../src/package-files';
+
+describe('docs/troubleshooting.md', () => {
+  const page = readFileSync(packageFile('docs', 'troubleshooting.md'), 'utf8');
+
+  it('leads to every rule that a log can show', () => {
+    const rules = readdirSync(packageFile('src', 'rules', 'log'))
+      .map((file) => path.parse(file).name)
+      .filter(isRuleId);
+    assert.ok(rules.length > 20);
+    assert.deepEqual(
+      rules.filter((rule) => !page.includes(`(rules/${rule}.md)`)),
+      [],
+    );
+  });
+
+  it('quotes only messages that the product gives', () => {
+    const product = ['src', 'probes/go', 'probes/jvm/src/main']
+      .flatMap((folder) => filesUnder(packageFile(folder)))
+      .map((file) => readFileSync(file, 'utf8'))
+      .join();
+    const firstCells = page
+      .split('## From Cacheglass itself')[1]!
+      .match(/^\|[^|]*/gm)!
+      .join();
+    const quoted = Array.from(firstCells.matchAll(/`([^`]+)`/g), ([, text]) => text!);
+    assert.ok(quoted.length > 20);
+    assert.deepEqual(
+      quoted.filter((text) => !product.includes(text)),
+      [],
+    );
+  });
+});
