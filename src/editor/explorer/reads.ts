@@ -2,12 +2,17 @@ import type { Change, Reader, Session } from '../../live/session';
 import type { Answer, Query, Route } from '../../protocol/routes';
 
 const UNUSED_MS = 10_000;
+/** Counting by namespace walks the whole cache, so with 50,000 objects it is done once a second. */
+const COUNT_REUSE_MS_PER_OBJECT = 0.02;
 
 interface Entry {
   route: Route;
   query: { source?: string; controller?: string };
   answer: Promise<unknown>;
   usedAt: number;
+  /** Until then it is used even if it is outdated. */
+  heldUntil: number;
+  outdated?: boolean;
 }
 
 /** Remembers answers until the operator says that they changed, so that redrawing the tree costs it nothing. */
@@ -19,8 +24,15 @@ export class Reads implements Reader {
   read<R extends Route>(route: R, query: Query<R>): Promise<Answer<R>> {
     const id = route + JSON.stringify(query);
     let entry = this.entries.get(id);
-    if (!entry) {
-      const made = (entry = { route, query, answer: this.session.read(route, query), usedAt: 0 });
+    if (!entry || (entry.outdated && Date.now() >= entry.heldUntil)) {
+      const answer = this.session.read(route, query);
+      const made = (entry = {
+        route,
+        query,
+        answer,
+        usedAt: 0,
+        heldUntil: Date.now() + this.holdMs(route, query),
+      });
       this.entries.set(id, made);
       made.answer.catch(() => this.entries.get(id) === made && this.entries.delete(id));
     }
@@ -33,13 +45,19 @@ export class Reads implements Reader {
     const primariesChanged = this.session.state.controllers.some(({ inputs }) =>
       inputs.some(({ role, source }) => role === 'primary' && sources.includes(source)),
     );
-    for (const [id, { route, query, usedAt }] of this.entries) {
-      const outdated =
-        all ||
+    for (const [id, entry] of this.entries) {
+      const { route, query, usedAt } = entry;
+      entry.outdated ||=
         (query.source !== undefined && sources.includes(query.source)) ||
         (query.controller !== undefined && controllers.includes(query.controller)) ||
         (primariesChanged && (route === 'index' || route === 'primaries'));
-      if (outdated || Date.now() - usedAt > UNUSED_MS) this.entries.delete(id);
+      if (all || Date.now() - usedAt > UNUSED_MS) this.entries.delete(id);
     }
+  }
+
+  private holdMs(route: Route, query: Entry['query']): number {
+    if (route !== 'namespaces') return 0;
+    const size = this.session.state.sources.find(({ id }) => id === query.source)?.size ?? 0;
+    return Math.floor(size * COUNT_REUSE_MS_PER_OBJECT);
   }
 }

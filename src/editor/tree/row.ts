@@ -30,6 +30,10 @@ export interface Row {
   children?: (pages: number) => Row[] | Promise<Row[]>;
 }
 
+export function tooltipOf({ tooltip, label, description }: Row): string {
+  return tooltip ?? [label, description].filter(Boolean).join('\n');
+}
+
 /** A dimmed line of text in place of rows. */
 export function note(text: string, tooltip = text): Row {
   return { id: `note:${text}`, label: '', description: text, tooltip };

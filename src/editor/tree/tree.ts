@@ -1,6 +1,6 @@
 import { messageOf } from '../../model/errors';
 import type { Place } from '../core/place';
-import { note, type Row } from './row';
+import { note, type Row, tooltipOf } from './row';
 
 /** A row over time. VS Code knows rows by identity, and hands them to commands. */
 export class TreeNode {
@@ -11,12 +11,17 @@ export class TreeNode {
   loading?: Promise<void>;
   /** A refresh was asked for while it was loading. */
   outdated = false;
+  appearance: string;
+  /** The tooltip that VS Code holds, if it has asked for one since it last drew the row. */
+  shownTooltip?: string;
 
   constructor(
     readonly id: string,
     public row: Row,
     readonly parent?: TreeNode,
-  ) {}
+  ) {
+    this.appearance = appearanceOf(row);
+  }
 
   get place(): Place | undefined {
     return this.row.place;
@@ -32,7 +37,7 @@ export class Tree {
 
   constructor(
     rows: NonNullable<Row['children']>,
-    private readonly onDifference: (node: TreeNode) => void,
+    private readonly onDifference: (node: TreeNode, part: 'row' | 'children') => void,
   ) {
     this.root = new TreeNode('', { id: '', label: '', children: rows });
   }
@@ -51,7 +56,7 @@ export class Tree {
     if (!node.open) return;
     node.outdated = node.loading !== undefined;
     if (node.outdated) return;
-    node.loading = this.load(node, this.onDifference);
+    node.loading = this.load(node, () => this.onDifference(node, 'children'));
     await node.loading;
     await this.continueFrom(node);
   }
@@ -74,7 +79,7 @@ export class Tree {
     await Promise.all(node.outdated ? [...children, this.refresh(node)] : children);
   }
 
-  private async load(node: TreeNode, report: (node: TreeNode) => void): Promise<void> {
+  private async load(node: TreeNode, report: () => void): Promise<void> {
     const rows = await rowsOf(node);
     node.loading = undefined;
     const before = node.children;
@@ -83,13 +88,14 @@ export class Tree {
     node.children = [...new Map(rows.map((row) => [row.id, row])).values()].map((row) => {
       const child = known.get(row.id);
       if (!child) return new TreeNode(`${node.id}/${JSON.stringify(row.id)}`, row, node);
-      const differs = appearance(child.row) !== appearance(row);
-      child.row = row;
-      if (differs) this.onDifference(child);
+      const { appearance } = child;
+      [child.row, child.appearance] = [row, appearanceOf(row)];
+      const staleTooltip = child.shownTooltip !== undefined && child.shownTooltip !== tooltipOf(row);
+      if (child.appearance !== appearance || staleTooltip) this.onDifference(child, 'row');
       return child;
     });
     if (before.length !== node.children.length || before.some((child, at) => child !== node.children[at]))
-      report(node);
+      report();
   }
 }
 
@@ -101,6 +107,12 @@ async function rowsOf({ row, pages }: TreeNode): Promise<Row[]> {
   }
 }
 
-function appearance(row: Row): string {
-  return JSON.stringify({ ...row, expanded: undefined, children: row.children !== undefined });
+/** Tooltips hold times and sizes that never stand still, so they are given only when the pointer asks. */
+function appearanceOf(row: Row): string {
+  return JSON.stringify({
+    ...row,
+    expanded: undefined,
+    tooltip: undefined,
+    children: row.children !== undefined,
+  });
 }

@@ -1,19 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { Throttle } from '../core/throttle';
 import { objectUri } from '../documents/uri';
 import { badgeUri } from './badges';
-import type { Row } from './row';
+import { Pacer, QUIET_MS } from './pacer';
+import { type Row, tooltipOf } from './row';
 import { Tree, type TreeNode } from './tree';
 
-/**
- * VS Code holds back a tree's change events until 200 ms pass without one, with no maximum wait. Firing more often
- * than that would freeze the view for as long as an operator is busy.
- */
-const QUIET_MS = 205;
-/** Lets a burst of changes, or of answers, be handled together. Probes have already gathered theirs. */
-const GATHER_MS = 10;
 const REVEAL_ATTEMPTS = 4;
+/**
+ * To redraw an open row, VS Code forgets all rows below it and asks for them again, level by level. Until it has, a
+ * click on one of them reaches no extension. So the counts on open headings move less often than other rows do.
+ */
+const HEADING_GAP_MS = 1000;
 
 /** Shows a `Tree` in the sidebar, and refreshes it only while it can be seen. */
 export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
@@ -21,18 +19,20 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
   readonly view: vscode.TreeView<TreeNode>;
   private readonly changed = new vscode.EventEmitter<TreeNode[] | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
-  private readonly different = new Set<TreeNode>();
-  private readonly throttle = new Throttle(() => {
-    if (this.view.visible) void this.tree.refresh();
-  }, GATHER_MS);
-  private announcement: NodeJS.Timeout | undefined;
-  private announcedAt = 0;
+  private readonly pacer = new Pacer<TreeNode>(
+    async () => (this.view.visible ? this.tree.refresh() : undefined),
+    (nodes) => this.changed.fire(nodes.includes(this.tree.root) ? undefined : nodes),
+  );
+  private readonly heldRows = new Set<TreeNode>();
+  private holding: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly id: string,
     rows: NonNullable<Row['children']>,
   ) {
-    this.tree = new Tree(rows, (node) => this.announce(node));
+    this.tree = new Tree(rows, (node, part) =>
+      part === 'row' && isOpenHeading(node) ? this.hold(node) : this.pacer.add(node),
+    );
     this.view = vscode.window.createTreeView(id, { treeDataProvider: this, showCollapseAll: true });
     this.view.onDidChangeVisibility(() => this.refresh());
     this.view.onDidCollapseElement(({ element }) => (element.open = false));
@@ -44,7 +44,7 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
   }
 
   refresh(): void {
-    this.throttle.request();
+    this.pacer.request();
   }
 
   /** Shows the deepest row on this path of row ids, or at least the view. */
@@ -71,13 +71,13 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
-    const { label, description, tooltip, icon, badge, words, children, expanded } = node.row;
+    node.shownTooltip = undefined;
+    const { label, description, icon, badge, words, children, expanded } = node.row;
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     return {
       id: node.id,
       label,
       description,
-      tooltip: tooltip ?? [label, description].filter(Boolean).join('\n'),
       accessibilityInformation: { label: [label, description].filter(Boolean).join(', ') },
       iconPath:
         icon && new vscode.ThemeIcon(icon.name, icon.color ? new vscode.ThemeColor(icon.color) : undefined),
@@ -88,24 +88,32 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
     };
   }
 
-  dispose(): void {
-    clearTimeout(this.announcement);
-    for (const each of [this.throttle, this.view, this.changed]) each.dispose();
+  resolveTreeItem(item: vscode.TreeItem, node: TreeNode): vscode.TreeItem {
+    node.shownTooltip = tooltipOf(node.row);
+    return { ...item, tooltip: node.shownTooltip };
   }
 
-  private announce(node: TreeNode): void {
-    this.different.add(node);
-    this.announcement ??= setTimeout(
-      () => {
-        const nodes = [...this.different];
-        this.different.clear();
-        this.announcement = undefined;
-        this.announcedAt = Date.now();
-        this.changed.fire(nodes.includes(this.tree.root) ? undefined : nodes);
-      },
-      Math.max(GATHER_MS, this.announcedAt + QUIET_MS - Date.now()),
-    );
+  dispose(): void {
+    clearTimeout(this.holding);
+    for (const each of [this.pacer, this.view, this.changed]) each.dispose();
   }
+
+  private hold(node: TreeNode): void {
+    if (this.holding) this.heldRows.add(node);
+    else this.release([node]);
+  }
+
+  private release(nodes: TreeNode[]): void {
+    this.heldRows.clear();
+    for (const node of nodes) this.pacer.add(node);
+    this.holding =
+      nodes.length > 0 ? setTimeout(() => this.release([...this.heldRows]), HEADING_GAP_MS) : undefined;
+  }
+}
+
+/** The row of an object or a primary is news in itself, and has few rows below it. */
+function isOpenHeading({ open, children, place }: TreeNode): boolean {
+  return open && children.length > 0 && place?.key === undefined;
 }
 
 function commandOf({ row: { action, place, label }, parent }: TreeNode): vscode.Command | undefined {

@@ -1,5 +1,6 @@
 // A fake operator gives the states that the example cannot: cleanup, polling, parts that are unavailable, and Go.
 import assert from 'node:assert/strict';
+import { mock } from 'node:test';
 import { Reads } from '../../../src/editor/explorer/reads';
 import { operatorRow } from '../../../src/editor/explorer/rows/operator';
 import type { Row } from '../../../src/editor/tree/row';
@@ -206,5 +207,32 @@ describe("The sidebar's reads", () => {
     assert.deepEqual(await askedAfter('Secret'), []);
     assert.deepEqual(await askedAfter('Workload'), ['index Role']);
     assert.deepEqual(await askedAfter('Role'), ['objects Role', 'index Role']);
+  });
+
+  it('count a large cache by namespace once a second, and a small one at every change', async () => {
+    const sources = [
+      { id: 'large', size: 50_000 },
+      { id: 'small', size: 40 },
+    ];
+    const asked: string[] = [];
+    const reads = new Reads({
+      state: { controllers: [], sources },
+      read: async (_route, query) => asked.push(query.source),
+    } as never);
+    const askedAfter = async (milliseconds: number, ...changed: string[]) => {
+      reads.forget({ all: false, sources: changed, controllers: [], history: true });
+      mock.timers.tick(milliseconds);
+      for (const { id } of sources) await reads.read('namespaces', { source: id });
+      return asked.splice(0);
+    };
+    mock.timers.enable({ apis: ['Date'] });
+    try {
+      assert.deepEqual(await askedAfter(0), ['large', 'small']);
+      assert.deepEqual(await askedAfter(200, 'large', 'small'), ['small']);
+      assert.deepEqual(await askedAfter(800), ['large']);
+      assert.deepEqual(await askedAfter(2000), []);
+    } finally {
+      mock.timers.reset();
+    }
   });
 });

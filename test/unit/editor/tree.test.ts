@@ -64,6 +64,20 @@ describe('A live tree', () => {
     assert.ok(!reads.includes('closed'));
   });
 
+  it('reports a new tooltip only for a row whose tooltip VS Code holds', async () => {
+    let tooltip = 'first';
+    const reported: string[] = [];
+    const tree = new Tree(
+      () => ['hovered', 'other'].map((id) => ({ id, label: id, tooltip })),
+      (node) => reported.push(node.row.id),
+    );
+    (await tree.childrenOf())[0].shownTooltip = tooltip;
+    await tree.refresh();
+    tooltip = 'second';
+    await tree.refresh();
+    assert.deepEqual(reported, ['hovered']);
+  });
+
   it('goes on beside a branch that hangs, and catches that one up afterwards', async () => {
     let [value, gate] = [1, Promise.resolve()];
     const branch = (id: string, wait: () => unknown): Row => ({
