@@ -26,6 +26,17 @@ const leaveOutLazyLibraries: esbuild.Plugin = {
   },
 };
 
+/** Each `import * as vscode` would copy the whole API as the extension activates, so they share one copy. */
+const importEditorOnce: esbuild.Plugin = {
+  name: 'import-editor-once',
+  setup(build) {
+    build.onResolve({ filter: /^vscode$/ }, ({ namespace }) =>
+      namespace === 'editor' ? undefined : { path: 'vscode', namespace: 'editor' },
+    );
+    build.onLoad({ filter: /^/, namespace: 'editor' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 /** The Kubernetes client does not declare that its modules only define things, so all 5 MB would be kept. */
 const shakeKubernetesClient: esbuild.Plugin = {
   name: 'shake-kubernetes-client',
@@ -66,9 +77,13 @@ async function main(): Promise<void> {
     esbuild.build({
       ...forNode,
       entryPoints: { extension: 'src/extension.ts', server: 'src/server/main.ts', cli: 'src/cli/main.ts' },
-      // Its ES module declares a require of its own, which hides the real one in a CommonJS bundle.
-      alias: { 'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs' },
-      plugins: [leaveOutLazyLibraries],
+      alias: {
+        // Its ES module declares a require of its own, which hides the real one in a CommonJS bundle.
+        'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs',
+        // The same code as ES modules, so that the extension, which only writes YAML, gets no parser.
+        yaml: './node_modules/yaml/browser/index.js',
+      },
+      plugins: [leaveOutLazyLibraries, importEditorOnce],
     }),
     ...lazyLibraries.map(({ module, file, names }) =>
       esbuild.build({

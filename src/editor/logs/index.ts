@@ -1,10 +1,12 @@
 import * as path from 'node:path';
 import * as vscode from 'vscode';
-import { caveatsOf, diagnoseLog, type LogDiagnosis } from '../../rules/log';
+import type { LogDiagnosis } from '../../rules/log';
 import type { Host } from '../core/host';
 import { count, inert } from '../core/text';
 import { diagnosticOf } from './diagnostics';
 import { chooseInput, clipboardInput, fileInput, type LogInput, selectionInput } from './input';
+
+const logRules = () => import('../../rules/log');
 
 export function register(host: Host): void {
   const collection = host.own(vscode.languages.createDiagnosticCollection('cacheglass-logs'));
@@ -23,7 +25,7 @@ export function register(host: Host): void {
     );
     collection.set(uri, diagnostics);
     const [first] = diagnostics;
-    const caveats = caveatsOf(diagnosis);
+    const caveats = (await logRules()).caveatsOf(diagnosis);
     if (!first) caveats.unshift(`Cacheglass found no fault that it knows in ${path.basename(uri.path)}.`);
     if (caveats.length) void vscode.window.showInformationMessage(inert(caveats.join(' ')));
     if (!first) return;
@@ -55,14 +57,14 @@ function readWithProgress({ uri, pieces }: LogInput): Thenable<LogDiagnosis> {
   const location = Array.isArray(pieces)
     ? vscode.ProgressLocation.Window
     : vscode.ProgressLocation.Notification;
-  return vscode.window.withProgress({ location, title, cancellable: true }, (_progress, token) => {
+  return vscode.window.withProgress({ location, title, cancellable: true }, async (_progress, token) => {
     async function* untilCancelled(): AsyncGenerator<Uint8Array | string> {
       for await (const piece of pieces) {
         if (token.isCancellationRequested) throw new vscode.CancellationError();
         yield piece;
       }
     }
-    return diagnoseLog(untilCancelled(), uri.fsPath);
+    return (await logRules()).diagnoseLog(untilCancelled(), uri.fsPath);
   });
 }
 
