@@ -18,6 +18,8 @@ export type ClusterLink =
  * pod and a laptop reach one server by different ones; a cached object with the same uid on the server does.
  */
 export async function connectCluster(reader: Reader, options: KubeOptions = {}): Promise<ClusterLink> {
+  // The cluster has moved on since a recording was made, so it is never compared with one.
+  if (reader.recordedFindings) return { reason: 'A recording holds no cluster.' };
   try {
     const cluster = new ClusterAccess(await loadKubeConfig(options));
     const state = await reader.read('state', {});

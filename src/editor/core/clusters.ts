@@ -23,10 +23,7 @@ export class Clusters {
 
   /** Reads the kubeconfig anew. */
   connect(session: Session): Promise<ClusterLink> {
-    const link =
-      session.status.kind === 'recording'
-        ? Promise.resolve({ reason: 'A recording holds no cluster.' })
-        : connectCluster(session, kubeOptions());
+    const link = connectCluster(session, kubeOptions());
     this.links.set(session, { circumstances: circumstancesOf(session), link });
     return link;
   }
