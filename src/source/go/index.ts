@@ -1,22 +1,29 @@
 import type { Wiring } from '../../model/wiring';
 import { combineWirings } from '../../model/wiring-combine';
 import type { Files, Frontend } from '../frontend';
-import { moduleWiring } from './module-wiring';
+import { type ModuleWiring, moduleWiring } from './module-wiring';
 import { type GoModule, Project } from './project/project';
 import { createGoParser } from './project/syntax';
+import { readPermissions } from './runtime/permissions';
 
 const relevantFile = /\.(go|ya?ml|tpl)$|\bgo\.mod$/;
 
 export async function createGoFrontend(files: Files): Promise<Frontend> {
   const project = new Project(files, await createGoParser());
+  // A module is a new object whenever files come or go, which ends what was kept for it.
+  const evaluated = new WeakMap<GoModule, ModuleWiring | undefined>();
   let wiring: Wiring | undefined;
+  const wiringOf = (module: GoModule): Partial<Wiring> => {
+    if (!evaluated.has(module)) evaluated.set(module, read(project, module));
+    const { informers, ...rest } = evaluated.get(module) ?? {};
+    const rbac = informers?.length ? readPermissions(project, module) : undefined;
+    return { ...rest, permissions: rbac && informers && [{ ...rbac, informers }] };
+  };
   return {
-    wiring: () =>
-      (wiring ??= combineWirings(
-        project.modules.filter(usesKubernetes).flatMap((module) => read(project, module)),
-      )),
+    wiring: () => (wiring ??= combineWirings(project.modules.filter(usesKubernetes).map(wiringOf))),
     changed(file) {
       if (!relevantFile.test(file) || file.endsWith('_test.go')) return;
+      for (const module of project.modulesReaching(file)) evaluated.delete(module);
       project.changed(file);
       wiring = undefined;
     },
@@ -30,12 +37,12 @@ function usesKubernetes({ requirements }: GoModule): boolean {
   );
 }
 
-function read(project: Project, module: GoModule): Partial<Wiring>[] {
+function read(project: Project, module: GoModule): ModuleWiring | undefined {
   try {
-    return [moduleWiring(project, module)];
+    return moduleWiring(project, module);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     project.files.skip(module.file, 'Code in this module nests too deeply to be checked.');
-    return [];
+    return undefined;
   }
 }

@@ -5,14 +5,15 @@ import { evaluateModule } from './evaluate-module';
 import { indexTables, indexUses } from './index-names';
 import type { GoModule, Project } from './project/project';
 import { readClientGo } from './runtime/client-go';
-import { readPermissions } from './runtime/permissions';
 import type { Runtime } from './runtime/runtime';
 
-export function moduleWiring(project: Project, module: GoModule): Partial<Wiring> {
+/** All that depends on Go code alone. Permissions also come from YAML, which changes without it. */
+export type ModuleWiring = Partial<Wiring> & Pick<Permissions, 'informers'>;
+
+export function moduleWiring(project: Project, module: GoModule): ModuleWiring {
   const runtime = evaluateModule(project, module);
   const { drafts } = runtime.controllers;
   const client = readClientGo(module);
-  const rbac = drafts.length > 0 ? readPermissions(project, module) : undefined;
   return {
     controllers: drafts.map((draft) => describeController(draft, runtime.ownerCalls, module)),
     selectors: distinct(runtime.selectors.uses),
@@ -23,7 +24,7 @@ export function moduleWiring(project: Project, module: GoModule): Partial<Wiring
     reads: distinct(runtime.reads),
     cacheSelectors: [...runtime.managers.values()].flatMap((manager) => manager.cacheSelectors()),
     assertions: distinct(runtime.callbacks.assertions),
-    permissions: rbac && [{ ...rbac, informers: informersOf(runtime) }],
+    informers: drafts.length > 0 ? informersOf(runtime) : [],
     clients: client && [client],
   };
 }

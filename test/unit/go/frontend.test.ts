@@ -3,6 +3,8 @@ import { cpSync } from 'node:fs';
 import * as path from 'node:path';
 import fc from 'fast-check';
 import { changeSource, PROBE_FOLDER } from '../../../src/editor/go/changes';
+import { runningControllers } from '../../../src/editor/language/running-wiring';
+import { wiringRows } from '../../../src/editor/wiring/rows';
 import { packageFile } from '../../../src/package-files';
 import { locate } from '../../../src/model/wiring-locate';
 import { checkWiring } from '../../../src/rules/source';
@@ -121,6 +123,100 @@ describe('the Go front end', () => {
       ['unknown-index'],
     );
     assert.deepEqual(edit('internal/names/names.go', names('spec.nodeName')), []);
+  });
+
+  it('says the same after any edits as when it starts afresh', async () => {
+    const names = (field: string) => goFile('names', `const Node = "${field}"`);
+    const role = (resource: string) =>
+      `- apiGroups: [""]\n  resources: [${resource}]\n  verbs: [list, watch]`;
+    const main = (reconcile: string) =>
+      goProject({
+        top: '// +kubebuilder:rbac:groups=example.test,resources=widgets,verbs=list;watch',
+        main: index('corev1.Pod', 'names.Node'),
+        reconcile,
+      })['main.go'];
+    // The constant is in a module of its own, so that an edit has to reach the module that imports it.
+    const versions: Record<string, (string | undefined)[]> = {
+      'main.go': [main(podsByNode), main('')],
+      'internal/names/go.mod': ['module example.test/op/internal/names', 'module example.test/other'],
+      'internal/names/names.go': [names('spec.nodeName'), names('node'), 'package names'],
+      'internal/names/more.go': [undefined, names('host')],
+      'chart/role.yaml': [role('pods'), role('secrets')],
+    };
+    const first = Object.entries(versions).filter(([, [text]]) => text !== undefined);
+    const root = writeTree({
+      ...goProject({}),
+      ...Object.fromEntries(first.map(([name, [text]]) => [name, text!])),
+    });
+    const workspace = new Workspace([root]);
+    const frontend = await createGoFrontend(workspace);
+    const edit = fc.constantFrom(
+      ...Object.entries(versions).flatMap(([name, texts]) => texts.map((text) => ({ name, text }))),
+    );
+    const outcomes = new Set<string>();
+    for (const { name, text } of fc.sample(edit, { seed: 1, numRuns: 80 })) {
+      workspace.setOverlay(path.join(root, name), text);
+      frontend.changed(path.join(root, name));
+      const fresh = await createGoFrontend(workspace);
+      assert.deepEqual(frontend.wiring(), fresh.wiring(), `after an edit of ${name}`);
+      outcomes.add(
+        checkWiring(fresh.wiring())
+          .map(({ rule }) => rule)
+          .join(),
+      );
+      fresh.dispose();
+    }
+    assert.ok(outcomes.size >= 3, [...outcomes].join('; '));
+  });
+
+  it('does not evaluate a module again for an edit of YAML or of another module', async () => {
+    const other = {
+      'tools/go.mod': 'module example.test/tools',
+      'tools/main.go': 'package main',
+      'a.yaml': '',
+    };
+    const { frontend, edit } = await open(goProject({ ...healthy, files: other }));
+    const [before] = frontend.wiring().controllers;
+    edit('tools/main.go', 'package main\nfunc main() {}');
+    edit('a.yaml', 'a: b');
+    assert.equal(frontend.wiring().controllers[0], before);
+  });
+
+  it('shows a controller in the wiring view, and pairs it with the one that runs', async () => {
+    const watches = `${healthy.watches}.Watches(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(nil))`;
+    const wiring = (await open(goProject({ ...healthy, watches }))).frontend.wiring();
+    const outline = async (rows, indent = '') =>
+      (
+        await Promise.all(
+          rows.map(async ({ label, description, children }) => [
+            `${indent}${label} ${description ?? ''}`.trimEnd(),
+            ...(await outline((await children?.()) ?? [], `${indent}  `)),
+          ]),
+        )
+      ).flat();
+    assert.deepEqual(await outline(wiringRows(wiring)), [
+      'widget Widget',
+      '  Event sources',
+      '    Widget primary',
+      '    ConfigMap',
+      '      Mapper owner references · controller only',
+      '    ConfigMap',
+      '      Mapper custom',
+      '    Pod cached for reads',
+    ]);
+    const inputs = [
+      { role: 'primary', source: 'Widget' },
+      { role: 'secondary', source: 'ConfigMap' },
+    ];
+    const sources = inputs.map(({ source }) => ({ id: source, type: { kind: source } }));
+    const [running] = runningControllers(wiring, {
+      controllers: [{ name: 'widget', inputs }],
+      sources,
+    } as never);
+    assert.deepEqual(
+      running.sources.map(({ location }) => textAt(location)),
+      ['Reconciler', '&corev1.ConfigMap{}'],
+    );
   });
 
   it('locates what a running operator names', async () => {

@@ -35,12 +35,17 @@ export function evaluateCall(m: Machine, node: Syntax, scope: Scope): Value | un
 }
 
 function argumentsOf(m: Machine, nodes: Syntax[], scope: Scope): Value[] {
-  return nodes.flatMap((node) => {
+  const args: Value[] = [];
+  for (const node of nodes) {
     const value = evaluateMany(m, node, scope) ?? m.heap.unknown();
     if (value.kind === 'tuple')
-      return nodes.length === 1 && node.type === 'call_expression' ? value.items : value.items.slice(0, 1);
-    return node.type === 'variadic_argument' ? spread(m, value) : [value];
-  });
+      args.push(
+        ...(nodes.length === 1 && node.type === 'call_expression' ? value.items : value.items.slice(0, 1)),
+      );
+    else if (node.type === 'variadic_argument') args.push(...spread(m, value));
+    else args.push(value);
+  }
+  return args;
 }
 
 /** Items that may be absent are followed by an unknown one, so that nobody takes the list for exact. */
@@ -156,9 +161,9 @@ export function zeroOf(m: Machine, type: Syntax | undefined): Value {
 
 function unionOfResults(m: Machine, results: Value[][]): Value {
   const width = Math.max(1, ...results.map(({ length }) => length));
-  const items = Array.from({ length: width }, (_, at) =>
-    m.heap.union(results.map((values) => values[at] ?? m.heap.unknown())),
-  );
+  const items: Value[] = [];
+  for (let at = 0; at < width; at++)
+    items.push(m.heap.union(results.map((values) => values[at] ?? m.heap.unknown())));
   return width === 1 ? items[0]! : { kind: 'tuple', items };
 }
 
@@ -168,13 +173,26 @@ function resultTypes(m: Machine, node: Syntax): (GoType | undefined)[] {
   return parametersOf(result).map(({ type }) => m.types.resolve(type));
 }
 
-function parametersOf(list: Syntax | undefined): { name?: string; type?: Syntax; variadic: boolean }[] {
+interface Parameter {
+  name?: string;
+  type?: Syntax;
+  variadic: boolean;
+}
+
+const parameterLists = new WeakMap<Syntax, Parameter[]>();
+
+function parametersOf(list: Syntax | undefined): Parameter[] {
   if (list?.type !== 'parameter_list') return [];
-  return list.children.flatMap((declaration) => {
-    const names: (string | undefined)[] = declaration.fields('name').map(({ text }) => text);
-    const [type, variadic] = [declaration.field('type'), declaration.type.startsWith('variadic')];
-    return (names.length > 0 ? names : [undefined]).map((name) => ({ name, type, variadic }));
-  });
+  let parameters = parameterLists.get(list);
+  if (!parameters) {
+    parameters = list.children.flatMap((declaration) => {
+      const names: (string | undefined)[] = declaration.fields('name').map(({ text }) => text);
+      const [type, variadic] = [declaration.field('type'), declaration.type.startsWith('variadic')];
+      return (names.length > 0 ? names : [undefined]).map((name) => ({ name, type, variadic }));
+    });
+    parameterLists.set(list, parameters);
+  }
+  return parameters;
 }
 
 function bind(m: Machine, list: Syntax | undefined, args: Value[], scope: Scope): void {

@@ -67,7 +67,9 @@ export class Heap {
     this.journals.push(journal);
     try {
       run();
-      return new Map([...journal.before.keys()].map((cell) => [cell, cell.value]));
+      const writes: Writes = new Map();
+      for (const cell of journal.before.keys()) writes.set(cell, cell.value);
+      return writes;
     } finally {
       this.journals.pop();
       for (const [cell, value] of journal.before) cell.value = value;
@@ -76,14 +78,18 @@ export class Heap {
 
   /** Makes each cell hold what any one of the branches left in it. */
   join(branches: Writes[]): void {
-    for (const cell of new Set(branches.flatMap((writes) => [...writes.keys()])))
+    const cells = new Set<Cell>();
+    for (const writes of branches) for (const cell of writes.keys()) cells.add(cell);
+    for (const cell of cells)
       this.write(cell, this.union(branches.map((writes) => writes.get(cell) ?? cell.value)));
   }
 
   union(values: Value[]): Value {
+    if (values.length === 1) return values[0]!;
     const options: Value[] = [];
-    for (const value of values.flatMap(optionsOf))
-      if (!options.some((each) => same(each, value))) options.push(value);
+    for (const value of values)
+      for (const option of optionsOf(value))
+        if (!options.some((each) => same(each, option))) options.push(option);
     if (options.length === 1) return options[0]!;
     const lists = options.filter((option) => option.kind === 'list');
     if (lists.length > 0 && options.every((option) => option.kind === 'list' || isZero(option)))
@@ -124,7 +130,7 @@ export class Heap {
   /** Clients, managers and functions stay what they are: nothing swaps them behind an operator's back. */
   private forgetCell(cell: Cell, seen: Set<Value>): void {
     this.forget(cell.value, seen);
-    if (optionsOf(cell.value).some(({ kind }) => !['struct', 'term', 'closure'].includes(kind)))
+    if (optionsOf(cell.value).some(({ kind }) => kind !== 'struct' && kind !== 'term' && kind !== 'closure'))
       this.write(cell, this.unknown(undefined, cell.born));
   }
 

@@ -1,4 +1,4 @@
-import type { Project } from '../project/project';
+import type { GoPackage, Project } from '../project/project';
 import type { Syntax } from '../project/syntax';
 import { type GoType, Types } from '../project/types';
 import { Heap, type Writes } from './heap';
@@ -43,7 +43,7 @@ export class Machine {
   readonly types: Types;
   readonly heap = new Heap((value) => this.library.lost(value));
   readonly frames: Frame[] = [];
-  readonly globals = new Map<string, Value>();
+  readonly globals = new Map<GoPackage, Map<string, Value>>();
   /** How often each function has been run. */
   readonly runs = new Map<Syntax, number>();
   /** Function values that were made, and may be called by code that cannot be seen. */

@@ -21,24 +21,21 @@ function libraryEmbedding(m: Machine, { type, fields }: Struct, name: string): G
 
 /** The cells that `holder.name` may be. */
 export function fieldCells(m: Machine, holder: Value, name: string): Cell[] {
-  return optionsOf(present(holder)).flatMap((struct) => {
-    if (struct.kind === 'reference') return fieldCells(m, struct.cell.value, name);
-    if (struct.kind !== 'struct') return [];
-    const [through] = m.types.pathTo(struct.type, name) ?? [];
-    if (through !== undefined) return fieldCells(m, readField(m, struct, through), name);
-    const declared = m.types.fields(struct.type)?.find((field) => field.name === name);
-    const embedded = declared ? undefined : libraryEmbedding(m, struct, name);
-    if (embedded) return fieldCells(m, m.heap.slot(struct, simpleName(embedded), embedded).value, name);
-    return [m.heap.slot(struct, name, declared?.type, declared?.pointer)];
-  });
+  const value = present(holder);
+  if (value.kind === 'either') return value.options.flatMap((option) => fieldCells(m, option, name));
+  if (value.kind === 'reference') return fieldCells(m, value.cell.value, name);
+  if (value.kind !== 'struct') return [];
+  const { through, field } = m.types.member(value.type, name);
+  if (through !== undefined) return fieldCells(m, readField(m, value, through), name);
+  const embedded = field ? undefined : libraryEmbedding(m, value, name);
+  if (embedded) return fieldCells(m, m.heap.slot(value, simpleName(embedded), embedded).value, name);
+  return [m.heap.slot(value, name, field?.type, field?.pointer)];
 }
 
-export function readField(m: Machine, holder: Value, ...path: string[]): Value {
-  return path.reduce((value, name) => {
-    const cells = fieldCells(m, value, name);
-    const partly = optionsOf(value).some(({ kind }) => kind === 'term');
-    return m.heap.union([...cells.map((cell) => cell.value), ...(partly ? [m.heap.unknown()] : [])]);
-  }, holder);
+export function readField(m: Machine, holder: Value, name: string): Value {
+  const values = fieldCells(m, holder, name).map((cell) => cell.value);
+  if (optionsOf(holder).some(({ kind }) => kind === 'term')) values.push(m.heap.unknown());
+  return m.heap.union(values);
 }
 
 /** Like `readField`, but undefined when anything on the way may have been changed out of sight. */
@@ -83,14 +80,13 @@ export function readMember(m: Machine, holder: Value, name: string): Value {
 
 export function boundMethod(m: Machine, receiver: Value, name: string): Value | undefined {
   if (receiver.kind !== 'struct') return undefined;
-  const node = m.types.method(receiver.type, name);
+  const { method: node, through } = m.types.member(receiver.type, name);
   if (node) return { kind: 'closure', node, receiver };
-  const [through] = m.types.pathTo(receiver.type, name) ?? [];
   if (through !== undefined) return boundMethod(m, present(readField(m, receiver, through)), name);
   // An embedded interface gets its methods from the value that it holds.
   for (const field of m.types.fields(receiver.type) ?? []) {
     const held = field.embedded && receiver.fields.get(field.name)?.value;
-    const inner = held && held.kind === 'struct' && m.types.method(held.type, name);
+    const inner = held && held.kind === 'struct' && m.types.member(held.type, name).method;
     if (inner) return { kind: 'closure', node: inner, receiver: held };
   }
   return undefined;

@@ -62,19 +62,19 @@ export function readImported(m: Machine, imported: string, name: string, node: S
 }
 
 function readGlobal(m: Machine, within: GoPackage, name: string): Value | undefined {
-  const key = globalKey(within, name);
-  const known = m.globals.get(key);
+  const globals = globalsOf(m, within);
+  const known = globals.get(name);
   // Each use gets its own copy of a map or struct, so that what one function adds does not show in all the others.
   if (known) return m.heap.copy(known);
   const node = m.project.declaration(within, name);
   if (node?.type === 'function_declaration') return { kind: 'closure', node };
   if (node?.type !== 'const_spec' && node?.type !== 'var_spec') return undefined;
   const unknown = m.heap.unknown(m.types.resolve(node.field('type')));
-  m.globals.set(key, unknown);
+  globals.set(name, unknown);
   const initial = node.field('value')?.children[node.fields('name').findIndex(({ text }) => text === name)];
   if (initial && (node.type === 'const_spec' || countWrites(m, within, name, node) === 0))
-    m.globals.set(key, evaluate(m, initial, new Scope()));
-  return m.heap.copy(m.globals.get(key)!);
+    globals.set(name, evaluate(m, initial, new Scope()));
+  return m.heap.copy(globals.get(name)!);
 }
 
 /** A variable that one statement fills with a client or the like holds that from then on. */
@@ -82,11 +82,13 @@ export function writeGlobal(m: Machine, target: Syntax, value: Value): void {
   const within = m.project.packageOf(target.file);
   const spec = value.kind === 'term' ? m.project.declaration(within, target.text) : undefined;
   if (spec?.type === 'var_spec' && !spec.field('value') && countWrites(m, within, target.text, spec) === 1)
-    m.globals.set(globalKey(within, target.text), value);
+    globalsOf(m, within).set(target.text, value);
 }
 
-function globalKey(within: GoPackage, name: string): string {
-  return `${within.files[0]} ${name}`;
+function globalsOf(m: Machine, within: GoPackage): Map<string, Value> {
+  let globals = m.globals.get(within);
+  if (!globals) m.globals.set(within, (globals = new Map<string, Value>()));
+  return globals;
 }
 
 /** The places, other than its declaration, that may write the variable. A local of the same name counts too. */

@@ -8,6 +8,8 @@ export interface GoModule extends GoMod {
   folder: string;
   /** Without tests, and without what the Go tool ignores. */
   files: string[];
+  /** The modules that `Project.packageAt` has led into this one so far. */
+  importers: Set<GoModule>;
 }
 
 export interface GoPackage {
@@ -49,11 +51,23 @@ export class Project {
   changed(file: string): void {
     this.entries.get(file)?.parsed?.dispose();
     this.entries.delete(file);
-    this.layout = undefined;
+    const within = this.layout?.byFile.get(file);
+    // An edit leaves the packages as they are. Only a file that comes or goes, or a go.mod, changes them.
+    if (within && this.files.withSuffix('.go').includes(file)) within.lookedUp.clear();
+    else if (/\.go$|\bgo\.mod$/.test(file)) this.layout = undefined;
+  }
+
+  /** The module of a Go file, and those whose code has led into that one, directly or not. */
+  modulesReaching(file: string): Set<GoModule> {
+    const own = this.layout?.byFile.get(file)?.module;
+    const reaching = new Set(own && [own]);
+    for (const module of reaching) for (const importer of module.importers) reaching.add(importer);
+    return reaching;
   }
 
   dispose(): void {
-    for (const file of this.entries.keys()) this.changed(file);
+    for (const { parsed } of this.entries.values()) parsed?.dispose();
+    this.entries.clear();
     this.parser.delete();
   }
 
@@ -82,10 +96,11 @@ export class Project {
   packageAt(importPath: string, from: GoFile): GoPackage | undefined {
     const candidates = this.listed.byPath.get(importPath) ?? [];
     const { module } = this.packageOf(from);
-    return (
+    const found =
       candidates.find((each) => each.module === module) ??
-      (candidates.length === 1 ? candidates[0] : undefined)
-    );
+      (candidates.length === 1 ? candidates[0] : undefined);
+    found?.module.importers.add(module);
+    return found;
   }
 
   /** A function, or the spec of a type, constant or variable. A method is named `Type.Method`. */
@@ -139,7 +154,9 @@ export class Project {
     if (this.layout) return this.layout;
     const modules = this.files.withSuffix(`${path.sep}go.mod`).flatMap((file) => {
       const goMod = readGoMod(file, this.text(file));
-      return goMod ? [{ ...goMod, folder: path.dirname(file), files: [] as string[] }] : [];
+      return goMod
+        ? [{ ...goMod, folder: path.dirname(file), files: [] as string[], importers: new Set<GoModule>() }]
+        : [];
     });
     const deepestFirst = modules.toSorted((a, b) => b.folder.length - a.folder.length);
     const [byPath, byFile] = [new Map<string, GoPackage[]>(), new Map<string, GoPackage>()];

@@ -41,26 +41,34 @@ export class GoFile extends SourceText {
   }
 }
 
+const internedNames = new Map<string, string>();
+
+/** The engine keeps one copy of each property name, and compares those by address. The parser's strings are not such. */
+function interned(name: string): string {
+  let known = internedNames.get(name);
+  if (known === undefined) internedNames.set(name, (known = Object.keys({ [name]: true })[0]!));
+  return known;
+}
+
 /** A named node. It remembers what it has read, because each question to the parser crosses into WebAssembly. */
 export class Syntax {
   readonly type: string;
   readonly start: number;
   readonly end: number;
+  readonly text: string;
   private loaded?: Syntax[];
+  private readOperator?: string;
 
   constructor(
     readonly file: GoFile,
     private readonly node: Node,
     readonly parent?: Syntax,
-    private readonly role?: string | null,
+    private readonly role?: string,
   ) {
-    this.type = node.type;
+    this.type = interned(node.type);
     this.start = node.startIndex;
     this.end = node.endIndex;
-  }
-
-  get text(): string {
-    return this.file.text.slice(this.start, this.end);
+    this.text = file.text.slice(this.start, this.end);
   }
 
   get location(): Location {
@@ -74,7 +82,10 @@ export class Syntax {
   /** Without comments. */
   get children(): Syntax[] {
     return (this.loaded ??= this.node.namedChildren
-      .map((child, at) => new Syntax(this.file, child, this, this.node.fieldNameForNamedChild(at)))
+      .map(
+        (child, at) =>
+          new Syntax(this.file, child, this, interned(this.node.fieldNameForNamedChild(at) ?? '')),
+      )
       .filter(({ type }) => type !== 'comment'));
   }
 
@@ -88,9 +99,10 @@ export class Syntax {
 
   /** The operator of a unary or binary expression, an assignment or a range clause. */
   get operator(): string {
+    if (this.readOperator !== undefined) return this.readOperator;
     const [left, right] = [this.field('left'), this.field('right') ?? this.field('operand')];
     const between = this.file.text.slice(left?.end ?? this.start, right?.start);
-    return between.replace(/\/\/.*|\/\*[^]*?\*\/|\brange\b/g, '').trim();
+    return (this.readOperator = between.replace(/\/\/.*|\/\*[^]*?\*\/|\brange\b/g, '').trim());
   }
 
   /** The nearest node around this one that has one of these types. */

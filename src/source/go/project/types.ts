@@ -54,11 +54,22 @@ export interface StructField {
   pointer: boolean;
 }
 
+/** What `value.name` is, as far as the workspace declares it. */
+export interface Member {
+  field?: StructField;
+  method?: Syntax;
+  /** The embedded field that it is promoted from. */
+  through?: string;
+}
+
+const NO_MEMBER: Member = {};
 const MAX_ALIAS_DEPTH = 20;
+const MAX_EMBEDDING_DEPTH = 5;
 
 export class Types {
   private readonly resolved = new Map<Syntax, GoType | undefined>();
   private readonly structs = new Map<Syntax, StructField[]>();
+  private readonly members = new Map<Syntax, Map<string, Member>>();
 
   constructor(private readonly project: Project) {}
 
@@ -160,20 +171,29 @@ export class Types {
     return fields;
   }
 
-  method(type: GoType | undefined, name: string): Syntax | undefined {
-    if (type?.spec?.type !== 'type_spec') return undefined;
-    return this.project.declaration(this.project.packageOf(type.spec.file), `${simpleName(type)}.${name}`);
+  member(type: GoType | undefined, name: string): Member {
+    if (!type?.spec) return NO_MEMBER;
+    let members = this.members.get(type.spec);
+    if (!members) this.members.set(type.spec, (members = new Map<string, Member>()));
+    let member = members.get(name);
+    if (!member) members.set(name, (member = this.findMember(type, name, 0)));
+    return member;
   }
 
-  /** The embedded fields to go through to reach a member. It is empty for the type's own members. */
-  pathTo(type: GoType | undefined, name: string, depth = 0): string[] | undefined {
+  private findMember(type: GoType | undefined, name: string, depth: number): Member {
     const fields = this.fields(type) ?? [];
-    if (fields.some((field) => field.name === name) || this.method(type, name)) return [];
-    if (depth > 4) return undefined;
-    for (const field of fields.filter(({ embedded }) => embedded)) {
-      const rest = this.pathTo(field.type, name, depth + 1);
-      if (rest) return [field.name, ...rest];
-    }
-    return undefined;
+    const field = fields.find((each) => each.name === name);
+    const method =
+      type?.spec?.type === 'type_spec'
+        ? this.project.declaration(this.project.packageOf(type.spec.file), `${simpleName(type)}.${name}`)
+        : undefined;
+    if (field ?? method) return { field, method };
+    const embedding = fields.find(
+      (each) =>
+        each.embedded &&
+        depth < MAX_EMBEDDING_DEPTH &&
+        this.findMember(each.type, name, depth + 1) !== NO_MEMBER,
+    );
+    return embedding ? { through: embedding.name } : NO_MEMBER;
   }
 }

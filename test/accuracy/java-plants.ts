@@ -1,23 +1,13 @@
-// Faults to plant in an operator's source. They are found by pattern, without the evaluator that they test.
-import type { RuleId } from '../../src/model/rule-ids';
-
-export interface Plant {
-  name: string;
-  rule: RuleId;
-  /** Each match is one place for the fault. */
-  site: RegExp;
-  replace(match: RegExpExecArray): string;
-  /** Rules out places where the change would be no fault. `all` is the text of every Java file. */
-  applies?(text: string, match: RegExpExecArray, all: string): boolean;
-}
+import { existsSync } from 'node:fs';
+import * as path from 'node:path';
+import { createJavaFrontend } from '../../src/source/java';
+import { type Language, misspell, pattern, type Plant } from './plant';
 
 const NAME = String.raw`(?:"[^"\n]+"|[\w.]*\b[A-Z][A-Z\d_]+\b)`;
 const ARGUMENT = String.raw`(?:[^(),]|\((?:[^()]|\([^()]*\))*\))+`;
 const MODEL = 'io.fabric8.kubernetes.api.model';
 const JOSDK = 'io.javaoperatorsdk.operator';
 
-const pattern = (source: string) => new RegExp(source, 'g');
-const misspell = ([whole]: RegExpExecArray) => `${whole} + "x"`;
 const statementAt = (text: string, { index }: RegExpExecArray) => text.slice(index, text.indexOf(';', index));
 const usesDefaultMapper = (text: string, match: RegExpExecArray) =>
   /^(?!.*Mapper).*\.build\(\)/s.test(statementAt(text, match));
@@ -31,7 +21,7 @@ function isManagedCreator(text: string, all: string): boolean {
   );
 }
 
-export const plants: Plant[] = [
+const plants: Plant[] = [
   {
     name: 'misspell a dependency',
     rule: 'unknown-dependency',
@@ -129,3 +119,17 @@ export const plants: Plant[] = [
     replace: ([, start]) => `${start}${MODEL}.LimitRange.class`,
   },
 ];
+
+export const java: Language = {
+  suffix: '.java',
+  createFrontend: createJavaFrontend,
+  plants,
+  places: Infinity,
+  // JOSDK's own implementation and its unit tests are no operator, and neither are other projects' tests.
+  isOperator: (file, text, root) =>
+    text.includes('javaoperatorsdk') &&
+    (existsSync(path.join(root, 'operator-framework-core'))
+      ? /sample-operators|operator-framework\/src\/test/.test(file)
+      : !/(^|\/)src\/test\//.test(file)),
+  context: (texts) => texts.filter((text) => text.includes('@Dependent')).join('\n'),
+};
