@@ -42,7 +42,9 @@ describe('selector highlighting', () => {
     ['java', '.withLabelSelector("app=%s,\\"".formatted(x));', 'key:app op:= special:%s special:\\"'],
     ['java', 'labelSelector = "app in (half', 'key:app op:in value:half'],
     ['java', 'String CSS_SELECTOR = "a > b"; // labelSelector = "a=b"', ''],
-    ['java', 'labelSelector = """a=b""";', ''],
+    ['java', 'labelSelector = """\n  a=b,\\\n  !c""";', 'key:a op:= value:b special:\\ op:! key:c'],
+    ['java', 'text = """\n  labelSelector = "a=b"\n  """;', ''],
+    ['go', 'LabelSelector:   "a=b",', 'key:a op:= value:b'],
     ['go', 'selector, err := labels.Parse("tier!=db")', 'key:tier op:!= value:db'],
     [
       'go',
@@ -51,12 +53,16 @@ describe('selector highlighting', () => {
     ],
     ['go', 'url.Parse("a=b")', ''],
   ]) {
-    it(`reads ${line}`, async () => {
+    it(`reads ${line.replaceAll('\n', '⏎')}`, async () => {
       const grammar = await registry.loadGrammar(`source.${language}`);
-      const { tokens, ruleStack } = grammar.tokenizeLine(line, null);
-      const found = tokens.flatMap(({ scopes, startIndex, endIndex }) => {
-        const role = roles[scopes.at(-1).split('.')[0]];
-        return role ? `${role}:${line.slice(startIndex, endIndex)}` : [];
+      let ruleStack = null;
+      const found = line.split('\n').flatMap((text) => {
+        const result = grammar.tokenizeLine(text, ruleStack);
+        ruleStack = result.ruleStack;
+        return result.tokens.flatMap(({ scopes, startIndex, endIndex }) => {
+          const role = roles[scopes.at(-1).split('.')[0]];
+          return role ? `${role}:${text.slice(startIndex, endIndex)}` : [];
+        });
       });
       assert.equal(found.join(' '), expected);
       assert.deepEqual(grammar.tokenizeLine('next', ruleStack).tokens[0].scopes, [`source.${language}`]);
