@@ -54,7 +54,13 @@ export interface Permissions {
   grants: { groups: string[]; resources: string[]; verbs: string[] }[];
   /** Where another marker can go: the start of an existing one's line, in each file that has any. */
   markers: { location: Location; prefix: string; lineBreak: string }[];
-  informers: { type: ResourceClass; location: Location; startedBy: 'watch' | 'index' | Read['verb'] }[];
+  informers: {
+    type: ResourceClass;
+    location: Location;
+    startedBy: 'watch' | 'index' | Read['verb'];
+    /** The type is watched only under a condition, which may be that the operator has the permission. */
+    optional?: boolean;
+  }[];
 }
 
 /** The release of the library that runs an operator's informers. */

@@ -36,6 +36,7 @@ const packages: Record<string, string> = {
   ...Object.fromEntries(
     ['fields', 'labels', 'selection', 'types'].map((name) => [name, `k8s.io/apimachinery/pkg/${name}`]),
   ),
+  envtest: `${RUNTIME}/envtest`,
   ptr: 'k8s.io/utils/ptr',
   ctrl: 'sigs.k8s.io/controller-runtime',
   ...Object.fromEntries(['builder', 'cache', 'client'].map((name) => [name, `${RUNTIME}/${name}`])),

@@ -22,10 +22,13 @@ function wrongScope(
 ): Fault {
   const words = vocabularies[framework];
   const kind = kindOf(child);
-  // The frameworks compare namespaces alone, so they let through one that the API server then drops.
-  const effect = childNamespace?.name
-    ? 'the garbage collector will never follow the reference'
-    : words.refusal.scope;
+  // A child that is given its owner's namespace passes the check, and the API server then drops that namespace.
+  const ignored = 'the garbage collector will never follow the reference';
+  const effect = !childNamespace
+    ? `either it is refused or ${ignored}`
+    : childNamespace.name === ''
+      ? words.refusal.scope
+      : ignored;
   return {
     severity: conditional ? 'warning' : 'error',
     message:

@@ -5,6 +5,8 @@ import { mayBeSameType } from '../../model/wiring-types';
 import { controllerRule, type Fault, kindOf, quote, servesLookups, type SourceRule } from './common';
 import { vocabularies } from './vocabulary';
 
+const kindsThatHoldData = ['PersistentVolume', 'PersistentVolumeClaim', 'Secret'];
+
 export const mapperKeyNotSet: SourceRule = controllerRule('mapper-key-not-set', function* (controller) {
   for (const source of controller.sources) {
     for (const created of source.creates ?? []) {
@@ -21,7 +23,7 @@ function* missingOwner(
 ): Iterable<Fault> {
   const { mapper } = source;
   if (mapper?.strategy !== 'owner' || source.reverseMapper || !lacksOwner(mapper, created)) return;
-  if (created.presumed && mayBeMeant(controller, source, mapper)) return;
+  if (created.presumed && mayBeMeant(controller, source, created)) return;
   const dependent = dependentsOf(controller).find(({ desired }) => desired.includes(created));
   const dropped = dependent?.traits?.dropsOwnerReference;
   if (!dropped && dependent?.traits?.findsOwnObject) return;
@@ -56,11 +58,12 @@ function lacksOwner(
   return ownerReference === false || (controllerOnly === true && plainOwner !== undefined);
 }
 
-/** An object may be left without an owner on purpose, when another mapper takes it or others of its type have one. */
-function mayBeMeant({ sources }: ControllerWiring, source: SourceWiring, mapper: MapperWiring): boolean {
+/** Another mapper may take the object. And where others of its type are owned, one with data may be meant to outlive the primary. */
+function mayBeMeant({ sources }: ControllerWiring, source: SourceWiring, created: CreatedObject): boolean {
+  const holdsData = kindsThatHoldData.includes(kindOf(source)) && !created.plainOwner;
   return (
     sources.some((other) => other !== source && other.mapper && mayBeSameType(other.type, source.type)) ||
-    source.creates!.some((other) => !lacksOwner(mapper, other))
+    (holdsData && source.creates!.some(({ ownerReference }) => ownerReference !== false))
   );
 }
 

@@ -11,11 +11,11 @@ export const missingWatchPermission: SourceRule = wiringRule(
 );
 
 function* faultsOf(permissions: Permissions): Iterable<Fault> {
-  for (const { type: kind, location, startedBy } of permissions.informers) {
+  for (const { type: kind, location, startedBy, optional } of permissions.informers) {
     if (kind.group === undefined) continue;
     const how =
       startedBy === 'watch'
-        ? 'is watched'
+        ? `is watched${optional ? ' under a condition' : ''}`
         : startedBy === 'index'
           ? 'is indexed'
           : `is read from the cache, where even one ${startedBy} starts an informer`;
@@ -26,7 +26,7 @@ function* faultsOf(permissions: Permissions): Iterable<Fault> {
       ? 'The informer will never sync, and whatever waits for it will hang'
       : 'The informer will get no events, and will list again and again';
     yield {
-      severity: 'warning',
+      severity: optional ? 'hint' : 'warning',
       message: `${kind.kind} ${how}, but no RBAC marker lets the operator ${missing.join(' or ')} ${pluralOf(kind)}. ${effect}. Add ${marker}.`,
       location,
       fixes: [addMarker(permissions, location, marker)],

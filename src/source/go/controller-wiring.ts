@@ -47,23 +47,28 @@ export function describeController(
 }
 
 function createdObjects(draft: ControllerDraft, type: ResourceClass, calls: OwnerCall[]): CreatedObject[] {
-  const adoptions = distinct(
-    calls.filter(({ owning }) => mayBeSameType(owning.owner, draft.primary) && sameType(owning.child, type)),
+  const creations = draft.creations.filter((created) => sameType(created.type, type));
+  // A reference that is on none of them may be added after the create, or on a path that was not followed to it.
+  const adoptions = calls.filter(
+    ({ node, owning }) =>
+      mayBeSameType(owning.owner, draft.primary) &&
+      sameType(owning.child, type) &&
+      !creations.some(({ references }) => references.includes(node)),
   );
-  const [adoption, ...others] = adoptions;
-  // The reference may be added after the create, or on a path that was not followed to it.
-  const isControlledElsewhere = adoptions.some(({ makeController }) => !makeController);
-  const objects = draft.creations
-    .filter((created) => sameType(created.type, type))
-    .map(({ object }): CreatedObject => {
-      if (object.ownerReference && !object.plainOwner) return object;
-      if (isControlledElsewhere) return { ...object, ownerReference: undefined, plainOwner: undefined };
-      if (!adoption || object.ownerReference === undefined) return object;
-      const call = others.length === 0 && {
-        location: adoption.owning.location,
-        fix: adoption.makeController,
-      };
-      return { ...object, ownerReference: true, plainOwner: call || {} };
-    });
+  const objects = creations.map(({ object, references }): CreatedObject => {
+    if (object.ownerReference === undefined || (object.ownerReference && !object.plainOwner)) return object;
+    const own = calls.filter(({ node }) => references.includes(node));
+    const isForAnother =
+      own.length > 0 && !own.some(({ owning }) => mayBeSameType(owning.owner, draft.primary));
+    if (isForAnother || adoptions.some(({ makeController }) => !makeController))
+      return { ...object, ownerReference: undefined, plainOwner: undefined };
+    const [call, ...others] = new Map(
+      (own.length > 0 ? own : adoptions).map((each) => [each.node, each]),
+    ).values();
+    if (!call) return object;
+    const plainOwner =
+      others.length === 0 ? { location: call.owning.location, fix: call.makeController } : {};
+    return { ...object, ownerReference: true, plainOwner };
+  });
   return distinct(objects);
 }

@@ -1,8 +1,11 @@
 import type { NameTable, NameUse, Read } from '../../model/wiring';
 import { mayBeSameType } from '../../model/wiring-types';
+import { operatorFiles } from './evaluate-module';
 import type { GoModule, Project } from './project/project';
 import type { IndexRegistration } from './runtime/indexes';
 import type { Runtime } from './runtime/runtime';
+
+const addsIndexes = /\bIndexField\b|\bAddIndexers\(/;
 
 /** The fields of cached Lists, each of which names an index. */
 export function indexUses(project: Project, module: GoModule, runtime: Runtime): NameUse[] {
@@ -50,9 +53,7 @@ function mayBeRead(reads: Read[], { type, field }: IndexRegistration): boolean {
 }
 
 function hasUnseenIndexes(project: Project, module: GoModule, { indexes }: Runtime): boolean {
-  const mention = /\bIndexField\b|\bAddIndexers\(/;
-  return module.files
-    .filter((file) => mention.test(project.text(file)))
+  return operatorFiles(project, module, addsIndexes)
     .map((file) => project.parse(file))
     .some(
       (file) =>

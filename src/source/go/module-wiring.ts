@@ -1,4 +1,5 @@
-import type { Permissions, Wiring } from '../../model/wiring';
+import type { Permissions, ResourceClass, Wiring } from '../../model/wiring';
+import { sameType } from '../../model/wiring-types';
 import { describeController } from './controller-wiring';
 import { distinct } from './distinct';
 import { evaluateModule } from './evaluate-module';
@@ -31,15 +32,19 @@ export function moduleWiring(project: Project, module: GoModule): ModuleWiring {
 
 /** The first thing that makes the manager start an informer, for each type. */
 function informersOf({ controllers, indexes, reads }: Runtime): Permissions['informers'] {
+  const watches = controllers.drafts.flatMap((draft) => draft.watches);
+  const isOptional = (type: ResourceClass): boolean => {
+    const own = watches.filter((watch) => sameType(watch.type, type));
+    return own.length > 0 && own.every(({ conditional }) => conditional);
+  };
   const uses = [
-    ...controllers.drafts
-      .flatMap(({ watches }) => watches)
-      .map((use) => ({ ...use, verb: 'watch' as const })),
+    ...watches.map((use) => ({ ...use, verb: 'watch' as const })),
     ...indexes.registrations.map((use) => ({ ...use, verb: 'index' as const })),
     ...reads.filter(({ from }) => from === 'cache'),
   ];
   const first = new Map<string, Permissions['informers'][number]>();
   for (const { type, location, verb } of uses)
-    if (type && !first.has(type.id)) first.set(type.id, { type, location, startedBy: verb });
+    if (type && !first.has(type.id))
+      first.set(type.id, { type, location, startedBy: verb, optional: isOptional(type) });
   return [...first.values()];
 }

@@ -109,6 +109,40 @@ describe('the Go front end', () => {
     );
   });
 
+  for (const [title, start] of Object.entries({
+    'a variable of the package':
+      'func main() { root.Execute() }\nvar root = &cobra.Command{Run: func(*cobra.Command, []string) { BODY }}',
+    'a variable that is changed':
+      'func main() { root.Use = "a"; root.Execute() }\nvar root = &cobra.Command{Run: func(*cobra.Command, []string) { BODY }}',
+    'a function that makes it':
+      'func main() { command().Execute() }\nfunc command() *cobra.Command { return &cobra.Command{Run: func(*cobra.Command, []string) { BODY }} }',
+  })) {
+    it(`starts at a command in ${title}`, async () => {
+      const tree = goProject({ reconcile: podsByNode });
+      const [, before, body] = /^([^]*)func main\(\) \{([^]*)\}\n$/.exec(tree['main.go'])!;
+      const main =
+        before.replace('import (', 'import (\n"github.com/spf13/cobra"') + start.replace('BODY', body);
+      assert.deepEqual(
+        (await findingsIn(writeTree({ ...tree, 'main.go': main }))).map(({ rule }) => rule),
+        ['unknown-index'],
+      );
+    });
+  }
+
+  it("does not take the manager of a test's helper for the operator's", async () => {
+    const helper = `func Start(ctx context.Context, env *envtest.Environment) {
+      mgr, _ := ctrl.NewManager(env.Config, ctrl.Options{})
+      ${index('corev1.Pod', '"spec.nodeName"')} }`;
+    const findings = await findingsOf({
+      reconcile: podsByNode,
+      files: { 'testenv/env.go': goFile('testenv', helper) },
+    });
+    assert.deepEqual(
+      findings.map(({ rule }) => rule),
+      ['unknown-index'],
+    );
+  });
+
   it('follows an edit in another package', async () => {
     const names = (field: string) => goFile('names', `const Node = "${field}"`);
     const { edit } = await open(

@@ -1,5 +1,5 @@
 import { goFile } from '../../bed/go-projects';
-import { index, list, ruleCases } from './support';
+import { child, CONTROL, CREATE, index, list, ruleCases } from './support';
 
 const byNode = 'client.MatchingFields{"spec.nodeName": "a"}';
 const podsByNode = list('corev1.Pod', byNode);
@@ -53,6 +53,13 @@ ruleCases(
       top: 'var shared client.Client',
       main: 'shared = mgr.GetClient()',
       reconcile: list('corev1.Pod', byNode, 'shared'),
+      at: 'spec.nodeName',
+      severity: 'error',
+      message: /Pod cache/,
+    },
+    'a List in a webhook': {
+      top: `type hook struct{ c client.Client }\nfunc (h *hook) Default(ctx context.Context, w *v1.Widget) error { ${list('corev1.Pod', byNode, 'h.c')}; return nil }`,
+      main: 'check(ctrl.NewWebhookManagedBy(mgr, &v1.Widget{}).WithDefaulter(&hook{mgr.GetClient()}).WithValidator(&hook{}).Complete())',
       at: 'spec.nodeName',
       severity: 'error',
       message: /Pod cache/,
@@ -230,6 +237,14 @@ ruleCases(
       message: /"shared".*only "own"/,
       fixed: '{"own": {}, "shared": {}}',
     },
+    'an owned object that is created elsewhere': {
+      options: namespaces('"own": {}'),
+      watches: '.Owns(&corev1.ConfigMap{})',
+      reconcile: child('Namespace: "shared"') + CONTROL.replace('&widget', '&v1.Policy{}') + CREATE,
+      at: 'shared',
+      severity: 'warning',
+      message: /namespace "shared", but the informer watches only "own"/,
+    },
     'a List': {
       options: namespaces('\n\t\t"own": {},\n\t'),
       reconcile: list('corev1.Pod', 'client.InNamespace("shared")'),
@@ -308,6 +323,14 @@ ruleCases(
       severity: 'warning',
       message: /even one Get starts an informer.*will hang/,
       fixed: marker('""', 'secrets', 'list;watch'),
+    },
+    'only a doubt about a watch under a condition': {
+      top: `${widgets}func own(b *builder.Builder) { if os.Getenv("MAY") != "" { b.Owns(&rbacv1.ClusterRole{}) } }`,
+      main: 'b := ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}); own(b); check(b.Complete(nil))',
+      at: '&rbacv1.ClusterRole{}',
+      severity: 'hint',
+      message: /watched under a condition/,
+      fixed: marker('rbac.authorization.k8s.io', 'clusterroles', 'list;watch'),
     },
     'a watch that may only list': {
       top: widgets + marker('apps', 'deployments', 'get;list'),

@@ -53,6 +53,13 @@ ruleCases(
       severity: 'error',
       message: /given \*Deployment.*builder\.WithPredicates/,
     },
+    'a wrong test of one object beside a right one of the other': {
+      watches:
+        '.Owns(&corev1.Pod{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { _, a := e.ObjectOld.(*corev1.Pod); _, b := e.ObjectNew.(*corev1.Node); return a && b }}))',
+      at: '*corev1.Node',
+      severity: 'warning',
+      message: /never hold/,
+    },
     'a predicate type': {
       top: 'type changed struct{ predicate.Funcs }\nfunc (changed) Create(e event.CreateEvent) bool { return e.Object.(*corev1.Pod) != nil }',
       watches: '.Owns(&corev1.Service{}, builder.WithPredicates(changed{}))',
@@ -137,6 +144,12 @@ ruleCases(
     'an alternative': {
       watches: filtered('corev1.Secret', `predicate.Or(${GENERATION}, predicate.LabelChangedPredicate{})`),
     },
+    'predicates that later ones replace': {
+      watches: filtered(
+        'corev1.Secret',
+        `${GENERATION}), builder.WithPredicates(predicate.LabelChangedPredicate{}`,
+      ),
+    },
     'a raw source': {
       watches: `.WatchesRawSource(source.Kind[client.Object](mgr.GetCache(), &corev1.Secret{}, &handler.EnqueueRequestForObject{})).WithEventFilter(${GENERATION})`,
     },
@@ -200,6 +213,21 @@ ruleCases(
       watches,
       reconcile: `${child()}library.Adopt(&child.ObjectMeta)${CREATE}`,
     },
+    'a claim that is meant to outlive its primary': {
+      watches: '.Owns(&corev1.PersistentVolumeClaim{})',
+      reconcile: `{ ${child() + CONTROL + CREATE} }\n${child() + CREATE}`.replaceAll(
+        'ConfigMap',
+        'PersistentVolumeClaim',
+      ),
+    },
+    'an object that is adopted once it exists': {
+      watches,
+      reconcile: `{ child := &corev1.ConfigMap{}; check(r.Get(ctx, req.NamespacedName, child))${CONTROL} }\n${child() + CREATE}`,
+    },
+    'an object that another kind owns': {
+      watches,
+      reconcile: child() + OWN.replace('&widget', '&v1.Policy{}') + CREATE,
+    },
     'a kind that is not watched': { reconcile: child() + CREATE },
   },
   {
@@ -209,6 +237,21 @@ ruleCases(
       at: 'corev1.ConfigMap',
       severity: 'warning',
       message: /sets none on its ConfigMap.*will not hear/,
+    },
+    'one object without an owner beside one that has it': {
+      watches,
+      reconcile: `{ ${child() + CONTROL + CREATE} }\n${child() + CREATE}`,
+      at: 'corev1.ConfigMap',
+      severity: 'warning',
+      message: /sets none/,
+    },
+    'one owner that is no controller beside one that is': {
+      watches,
+      reconcile: `{ ${child() + CONTROL + CREATE} }\n${child() + OWN + CREATE}`,
+      at: 'SetOwnerReference',
+      severity: 'warning',
+      message: /not its controller/,
+      fixed: 'controllerutil.SetControllerReference(&widget',
     },
     'no owner in a mutate function': {
       watches,
@@ -258,6 +301,12 @@ ruleCases(
       at: 'SetControllerReference',
       severity: 'error',
       message: /namespaced Widget cannot own a cluster-scoped ClusterRole.*finalizer/,
+    },
+    'a cluster-scoped child that is given a namespace': {
+      reconcile: `${clusterRole}\nchild.Namespace = widget.Namespace${CONTROL}`,
+      at: 'SetControllerReference',
+      severity: 'error',
+      message: /garbage collector will never follow/,
     },
     'a namespace that is set too late': {
       reconcile: `${child('')}${CONTROL}\nchild.Namespace = widget.Namespace`,

@@ -83,6 +83,14 @@ export class Project {
     return entry.derived.get(read) as T;
   }
 
+  /** Whether the file's text holds a match. The answer is kept for as long as the text and the pattern last. */
+  holds(file: string, pattern: RegExp): boolean {
+    const entry = this.entry(file);
+    entry.derived ??= new Map();
+    if (!entry.derived.has(pattern)) entry.derived.set(pattern, pattern.test(entry.text));
+    return entry.derived.get(pattern) as boolean;
+  }
+
   parse(file: string): GoFile {
     const entry = this.entry(file);
     return (entry.parsed ??= new GoFile(this.parser, file, entry.text));

@@ -21,9 +21,9 @@ interface Trial extends Delivery {
   callback: Assertion['callback'];
   objects: Value[];
   guards: number;
-  misses: (Assertion & { node: Syntax })[];
-  /** The callback deals with the type that it got, or with any type. */
-  handled: boolean;
+  misses: (Assertion & { node: Syntax; object: Value })[];
+  /** The objects for which the callback deals with the type that it got, or with any type. */
+  handled: Set<Value>;
 }
 
 export const METADATA_ONLY: GoType = { id: 'metav1.PartialObjectMetadata' };
@@ -44,8 +44,8 @@ export class Callbacks {
   /** A test that fails for one watch is deliberate if it holds for another. */
   get assertions(): Assertion[] {
     return this.trials.flatMap(({ misses, handled }) =>
-      misses.flatMap(({ node, ...miss }) =>
-        miss.panics || (!handled && !this.matched.has(node)) ? [miss] : [],
+      misses.flatMap(({ node, object, ...miss }) =>
+        miss.panics || (!handled.has(object) && !this.matched.has(node)) ? [miss] : [],
       ),
     );
   }
@@ -59,7 +59,7 @@ export class Callbacks {
     const trial = this.current;
     if (!trial?.type || !trial.objects.includes(value)) return;
     if (style === 'switches' || !type || this.hasType(value, type) !== false) {
-      trial.handled = true;
+      trial.handled.add(value);
       this.matched.add(node);
       return;
     }
@@ -70,6 +70,7 @@ export class Callbacks {
     );
     trial.misses.push({
       node,
+      object: value,
       callback,
       origin,
       everyWatch,
@@ -190,7 +191,14 @@ export class Callbacks {
     const { m } = this;
     const outer = this.current;
     const objects = Array.from({ length: count }, () => m.heap.unknown(delivery.type));
-    this.current = { ...delivery, callback, objects, guards: m.guards.length, misses: [], handled: false };
+    this.current = {
+      ...delivery,
+      callback,
+      objects,
+      guards: m.guards.length,
+      misses: [],
+      handled: new Set(),
+    };
     this.trials.push(this.current);
     m.eventually(() => run(objects));
     this.current = outer;

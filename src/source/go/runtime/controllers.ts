@@ -44,12 +44,15 @@ interface WatchCall {
   options: Value[];
   /** It is a source that the code built, which `WithEventFilter` does not apply to. */
   raw?: boolean;
+  conditional?: boolean;
 }
 
 interface Builder {
   draft: ControllerDraft;
   calls: WatchCall[];
   filters: LibraryCall[];
+  /** The conditions under which the controller is made. */
+  guards: Syntax[];
 }
 
 /** Follows `builder.ControllerManagedBy` chains and `controller.New`. */
@@ -89,22 +92,24 @@ export class Controllers {
       cached: new Map(),
     };
     this.drafts.push(draft);
-    this.builders.set(call, { draft, calls: [], filters: [] });
+    this.builders.set(call, { draft, calls: [], filters: [], guards: this.runtime.m.guards });
     return call;
   }
 
   private configure(builder: Builder, call: LibraryCall): void {
     const { draft, calls } = builder;
     const [first, ...rest] = call.args;
+    const conditional = this.runtime.m.guards.some((guard) => !builder.guards.includes(guard));
+    const add = (watch: WatchCall): void => void calls.push({ ...watch, conditional });
     switch (call.name) {
       case 'For':
       case 'Owns':
-        return void calls.push({ verb: call.name, call, object: first, options: rest });
+        return add({ verb: call.name, call, object: first, options: rest });
       case 'Watches':
       case 'WatchesMetadata': {
         const metadata: Value[] =
           call.name === 'Watches' ? [] : [{ kind: 'term', name: 'builder.OnlyMetadata', node: call.node }];
-        return void calls.push({
+        return add({
           verb: 'Watches',
           call,
           object: first,
@@ -113,9 +118,9 @@ export class Controllers {
         });
       }
       case 'WatchesRawSource':
-        return void calls.push(rawWatch(call));
+        return add(rawWatch(call));
       case 'Watch':
-        return void draft.watches.push(this.describe(builder, rawWatch(call)));
+        return void draft.watches.push(this.describe(builder, { ...rawWatch(call), conditional }));
       case 'WithEventFilter':
         return void builder.filters.push(call);
       case 'Named':
@@ -132,7 +137,7 @@ export class Controllers {
 
   private describe(
     builder: Builder,
-    { verb, call, object, handler: given, options, raw }: WatchCall,
+    { verb, call, object, handler: given, options, raw, conditional }: WatchCall,
   ): SourceWiring {
     const { kinds, callbacks } = this.runtime;
     const sample = object && present(object);
@@ -145,14 +150,15 @@ export class Controllers {
       origin,
       type: has('builder.OnlyMetadata') ? METADATA_ONLY : exact ? declared : undefined,
     };
+    // A later WithPredicates replaces an earlier one.
     const own = raw
       ? options
-      : options.flatMap((option) => (isCall(option, 'builder.WithPredicates') ? option.args : []));
+      : (options.findLast((option) => isCall(option, 'builder.WithPredicates'))?.args ?? []);
     const shared = raw ? [] : builder.filters.flatMap(({ args }) => args);
     callbacks.predicates(shared, { ...delivery, everyWatch: true }, call.node);
     callbacks.predicates(own, delivery, call.node);
 
-    const watch: SourceWiring = { type: kind, location: origin };
+    const watch: SourceWiring = { type: kind, location: origin, conditional };
     const handler = given && present(given);
     if (verb === 'For') watch.role = 'primary';
     else if (verb === 'Owns') {

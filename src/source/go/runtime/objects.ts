@@ -51,6 +51,7 @@ export function metadataField(m: Machine, object: Value | undefined, name: strin
 
 /** A call of SetControllerReference or SetOwnerReference. */
 export interface OwnerCall {
+  node: Syntax;
   owning: Owning;
   /** A condition on the way to it speaks of namespaces or scopes, so it may never run with the objects seen here. */
   guarded: boolean;
@@ -88,6 +89,7 @@ export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): OwnerCall
     writeCells(m, fieldCells(m, child, 'OwnerReferences'), m.heap.list([...items, reference], uncertain));
   }
   return {
+    node: call.node,
     owning,
     guarded: nearbyGuards(m).some((guard) => /namespace|scope/i.test(guard.text)),
     makeController: controls
@@ -116,6 +118,8 @@ function nearbyGuards(m: Machine): Syntax[] {
 export interface Created {
   type?: ResourceClass;
   object: CreatedObject;
+  /** The calls and literals that made its owner references. */
+  references: Syntax[];
 }
 
 /** What is known of an object as it goes to the API server. */
@@ -124,11 +128,14 @@ export function describeCreated(m: Machine, kinds: Kinds, value: Value, call: Sy
   const built = (object.kind === 'struct' && object.node) || call;
   const declaration = built.enclosing('function_declaration', 'method_declaration');
   const location = (built.field('type') ?? calleeName(built)).location;
-  const owners = ownersOf(m, object);
+  const held = metadataField(m, object, 'OwnerReferences');
+  const references = held && asList(m, held).items;
+  const owners = references ? ownersOf(m, references) : {};
   // Only an object that is owned is surely meant to be watched.
   const namespace = owners.ownerReference ? metadataField(m, object, 'Namespace') : undefined;
   return {
     type: kinds.of(object),
+    references: references?.flatMap((each) => ('node' in each && each.node ? [each.node] : [])) ?? [],
     object: {
       location,
       presumed: true,
@@ -143,10 +150,8 @@ export function describeCreated(m: Machine, kinds: Kinds, value: Value, call: Sy
   };
 }
 
-function ownersOf(m: Machine, object: Value): Pick<CreatedObject, 'ownerReference' | 'plainOwner'> {
-  const references = metadataField(m, object, 'OwnerReferences');
-  if (!references) return {};
-  const controls = asList(m, references).items.map((item) => {
+function ownersOf(m: Machine, references: Value[]): Pick<CreatedObject, 'ownerReference' | 'plainOwner'> {
+  const controls = references.map((item) => {
     const flag = isCall(item, 'metav1.NewControllerRef') ? TRUE : knownField(m, item, 'Controller');
     return flag?.kind === 'flag' ? flag.value : flag && isZero(flag) ? false : undefined;
   });

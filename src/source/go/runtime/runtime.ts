@@ -9,6 +9,7 @@ import type { GoType } from '../project/types';
 import { Callbacks } from './callbacks';
 import { Clients } from './clients';
 import { type ControllerDraft, Controllers } from './controllers';
+import { EntryPoints } from './entry-points';
 import { Indexes } from './indexes';
 import { Kinds } from './kinds';
 import { Manager } from './managers';
@@ -27,6 +28,7 @@ export class Runtime implements Library {
   readonly kinds: Kinds;
   readonly selectors: Selectors;
   readonly callbacks: Callbacks;
+  readonly entryPoints: EntryPoints;
   readonly controllers = new Controllers(this);
   readonly managers = new Map<Value, Manager>();
   readonly reads: Read[] = [];
@@ -41,10 +43,12 @@ export class Runtime implements Library {
     this.kinds = new Kinds(m);
     this.selectors = new Selectors(m);
     this.callbacks = new Callbacks(m, this.kinds);
+    this.entryPoints = new EntryPoints(m, (run) => this.pending.push(run));
   }
 
   call(call: LibraryCall): Value | undefined {
     this.selectors.observe(call);
+    this.entryPoints.observe(call);
     return (
       this.controllers.call(call) ??
       (call.receiver ? this.callMethod(call, call.receiver) : this.callFunction(call))
@@ -123,6 +127,7 @@ export class Runtime implements Library {
 
   built(value: Value, node: Syntax): void {
     this.selectors.observeOption(value, node);
+    this.entryPoints.built(value, node);
   }
 
   lost(value: Value): void {

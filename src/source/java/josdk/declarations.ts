@@ -25,6 +25,9 @@ export function owningsOf(controller: ControllerWiring): Owning[] {
         conditional: dependent.conditions.activation !== undefined,
         subject: { ...aboutController(controller), ...aboutDependent(dependent) },
       };
+      // JOSDK refuses a cluster-scoped type whatever its object says.
+      if (dependent.type?.scope === 'cluster')
+        return [{ ...owning, childNamespace: { name: '', location: dependent.location } }];
       // A template's namespace is often a stand-in that the code replaces.
       const namespaces = (dependent.type?.scope === 'namespaced' ? dependent.desired : []).flatMap(
         ({ namespace }) => (namespace?.from === 'literal' || namespace?.from === 'absent' ? [namespace] : []),

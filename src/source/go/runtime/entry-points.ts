@@ -1,0 +1,45 @@
+import { callValue } from '../evaluator/calls';
+import type { LibraryCall, Machine } from '../evaluator/machine';
+import { boundMethod } from '../evaluator/members';
+import { isStruct, present, type Value } from '../evaluator/values';
+import type { Syntax } from '../project/syntax';
+
+const webhookMethods = ['Default', 'ValidateCreate', 'ValidateUpdate', 'ValidateDelete', 'Handle'];
+
+/** A module may have a hundred commands for people. Those that run an operator speak of its manager. */
+const speaksOfManager = /\b(mgr|ctrl\.\w*Manager|manager\.(New|Manager))\b/;
+
+/** The operator's functions that a library calls, besides reconcilers and the callbacks of watches. */
+export class EntryPoints {
+  /** Cobra's commands, which run in place of `main`. */
+  readonly commands: (() => void)[] = [];
+
+  /** `whenStarted` takes what runs once the manager has started. */
+  constructor(
+    private readonly m: Machine,
+    private readonly whenStarted: (run: () => void) => void,
+  ) {}
+
+  observe({ name, args, node }: LibraryCall): void {
+    if (/^(admission\.)?With(Custom)?(Defaulter|Validator)$/.test(name)) this.serve(args.at(-1), node);
+  }
+
+  built(value: Value, node: Syntax): void {
+    const { m } = this;
+    if (isStruct(value, 'webhook.Admission', 'admission.Webhook'))
+      this.serve(value.fields.get('Handler')?.value, node);
+    if (!isStruct(value, 'github.com/spf13/cobra.Command')) return;
+    const run = (value.fields.get('RunE') ?? value.fields.get('Run'))?.value;
+    if (run?.kind === 'closure' && m.project.holds(run.node.file.file, speaksOfManager))
+      this.commands.push(() => m.runs.has(run.node) || callValue(m, run, [], node));
+  }
+
+  private serve(webhook: Value | undefined, at: Syntax): void {
+    const { m } = this;
+    for (const name of webhookMethods) {
+      const method = webhook && boundMethod(m, present(webhook), name);
+      if (method?.kind === 'closure')
+        this.whenStarted(() => m.runs.has(method.node) || callValue(m, method, [], at));
+    }
+  }
+}
