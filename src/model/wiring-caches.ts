@@ -23,6 +23,8 @@ export interface FieldSelection {
   terms: { field: string; negated: boolean; location: Location; literal: boolean }[];
   /** It is known to have no terms. */
   empty?: boolean;
+  /** Moves its terms into the selection that replaces it. */
+  merge?: Fix;
 }
 
 /** A selector that an informer sends to the API server. */
@@ -46,6 +48,17 @@ export interface Assertion {
   panics: boolean;
   /** The callback is applied to every watch of its controller. */
   everyWatch?: boolean;
+  /** Asserts the type that is delivered. */
+  fix?: Fix;
+}
+
+/** An informer that is first asked for after the last start of its factory. */
+export interface LateInformer {
+  /** As the factory names it, such as `Nodes`. */
+  resource: string;
+  location: Location;
+  start: Location;
+  fix?: Fix;
 }
 
 /** The RBAC rules of an operator that declares them in its source, and the informers that need them. */

@@ -15,6 +15,7 @@ export function combineWirings(parts: readonly Partial<Wiring>[]): Wiring {
     reads: all('reads'),
     cacheSelectors: all('cacheSelectors'),
     assertions: all('assertions'),
+    lateInformers: all('lateInformers'),
     permissions: all('permissions'),
     clients: all('clients'),
   };

@@ -1,6 +1,13 @@
 import type { Fix } from './finding';
 import type { Location } from './location';
-import type { Assertion, CacheSelector, ClientLibrary, Permissions, Read } from './wiring-caches';
+import type {
+  Assertion,
+  CacheSelector,
+  ClientLibrary,
+  LateInformer,
+  Permissions,
+  Read,
+} from './wiring-caches';
 import type { NameTable, NameUse } from './wiring-names';
 import type { Owning } from './wiring-owners';
 import type {
@@ -34,6 +41,7 @@ export interface Wiring {
   reads: Read[];
   cacheSelectors: CacheSelector[];
   assertions: Assertion[];
+  lateInformers: LateInformer[];
   permissions: Permissions[];
   clients: ClientLibrary[];
 }

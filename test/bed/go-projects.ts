@@ -37,6 +37,7 @@ const packages: Record<string, string> = {
     ['fields', 'labels', 'selection', 'types'].map((name) => [name, `k8s.io/apimachinery/pkg/${name}`]),
   ),
   envtest: `${RUNTIME}/envtest`,
+  informers: 'k8s.io/client-go/informers',
   ptr: 'k8s.io/utils/ptr',
   ctrl: 'sigs.k8s.io/controller-runtime',
   ...Object.fromEntries(['builder', 'cache', 'client'].map((name) => [name, `${RUNTIME}/${name}`])),

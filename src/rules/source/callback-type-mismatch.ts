@@ -3,7 +3,7 @@ import { type SourceRule, wiringRule } from './common';
 export const callbackTypeMismatch: SourceRule = wiringRule(
   'callback-type-mismatch',
   function* ({ assertions }) {
-    for (const { callback, expected, delivered, panics, everyWatch, location, origin } of assertions) {
+    for (const { callback, expected, delivered, panics, everyWatch, location, origin, fix } of assertions) {
       const effect = panics ? 'so the operator will panic on the first one' : 'so the test can never hold';
       const advice = everyWatch
         ? 'WithEventFilter applies to every watch: pass the predicate to one watch with builder.WithPredicates.'
@@ -15,6 +15,7 @@ export const callbackTypeMismatch: SourceRule = wiringRule(
         message: `This ${callback} asserts *${expected}, but it is given *${delivered}, ${effect}. ${advice}`,
         location,
         related: [[origin, `The ${delivered} objects come from here.`]],
+        fixes: [fix],
       };
     }
   },

@@ -12,6 +12,7 @@ import { duplicateName } from './duplicate-name';
 import { equalsIgnoresIdentity } from './equals-ignores-identity';
 import { generationFilterDropsUpdates } from './generation-filter-drops-updates';
 import { illegalOwnerReference } from './illegal-owner-reference';
+import { informerStopped } from './informer-stopped';
 import { invalidSelector } from './invalid-selector';
 import { mapperKeyNotSet } from './mapper-key-not-set';
 import { mapperScopeMismatch } from './mapper-scope-mismatch';
@@ -43,6 +44,7 @@ const rules: SourceRule[] = [
   equalsIgnoresIdentity,
   generationFilterDropsUpdates,
   illegalOwnerReference,
+  informerStopped,
   invalidSelector,
   mapperKeyNotSet,
   mapperScopeMismatch,

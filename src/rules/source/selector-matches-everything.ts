@@ -16,12 +16,13 @@ export const selectorMatchesEverything: SourceRule = wiringRule(
     }
     for (const { verb, fieldSelectors } of reads) {
       const last = fieldSelectors.at(-1);
-      for (const { location } of fieldSelectors.slice(0, -1)) {
+      for (const { location, merge } of fieldSelectors.slice(0, -1)) {
         yield {
           severity: 'warning',
           message: `A later field selector in this ${verb} replaces this one, so it will be ignored and too many objects will match. Put all the fields in one MatchingFields.`,
           location,
           related: [[last!.location, 'Only this one takes effect.']],
+          fixes: [merge],
         };
       }
     }

@@ -26,6 +26,7 @@ export function moduleWiring(project: Project, module: GoModule): ModuleWiring {
     cacheSelectors: [...runtime.managers.values()].flatMap((manager) => manager.cacheSelectors()),
     assertions: distinct(runtime.callbacks.assertions),
     informers: drafts.length > 0 ? informersOf(runtime) : [],
+    lateInformers: distinct(runtime.factories.lateInformers),
     clients: client && [client],
   };
 }

@@ -43,7 +43,7 @@ describe('the Go examples in the manual', () => {
 
   it('have the fault that their section of go-rules.md names', async () => {
     const examples = examplesOf('go-rules.md');
-    assert.equal(examples.size, 8);
+    assert.equal(examples.size, 9);
     for (const [rule, tree] of examples) assert.deepEqual(await rulesIn(tree), [rule]);
   });
 });

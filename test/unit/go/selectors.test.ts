@@ -168,11 +168,12 @@ ruleCases(
       message: /every ConfigMap/,
     },
     'two MatchingFields': {
-      main: index('corev1.Pod', '"b"'),
+      main: index('corev1.Pod', '"a"') + index('corev1.Pod', '"b"'),
       reconcile: list('corev1.Pod', 'client.MatchingFields{"a": ""}, client.MatchingFields{"b": ""}'),
       at: 'client.MatchingFields{"a": ""}',
       severity: 'warning',
       message: /replaces this one/,
+      fixed: '&corev1.PodList{}, client.MatchingFields{"b": "", "a": ""})',
     },
     'a value in HasLabels': {
       reconcile: list('corev1.Pod', 'client.HasLabels{"a=b"}'),

@@ -33,12 +33,14 @@ ruleCases(
       at: '*v1.Widget',
       severity: 'error',
       message: /index function asserts \*Widget, but it is given \*Pod.*panic/,
+      fixed: 'o.(*corev1.Pod).Name',
     },
     'a test that can never hold': {
       watches: mapper('corev1.ConfigMap', 'if _, ok := o.(*corev1.Secret); !ok { return nil }; return nil'),
       at: '*corev1.Secret',
       severity: 'warning',
       message: /never hold/,
+      fixed: 'o.(*corev1.ConfigMap)',
     },
     'a metadata-only watch': {
       watches: mapper('corev1.Secret', '_ = o.(*corev1.Secret); return nil', ', builder.OnlyMetadata'),
@@ -59,6 +61,7 @@ ruleCases(
       at: '*corev1.Node',
       severity: 'warning',
       message: /never hold/,
+      fixed: 'e.ObjectNew.(*corev1.Pod)',
     },
     'a predicate type': {
       top: 'type changed struct{ predicate.Funcs }\nfunc (changed) Create(e event.CreateEvent) bool { return e.Object.(*corev1.Pod) != nil }',
@@ -66,6 +69,7 @@ ruleCases(
       at: '*corev1.Pod',
       severity: 'error',
       message: /given \*Service/,
+      fixed: 'e.Object.(*corev1.Service)',
     },
   },
 );

@@ -1,3 +1,4 @@
+import type { Fix } from '../../../model/finding';
 import type { Location } from '../../../model/location';
 import type { Assertion, MapperTarget, ResourceClass } from '../../../model/wiring';
 import { asList } from '../evaluator/builtins';
@@ -7,7 +8,7 @@ import { boundMethod, knownField, readField } from '../evaluator/members';
 import { isCall, isStruct, isZero, optionsOf, present, type Struct, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { type GoType, simpleName } from '../project/types';
-import { addElement } from './edits';
+import { addElement, replace } from './edits';
 import type { Kinds } from './kinds';
 
 /** A watch or an index, as its callbacks see it. */
@@ -76,9 +77,19 @@ export class Callbacks {
       everyWatch,
       panics,
       location: node.field('type')!.location,
+      fix: everyWatch ? undefined : this.assertInstead(node.field('type')!, trial.type),
       expected: expected!,
       delivered: delivered!,
     });
+  }
+
+  /** Only for a type whose package the file knows already, since a made-up alias would be no help. */
+  private assertInstead(asserted: Syntax, type: GoType): Fix | undefined {
+    const importPath = type.id.slice(0, type.id.lastIndexOf('.'));
+    const [alias] = [...this.m.project.imports(asserted.file)].find(([, each]) => each === importPath) ?? [];
+    if (!alias || !/^\p{L}/u.test(alias)) return undefined;
+    const text = `*${alias}.${simpleName(type)}`;
+    return { title: `Assert ${text}`, edits: [replace(asserted, text)] };
   }
 
   hasType(value: Value, type: GoType | undefined): boolean | undefined {

@@ -1,10 +1,11 @@
+import type { Fix } from '../../../model/finding';
 import type { Read, ResourceClass } from '../../../model/wiring';
 import { callValue } from '../evaluator/calls';
 import type { LibraryCall } from '../evaluator/machine';
 import { embeddedValues, knownField, readField } from '../evaluator/members';
 import { isCall, isStruct, isZero, optionsOf, present, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
-import { argumentNodes, calleeName, replace } from './edits';
+import { addElement, argumentNodes, calleeName, replace } from './edits';
 import type { Manager } from './managers';
 import { type Created, describeCreated, metadataField } from './objects';
 import type { Runtime } from './runtime';
@@ -113,6 +114,7 @@ export class Clients {
     const exact = rest.every(
       (option) => option.kind === 'term' || (option.kind === 'struct' && option.node !== undefined),
     );
+    if (exact && selections.length === 2) selections[0]!.merge = mergeFields(call.node);
     if (exact) read.fieldSelectors = selections;
     else
       for (const selection of selections) this.runtime.reads.push({ ...read, fieldSelectors: [selection] });
@@ -183,4 +185,16 @@ export class Clients {
     });
     return others.every((other) => other === first) ? first : undefined;
   }
+}
+
+/** Only for two MatchingFields that are written in the call. */
+function mergeFields(call: Syntax): Fix | undefined {
+  const args = argumentNodes(call);
+  const [first, last] = args.filter((arg) => arg.field('type')?.text.endsWith('.MatchingFields'));
+  const elements = first?.field('body')?.children ?? [];
+  const keys = [...elements, ...(last?.field('body')?.children ?? [])].map((each) => each.field('key')?.text);
+  const addition = addElement(last, elements.map(({ text }) => text).join(', '));
+  if (!first || !addition || elements.length === 0 || new Set(keys).size < keys.length) return undefined;
+  const removal = { ...call.file.location(first.start, args[args.indexOf(first) + 1]!.start), newText: '' };
+  return { title: 'Put all the fields in one MatchingFields', edits: [removal, addition] };
 }

@@ -38,10 +38,19 @@ export function addElement(literal: Syntax | undefined, text: string): Edit | un
 
 /** Adds a statement before the one that holds the node. */
 export function addStatementBefore(node: Syntax, text: string): Edit {
-  let statement = node;
-  while (statement.parent && statement.parent.type !== 'statement_list') statement = statement.parent;
-  const { file, start } = statement;
+  const { file, start } = statementOf(node);
   return { ...file.location(start, start), newText: text + lineBreakOf(file) + file.indentAt(start) };
+}
+
+/** Undefined unless the statement that holds the node is an assignment, after which the next one runs. */
+export function addStatementAfter(node: Syntax, text: string): Edit | undefined {
+  const { type, file, start, end } = statementOf(node);
+  if (type !== 'short_var_declaration' && type !== 'assignment_statement') return undefined;
+  return { ...file.location(end, end), newText: lineBreakOf(file) + file.indentAt(start) + text };
+}
+
+function statementOf(node: Syntax): Syntax {
+  return node.parent && node.parent.type !== 'statement_list' ? statementOf(node.parent) : node;
 }
 
 /** The name by which the file knows a package, with the edit that imports it if need be. */

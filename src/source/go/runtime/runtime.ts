@@ -10,6 +10,7 @@ import { Callbacks } from './callbacks';
 import { Clients } from './clients';
 import { type ControllerDraft, Controllers } from './controllers';
 import { EntryPoints } from './entry-points';
+import { Factories } from './factories';
 import { Indexes } from './indexes';
 import { Kinds } from './kinds';
 import { Manager } from './managers';
@@ -29,6 +30,7 @@ export class Runtime implements Library {
   readonly selectors: Selectors;
   readonly callbacks: Callbacks;
   readonly entryPoints: EntryPoints;
+  readonly factories: Factories;
   readonly controllers = new Controllers(this);
   readonly managers = new Map<Value, Manager>();
   readonly reads: Read[] = [];
@@ -43,6 +45,7 @@ export class Runtime implements Library {
     this.kinds = new Kinds(m);
     this.selectors = new Selectors(m);
     this.callbacks = new Callbacks(m, this.kinds);
+    this.factories = new Factories(m);
     this.entryPoints = new EntryPoints(m, (run) => this.pending.push(run));
   }
 
@@ -51,6 +54,7 @@ export class Runtime implements Library {
     this.entryPoints.observe(call);
     return (
       this.controllers.call(call) ??
+      this.factories.call(call) ??
       (call.receiver ? this.callMethod(call, call.receiver) : this.callFunction(call))
     );
   }
@@ -131,6 +135,7 @@ export class Runtime implements Library {
   }
 
   lost(value: Value): void {
+    this.factories.lost(value);
     const manager =
       isCall(value, 'manager.New', 'GetFieldIndexer', 'GetCache') || isStruct(value, 'manager.Manager')
         ? this.managerOf(value)
