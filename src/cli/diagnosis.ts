@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Analysis } from '../check/analysis';
-import { type ClusterLink, connectCluster, type KubeOptions } from '../cluster';
+import type { ClusterLink } from '../cluster';
 import type { Reader } from '../live/session';
 import type { Finding } from '../model/finding';
 import { Diagnoser } from '../rules/live';
@@ -12,13 +12,6 @@ import { formatPlace } from './findings';
 
 const LOOK_AGAIN_MS = 500;
 const MAX_LOOKING_MS = 10_000;
-
-/** The cluster has moved on since a recording was made, so it is never compared with one. */
-export function linkFor(reader: Reader, isRecording: boolean, options: KubeOptions): Promise<ClusterLink> {
-  return isRecording
-    ? Promise.resolve({ reason: 'A recording holds no cluster.' })
-    : connectCluster(reader, options);
-}
 
 /** Looks until nothing is left that counts only if it lasts. `settled` is false when the time ran out first. */
 export async function lookUntilSettled(

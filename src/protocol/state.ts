@@ -5,7 +5,12 @@ export const Info = z.object({
   protocol: z.number().int(),
   instance: z.string().describe('Random for each start of the probe. Sequence numbers count within it.'),
   name: z.string().describe("The operator's name, the same after a restart."),
-  probe: z.object({ language: z.string(), version: z.string(), startedAt: Time, late: z.boolean() }),
+  probe: z.object({
+    language: z.string(),
+    version: z.string(),
+    startedAt: Time,
+    late: z.boolean().describe('It began to record events and reconciles after the operator had started.'),
+  }),
   process: z.object({ pid: z.number().int(), runtime: z.string(), startedAt: Time.optional() }),
   capabilities: z
     .array(z.string())

@@ -1,8 +1,10 @@
-// Operator CPU per reconcile with no probe, a probe, and a probe with a client. Linux only: it reads /proc.
+// Operator CPU per reconcile without a probe, and with one in each of its uses. Linux only: it reads /proc.
 // All run at once on the same load. A second operator without a probe shows how much is noise.
+// OPERATOR=Java or OPERATOR=Go measures only that one.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { attach, localTarget } from '../../src/live';
+import { Diagnoser } from '../../src/rules/live';
 import { Cluster } from '../bed/cluster';
 import { eventually } from '../bed/eventually';
 import { launchGoSample } from '../bed/go';
@@ -15,7 +17,18 @@ import { benchmark, forEachOf, judge, median, spread } from './measure';
 const PRIMARIES = 250;
 const WARM_UP_ROUNDS = 12;
 const ROUNDS = 12;
-const ROLES = ['no probe', 'no probe again', 'probe', 'probe and client'] as const;
+/** As often as the editor's live rules look. */
+const LOOK_MS = 2000;
+
+type History = 'always' | 'attached';
+const ROLES: { name: string; history?: History; client?: 'streaming' | 'diagnosing'; atMost?: number }[] = [
+  { name: 'no probe' },
+  { name: 'no probe again' },
+  { name: 'no client, history=attached', history: 'attached', atMost: 1 },
+  { name: 'no client', history: 'always', atMost: 1 },
+  { name: 'one client streaming', history: 'always', client: 'streaming', atMost: 3 },
+  { name: 'one client running the live rules', history: 'always', client: 'diagnosing' },
+];
 
 /** Nanoseconds on a CPU, by thread. The compiler's threads are left out: their work ends once the JVM is warm. */
 function cpuByThread({ pid }: Child): Map<string, number> {
@@ -39,19 +52,22 @@ interface Subject {
   settled(name: string, text: string): Promise<unknown>;
 }
 
-async function javaSubject(cluster: Cluster, probe: boolean): Promise<Subject> {
+async function javaSubject(cluster: Cluster, history?: History): Promise<Subject> {
   const namespace = await cluster.api.namespace();
   return {
-    operator: await startLibrary(cluster, [namespace], { agent: probe && '', jvmArgs: FULL_COMPILER }),
+    operator: await startLibrary(cluster, [namespace], {
+      agent: history ? `history=${history}` : false,
+      jvmArgs: FULL_COMPILER,
+    }),
     change: (name, text) => cluster.api.apply(rack(namespace, name, text)),
     settled: (name) => reconciled(cluster.api, rack(namespace, name), 0),
   };
 }
 
-async function goSubject(cluster: Cluster, probe: boolean): Promise<Subject> {
+async function goSubject(cluster: Cluster, history?: History): Promise<Subject> {
   const { api, group, namespace, operator } = await launchGoSample({
     cluster,
-    env: { CACHEGLASS_ENABLE: probe ? '1' : '' },
+    env: { CACHEGLASS_ENABLE: history ? '1' : '', CACHEGLASS_HISTORY: history },
   });
   return {
     operator,
@@ -62,10 +78,27 @@ async function goSubject(cluster: Cluster, probe: boolean): Promise<Subject> {
   };
 }
 
-async function compare(language: string, start: (probe: boolean) => Promise<Subject>) {
+/** Gives the function that detaches. */
+async function startClient({ operator }: Subject, diagnosing: boolean): Promise<() => void> {
+  const session = await attach(localTarget(await announcementOf(operator)));
+  const diagnoser = new Diagnoser(session);
+  const timer = diagnosing ? setInterval(() => void diagnoser.diagnose(), LOOK_MS) : undefined;
+  return () => {
+    clearInterval(timer);
+    assert.equal(session.status.kind, 'live');
+    session.close();
+  };
+}
+
+async function compare(language: string, start: (history?: History) => Promise<Subject>) {
+  if ((process.env.OPERATOR ?? language) !== language) return;
   const subjects: (Subject & { costs: number[] })[] = [];
-  for (const role of ROLES) subjects.push({ ...(await start(role.startsWith('probe'))), costs: [] });
-  const session = await attach(localTarget(await announcementOf(subjects[3]!.operator)));
+  const clients: (() => void)[] = [];
+  for (const { history, client } of ROLES) {
+    const subject = await start(history);
+    subjects.push({ ...subject, costs: [] });
+    if (client) clients.push(await startClient(subject, client === 'diagnosing'));
+  }
   for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
     const before = subjects.map(({ operator }) => cpuByThread(operator));
     for (const step of ['change', 'settled'] as const) {
@@ -84,23 +117,21 @@ async function compare(language: string, start: (probe: boolean) => Promise<Subj
       if (round >= WARM_UP_ROUNDS) costs.push(used / PRIMARIES / 1000);
     });
   }
-  assert.equal(session.status.kind, 'live');
-  session.close();
+  clients.forEach((detach) => detach());
   await Promise.all(subjects.map(({ operator }) => operator.stop()));
 
   const base = subjects[0]!.costs.map((cost, round) => (cost + subjects[1]!.costs[round]!) / 2);
   const extras = subjects.map(({ costs }) => costs.map((cost, round) => 100 * (cost / base[round]! - 1)));
-  ROLES.forEach((role, index) =>
+  ROLES.forEach(({ name, atMost }, index) => {
     console.log(
-      `${language}, ${role}: ${spread(subjects[index]!.costs, 'µs')}, ${spread(extras[index]!, '%')}`,
-    ),
-  );
-  judge(`${language}: % more with no client`, median(extras[2]!), { atMost: 1 });
-  judge(`${language}: % more with one streaming`, median(extras[3]!), { atMost: 3 });
+      `${language}, ${name}: ${spread(subjects[index]!.costs, 'µs')}, ${spread(extras[index]!, '%')}`,
+    );
+    if (atMost) judge(`${language}: % more with ${name}`, median(extras[index]!), { atMost });
+  });
 }
 
 benchmark(async () => {
   const cluster = await Cluster.start();
-  await compare('Java', (probe) => javaSubject(cluster, probe));
-  await compare('Go', (probe) => goSubject(cluster, probe));
+  await compare('Java', (history) => javaSubject(cluster, history));
+  await compare('Go', (history) => goSubject(cluster, history));
 });

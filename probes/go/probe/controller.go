@@ -56,6 +56,8 @@ type primaryState struct {
 	queued, running bool
 	// abandoned says that the last run failed with an error that is not retried.
 	abandoned bool
+	// wrote says that the last run wrote to the API server.
+	wrote     bool
 	failures  int
 	nextRunAt int64
 	lastRunAt int64

@@ -45,7 +45,7 @@ func readStatus(body []byte) (s status) {
 
 func readMetadata(body []byte) (m metadata) {
 	if !bytes.HasPrefix(body, protobufMagic) {
-		_ = json.Unmarshal(jsonMember(body, "metadata"), &m) // A JSON patch has no metadata.
+		decodeMember(body, "metadata", &m) // A JSON patch has none.
 		return m
 	}
 	envelope := body[len(protobufMagic):]
@@ -83,23 +83,25 @@ func eventObject(event []byte, protobuf bool) []byte {
 	if protobuf {
 		return field(field(event, 2), 1)
 	}
-	return jsonMember(event, "object")
+	var object json.RawMessage
+	decodeMember(event, "object", &object)
+	return object
 }
 
-// jsonMember finds a member of an object without reading past it.
-func jsonMember(body []byte, name string) []byte {
+// decodeMember decodes what it can of one member of an object, without reading past it.
+func decodeMember(body []byte, name string, into interface{}) {
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	if token, _ := decoder.Token(); token != json.Delim('{') {
-		return nil
+		return
 	}
 	for {
-		var value json.RawMessage
 		token, err := decoder.Token()
-		if err != nil || decoder.Decode(&value) != nil {
-			return nil
-		}
 		if token == name {
-			return value
+			_ = decoder.Decode(into)
+			return
+		}
+		if err != nil || decoder.Decode(&json.RawMessage{}) != nil {
+			return
 		}
 	}
 }

@@ -21,6 +21,10 @@ func (i *Informer) Listen(controller *Controller, input Input, allFilters bool) 
 
 // Deliver records an "add", "update" or "delete" around the call that handles it. A panic in that call passes.
 func (l *Listener) Deliver(action string, before, item interface{}, handle func()) {
+	if !l.informer.probe.recordsHistory() {
+		handle()
+		return
+	}
 	event := l.begin(action, before, item)
 	returned := false
 	defer func() { l.end(event, returned) }()
@@ -72,6 +76,9 @@ func (l *Listener) Refused(filter string) {
 
 // Mapped says that the current event leads to a request for this key. Call it before the key is queued.
 func (l *Listener) Mapped(key string) {
+	if !l.informer.probe.recordsHistory() {
+		return
+	}
 	l.controller.update(key, func(s *primaryState) {
 		event := l.current
 		if event == nil || has(event.Primaries, key) {

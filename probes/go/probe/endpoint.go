@@ -112,6 +112,9 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		}
 	}()
 	e.guard(w, request)
+	if request.URL.Path != "/v1/info" {
+		e.probe.startHistory()
+	}
 	if request.URL.Path == "/v1/events" {
 		e.stream(w, request)
 		return

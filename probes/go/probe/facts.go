@@ -86,8 +86,19 @@ var libraryPackages = []string{
 
 // stack gives the frames of this goroutine that pass a test on the function's name, innermost first.
 func stack(limit int, wanted func(function string) bool) []Code {
+	return here().frames(limit, wanted)
+}
+
+// callSite is a stack as addresses. Naming them is the dear part, and waits until a client asks.
+type callSite []uintptr
+
+func here() callSite {
 	var counters [64]uintptr
-	frames := runtime.CallersFrames(counters[:runtime.Callers(2, counters[:])])
+	return append(callSite(nil), counters[:runtime.Callers(2, counters[:])]...)
+}
+
+func (c callSite) frames(limit int, wanted func(function string) bool) []Code {
+	frames := runtime.CallersFrames(c)
 	var found []Code
 	for more := true; more && len(found) < limit; {
 		var frame runtime.Frame
@@ -105,13 +116,6 @@ func inOperator(function string) bool {
 		}
 	}
 	return true
-}
-
-func caller() *Code {
-	if frames := stack(1, inOperator); len(frames) > 0 {
-		return &frames[0]
-	}
-	return nil
 }
 
 type failure struct {

@@ -1,6 +1,9 @@
 package probe
 
-import "sync/atomic"
+import (
+	"sort"
+	"sync/atomic"
+)
 
 const (
 	historyLength   = 1 << 15
@@ -96,6 +99,35 @@ func (h *history) add(entryType string, e entry) {
 	}
 }
 
+// page gives the oldest matches after a number, or the newest when that is negative. It looks no further than
+// it must, since the operator's goroutines wait for the lock meanwhile.
+func (h *history) page(after, before int64, limit int, filter *historyFilter) (items []entry, more bool) {
+	first, last := h.dropped+1, h.latest
+	if after >= h.latest {
+		return []entry{}, false
+	}
+	if after >= first {
+		first = after + 1
+	}
+	if before >= 0 && before <= last {
+		last = before - 1
+	}
+	seq, step := first, int64(1)
+	if after < 0 {
+		seq, step = last, -1
+	}
+	items = []entry{}
+	for ; first <= seq && seq <= last && !more; seq += step {
+		if e := h.ring[seq%historyLength]; filter.matches(e) {
+			if more = len(items) == limit; !more {
+				items = append(items, e)
+			}
+		}
+	}
+	sort.Slice(items, func(a, b int) bool { return items[a].head().Seq < items[b].head().Seq })
+	return items, more
+}
+
 type historyPage struct {
 	Items  []entry `json:"items"`
 	Oldest int64   `json:"oldest"`
@@ -138,7 +170,7 @@ func (p *Probe) readHistory(q *query) interface{} {
 		primarySources: map[string]string{},
 	}
 	after, before, limit := q.count("after", -1), q.count("before", -1), q.limit("limit")
-	page := historyPage{Items: []entry{}, Lost: atomic.LoadInt64(&p.lost)}
+	page := historyPage{Lost: atomic.LoadInt64(&p.lost)}
 
 	p.mu.Lock()
 	for _, c := range p.controllers {
@@ -147,16 +179,7 @@ func (p *Probe) readHistory(q *query) interface{} {
 		}
 	}
 	page.Oldest, page.Latest = p.history.dropped+1, p.history.latest
-	for seq := page.Oldest; seq <= page.Latest; seq++ {
-		if e := p.history.ring[seq%historyLength]; seq > after && (before < 0 || seq < before) && filter.matches(e) {
-			page.Items = append(page.Items, e)
-		}
-	}
-	if page.More = len(page.Items) > limit; page.More && after >= 0 {
-		page.Items = page.Items[:limit]
-	} else if page.More {
-		page.Items = page.Items[len(page.Items)-limit:]
-	}
+	page.Items, page.More = p.history.page(after, before, limit, &filter)
 	for at, e := range page.Items {
 		if event, ok := e.(*eventEntry); ok {
 			copied := *event

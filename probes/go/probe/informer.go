@@ -168,7 +168,7 @@ func (l storeListener) changed(action string, before, item interface{}) {
 	unheard := i.listeners == 0
 	i.probe.mu.Unlock()
 	// A controller that starts later is told of every object again, so a bound informer's first list is left to it.
-	if unheard && (!i.options.Bound || action != "add" || i.shared.HasSynced()) {
+	if unheard && i.probe.recordsHistory() && (!i.options.Bound || action != "add" || i.shared.HasSynced()) {
 		if event := i.newEvent(action, before, item); event != nil {
 			i.probe.recordEvent(event)
 		}

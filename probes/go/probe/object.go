@@ -51,14 +51,32 @@ func keyOf(o object) string {
 	return Key(o.GetNamespace(), o.GetName())
 }
 
+// metadataField reads a field of ObjectMeta. Finding a method by its name is many times slower, so that is left
+// for objects without the struct, such as unstructured ones. The field is invalid for those.
+func metadataField(o object, name string) reflect.Value {
+	if value := reflect.Indirect(reflect.ValueOf(o)); value.Kind() == reflect.Struct {
+		if metadata := value.FieldByName("ObjectMeta"); metadata.Kind() == reflect.Struct {
+			return metadata.FieldByName(name)
+		}
+	}
+	return reflect.Value{}
+}
+
 // Each method is named by a constant at its call, which lets the linker drop the program's unused methods.
 
 func uidOf(o object) string {
-	return reflect.ValueOf(o).MethodByName("GetUID").Call(nil)[0].String()
+	uid := metadataField(o, "UID")
+	if !uid.IsValid() {
+		uid = reflect.ValueOf(o).MethodByName("GetUID").Call(nil)[0]
+	}
+	return uid.String()
 }
 
 func ownersOf(o object) []owner {
-	references := reflect.ValueOf(o).MethodByName("GetOwnerReferences").Call(nil)[0]
+	references := metadataField(o, "OwnerReferences")
+	if !references.IsValid() {
+		references = reflect.ValueOf(o).MethodByName("GetOwnerReferences").Call(nil)[0]
+	}
 	var owners []owner
 	for i := 0; i < references.Len(); i++ {
 		field := references.Index(i).FieldByName
@@ -75,6 +93,9 @@ func ownersOf(o object) []owner {
 }
 
 func deletionTimestampOf(o object) string {
+	if deleted := metadataField(o, "DeletionTimestamp"); deleted.IsValid() && deleted.IsNil() {
+		return ""
+	}
 	return timestamp(reflect.ValueOf(o).MethodByName("GetDeletionTimestamp"))
 }
 

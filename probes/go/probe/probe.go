@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,6 +23,9 @@ import (
 type Probe struct {
 	// lost is first so that it is aligned for atomic access on 32-bit machines.
 	lost int64
+	// recording is 1 once events and reconciles go into the history.
+	recording int32
+	late      bool
 
 	instance  string
 	name      string
@@ -71,8 +75,24 @@ func open() (*Probe, error) {
 		return nil, err
 	}
 	p := &Probe{instance: instance, name: operatorName(), startedAt: now()}
+	switch history := strings.TrimSpace(os.Getenv("CACHEGLASS_HISTORY")); history {
+	case "", "always":
+		p.startHistory()
+	case "attached":
+		p.late = true
+	default:
+		return nil, fmt.Errorf(`CACHEGLASS_HISTORY must be "always" or "attached", not %q`, history)
+	}
 	p.endpoint, err = listen(p)
 	return p, err
+}
+
+func (p *Probe) startHistory() {
+	atomic.StoreInt32(&p.recording, 1)
+}
+
+func (p *Probe) recordsHistory() bool {
+	return atomic.LoadInt32(&p.recording) == 1
 }
 
 // Close undoes one Start. The last one closes the endpoint and removes the discovery file.

@@ -55,6 +55,17 @@ type write struct {
 	Labels              *map[string]string `json:"labels,omitempty"`
 	Owners              *[]owner           `json:"owners,omitempty"`
 	Caller              *Code              `json:"caller,omitempty"`
+
+	site callSite
+}
+
+// MarshalJSON names the caller: the innermost frame that is the operator's own.
+func (w write) MarshalJSON() ([]byte, error) {
+	if frames := w.site.frames(1, inOperator); len(frames) > 0 {
+		w.Caller = &frames[0]
+	}
+	type plain write
+	return encodeJSON(plain(w))
 }
 
 // Run is one reconcile in progress. Its methods do nothing on nil.
@@ -62,6 +73,10 @@ type Run struct {
 	controller *Controller
 	// entry is guarded by probe.mu, and nil once the run has ended.
 	entry *reconcileEntry
+	// recorded is false for a run that began before the history did. It only keeps its primary's phase true.
+	recorded bool
+	// followsWrite says that the run before it, of the same primary, wrote something.
+	followsWrite bool
 }
 
 // Outcome is how a reconcile ended.
@@ -91,17 +106,13 @@ func (c *Controller) Begin(ctx context.Context, key string) (marked context.Cont
 	marked = ctx
 	defer c.probe.Contain()
 	entry := &reconcileEntry{Controller: c.name, Primary: key, Kind: "reconcile", StartedAt: now(), Lookups: []lookupFacts{}, Writes: []write{}}
-	if primary := c.cached(key); primary != nil {
-		// The run is recorded even if its primary cannot be read, or the key would show as queued for good.
-		survives(func() {
-			entry.UID, entry.ResourceVersion = uidOf(primary), primary.GetResourceVersion()
-			if deletionTimestampOf(primary) != "" {
-				entry.Kind = "cleanup"
-			}
-		})
+	recorded, followsWrite := c.probe.recordsHistory(), false
+	if recorded {
+		entry.describe(c.cached(key))
 	}
 	c.update(key, func(s *primaryState) {
 		entry.Causes, entry.Dropped, entry.Attempt = s.causes, s.dropped, s.failures
+		followsWrite = s.wrote
 		switch {
 		case len(s.causes) > 0:
 		case s.failures > 0:
@@ -113,8 +124,23 @@ func (c *Controller) Begin(ctx context.Context, key string) (marked context.Cont
 		}
 		s.running, s.queued, s.causes, s.dropped, s.nextRunAt = true, false, nil, 0, 0
 	})
-	run = &Run{c, entry}
-	return context.WithValue(ctx, runKey{}, run), run
+	if run = (&Run{c, entry, recorded, followsWrite}); recorded {
+		marked = context.WithValue(ctx, runKey{}, run)
+	}
+	return marked, run
+}
+
+// describe survives a primary that cannot be read, or its key would show as queued for good.
+func (e *reconcileEntry) describe(primary object) {
+	if primary == nil {
+		return
+	}
+	survives(func() {
+		e.UID, e.ResourceVersion = uidOf(primary), primary.GetResourceVersion()
+		if deletionTimestampOf(primary) != "" {
+			e.Kind = "cleanup"
+		}
+	})
 }
 
 // End completes the record.
@@ -131,7 +157,7 @@ func (r *Run) End(outcome Outcome) {
 	entry := r.entry
 	cached := c.cached(entry.Primary) != nil
 	c.update(entry.Primary, func(s *primaryState) {
-		r.entry = nil
+		r.entry, s.wrote = nil, len(entry.Writes) > 0
 		s.running, s.lastRunAt, s.lastError, s.abandoned = false, now(), problem, outcome.Terminal
 		entry.Error, entry.Outcome, s.failures = problem, "succeeded", 0
 		if problem != nil {
@@ -142,7 +168,9 @@ func (r *Run) End(outcome Outcome) {
 		} else if outcome.Rescheduled {
 			entry.Outcome = "rescheduled"
 		}
-		c.probe.history.add("reconcile", entry)
+		if r.recorded {
+			c.probe.history.add("reconcile", entry)
+		}
 		if !cached && !s.queued && s.failures == 0 && !outcome.Rescheduled {
 			delete(c.primaries, entry.Primary)
 		}
@@ -199,7 +227,6 @@ func (r *Run) writing(request *http.Request, target *apiRequest) func(*http.Resp
 			name = sent.Name
 		}
 	}
-	w.Caller = caller()
 	finish := func(returned []byte) {
 		defer r.controller.probe.Contain()
 		if stored := readMetadata(returned); stored.Name != "" {
@@ -224,6 +251,10 @@ func (r *Run) writing(request *http.Request, target *apiRequest) func(*http.Resp
 	return func(response *http.Response, err error) {
 		if err == nil {
 			w.Code = response.StatusCode
+		}
+		// Walking the stack is too dear for the routine update that succeeds, unless it may be part of a loop.
+		if w.Code != http.StatusOK || r.followsWrite {
+			w.site = here()
 		}
 		if err != nil || w.Code >= 300 || w.Subresource != "" && w.Subresource != "status" {
 			finish(nil)

@@ -22,7 +22,7 @@ func (p *Probe) readInfo(*query) interface{} {
 		"protocol":     protocolVersion,
 		"instance":     p.instance,
 		"name":         p.name,
-		"probe":        record{"language": "go", "version": probeVersion, "startedAt": p.startedAt, "late": false},
+		"probe":        record{"language": "go", "version": probeVersion, "startedAt": p.startedAt, "late": p.late},
 		"process":      record{"pid": os.Getpid(), "runtime": runtime.Version()},
 		"capabilities": capabilities,
 	}

@@ -49,6 +49,9 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 // begin returns what to do with the answer, or nil for a request that the probe ignores.
 func (t *transport) begin(request *http.Request) func(*http.Response, error) {
 	defer t.probe.Contain()
+	if request.Method != http.MethodGet && !InRun(request.Context()) && !strings.Contains(request.URL.Path, "/secrets") {
+		return nil
+	}
 	r := parseRequest(request.URL)
 	if r == nil || request.Header.Get("Upgrade") != "" {
 		return nil

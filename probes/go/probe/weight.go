@@ -25,8 +25,8 @@ func (e *reconcileEntry) bytes() int {
 		total += entryBytes + keyBytes(lookup.Tried) + keyBytes(lookup.Found) + len(lookup.LabelSelector) + lookup.Error.bytes()
 	}
 	for at := range e.Writes {
-		total += entryBytes
-		if w := &e.Writes[at]; w.Labels != nil {
+		w := &e.Writes[at]
+		if total += entryBytes + 8*cap(w.site); w.Labels != nil {
 			total += (len(*w.Labels) + len(*w.Owners)) * recordBytes
 		}
 	}

@@ -9,10 +9,11 @@ export function register(program: Command): void {
     .addOption(projectOption())
     .addOption(formatOption())
     .action(async (target: string, options: TargetOptions & { format: Format; project?: string }) => {
-      const { diagnoseOnce, linkFor, openProject } = await import('../diagnosis');
+      const { diagnoseOnce, openProject } = await import('../diagnosis');
+      const { connectCluster } = await import('../../cluster');
       const project = await openProject(options.project);
       await withTarget(target, options, async (reader, isRecording) => {
-        const link = await linkFor(reader, isRecording, options);
+        const link = await connectCluster(reader, options);
         const { findings, settled } = await diagnoseOnce(reader, link);
         const notChecked = [
           link.reason && !isRecording && `Caches were not checked against the cluster. ${link.reason}`,

@@ -35,7 +35,8 @@ async function explain(
   options: Options,
 ): Promise<void> {
   const { explainReconcile, explainSecondary, isBroken, parseReference } = await import('../../explain');
-  const { diagnoseOnce, linkFor, openProject } = await import('../diagnosis');
+  const { diagnoseOnce, openProject } = await import('../diagnosis');
+  const { connectCluster } = await import('../../cluster');
   const read = (text: string) => {
     const reference = parseReference(text);
     return { ...reference, namespace: reference.namespace ?? options.namespace };
@@ -44,8 +45,8 @@ async function explain(
   const secondary = secondaryText === undefined ? undefined : read(secondaryText);
   const project = await openProject(options.project);
 
-  await withTarget(target, options, async (reader, isRecording) => {
-    const link = await linkFor(reader, isRecording, options);
+  await withTarget(target, options, async (reader) => {
+    const link = await connectCluster(reader, options);
     // The chain checks its one object against the cluster, so whole caches need not be compared.
     const { findings: live } = await diagnoseOnce(reader, { reason: 'Not needed.' });
     const evidence = { link, findings: live };

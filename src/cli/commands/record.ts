@@ -33,9 +33,10 @@ async function recordTarget(text: string, options: Options): Promise<void> {
   if (!target) throw new Error(`${text} is a file. Only a running operator can be recorded.`);
   const { attach, record } = await import('../../live');
   const { Diagnoser } = await import('../../rules/live');
-  const { linkFor, lookUntilSettled } = await import('../diagnosis');
+  const { lookUntilSettled } = await import('../diagnosis');
+  const { connectCluster } = await import('../../cluster');
   const session = await attach(target);
-  const diagnoser = new Diagnoser(session, { cluster: (await linkFor(session, false, options)).cluster });
+  const diagnoser = new Diagnoser(session, { cluster: (await connectCluster(session, options)).cluster });
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
   try {

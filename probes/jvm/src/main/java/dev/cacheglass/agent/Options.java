@@ -16,10 +16,11 @@ import java.util.regex.Pattern;
 /** The agent's options, with the environment behind them. */
 final class Options {
   private static final List<String> KNOWN =
-      List.of("port", "name", "tokenFile", "discoveryDir", "tag", "stop");
+      List.of("port", "name", "tokenFile", "discoveryDir", "tag", "history", "stop");
   private static final Pattern TOKEN = Pattern.compile("\\p{Graph}{1,1024}");
 
   private final Map<String, String> given = new HashMap<>();
+  private final String history;
 
   /** Throws IllegalArgumentException, with words for the user, when an option is wrong. */
   Options(String text) {
@@ -34,6 +35,11 @@ final class Options {
                 + ".");
       }
       given.put(sides[0], sides.length == 2 ? sides[1] : "");
+    }
+    history = Objects.toString(value("history", "CACHEGLASS_HISTORY"), "always").strip();
+    if (!List.of("always", "attached").contains(history)) {
+      throw new IllegalArgumentException(
+          "The history must be \"always\" or \"attached\", not \"" + history + "\".");
     }
   }
 
@@ -53,6 +59,10 @@ final class Options {
           "The port must be a number from 0 to 65535, not \"" + port + "\".");
     }
     return Integer.parseInt(port);
+  }
+
+  boolean historyAwaitsClient() {
+    return history.equals("attached");
   }
 
   String tag() {

@@ -1,13 +1,11 @@
 package dev.cacheglass.agent;
 
 import dev.cacheglass.agent.facts.Facts;
-import dev.cacheglass.agent.facts.SourceFacts;
 import dev.cacheglass.agent.hook.Bridge;
 import dev.cacheglass.agent.hook.Hook;
 import dev.cacheglass.agent.http.Endpoint;
 import dev.cacheglass.agent.josdk.ControllerSearch;
 import dev.cacheglass.agent.josdk.Hooks;
-import dev.cacheglass.agent.josdk.Store;
 import dev.cacheglass.agent.record.Recorder;
 import dev.cacheglass.agent.routes.Routes;
 import dev.cacheglass.agent.support.Json;
@@ -59,6 +57,9 @@ final class Probe {
       if (facts == null && !closed) {
         facts = new Facts(this::openInBackground);
         recorder = new Recorder(facts);
+        if (!options.historyAwaitsClient()) {
+          recorder.startHistory();
+        }
         Bridge.listen(recorder);
       }
     }
@@ -95,11 +96,7 @@ final class Probe {
           "No Java Operator SDK controller is running in this JVM. If the operator is still"
               + " starting, try again.");
     }
-    for (SourceFacts source : facts.sources()) {
-      if (source.secret && Store.of(source.source()).readable()) {
-        Store.of(source.source()).forEach((key, secret) -> facts.secrets.learn(secret));
-      }
-    }
+    facts.learnCachedSecrets();
     synchronized (this) {
       open();
       // The one who attaches may look in another folder than the first did.
@@ -117,7 +114,7 @@ final class Probe {
     name = options.name();
     instance = Options.random(9);
     startedAt = System.currentTimeMillis();
-    var routes = new Routes(facts, recorder.watches, this::info, this::hookFaults);
+    var routes = new Routes(facts, recorder, this::info, this::hookFaults);
     try {
       endpoint = new Endpoint(port, token, routes);
     } catch (BindException e) {
@@ -179,7 +176,7 @@ final class Probe {
             Json.of("language", "java")
                 .with("version", version)
                 .with("startedAt", startedAt)
-                .with("late", late))
+                .with("late", late || options.historyAwaitsClient()))
         .with(
             "process",
             Json.of("pid", process.pid())

@@ -1,6 +1,7 @@
 package dev.cacheglass.agent.facts;
 
 import dev.cacheglass.agent.josdk.Layout;
+import dev.cacheglass.agent.josdk.Store;
 import dev.cacheglass.agent.redact.SecretValues;
 import dev.cacheglass.agent.support.Unreadable;
 import dev.cacheglass.agent.support.WeakIdentityMap;
@@ -91,6 +92,16 @@ public final class Facts {
       facts.primaries.clear();
       changes.drop();
       stateChanged();
+    }
+  }
+
+  /** For the Secrets that were cached before hooks saw events. */
+  public void learnCachedSecrets() {
+    for (SourceFacts source : sources()) {
+      Store store = source.secret ? Store.of(source.source()) : null;
+      if (store != null && store.readable()) {
+        store.forEach((key, secret) -> secrets.learn(secret));
+      }
     }
   }
 

@@ -2,13 +2,11 @@ package dev.cacheglass.agent.record;
 
 import dev.cacheglass.agent.facts.Cause;
 import dev.cacheglass.agent.redact.SecretValues;
-import java.util.ArrayList;
-import java.util.List;
 
 /** What one of the operator's threads is in the middle of. */
 final class Activity {
-  final List<Call> calls = new ArrayList<>();
-  int depth;
+  /** The innermost hooked call. The first stands for none. */
+  Call current = new Call(this, null);
 
   Run run;
   String node;
@@ -30,6 +28,20 @@ final class Activity {
 
   /** JOSDK is reading a cache for its own purposes. */
   boolean housekeeping;
+
+  Call push(int hook) {
+    if (current.inner == null) {
+      current.inner = new Call(this, current);
+    }
+    current = current.inner;
+    current.hook = hook;
+    return current;
+  }
+
+  void pop() {
+    current.clear();
+    current = current.outer;
+  }
 
   /** Lets go of a write whose answer no hook will see. */
   void dropRequest(SecretValues secrets) {

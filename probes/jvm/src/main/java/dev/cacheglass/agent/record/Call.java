@@ -3,7 +3,9 @@ package dev.cacheglass.agent.record;
 /** One hooked call in progress. A thread reuses these, and clears each when its call ends. */
 final class Call {
   final Activity thread;
-  int hook;
+  final Call outer;
+  Call inner;
+  int hook = -1;
   Object self;
   Object first;
   Object second;
@@ -13,7 +15,8 @@ final class Call {
   /** What a hook's entry leaves for its exit. */
   Object saved;
 
-  Call(Activity thread) {
+  Call(Activity thread, Call outer) {
+    this.outer = outer;
     this.thread = thread;
   }
 

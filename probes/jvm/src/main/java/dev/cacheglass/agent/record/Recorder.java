@@ -4,89 +4,106 @@ import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.hook.Bridge;
 import dev.cacheglass.agent.hook.Hook;
 import dev.cacheglass.agent.josdk.Hooks;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.function.Consumer;
 
 /** Pairs each hook's entry with its exit, and passes both to whatever records them. */
 public final class Recorder implements Bridge.Listener {
   private final Facts facts;
-  private final List<Consumer<Call>> entries = new ArrayList<>();
-  private final List<Consumer<Call>> exits = new ArrayList<>();
   private final ThreadLocal<Activity> activities = ThreadLocal.withInitial(Activity::new);
+  private final Handlers[] registered = new Handlers[Hooks.all().size()];
+
+  /**
+   * A copy of those that are registered, so that a thread sees all that belong together or none.
+   */
+  private volatile Handlers[] active;
+
+  private volatile boolean recordsHistory;
 
   /** The watch recorder holds facts that the state needs. */
   public final WatchRecorder watches;
 
+  /** At first it follows only controllers, sources and watches, which costs next to nothing. */
   public Recorder(Facts facts) {
     this.facts = facts;
-    entries.addAll(Collections.nCopies(Hooks.all().size(), null));
-    exits.addAll(entries);
     new LifecycleRecorder(facts).register(this);
+    watches = new WatchRecorder(facts);
+    watches.register(this);
+    active = registered.clone();
+  }
+
+  /** Records events and reconciles from now on. */
+  public synchronized void startHistory() {
+    if (recordsHistory) {
+      return;
+    }
     new EventRecorder(facts).register(this);
     new RunRecorder(facts).register(this);
     new WorkflowRecorder(facts).register(this);
     new LookupRecorder(facts).register(this);
     new WriteRecorder(facts).register(this);
-    watches = new WatchRecorder(facts);
-    watches.register(this);
+    recordsHistory = true;
+    active = registered.clone();
+    facts.learnCachedSecrets();
   }
 
   void onEntry(Hook hook, Consumer<Call> handler) {
-    entries.set(Hooks.all().indexOf(hook), handler);
+    around(hook, handler, null);
   }
 
   void onExit(Hook hook, Consumer<Call> handler) {
-    exits.set(Hooks.all().indexOf(hook), handler);
+    around(hook, null, handler);
   }
 
   void around(Hook hook, Consumer<Call> entry, Consumer<Call> exit) {
-    onEntry(hook, entry);
-    onExit(hook, exit);
+    registered[Hooks.all().indexOf(hook)] = new Handlers(entry, exit);
   }
 
   @Override
   public void enter(int hook, Object self, Object first, Object second) {
-    Activity thread = activities.get();
-    if (thread.depth == thread.calls.size()) {
-      thread.calls.add(new Call(thread));
+    Handlers handlers = active[hook];
+    if (handlers == null) {
+      return;
     }
-    Call call = thread.calls.get(thread.depth++);
-    call.hook = hook;
+    Activity thread = activities.get();
+    Call call = thread.push(hook);
     call.self = self;
     call.first = first;
     call.second = second;
-    Consumer<Call> handler = entries.get(hook);
-    if (handler != null) {
-      handler.accept(call);
+    try {
+      if (handlers.entry != null) {
+        handlers.entry.accept(call);
+      }
+    } finally {
+      if (handlers.exit == null) {
+        thread.pop();
+      }
     }
   }
 
   @Override
   public void exit(int hook, Object result, Throwable thrown) {
-    Activity thread = activities.get();
-    // A call that began before this recorder did has no entry.
-    if (thread.depth == 0 || thread.calls.get(thread.depth - 1).hook != hook) {
+    Handlers handlers = active[hook];
+    if (handlers == null || handlers.exit == null) {
       return;
     }
-    Call call = thread.calls.get(thread.depth - 1);
+    Activity thread = activities.get();
+    Call call = thread.current;
+    // A call that began before its hook was recorded has no entry.
+    if (call.hook != hook) {
+      return;
+    }
     try {
-      Consumer<Call> handler = exits.get(hook);
-      if (handler != null) {
-        call.result = result;
-        call.thrown = thrown;
-        handler.accept(call);
-      }
+      call.result = result;
+      call.thrown = thrown;
+      handlers.exit.accept(call);
     } finally {
-      call.clear();
-      thread.depth--;
+      thread.pop();
     }
   }
 
   @Override
   public void refused(String filterType) {
-    EventRecorder.Delivery delivery = activities.get().delivery;
+    EventRecorder.Delivery delivery = recordsHistory ? activities.get().delivery : null;
     if (delivery != null && delivery.filterType == null) {
       delivery.filterType = filterType;
     }
@@ -95,5 +112,16 @@ public final class Recorder implements Bridge.Listener {
   @Override
   public void failed() {
     facts.lost.incrementAndGet();
+  }
+
+  /** Either may be null. */
+  private static final class Handlers {
+    final Consumer<Call> entry;
+    final Consumer<Call> exit;
+
+    Handlers(Consumer<Call> entry, Consumer<Call> exit) {
+      this.entry = entry;
+      this.exit = exit;
+    }
   }
 }

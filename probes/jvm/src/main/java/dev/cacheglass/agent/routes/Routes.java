@@ -6,7 +6,7 @@ import dev.cacheglass.agent.facts.SourceFacts;
 import dev.cacheglass.agent.http.Endpoint;
 import dev.cacheglass.agent.http.Refusal;
 import dev.cacheglass.agent.http.Request;
-import dev.cacheglass.agent.record.WatchRecorder;
+import dev.cacheglass.agent.record.Recorder;
 import dev.cacheglass.agent.support.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,18 +16,20 @@ import java.util.function.Supplier;
 /** Serves the protocol from the facts and from the operator's own objects. */
 public final class Routes implements Endpoint.Service {
   private final Facts facts;
+  private final Recorder recorder;
   private final Supplier<Json> info;
   private final StateRoute state;
   private final ObjectRoutes objects;
 
   public Routes(
       Facts facts,
-      WatchRecorder watches,
+      Recorder recorder,
       Supplier<Json> info,
       Supplier<Map<String, String>> hookFaults) {
     this.facts = facts;
+    this.recorder = recorder;
     this.info = info;
-    state = new StateRoute(facts, watches, hookFaults);
+    state = new StateRoute(facts, recorder.watches, hookFaults);
     objects = new ObjectRoutes(facts);
   }
 
@@ -44,6 +46,7 @@ public final class Routes implements Endpoint.Service {
           "no-controller",
           "No controller is running: the operator has stopped, or is reloading.");
     }
+    recorder.startHistory();
     facts.changes.noteReader();
     switch (request.path()) {
       case "/v1/state":
@@ -85,6 +88,7 @@ public final class Routes implements Endpoint.Service {
 
   @Override
   public Supplier<Json> changes() {
+    recorder.startHistory();
     return new ChangeFeed(facts, (String) info.get().get("instance"));
   }
 
