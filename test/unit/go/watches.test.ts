@@ -232,6 +232,20 @@ ruleCases(
       watches,
       reconcile: child() + OWN.replace('&widget', '&v1.Policy{}') + CREATE,
     },
+    'the empty object that a helper returns with an error': {
+      watches,
+      top: `func build(r *Reconciler, widget v1.Widget) (*corev1.ConfigMap, error) {
+        if widget.Name == "" { return &corev1.ConfigMap{}, fmt.Errorf("no name") }
+        ${child() + CONTROL}; return child, nil }`,
+      reconcile: `child, _ := build(r, widget)${CREATE}`,
+    },
+    'a branch that a constant rules out': {
+      watches,
+      top: `const owned, loose = "a", "b"
+      func create(ctx context.Context, r *Reconciler, widget v1.Widget, how string) {
+        switch how { case loose: ${child() + CREATE}\ncase owned: ${child() + CONTROL + CREATE} } }`,
+      reconcile: 'create(ctx, r, widget, owned)',
+    },
     'a kind that is not watched': { reconcile: child() + CREATE },
   },
   {
@@ -256,6 +270,13 @@ ruleCases(
       severity: 'warning',
       message: /not its controller/,
       fixed: 'controllerutil.SetControllerReference(&widget',
+    },
+    'no owner on an object that is built in one of two ways': {
+      watches,
+      reconcile: `${child()}if widget.Name == "" { child = library.Custom() }${CREATE}`,
+      at: 'corev1.ConfigMap',
+      severity: 'warning',
+      message: /sets none/,
     },
     'no owner in a mutate function': {
       watches,

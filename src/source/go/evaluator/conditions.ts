@@ -1,11 +1,12 @@
 import type { Syntax } from '../project/syntax';
 import { evaluate } from './expressions';
 import type { Machine } from './machine';
+import { isConstant } from './names';
 import { isOpen, type Scope, type Value } from './values';
 
 /**
- * Runs a condition, and says how it comes out when that is certain. Only literals and local variables decide one:
- * a field or a package's variable may be changed by code that this evaluation does not follow.
+ * Runs a condition, and says how it comes out when that is certain. Only literals, constants and local variables decide
+ * one: a field or a package's variable may be changed by code that this evaluation does not follow.
  */
 export function decide(m: Machine, node: Syntax | undefined, scope: Scope): boolean | undefined {
   if (!node) return undefined;
@@ -38,7 +39,8 @@ export function certain(m: Machine, node: Syntax | undefined, scope: Scope): Val
     node?.type === 'identifier'
       ? scope.find(node.text)
       : node && /^(true|false|nil|.*string_literal)$/.test(node.type);
-  return plain && m.loops === 0 ? value : undefined;
+  const known = plain ? true : value.kind === 'text' && node !== undefined && isConstant(m, node, scope);
+  return known && m.loops === 0 ? value : undefined;
 }
 
 export function equal(a: Value | undefined, b: Value | undefined): boolean | undefined {

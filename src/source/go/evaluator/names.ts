@@ -47,6 +47,17 @@ export function readName(m: Machine, node: Syntax, scope: Scope): Value | undefi
   return undefined;
 }
 
+/** Whether the node names a constant of one of the workspace's packages. */
+export function isConstant(m: Machine, node: Syntax, scope: Scope): boolean {
+  const [qualifier, member] = node.type === 'selector_expression' ? node.children : [];
+  const imported = importOf(m, qualifier, scope);
+  const isOwn = node.type === 'identifier' && !scope.find(node.text);
+  const within = isOwn
+    ? m.project.packageOf(node.file)
+    : imported && m.project.packageAt(imported, node.file);
+  return !!within && m.project.declaration(within, (member ?? node).text)?.type === 'const_spec';
+}
+
 /** The import path, when the node is the name of a package. */
 export function importOf(m: Machine, node: Syntax | undefined, scope: Scope): string | undefined {
   if (!node || !/^(package_)?identifier$/.test(node.type) || scope.find(node.text)) return undefined;

@@ -186,10 +186,12 @@ export class Runtime implements Library {
   }
 
   /** Another manager, or a client that cannot be traced, may write to another cluster. */
-  noteCreated(created: Created, manager: Manager | undefined): void {
+  noteCreated(creations: Created[], manager: Manager | undefined): void {
     const draft = this.reconciling?.draft;
     const here = manager !== undefined && manager === draft?.manager;
-    const { location, by, presumed } = created.object;
-    draft?.creations.push(here ? created : { ...created, object: { location, by, presumed } });
+    for (const created of creations) {
+      const { location, by, presumed } = created.object;
+      draft?.creations.push(here ? created : { ...created, object: { location, by, presumed } });
+    }
   }
 }
