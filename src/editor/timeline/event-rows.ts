@@ -21,7 +21,10 @@ export function describeEvent(
   state: State,
   { source, key, action = 'unknown' }: Partial<EventEntry>,
 ): string {
-  return `${kindOf(state, source)} ${key ?? ''} ${verbs[action]}`;
+  if (key !== undefined) return `${kindOf(state, source)} ${key} ${verbs[action]}`;
+  // A poll, an inbound source or a Go channel names no object.
+  const name = state.sources.find(({ id }) => id === source)?.name;
+  return name ? `An event from ${name}` : 'An event';
 }
 
 export function eventRow(state: State, event: EventEntry): EntryRow {
@@ -76,7 +79,8 @@ export function watchRow(
       namespace,
       error
         ? oneLine(`${error.code ?? ''} ${error.message ?? error.reason ?? ''}`)
-        : resourceVersion && `version ${resourceVersion}`,
+        : // client-go asks for version 0, which means any.
+          resourceVersion && resourceVersion !== '0' && `version ${resourceVersion}`,
     ),
     icon: error ? bad('eye-closed') : dim('eye'),
   };
@@ -103,7 +107,7 @@ function fateOf({ fate, filter, primaries = [], error, key }: EventEntry): strin
     case 'unmapped':
       return 'dropped: mapped to no primary';
     case 'filtered':
-      return `dropped by ${filter ? `filter ${filter}` : 'a filter'}`;
+      return `dropped by ${filter ? `filter ${filter.includes(' ') ? `"${filter}"` : filter}` : 'a filter'}`;
     case 'ownWrite':
       return "dropped: the operator's own write";
     case 'failed':

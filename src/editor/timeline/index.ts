@@ -15,6 +15,7 @@ export function register(host: Host): Timeline {
   });
   host.command('cacheglass.showWholeTimeline', async () => {
     timeline.show({ sessionId: (await pickSession(host, timeline.place)).id });
+    await vscode.commands.executeCommand('cacheglass.timeline.focus');
   });
   host.command('cacheglass.showOlderHistory', () => timeline.showOlder());
   host.command('cacheglass.openEventDiff', (event: EventEntry) => diffs.open(event));

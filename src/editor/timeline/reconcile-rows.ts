@@ -109,6 +109,9 @@ function lookupRow({
   type,
   via,
   index,
+  namespace,
+  labelSelector,
+  fieldSelector,
   tried,
   found,
   foundCount,
@@ -133,9 +136,18 @@ function lookupRow({
       : 'found nothing';
   return {
     label: type.kind,
-    description: dotted(error ? failureSummary(error) : result, node && shortName(node)),
+    description: dotted(
+      error ? failureSummary(error) : result,
+      via === 'key' && !foundCount && tried[0],
+      labelSelector,
+      fieldSelector,
+      node && shortName(node),
+    ),
     tooltip: facts(`${type.kind}: ${result}`, {
       By: ways[via],
+      Namespace: namespace,
+      'Label selector': labelSelector,
+      'Field selector': fieldSelector,
       Tried: tried.join(', '),
       Found: found.join(', '),
       Dependent: node,

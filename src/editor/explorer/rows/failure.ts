@@ -10,6 +10,8 @@ export function simpleName(code: CodeRef | undefined): string | undefined {
 
 /** The part of an error that says most: the API server's refusal, or else the innermost cause. */
 export function failureSummary(failure: Failure): string {
+  // A Go error's text has that of its causes, and its type, such as *errors.errorString, says nothing.
+  if (/^\*|^panic$/.test(failure.type) && failure.message) return oneLine(failure.message);
   const chain = [failure, ...(failure.causes ?? [])];
   const { type, code, message } = chain.findLast((each) => each.code) ?? chain.at(-1) ?? failure;
   // fabric8 buries the server's own words between the request and a dump of the Status.

@@ -1,0 +1,183 @@
+import assert from 'node:assert/strict';
+import * as path from 'node:path';
+import { cacheglass } from '../../bed/cli';
+import { sharedCluster } from '../../bed/cluster';
+import { packageExtension } from '../../bed/editor-server';
+import { Workbench } from '../../bed/editor-workbench';
+import { eventually } from '../../bed/eventually';
+import { buildGo, GO_BUILD_TIMEOUT, goFixture, startGoSample } from '../../bed/go';
+import { temporaryFolder } from '../../bed/processes';
+import { Bench, GROUP } from '../../conformance';
+
+const PLANTED = 'planted-in-editor';
+const JOSDK_ONLY = /workflow|dependent|just written|temporary|primary → secondary|JOSDK|fabric8/i;
+
+describe('a Go operator in the installed extension', () => {
+  const bench = new Bench();
+  let ui: Workbench;
+  const rows = () => ui.page.locator('.sidebar .monaco-list-row');
+  const row = (text: string | RegExp) => rows().filter({ hasText: text }).first();
+  const sidebarText = async () => (await rows().allInnerTexts()).join('\n');
+  const reportWith = async (text: string | RegExp) => {
+    await ui.webview.locator('body', { hasText: text }).waitFor();
+    return ui.webview.locator('body').innerText();
+  };
+  const unfold = (title: string) => ui.command(`Cacheglass: Focus on ${title} View`);
+
+  function assertFitsGo(text: string) {
+    assert.doesNotMatch(text, JOSDK_ONLY);
+    assert.ok(!text.includes(PLANTED) && !text.includes(btoa(PLANTED)), text);
+  }
+
+  before(async function () {
+    this.timeout(GO_BUILD_TIMEOUT);
+    const [{ kubeconfig }, vsix] = await Promise.all([
+      sharedCluster(),
+      packageExtension(),
+      buildGo('operator'),
+    ]);
+    const args = ['-scenario=pods-by-node', '-fixed'];
+    await bench.open(await startGoSample({ group: GROUP, args, env: { CACHEGLASS_NAME: 'widgets' } }));
+    await bench.settled('shop');
+    const login = bench.manifest(
+      'Secret',
+      'login',
+      { stringData: { password: PLANTED } },
+      { labels: { widget: 'shop' } },
+    );
+    await bench.cached(bench.secrets, login);
+    ui = await Workbench.open(goFixture('operator'), {
+      vsix,
+      settings: { 'cacheglass.kubeconfig': kubeconfig },
+    });
+    await ui.openSidebar();
+    await ui.resizeSidebar(640);
+    await ui.command('Cacheglass: Attach to Operator');
+    await ui.entry(`pid ${bench.subject.operator.pid}`).click();
+  });
+
+  afterEach(async function () {
+    if (this.currentTest?.state === 'failed') await ui?.screenshots('go-editor-failed');
+  });
+
+  after(async () => {
+    bench.client?.close();
+    await Promise.all([ui?.close(), bench.subject?.operator.stop()]);
+  });
+
+  it('shows its caches with nothing that Go lacks, and leads from a map function to its line', async () => {
+    await ui.clickRow('Secret');
+    await ui.clickRow('Index: by-password');
+    await ui.row('Filters', 'names a widget').waitFor();
+    await ui.clickRow('Mapper', 'widgetOfSecret');
+    await ui.page.locator('.tab.active', { hasText: 'sample.go' }).waitFor();
+    await ui.editorText('widgetOfSecret').waitFor();
+    await ui.screenshots('go-tree');
+    assertFitsGo(await sidebarText());
+  });
+
+  it('opens a Secret, and diffs it with the cluster, without its value', async () => {
+    await ui.clickRow('login');
+    await ui.editorText('password: <redacted>').waitFor();
+    await ui.command('Cacheglass: Diff Object with the Cluster');
+    await ui.entry(/login.*Secret/).click();
+    await ui.page.locator('.monaco-diff-editor .view-line', { hasText: 'in the cluster' }).first().waitFor();
+    assertFitsGo(await ui.page.locator('.monaco-diff-editor').first().innerText());
+    await ui.clickRow('Secret');
+  });
+
+  it('compares its caches with the cluster', async () => {
+    await ui.command('Cacheglass: Compare with the Cluster');
+    const report = await reportWith('The caches, against the cluster');
+    assert.equal(report.match(/The cache agrees with the cluster/g)?.length, 4);
+    assertFitsGo(report);
+  });
+
+  it('answers both questions', async () => {
+    await bench.cached(
+      bench.widgets,
+      bench.manifest('Widget', 'shop', { spec: { text: 'first' } }, { labels: { seen: 'yes' } }),
+    );
+    await ui.clickRow(bench.key('shop'));
+    await ui.command('Cacheglass: Why Did This Reconcile');
+    const why = await reportWith(/GenerationChangedPredicate/);
+    assert.match(why, /because Secret \S+login was added/);
+    assertFitsGo(why);
+    await ui.screenshots('go-why');
+    await ui.command("Cacheglass: Why Can't This Primary");
+    await ui.entry(/shop.*ConfigMap/).click();
+    assertFitsGo(await reportWith(/see ConfigMap/));
+    assert.equal(await ui.webview.locator('li.broken').count(), 0);
+  });
+
+  it('shows events, predicates, reconciles, lookups, writes and lost facts on the timeline', async () => {
+    await ui.clickRow('widgets');
+    await ui.command('Cacheglass: Show Timeline');
+    await ui.foldView('Operators');
+    await bench.reconciles('hostile');
+    await bench.cached(bench.secrets, bench.manifest('Secret', 'loose'));
+    await bench.widget('doomed', { fail: `login ${PLANTED} refused`, terminal: true });
+    const runs = (await bench.client.read('history', { type: 'reconcile', primary: bench.key('shop') })).items
+      .length;
+    await bench.reconciles('shop', 'second');
+    await row(/Gap: \d+ not captured/).waitFor();
+    await row(/Secret \S+loose added.*dropped by filter "names a widget"/).waitFor();
+    // The last thing to happen is the reconcile for the operator's own write. After it, the rows stand still.
+    await eventually(async () =>
+      assert.equal(
+        await rows()
+          .filter({ hasText: /^Reconcile \S+shop/ })
+          .count(),
+        runs + 2,
+      ),
+    );
+    await row(/Reconcile \S+doomed.*failed/).click();
+    await rows()
+      .filter({ hasText: /Reconcile \S+shop/ })
+      .nth(1)
+      .click();
+    await row(/^Error ?terminal error: login <redacted> refused/).waitFor();
+    await row(/^Pod ?found nothing · spec\.nodeName=node-1/).waitFor();
+    await row(/update configmaps \S+shop.*200/).waitFor();
+    await row(/ConfigMap \S+shop updated/).click();
+    await ui.page
+      .locator('.monaco-diff-editor .modified .view-line', { hasText: 'data.text: second' })
+      .waitFor();
+    await ui.screenshots('go-timeline');
+    assertFitsGo(await sidebarText());
+  });
+
+  it('copies a report', async () => {
+    await ui.command('Cacheglass: Copy Report');
+    await ui.toast('Copied the report').waitFor();
+    const report = await ui.page.evaluate(() => navigator.clipboard.readText());
+    assert.match(report, /controller-runtime 0\.25[^]*retries-exhausted[^]*login <redacted> refused/);
+    assertFitsGo(report);
+  });
+
+  it('opens a recording of it, after it has ended', async () => {
+    const file = path.join(temporaryFolder(), 'widgets.cacheglass');
+    assert.equal((await cacheglass(['record', bench.subject.operator.pid, '-o', file])).code, 0);
+    await bench.subject.operator.stop();
+    await row('Gap: Nothing newer is known').waitFor();
+    await unfold('Operators');
+    await ui.command('Cacheglass: Detach');
+    await ui.command('Cacheglass: Open Recording');
+    await eventually(async () => assert.match(await ui.input.inputValue(), /^\//));
+    await ui.input.fill(file);
+    await ui.entry('widgets.cacheglass').click();
+    await ui.row('widgets', /recorded/).waitFor();
+    await ui.row(bench.key('doomed'), /no retry left/).waitFor();
+    await row(/Reconcile \S+shop/).waitFor();
+    await ui.screenshots('go-recording');
+    assertFitsGo(await sidebarText());
+  });
+
+  it('has written neither the value nor the token to its log', async () => {
+    await ui.command('Cacheglass: Show Output');
+    const output = ui.page.locator('.part.panel .view-lines', { hasText: 'widgets' });
+    const log = await output.innerText();
+    assertFitsGo(log);
+    assert.ok(!log.includes(bench.subject.announcement.token));
+  });
+});
