@@ -1,4 +1,5 @@
 // What the extension and its language server say to each other beyond the Language Server Protocol.
+import type { Level } from '../check/config-names';
 import type { Finding, Subject } from '../model/finding';
 import type { Location } from '../model/location';
 import type { Wiring } from '../model/wiring';
@@ -7,6 +8,8 @@ import type { Wiring } from '../model/wiring';
 export interface Requests {
   'cacheglass/wiring': { params: object; result: Wiring };
   'cacheglass/locate': { params: Subject; result: Location | null };
+  /** The level of each finding, once config files and suppression comments have had their say. */
+  'cacheglass/levels': { params: { findings: readonly Finding[] }; result: Level[] };
 }
 
 /** Findings from running operators and logs, by the name of the operator or log. */

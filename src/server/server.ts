@@ -64,6 +64,9 @@ export class Server {
 
     this.onRequest('cacheglass/wiring', () => this.analysis.wiring());
     this.onRequest('cacheglass/locate', async (subject) => (await this.analysis.locate(subject)) ?? null);
+    this.onRequest('cacheglass/levels', ({ findings }) =>
+      Promise.all(findings.map(async (each) => (await this.analysis.place([each]))[0]?.severity ?? 'off')),
+    );
     this.onNotification('cacheglass/outsideFindings', ({ origins }) => {
       this.outside = origins;
       this.schedule();

@@ -303,6 +303,24 @@ describe('The sidebar, attached to the example operator', () => {
     }
   });
 
+  it('shows a finding at the level that cacheglass.json gives it', async () => {
+    const config = `${folder}/cacheglass.json`;
+    const badge = async () => (await nodeAt(...caches, 'Secret')).row.badge?.severity;
+    const setLevel = (level: string) => {
+      const rules = Object.fromEntries(host.findings.all.map(({ rule }) => [rule, level]));
+      return vscode.workspace.fs.writeFile(vscode.Uri.file(config), Buffer.from(JSON.stringify({ rules })));
+    };
+    await run('cacheglass.reveal');
+    assert.equal(await badge(), 'error');
+    await setLevel('warning');
+    await eventually(async () => assert.equal(await badge(), 'warning'));
+    await setLevel('off');
+    await shows(top, [/^website-reconciler/]);
+    await eventually(async () => assert.equal(await badge(), undefined));
+    rmSync(config);
+    await eventually(async () => assert.equal(await badge(), 'error'));
+  });
+
   it('keeps the last state when the operator stops, and clears the findings when the fixed one starts', async () => {
     const file = reconcilerOf(folder);
     writeFileSync(file, readFileSync(file, 'utf8').replace('Website.class, true', 'Website.class'));

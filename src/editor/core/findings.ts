@@ -1,10 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import type { Level } from '../../check/config-names';
 import type { Finding } from '../../model/finding';
 
 /** Findings from outside the source, by owner: a session's id, or a name that a feature gives to a log. */
 export class Findings implements vscode.Disposable {
   private readonly byOwner = new Map<string, readonly Finding[]>();
+  /** By owner, and then by fault. */
+  private readonly levels = new Map<string, Map<string, Level>>();
   private readonly changed = new vscode.EventEmitter<string>();
 
   /** Gives the owner. It fires only on a real difference. */
@@ -18,6 +21,24 @@ export class Findings implements vscode.Disposable {
     return this.byOwner.get(owner) ?? [];
   }
 
+  /** As the workspace's config files and suppression comments would have them, as far as that is known. */
+  shown(owner: string): Finding[] {
+    return this.of(owner).flatMap((finding) => {
+      const level = this.levels.get(owner)?.get(faultOf(finding)) ?? finding.severity;
+      return level === 'off' ? [] : { ...finding, severity: level };
+    });
+  }
+
+  /** Takes the level of each of these findings. It is remembered, so that a silenced fault never flashes up again. */
+  setLevels(owner: string, findings: readonly Finding[], levels: Level[]): void {
+    const before = this.shown(owner);
+    const known = this.levels.get(owner) ?? new Map<string, Level>();
+    this.levels.set(owner, known);
+    for (const [index, finding] of findings.entries())
+      known.set(faultOf(finding), levels[index] ?? finding.severity);
+    if (!isDeepStrictEqual(before, this.shown(owner))) this.changed.fire(owner);
+  }
+
   set(owner: string, findings: readonly Finding[]): void {
     if (isDeepStrictEqual(this.of(owner), findings)) return;
     if (findings.length > 0) this.byOwner.set(owner, findings);
@@ -28,4 +49,9 @@ export class Findings implements vscode.Disposable {
   dispose(): void {
     this.changed.dispose();
   }
+}
+
+/** What stays the same while a fault's message and the objects that it names change. */
+function faultOf({ rule, severity, subject }: Finding): string {
+  return JSON.stringify([rule, severity, subject?.controller, subject?.sourceId, subject?.node]);
 }

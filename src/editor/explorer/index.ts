@@ -119,7 +119,7 @@ export class Explorer implements vscode.Disposable {
       session: { id, info, state, status },
       reader,
       filter: parseFilter(this.filterText),
-      findings: this.host.findings.of(id),
+      findings: this.host.findings.shown(id),
       now: state.now + (status.kind === 'live' ? Date.now() - seenAt : 0),
     });
   }

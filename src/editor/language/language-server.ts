@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import type { Level } from '../../check/config-names';
 import { messageOf } from '../../model/errors';
-import type { Subject } from '../../model/finding';
+import type { Finding, Subject } from '../../model/finding';
 import type { Location } from '../../model/location';
 import { isRuleId } from '../../model/rule-ids';
 import type { Wiring } from '../../model/wiring';
@@ -65,6 +66,10 @@ export class LanguageServer implements SourceCode, vscode.Disposable {
 
   async locate(subject: Subject): Promise<Location | undefined> {
     return (await this.request('cacheglass/locate', subject)) ?? undefined;
+  }
+
+  levelsOf(findings: readonly Finding[]): Promise<Level[]> {
+    return this.request('cacheglass/levels', { findings });
   }
 
   setOutsideFindings(origins: FindingsByOrigin): void {

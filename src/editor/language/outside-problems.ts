@@ -36,6 +36,8 @@ export class OutsideProblems implements vscode.TextDocumentContentProvider, vsco
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
       host.findings.onDidChange((owner) => this.send(owner)),
       server.onDidChangeUnplaced((origins) => this.show(origins)),
+      // The server says this after every look at the workspace, and so after a change to a config file.
+      server.onDidChangeUnplaced(() => this.askForLevels()),
     );
   }
 
@@ -57,6 +59,17 @@ export class OutsideProblems implements vscode.TextDocumentContentProvider, vsco
         findings: findings.of(owner),
       })),
     );
+  }
+
+  private askForLevels(): void {
+    for (const owner of this.owners) {
+      const findings = this.host.findings.of(owner);
+      this.server.levelsOf(findings).then(
+        (levels) => this.host.findings.setLevels(owner, findings, levels),
+        // While the server is down, the last known levels stand.
+        () => undefined,
+      );
+    }
   }
 
   private show(origins: FindingsByOrigin): void {
