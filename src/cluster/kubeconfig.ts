@@ -2,6 +2,7 @@ import type { KubeConfig } from '@kubernetes/client-node';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import * as path from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../model/errors';
 
 /** As kubectl's flags of these names. */
@@ -22,6 +23,8 @@ export async function loadKubeConfig({ kubeconfig, context }: KubeOptions = {}):
   if (files.length === 0) throw new Error(`There is no kubeconfig at ${wanted.join(' or ')}.`);
   // Every attach comes here, and this module is a twentieth of the client.
   const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
+  // Loading it was work enough for one turn of the editor's event loop.
+  await nextTurn();
   const parts = files.map((file) => {
     const part = new KubeConfig();
     try {

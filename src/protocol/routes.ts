@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { Count, Key, Time } from './common';
 import { HistoryPage } from './history';
+import { DEFAULT_LIMIT, MAX_LIMIT } from './limits';
 import { IndexEntry, Layer, NamespaceCount, ObjectDetail, ObjectSummary } from './objects';
 import { NodeCount, Primary } from './primaries';
 import { Info, State } from './state';
 
-export const DEFAULT_LIMIT = 100;
-export const MAX_LIMIT = 5000;
+export { DEFAULT_LIMIT, MAX_LIMIT };
 
 export interface Page<T> {
   total: number;

@@ -1,14 +1,8 @@
-import {
-  NamespaceAccess,
-  podTarget,
-  ReplicaFollower,
-  replicaLister,
-  type WorkloadChoice,
-  workloadId,
-} from '../../cluster/pods';
-import { attach, type Target } from '../../live';
+import type { ReplicaFollower, WorkloadChoice } from '../../cluster/pods';
+import type { Target } from '../../live';
 import { kubeOptions } from '../core/clusters';
 import type { Host } from '../core/host';
+import { live, pods } from '../core/on-demand';
 import { PodToken } from './pod-token';
 import { withProgress } from './progress';
 import { type ClusterTarget, workloadOf } from './saved-target';
@@ -30,6 +24,7 @@ export class ClusterSessions {
   async attach(target: ClusterTarget): Promise<void> {
     const { kind, name } = workloadOf(target);
     const sessionId = await withProgress(`Attaching to ${kind} ${name}`, async () => {
+      const { NamespaceAccess, podTarget, workloadId } = await pods();
       const { kubeconfig, context: usual } = kubeOptions();
       const { config, context, namespace } = await NamespaceAccess.open({
         context: usual,
@@ -64,13 +59,15 @@ export class ClusterSessions {
   }
 
   private async open(attachment: Attachment, target: Target): Promise<void> {
+    const { attach } = await live();
     const session = await attach(target);
     if (![...this.attachments.values()].includes(attachment)) return session.close();
     this.host.sessions.add(session);
     attachment.sessions.add(session.id);
   }
 
-  private follow(attachment: Attachment, choice: WorkloadChoice): Promise<void> {
+  private async follow(attachment: Attachment, choice: WorkloadChoice): Promise<void> {
+    const { ReplicaFollower, replicaLister } = await pods();
     attachment.follower = new ReplicaFollower(replicaLister(choice), {
       attach: ({ target }) => this.open(attachment, target),
       detach: ({ target }) => this.host.sessions.remove(target.id),

@@ -20,7 +20,7 @@ export function registerLaunchConfiguration(host: Host, launched: Launched): voi
         return {
           ...launch,
           vmArgs: withAgent(launch.vmArgs ?? '', await writeAgentCopy(host)),
-          env: { ...launch.env, ...launched.environment() },
+          env: { ...launch.env, ...(await launched.environment()) },
         };
       },
     }),

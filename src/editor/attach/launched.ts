@@ -1,8 +1,8 @@
-import { announcements, discoveryFolder, localTarget } from '../../live';
 import { messageOf } from '../../model/errors';
 import type { Announcement } from '../../protocol/routes';
 import { attachOnce } from '../core/attach';
 import type { Host } from '../core/host';
+import { live } from '../core/on-demand';
 
 const POLL_MS = 500;
 /** Longer than a session's pause between attempts to get its operator back. */
@@ -30,7 +30,8 @@ export class Launched {
   }
 
   /** What to start a process with. From now on, the operators that have it are attached to. */
-  environment(): Record<string, string> {
+  async environment(): Promise<Record<string, string>> {
+    const { discoveryFolder } = await live();
     this.watch();
     return { CACHEGLASS_TAG: this.tag, CACHEGLASS_DISCOVERY_DIR: discoveryFolder() };
   }
@@ -45,6 +46,7 @@ export class Launched {
   }
 
   private async look(): Promise<void> {
+    const { announcements } = await live();
     const ours = (await announcements()).filter(({ tag }) => tag === this.tag);
     await Promise.all(ours.map((announcement) => this.consider(announcement)));
   }
@@ -64,6 +66,7 @@ export class Launched {
     if (hasPredecessor && Date.now() - seen.since < SUCCESSION_MS) return;
     seen.state = 'busy';
     try {
+      const { localTarget } = await live();
       await attachOnce(this.host, localTarget(announcement));
       seen.state = 'done';
     } catch (error) {

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { AttachError } from '../../live';
+import { AttachError } from '../../live/errors';
 import { ask } from '../core/search';
 import { inert } from '../core/text';
 

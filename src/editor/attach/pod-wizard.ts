@@ -1,14 +1,9 @@
 import * as vscode from 'vscode';
-import {
-  NamespaceAccess,
-  deploymentPatch,
-  listContexts,
-  listWorkloads,
-  type Workload,
-} from '../../cluster/pods';
-import { AttachError } from '../../live';
+import type { NamespaceAccess, Workload } from '../../cluster/pods';
+import { AttachError } from '../../live/errors';
 import { kubeOptions } from '../core/clusters';
 import type { Host } from '../core/host';
+import { pods } from '../core/on-demand';
 import { accepted, ask, type Choice, choose, type Item, itemOf } from '../core/search';
 import { dotted, inert } from '../core/text';
 import { writeAgentCopy } from '../operators/agent-argument';
@@ -71,6 +66,7 @@ async function pickTarget(host: Host): Promise<ClusterTarget | undefined> {
 }
 
 async function pickNamespace(title: string): Promise<NamespaceAccess> {
+  const { NamespaceAccess, listContexts } = await pods();
   const { kubeconfig } = kubeOptions();
   const context = await step(title, 1, 'Context', async () =>
     (await listContexts(kubeconfig)).map(({ name, cluster, current }) => ({
@@ -101,6 +97,7 @@ function pickWorkload(title: string, access: NamespaceAccess, only?: Workload['k
     3,
     only ? 'Deployment' : 'A deployment, to follow all its replicas, or one pod',
     async () => {
+      const { listWorkloads } = await pods();
       const workloads = (await listWorkloads(access)).filter(({ kind }) => kind === (only ?? kind));
       if (workloads.length === 0)
         throw new Error(
@@ -147,6 +144,7 @@ async function showPatch(host: Host, access: NamespaceAccess, name: string): Pro
     'Which container runs the operator?',
     containers.map(({ name, image }) => ({ label: name, description: image, value: name })),
   );
+  const { deploymentPatch } = await pods();
   const content = deploymentPatch({
     deployment,
     container,

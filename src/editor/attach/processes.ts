@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
-import { discover } from '../../live';
-import { checkJvm, listOperatorJvms, pidTarget, stopProbe } from '../../live/jvm';
 import { attachOnce } from '../core/attach';
 import type { AttachEntry, Host } from '../core/host';
+import { jvm, live } from '../core/on-demand';
 import { pickSession } from '../core/pick';
 import { ask } from '../core/search';
 import { inert } from '../core/text';
@@ -18,6 +17,7 @@ export function registerProcesses(host: Host): void {
 }
 
 async function entries(host: Host): Promise<AttachEntry[]> {
+  const [{ listOperatorJvms }, { discover }] = [await jvm(), await live()];
   const [jvms, probed] = await Promise.all([listOperatorJvms(), discover()]);
   return jvms
     .filter(({ pid }) => !probed.some((announcement) => announcement.pid === pid))
@@ -39,6 +39,7 @@ async function askForPid(): Promise<number> {
 }
 
 async function attachToProcess(host: Host, pid: number, name?: string): Promise<void> {
+  const [{ checkJvm, pidTarget }, { discover }] = [await jvm(), await live()];
   const subject = name ? `${name} (pid ${pid})` : `process ${pid}`;
   if (!(await discover()).some((announcement) => announcement.pid === pid)) {
     await checkJvm(pid);
@@ -60,6 +61,7 @@ async function stop(host: Host, argument: unknown): Promise<void> {
     throw new Error(
       `The probe of ${info.name} is built into it. Start it without CACHEGLASS_ENABLE instead.`,
     );
+  const [{ stopProbe }, { discover }] = [await jvm(), await live()];
   // The pid that a pod or a recording reports means some other process here.
   const local = (await discover()).find(({ instance }) => instance === info.instance);
   if (!local) {

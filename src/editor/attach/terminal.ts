@@ -11,7 +11,7 @@ export function registerTerminal(host: Host, launched: Launched): void {
     iconPath: new vscode.ThemeIcon('eye'),
     message: 'Cacheglass attaches to any operator that you start here.',
     env: {
-      ...launched.environment(),
+      ...(await launched.environment()),
       JAVA_TOOL_OPTIONS: withAgent(inheritedJavaOptions(), await writeAgentCopy(host)),
       CACHEGLASS_ENABLE: '1',
     },

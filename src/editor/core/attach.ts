@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import { attach, type Session, type Target } from '../../live';
+import type { Session, Target } from '../../live';
 import type { Host } from './host';
+import { live } from './on-demand';
 
 /** Attaches with progress, and shows the operator in the sidebar. */
 export async function attachAndReveal(host: Host, target: Target): Promise<Session> {
@@ -12,6 +13,7 @@ export async function attachAndReveal(host: Host, target: Target): Promise<Sessi
 
 /** Gives the session that the operator has already, if it was reached before by this or another way. */
 export async function attachOnce(host: Host, target: Target): Promise<Session> {
+  const { attach } = await live();
   const fresh = await attach(target);
   const existing = host.sessions.all.find(
     ({ info, status }) =>

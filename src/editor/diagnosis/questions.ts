@@ -1,5 +1,6 @@
 // Turns a command's argument, the selection and the user's answers into a question for `src/explain`.
-import { parseReference, type ReconcileQuestion, type SecondaryQuestion } from '../../explain';
+import type { ReconcileQuestion, SecondaryQuestion } from '../../explain';
+import { parseReference } from '../../explain/references';
 import type { Session } from '../../live/session';
 import { parseKey } from '../../model/keys';
 import type { Controller, Source } from '../../protocol/state';

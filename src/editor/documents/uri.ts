@@ -1,18 +1,17 @@
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import type { Place } from '../core/place';
 
 export const SCHEME = 'cacheglass';
 
-const Address = z.object({
-  sessionId: z.string(),
-  source: z.string(),
-  key: z.string(),
-  layer: z.enum(['store', 'temporary', 'cluster']),
-});
+const layers = ['store', 'temporary', 'cluster'] as const;
 
 /** One object, as one of the operator's caches or the cluster has it. It never holds a token. */
-export type Address = z.infer<typeof Address>;
+export interface Address {
+  sessionId: string;
+  source: string;
+  key: string;
+  layer: (typeof layers)[number];
+}
 
 export function objectUri(
   { sessionId, source, key = '', layer: own = 'store' }: Place,
@@ -25,8 +24,12 @@ export function objectUri(
 }
 
 export function addressOf({ scheme, query }: vscode.Uri): Address | undefined {
+  if (scheme !== SCHEME) return undefined;
   try {
-    return scheme === SCHEME ? Address.parse(JSON.parse(query)) : undefined;
+    const { sessionId, source, key, layer } = JSON.parse(query) as Address;
+    const valid =
+      [sessionId, source, key].every((each) => typeof each === 'string') && layers.includes(layer);
+    return valid ? { sessionId, source, key, layer } : undefined;
   } catch {
     return undefined;
   }

@@ -1,5 +1,5 @@
 import type { NodeCount, NodeResult, NodeState, RunKind, WorkflowRun } from '../../protocol/primaries';
-import { ConditionKind, type Workflow } from '../../protocol/state';
+import type { ConditionKind, Workflow } from '../../protocol/state';
 import type { Graph, GraphEdge, GraphNode } from '../../webview/messages';
 import { nodeStates, statesWorstFirst } from '../../webview/states';
 import { count } from '../core/text';
@@ -7,6 +7,7 @@ import { failureDetail, failureSummary } from '../explorer/rows/failure';
 import { describeNode, shortName, someOf } from './wording';
 
 /** States in which a node keeps others from starting. */
+const CONDITIONS: ConditionKind[] = ['activation', 'precondition', 'ready', 'delete'];
 const UNFINISHED: NodeState[] = ['failed', 'notReady', 'deleting', 'running'];
 
 /** The workflow alone, with no states. */
@@ -19,7 +20,7 @@ export function bareGraph({ nodes }: Workflow, kind: RunKind): Graph {
       label: shortName(name),
       kind: type?.kind,
       className: code?.className,
-      conditions: ConditionKind.options.flatMap((label) =>
+      conditions: CONDITIONS.flatMap((label) =>
         conditions[label] ? [{ label, className: conditions[label].className }] : [],
       ),
     })),

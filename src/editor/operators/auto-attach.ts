@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { announcements, localTarget } from '../../live';
 import { messageOf } from '../../model/errors';
 import { attachAndReveal } from '../core/attach';
 import type { Host } from '../core/host';
+import { live } from '../core/on-demand';
 
 const POLL_MS = 1500;
 
@@ -29,6 +29,7 @@ export class AutoAttach implements vscode.Disposable {
   }
 
   private async poll(): Promise<void> {
+    const { announcements, localTarget } = await live();
     for (const announcement of await announcements()) {
       const { instance, name, cwd } = announcement;
       if (this.seen.has(instance) || !cwd || !vscode.workspace.getWorkspaceFolder(vscode.Uri.file(cwd)))

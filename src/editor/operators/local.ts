@@ -1,14 +1,15 @@
-import { discover, localTarget } from '../../live';
 import { attachAndReveal } from '../core/attach';
 import type { AttachSection, Host } from '../core/host';
+import { live } from '../core/on-demand';
 import { dotted, duration } from '../core/text';
 
 export function localSection(host: Host): AttachSection {
   return {
     title: 'On this machine',
     order: 0,
-    entries: async () =>
-      (await discover()).map((announcement) => ({
+    entries: async () => {
+      const { discover, localTarget } = await live();
+      return (await discover()).map((announcement) => ({
         label: announcement.name,
         icon: 'pulse',
         description: dotted(
@@ -20,6 +21,7 @@ export function localSection(host: Host): AttachSection {
         ),
         detail: announcement.cwd,
         run: () => attachAndReveal(host, localTarget(announcement)),
-      })),
+      }));
+    },
   };
 }

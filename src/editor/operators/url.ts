@@ -1,7 +1,8 @@
-import { AttachError, normaliseUrl, urlTarget } from '../../live';
+import { AttachError } from '../../live/errors';
 import { messageOf } from '../../model/errors';
 import { attachAndReveal } from '../core/attach';
 import type { AttachSection, Host } from '../core/host';
+import { live } from '../core/on-demand';
 import { ask } from '../core/search';
 import { inert } from '../core/text';
 import { copyAgentArgument } from './agent-argument';
@@ -31,6 +32,7 @@ export function urlSection(host: Host): AttachSection {
 
 /** Asks for the token only when none is stored for this address, or the stored one is refused. */
 export async function attachToUrl(host: Host, given?: string): Promise<void> {
+  const { normaliseUrl, urlTarget } = await live();
   const { secrets, workspaceState } = host.context;
   const url = normaliseUrl(given ?? (await askForUrl(workspaceState.get<string>(LAST_URL))));
   await workspaceState.update(LAST_URL, url);
@@ -54,7 +56,8 @@ export async function attachToUrl(host: Host, given?: string): Promise<void> {
   await secrets.store(secret, token);
 }
 
-function askForUrl(value: string | undefined): Promise<string> {
+async function askForUrl(value: string | undefined): Promise<string> {
+  const { normaliseUrl } = await live();
   return ask({
     title: "The probe's address",
     placeHolder: 'http://127.0.0.1:7654',

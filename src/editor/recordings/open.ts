@@ -1,7 +1,8 @@
 import * as path from 'node:path';
 import * as vscode from 'vscode';
-import { openRecording, type RecordingSession } from '../../live';
+import type { RecordingSession } from '../../live';
 import type { Host } from '../core/host';
+import { live } from '../core/on-demand';
 import { inert } from '../core/text';
 
 export async function askForRecording(): Promise<vscode.Uri> {
@@ -13,6 +14,7 @@ export async function askForRecording(): Promise<vscode.Uri> {
 
 /** Adds the recording to the sidebar, as if it were an operator. */
 export async function showRecording(host: Host, file: string): Promise<RecordingSession> {
+  const { openRecording } = await live();
   const name = path.basename(file);
   const session = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: inert(`Opening ${name}`) },

@@ -9,7 +9,7 @@ export function reportOf(info: Info, state: State, findings: readonly Finding[])
     state.framework && `${state.framework.name} ${state.framework.version ?? '(unknown version)'}`,
     state.client && `${state.client.name} ${state.client.version ?? '(unknown version)'}`,
     info.process.runtime,
-    `Cacheglass probe ${info.probe.version}${info.probe.late ? ', loaded after the start' : ''}`,
+    `Cacheglass probe ${info.probe.version}${info.probe.late ? ', which began to record after the start' : ''}`,
   ];
   const blocks = [
     `## Operator ${code(info.name)}`,

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
-import { record, type RecordOptions, type Session } from '../../live';
+import type { RecordOptions, Session } from '../../live';
 import type { Host } from '../core/host';
+import { live } from '../core/on-demand';
 import { choose } from '../core/search';
 import { count, inert } from '../core/text';
 
@@ -61,6 +62,7 @@ export async function saveRecording(
   session: Session,
   { file, forMs, bodies }: SaveOptions,
 ): Promise<void> {
+  const { record } = await live();
   const stop = new AbortController();
   const detaching = host.sessions.onDidRemove((each) => each === session && stop.abort());
   const title = inert(`Recording ${session.info.name}`);

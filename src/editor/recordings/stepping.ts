@@ -1,12 +1,14 @@
 import * as vscode from 'vscode';
-import { RecordingSession } from '../../live';
+import type { RecordingSession } from '../../live';
 import type { Host } from '../core/host';
+import { live } from '../core/on-demand';
 import { wanted } from '../core/pick';
 import { choose } from '../core/search';
 import { count } from '../core/text';
 import { clock } from '../graph/wording';
 
 export async function pickRecording(host: Host, argument: unknown): Promise<RecordingSession> {
+  const { RecordingSession } = await live();
   const all = host.sessions.all.filter((session) => session instanceof RecordingSession);
   if (all.length === 0) throw new Error('No recording is open. Run "Cacheglass: Open Recording" first.');
   const id = wanted(host, argument)?.sessionId;

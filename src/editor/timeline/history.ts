@@ -1,6 +1,6 @@
 import type { Session } from '../../live/session';
 import type { HistoryEntry, HistoryPage } from '../../protocol/history';
-import { MAX_LIMIT } from '../../protocol/routes';
+import { MAX_LIMIT } from '../../protocol/limits';
 import type { Info } from '../../protocol/state';
 import type { Place } from '../core/place';
 
@@ -84,7 +84,7 @@ function gapsBefore({ oldest }: HistoryPage, { probe }: Info): Item[] {
     const reason = `The probe keeps only its newest entries, and has let go of ${(oldest - 1).toLocaleString('en')}.`;
     return [{ gap: { id: 'dropped', label: 'Earlier history is gone', reason } }];
   }
-  const reason = 'The probe was loaded after the operator had started.';
+  const reason = 'The probe began to record after the operator had started.';
   return probe.late ? [{ gap: { id: 'late', label: 'Earlier history was not seen', reason } }] : [];
 }
 

@@ -1,6 +1,6 @@
 import { parseKey } from '../../../model/keys';
 import type { IndexEntry } from '../../../protocol/objects';
-import { MAX_LIMIT } from '../../../protocol/routes';
+import { MAX_LIMIT } from '../../../protocol/limits';
 import type { Controller, IndexInfo, Source } from '../../../protocol/state';
 import type { Place } from '../../core/place';
 import { dim, doubtful } from '../../tree/icons';

@@ -27,7 +27,7 @@ export function operatorRow(scope: Scope): Row {
       Process: `${info.process.pid}, ${info.process.runtime}`,
       Client: state.client && `${state.client.name} ${state.client.version ?? ''}`,
       'API server': state.server,
-      Probe: `${info.probe.version}${info.probe.late ? ', loaded after the operator started' : ''}`,
+      Probe: `${info.probe.version}${info.probe.late ? ', which began to record after the operator started' : ''}`,
     }),
     icon: { name: statusIcons[status.kind] },
     words: ['operator', status.kind],

@@ -1,0 +1,3 @@
+// Apart from the schemas, so that the editor can know these without building those.
+export const DEFAULT_LIMIT = 100;
+export const MAX_LIMIT = 5000;
