@@ -39,7 +39,7 @@ export interface CacheSelector {
 
 /** A type assertion on the object that a callback is given. */
 export interface Assertion {
-  callback: 'index function' | 'map function' | 'predicate';
+  callback: 'index function' | 'map function' | 'event handler' | 'predicate';
   location: Location;
   expected: string;
   delivered: string;

@@ -63,6 +63,14 @@ ruleCases(
       message: /never hold/,
       fixed: 'e.ObjectNew.(*corev1.Pod)',
     },
+    'an event handler type': {
+      top: 'type queuer struct{}\nfunc (*queuer) Delete(ctx context.Context, e event.DeleteEvent, q library.Queue) { _ = e.Object.(*corev1.Pod) }',
+      watches: '.Watches(&corev1.Service{}, &queuer{})',
+      at: '*corev1.Pod',
+      severity: 'error',
+      message: /event handler asserts \*Pod/,
+      fixed: 'e.Object.(*corev1.Service)',
+    },
     'a predicate type': {
       top: 'type changed struct{ predicate.Funcs }\nfunc (changed) Create(e event.CreateEvent) bool { return e.Object.(*corev1.Pod) != nil }',
       watches: '.Owns(&corev1.Service{}, builder.WithPredicates(changed{}))',
@@ -107,6 +115,19 @@ ruleCases(
       severity: 'error',
       message: /Widget is namespaced/,
       fixed: '{Name: "a", Namespace: o.GetNamespace()}',
+    },
+    'a request that an event handler queues': {
+      watches:
+        '.Watches(&corev1.Pod{}, handler.Funcs{CreateFunc: func(ctx context.Context, e event.CreateEvent, q library.Queue) { q.Add(reconcile.Request{NamespacedName: types.NamespacedName{Name: "a"}}) }})',
+      at: 'types.NamespacedName{Name: "a"}',
+      severity: 'error',
+      message: /changes to a Pod will not trigger/,
+    },
+    'a controller without For': {
+      main: `check(ctrl.NewControllerManagedBy(mgr).Named("a")${mapper('corev1.Node', request('Name: "a"'))}.Complete(&Reconciler{}))`,
+      at: 'types.NamespacedName{Name: "a"}',
+      severity: 'error',
+      message: /Widget is namespaced/,
     },
     'a namespace copied from a Node': {
       watches: mapper('corev1.Node', request('Name: "a", Namespace: o.GetNamespace()')),
@@ -239,6 +260,13 @@ ruleCases(
         ${child() + CONTROL}; return child, nil }`,
       reconcile: `child, _ := build(r, widget)${CREATE}`,
     },
+    'an object that is returned early, before its copy gets an owner': {
+      watches,
+      top: `func build(r *Reconciler, widget v1.Widget) (*corev1.ConfigMap, error) {
+        ${child()}if err := library.Check(); library.IsFatal(err) { return child, err }
+        child = child.DeepCopy()${CONTROL}; return child, nil }`,
+      reconcile: `child, _ := build(r, widget)${CREATE}`,
+    },
     'a branch that a constant rules out': {
       watches,
       top: `const owned, loose = "a", "b"
@@ -271,9 +299,19 @@ ruleCases(
       message: /not its controller/,
       fixed: 'controllerutil.SetControllerReference(&widget',
     },
-    'no owner on an object that is built in one of two ways': {
+    'no owner on what a helper returns when it succeeds': {
       watches,
-      reconcile: `${child()}if widget.Name == "" { child = library.Custom() }${CREATE}`,
+      top: `func build(widget v1.Widget) (*corev1.ConfigMap, error) {
+        if err := library.Check(); err != nil { return &corev1.ConfigMap{}, err }
+        ${child()}return child, nil }`,
+      reconcile: `child, _ := build(widget)${CREATE}`,
+      at: 'corev1.ConfigMap',
+      severity: 'warning',
+      message: /build sets none/,
+    },
+    'no owner for EnqueueRequestForOwner': {
+      watches: '.Watches(&corev1.ConfigMap{}, handler.EnqueueRequestForOwner(nil, nil, &v1.Widget{}))',
+      reconcile: child() + CREATE,
       at: 'corev1.ConfigMap',
       severity: 'warning',
       message: /sets none/,

@@ -7,7 +7,7 @@ import type { Frame, LibraryCall, Machine } from './machine';
 import { boundMethod, readField } from './members';
 import { importOf } from './names';
 import { runBlock } from './statements';
-import { type Cell, type Closure, isOpen, optionsOf, present, Scope, type Value } from './values';
+import { type Cell, type Closure, isOpen, NIL, optionsOf, present, Scope, type Value } from './values';
 
 const MAX_DEPTH = 24;
 const MAX_STEPS = 3_000_000;
@@ -139,7 +139,7 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
   const namedResults = parametersOf(node.field('result'))
     .filter(({ name }) => name !== undefined)
     .map(({ name, type }) => m.declare(scope, name!, zeroOf(m, type)));
-  const frame: Frame = { node, results: [], namedResults, exits: [], deferred: [] };
+  const frame: Frame = { node, results: [], failures: new Set(), namedResults, exits: [], deferred: [] };
   const { guards } = m;
   m.frames.push(frame);
   runBlock(m, body, scope);
@@ -148,10 +148,23 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
   m.frames.pop();
   m.guards = guards;
   const types = resultTypes(m, node);
-  const results = frame.results.length > 0 ? frame.results : [[]];
+  const results = usableResults(frame, types);
   return unionOfResults(
     m,
     results.map((values) => types.map((type, at) => withType(m, values[at] ?? m.heap.unknown(), type))),
+  );
+}
+
+/** Callers stop at an error, so the half-built object that comes with one is not among what they go on with. */
+function usableResults({ results, failures }: Frame, types: (GoType | undefined)[]): Value[][] {
+  if (results.length === 0) return [[]];
+  if (types.at(-1)?.id !== 'error' || failures.size === results.length) return results;
+  return results.map((values) =>
+    failures.has(values)
+      ? values.map((value, at) =>
+          at < values.length - 1 && value.kind === 'struct' && value.node ? NIL : value,
+        )
+      : values,
   );
 }
 

@@ -59,3 +59,13 @@ function negate(outcome: boolean | undefined): boolean | undefined {
 export function isErrorCheck(condition: Syntax): boolean {
   return /^\w*[eE]rr\w*\s*[!=]=\s*nil$/.test(condition.text);
 }
+
+/** Whether a return statement gives values together with an error that cannot be nil. */
+export function returnsError(statement: Syntax): boolean {
+  const values = statement.children[0]?.children ?? [];
+  const error = values.length > 1 ? values.at(-1)!.text : undefined;
+  if (!error) return false;
+  const block = statement.parent?.parent;
+  const check = block?.parent?.field('consequence') === block ? block?.parent?.field('condition') : undefined;
+  return /^(fmt\.Errorf|errors\.(New|Errorf))\(/.test(error) || check?.text === `${error} != nil`;
+}

@@ -32,6 +32,8 @@ export interface Library {
 export interface Frame {
   node: Syntax;
   results: Value[][];
+  /** Those of the results that come with an error for certain. */
+  failures: Set<Value[]>;
   namedResults: Cell[];
   /** What the branches that returned early wrote. It counts again once the function has returned. */
   exits: Writes[];

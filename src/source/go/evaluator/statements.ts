@@ -1,5 +1,6 @@
 import { specsOf, type Syntax } from '../project/syntax';
 import { zeroOf } from './calls';
+import { returnsError } from './conditions';
 import { runIf, runLoop, runSwitch } from './control';
 import { concatenate, evaluate, evaluateMany, withType } from './expressions';
 import type { Machine } from './machine';
@@ -43,6 +44,7 @@ export function runStatement(m: Machine, node: Syntax | undefined, scope: Scope)
       m.frame.results.push(
         first ? valuesOf(m, first, scope) : m.frame.namedResults.map(({ value }) => value),
       );
+      if (returnsError(node)) m.frame.failures.add(m.frame.results.at(-1)!);
       return 'return';
     case 'expression_statement':
       evaluate(m, first, scope);

@@ -3,13 +3,14 @@ import type { Location } from '../../../model/location';
 import type { Assertion, MapperTarget, ResourceClass } from '../../../model/wiring';
 import { asList } from '../evaluator/builtins';
 import { callValue } from '../evaluator/calls';
-import type { Machine } from '../evaluator/machine';
-import { boundMethod, knownField, readField } from '../evaluator/members';
-import { isCall, isStruct, isZero, optionsOf, present, type Struct, type Value } from '../evaluator/values';
+import type { LibraryCall, Machine } from '../evaluator/machine';
+import { boundMethod, readField } from '../evaluator/members';
+import { isCall, isStruct, optionsOf, present, type Struct, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { type GoType, simpleName } from '../project/types';
-import { addElement, replace } from './edits';
+import { replace } from './edits';
 import type { Kinds } from './kinds';
+import { describeRequest } from './requests';
 
 /** A watch or an index, as its callbacks see it. */
 export interface Delivery {
@@ -31,10 +32,11 @@ export const METADATA_ONLY: GoType = { id: 'metav1.PartialObjectMetadata' };
 
 const eventObjects = { Create: ['Object'], Update: ['ObjectOld', 'ObjectNew'], Delete: ['Object'] };
 
-/** Runs index functions, map functions and predicates on an object of the type that they will be given. */
+/** Runs index functions, map functions, event handlers and predicates on an object of the type that they will be given. */
 export class Callbacks {
   private readonly trials: Trial[] = [];
   private readonly matched = new Set<Syntax>();
+  private readonly queues = new Map<Value, (request: Value) => void>();
   private current?: Trial;
 
   constructor(
@@ -122,35 +124,56 @@ export class Callbacks {
         parameters.length === 1 ? [object!] : [m.heap.unknown(), object!],
         at,
       );
-      targets = asList(m, result).items.flatMap((request): MapperTarget[] => {
-        const key = knownField(m, request, 'NamespacedName');
-        const [name, namespace] = ['Name', 'Namespace'].map((field) => knownField(m, key, field));
-        if (key?.kind !== 'struct' || !key.node || !name || !namespace || isZero(name)) return [];
-        const absent = isZero(namespace) || (namespace.kind === 'text' && namespace.text === '');
-        const variable = parameters.at(-1)?.field('name')?.text;
-        const inMapper =
-          target.kind === 'closure' &&
-          key.node.enclosing('func_literal', 'function_declaration', 'method_declaration') === target.node;
-        const fixable =
-          inMapper &&
-          variable &&
-          variable !== '_' &&
-          source?.scope === 'namespaced' &&
-          !/Namespace:/.test(key.node.text);
-        const edit = fixable ? addElement(key.node, `Namespace: ${variable}.GetNamespace()`) : undefined;
-        const fixes = edit && {
-          namespaced: { title: `Give the request the namespace of ${variable}`, edits: [edit] },
-        };
-        return [
-          {
-            namespace: absent ? 'absent' : namespace === copied ? 'copied' : 'unknown',
-            location: key.node.location,
-            fixes,
-          },
-        ];
-      });
+      const variable = source?.scope === 'namespaced' ? parameters.at(-1)?.field('name')?.text : undefined;
+      const mapped =
+        target.kind === 'closure' && variable && variable !== '_' ? { variable, in: target.node } : undefined;
+      targets = asList(m, result).items.flatMap(
+        (request) => describeRequest(m, request, [copied], mapped) ?? [],
+      );
     });
     return targets;
+  }
+
+  /** Gives the requests that an event handler puts on its queue. Undefined when none of its code can be seen. */
+  handler(handler: Value, delivery: Delivery, at: Syntax): MapperTarget[] | undefined {
+    const { m } = this;
+    const callbacks = this.eventCallbacks(handler, 'handler');
+    const targets: MapperTarget[] = [];
+    for (const { callback, fields } of callbacks) {
+      this.trial('event handler', delivery, fields.length, (objects) => {
+        const copied = objects.map((object) => readField(m, object, 'Namespace'));
+        const queue: Value = { kind: 'term', name: 'workqueue', node: at, args: [] };
+        this.queues.set(queue, (request) =>
+          targets.push(...[describeRequest(m, request, copied) ?? []].flat()),
+        );
+        // The context came first in 0.15.
+        const args = [m.heap.unknown(), this.event(fields, objects), queue];
+        const count =
+          callback.kind === 'closure' ? callback.node.field('parameters')?.children.length : undefined;
+        callValue(m, callback, args.slice(count === 2 ? 1 : 0), at);
+      });
+    }
+    return callbacks.length > 0 ? targets : undefined;
+  }
+
+  /** Undefined unless it is a call on the queue that a handler was given. */
+  callQueue({ name, receiver, args: [request] }: LibraryCall): Value | undefined {
+    const add = receiver && this.queues.get(receiver);
+    if (add && request && /^Add(RateLimited|After)?$/.test(name)) add(request);
+    return add && this.m.heap.unknown();
+  }
+
+  /** The functions of a predicate or a handler, each with the fields of its event that hold objects. */
+  private eventCallbacks(
+    holder: Value,
+    library: 'predicate' | 'handler',
+  ): { callback: Value; fields: string[] }[] {
+    return Object.entries(eventObjects).flatMap(([action, fields]) => {
+      const callback = isStruct(holder, `${library}.Funcs`, `${library}.TypedFuncs`)
+        ? holder.fields.get(`${action}Func`)?.value
+        : boundMethod(this.m, holder, action);
+      return callback ? [{ callback, fields }] : [];
+    });
   }
 
   predicate(given: Value, delivery: Delivery, at: Syntax): void {
@@ -162,16 +185,11 @@ export class Callbacks {
         this.trial('predicate', delivery, 1, ([object]) =>
           callValue(m, predicate.args[0] ?? m.heap.unknown(), [object!], at),
         );
-      } else if (predicate.kind === 'struct') {
-        for (const [action, fields] of Object.entries(eventObjects)) {
-          const callback = isStruct(predicate, 'predicate.Funcs', 'predicate.TypedFuncs')
-            ? predicate.fields.get(`${action}Func`)?.value
-            : boundMethod(m, predicate, action);
-          if (callback)
-            this.trial('predicate', delivery, fields.length, (objects) =>
-              callValue(m, callback, [this.event(fields, objects)], at),
-            );
-        }
+      } else {
+        for (const { callback, fields } of this.eventCallbacks(predicate, 'predicate'))
+          this.trial('predicate', delivery, fields.length, (objects) =>
+            callValue(m, callback, [this.event(fields, objects)], at),
+          );
       }
     }
   }

@@ -16,7 +16,7 @@ const clientWrappers = ['client.WithFieldOwner', 'client.WithFieldValidation', '
 /** Follows the calls that read from caches and write to the API server. */
 export class Clients {
   /** What each object was before a Get filled it. A Get that finds nothing leaves it so. */
-  private readonly beforeGet = new Map<Value, { created: Created[]; call: Syntax }>();
+  private readonly beforeGet = new Map<Value, { created: Created; call: Syntax }>();
 
   constructor(private readonly runtime: Runtime) {}
 
@@ -69,7 +69,7 @@ export class Clients {
     }
   }
 
-  private describe(object: Value, create: Syntax): Created[] {
+  private describe(object: Value, create: Syntax): Created {
     const earlier = this.beforeGet.get(object);
     const variable = /\w+/.exec(argumentNodes(create)[1]?.text ?? '')?.[0];
     const sameFunction =

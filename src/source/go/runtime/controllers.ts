@@ -1,5 +1,5 @@
 import type { Fix } from '../../../model/finding';
-import type { Read, ResourceClass, SourceWiring } from '../../../model/wiring';
+import type { MapperWiring, Read, ResourceClass, SourceWiring } from '../../../model/wiring';
 import type { LibraryCall } from '../evaluator/machine';
 import { knownField } from '../evaluator/members';
 import {
@@ -14,7 +14,7 @@ import {
   type Value,
 } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
-import { METADATA_ONLY } from './callbacks';
+import { type Delivery, METADATA_ONLY } from './callbacks';
 import { argumentNodes, calleeName, importing, replace } from './edits';
 import type { Manager } from './managers';
 import type { Created } from './objects';
@@ -159,18 +159,13 @@ export class Controllers {
     callbacks.predicates(own, delivery, call.node);
 
     const watch: SourceWiring = { type: kind, location: origin, conditional };
-    const handler = given && present(given);
     if (verb === 'For') watch.role = 'primary';
-    else if (verb === 'Owns') {
+    else if (verb === 'Watches')
+      watch.mapper = this.mapperOf(builder, given && present(given), delivery, kind, call.node);
+    else {
       const controllerOnly = exact && !has('builder.MatchEveryOwner');
       watch.mapper = { strategy: 'owner', controllerOnly, location: origin, targets: [] };
-    } else if (
-      isCall(handler, 'handler.EnqueueRequestsFromMapFunc', 'handler.TypedEnqueueRequestsFromMapFunc') &&
-      handler.args[0]
-    ) {
-      const targets = callbacks.map(handler.args[0], delivery, kind, call.node);
-      watch.mapper = { strategy: 'custom', location: origin, targets };
-    } else watch.mapper = { strategy: 'unknown', location: origin, targets: [] };
+    }
     const [ownFilter, sharedFilter] = [own, shared].map((predicates) =>
       predicates.map(generationPredicate).find(Boolean),
     );
@@ -180,6 +175,31 @@ export class Controllers {
       watch.generationFilter = { location: filter.node.location, shared: !ownFilter, fix };
     }
     return watch;
+  }
+
+  private mapperOf(
+    { draft }: Builder,
+    handler: Value | undefined,
+    delivery: Delivery,
+    kind: ResourceClass | undefined,
+    at: Syntax,
+  ): MapperWiring {
+    const { callbacks, kinds } = this.runtime;
+    const location = delivery.origin;
+    if (isCall(handler, 'handler.EnqueueRequestForOwner', 'handler.TypedEnqueueRequestForOwner')) {
+      const [, , owner, ...options] = handler.args;
+      const controllerOnly = options.some((option) => isCall(option, 'handler.OnlyControllerOwner'));
+      if (draft.primary && kinds.of(owner) === draft.primary)
+        return { strategy: 'owner', controllerOnly, location, targets: [] };
+    }
+    const targets = isCall(
+      handler,
+      'handler.EnqueueRequestsFromMapFunc',
+      'handler.TypedEnqueueRequestsFromMapFunc',
+    )
+      ? handler.args[0] && callbacks.map(handler.args[0], delivery, kind, at)
+      : handler && callbacks.handler(handler, delivery, at);
+    return { strategy: targets ? 'custom' : 'unknown', location, targets: targets ?? [] };
   }
 
   private moveToFor({ calls, filters }: Builder, predicate: Syntax): Fix | undefined {

@@ -8,7 +8,6 @@ import {
   isCall,
   isOpen,
   isZero,
-  optionsOf,
   present,
   type Struct,
   textOf,
@@ -123,19 +122,9 @@ export interface Created {
   references: Syntax[];
 }
 
-/** What is known of an object as it goes to the API server, for each way in which it may have been built. */
-export function describeCreated(m: Machine, kinds: Kinds, value: Value, call: Syntax): Created[] {
-  const options = optionsOf(present(value));
-  // An empty object is what a function returns beside an error.
-  const isNameless = (object: Value) =>
-    isZero(object) ||
-    ['Name', 'GenerateName'].every((field) => textOf(metadataField(m, object, field)) === '');
-  return options
-    .filter((object) => options.length === 1 || !isNameless(object))
-    .map((object) => describeObject(m, kinds, object, call));
-}
-
-function describeObject(m: Machine, kinds: Kinds, object: Value, call: Syntax): Created {
+/** What is known of an object as it goes to the API server. */
+export function describeCreated(m: Machine, kinds: Kinds, value: Value, call: Syntax): Created {
+  const object = present(value);
   const built = (object.kind === 'struct' && object.node) || call;
   const declaration = built.enclosing('function_declaration', 'method_declaration');
   const location = (built.field('type') ?? calleeName(built)).location;

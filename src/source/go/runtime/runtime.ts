@@ -39,7 +39,7 @@ export class Runtime implements Library {
   /** What the manager runs once it has started. */
   readonly pending: (() => void)[] = [];
   private readonly clients = new Clients(this);
-  private reconciling?: { draft: ControllerDraft; namespace: Value; testsNamespace: boolean };
+  private reconciling?: { draft: ControllerDraft; name: Value; namespace: Value; testsNamespace: boolean };
 
   constructor(readonly m: Machine) {
     this.kinds = new Kinds(m);
@@ -55,6 +55,7 @@ export class Runtime implements Library {
     return (
       this.controllers.call(call) ??
       this.factories.call(call) ??
+      this.callbacks.callQueue(call) ??
       (call.receiver ? this.callMethod(call, call.receiver) : this.callFunction(call))
     );
   }
@@ -165,7 +166,12 @@ export class Runtime implements Library {
     this.pending.push(() => {
       const request = m.heap.unknown({ id: 'reconcile.Request' });
       const testsNamespace = /Namespace\s*[!=]=|len\([\w.]*Namespace\)/.test(method.node.text);
-      this.reconciling = { draft, namespace: readField(m, request, 'Namespace'), testsNamespace };
+      this.reconciling = {
+        draft,
+        name: readField(m, request, 'Name'),
+        namespace: readField(m, request, 'Namespace'),
+        testsNamespace,
+      };
       callValue(m, method, [m.heap.unknown({ id: 'context.Context' }), request], draft.node);
       this.reconciling = undefined;
     });
@@ -174,9 +180,15 @@ export class Runtime implements Library {
   /** A Get of this key into this object. */
   noteKey(key: Value, object: Value): void {
     const run = this.reconciling;
-    if (!run || run.testsNamespace || this.m.guards.length > 0) return;
-    if (this.kinds.of(object) === run.draft.primary && readField(this.m, key, 'Namespace') === run.namespace)
-      run.draft.needsNamespace = true;
+    if (!run || this.m.guards.length > 0 || readField(this.m, key, 'Namespace') !== run.namespace) return;
+    const kind = this.kinds.of(object);
+    // Without For, the primary is what Reconcile reads by the request itself.
+    if (
+      !run.draft.watches.some(({ role }) => role === 'primary') &&
+      readField(this.m, key, 'Name') === run.name
+    )
+      run.draft.primary ??= kind;
+    if (kind === run.draft.primary && !run.testsNamespace) run.draft.needsNamespace = true;
   }
 
   noteCached(read: Read, manager: Manager): void {
@@ -186,12 +198,10 @@ export class Runtime implements Library {
   }
 
   /** Another manager, or a client that cannot be traced, may write to another cluster. */
-  noteCreated(creations: Created[], manager: Manager | undefined): void {
+  noteCreated(created: Created, manager: Manager | undefined): void {
     const draft = this.reconciling?.draft;
     const here = manager !== undefined && manager === draft?.manager;
-    for (const created of creations) {
-      const { location, by, presumed } = created.object;
-      draft?.creations.push(here ? created : { ...created, object: { location, by, presumed } });
-    }
+    const { location, by, presumed } = created.object;
+    draft?.creations.push(here ? created : { ...created, object: { location, by, presumed } });
   }
 }
