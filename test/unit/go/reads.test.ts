@@ -309,6 +309,11 @@ ruleCases(
       reconcile: getSecret,
       files: { 'chart/templates/rbac.yaml': role('secrets') },
     },
+    'a grant among the examples': {
+      top: widgets,
+      reconcile: getSecret,
+      files: { 'examples/rbac.yaml': role('secrets') },
+    },
     'an irregular plural': {
       top: widgets + marker('example.test', 'policies', 'list;watch'),
       reconcile: getIn('v1.Policy'),
@@ -318,7 +323,11 @@ ruleCases(
     'one Get of a Secret': {
       top: widgets + marker('""', 'secrets', 'get'),
       reconcile: getSecret,
-      files: { 'config/rbac/role.yaml': role('secrets'), 'chart/rbac.yaml': role('pods') },
+      files: {
+        'config/rbac/role.yaml': role('secrets'),
+        'chart/rbac.yaml': role('pods'),
+        'examples/backup/role.yaml': role('"*"'),
+      },
       at: 'Get',
       severity: 'warning',
       message: /even one Get starts an informer.*will hang/,

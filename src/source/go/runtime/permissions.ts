@@ -12,6 +12,9 @@ const notWrittenForTheManager =
 
 const forTests = /(^|[\\/])(testdata|tests?|e2e)[\\/]/;
 
+/** A role here may be the operator's, but one for every resource is there to spare its author the trouble. */
+const aside = /(^|[\\/])(examples?|samples?|scripts|hack|docs)[\\/]/;
+
 export function readPermissions(project: Project, module: GoModule): Declared | undefined {
   const permissions: Declared = { grants: [], markers: [] };
   for (const file of module.files) {
@@ -34,12 +37,12 @@ export function readPermissions(project: Project, module: GoModule): Declared | 
       ({ folder }) =>
         file.startsWith(folder + path.sep) && !(module.folder + path.sep).startsWith(folder + path.sep),
     );
-    if (
-      !inOtherModule &&
-      !notWrittenForTheManager.test(file) &&
-      !forTests.test(path.relative(module.folder, file))
-    )
-      permissions.grants.push(...project.derived(file, roleGrants));
+    const relative = path.relative(module.folder, file);
+    if (inOtherModule || notWrittenForTheManager.test(file) || forTests.test(relative)) continue;
+    const grants = project.derived(file, roleGrants);
+    permissions.grants.push(
+      ...grants.filter(({ resources }) => !resources.includes('*') || !aside.test(relative)),
+    );
   }
   return permissions;
 }
