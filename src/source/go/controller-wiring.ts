@@ -23,8 +23,8 @@ export function describeController(
     const { type } = source;
     return {
       ...source,
-      kind: type?.kind,
-      informer: type && true,
+      kind: type?.kind ?? source.kind,
+      informer: type ? true : source.informer,
       sharesCache: true,
       labelSelector: type && manager?.labelSelector(type),
       // A cache that is limited to namespaces still holds every cluster-scoped object.

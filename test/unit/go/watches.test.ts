@@ -274,6 +274,10 @@ ruleCases(
         switch how { case loose: ${child() + CREATE}\ncase owned: ${child() + CONTROL + CREATE} } }`,
       reconcile: 'create(ctx, r, widget, owned)',
     },
+    'a source that cannot be followed': {
+      watches: `${watches}.WatchesRawSource(library.Source())`,
+      reconcile: child() + CREATE,
+    },
     'a kind that is not watched': { reconcile: child() + CREATE },
   },
   {
@@ -311,6 +315,20 @@ ruleCases(
     },
     'no owner for EnqueueRequestForOwner': {
       watches: '.Watches(&corev1.ConfigMap{}, handler.EnqueueRequestForOwner(nil, nil, &v1.Widget{}))',
+      reconcile: child() + CREATE,
+      at: 'corev1.ConfigMap',
+      severity: 'warning',
+      message: /sets none/,
+    },
+    'no owner in a controller without For': {
+      main: 'check(ctrl.NewControllerManagedBy(mgr).Named("a").Watches(&corev1.ConfigMap{}, handler.EnqueueRequestForOwner(nil, nil, &v1.Widget{})).Complete(&Reconciler{Client: mgr.GetClient()}))',
+      reconcile: child() + CREATE,
+      at: 'corev1.ConfigMap',
+      severity: 'warning',
+      message: /map to no Widget/,
+    },
+    'no owner beside a channel of events': {
+      watches: `${watches}.WatchesRawSource(source.Channel(library.Events, &handler.EnqueueRequestForObject{}))`,
       reconcile: child() + CREATE,
       at: 'corev1.ConfigMap',
       severity: 'warning',

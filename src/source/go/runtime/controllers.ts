@@ -44,6 +44,8 @@ interface WatchCall {
   options: Value[];
   /** It is a source that the code built, which `WithEventFilter` does not apply to. */
   raw?: boolean;
+  /** It delivers what the operator itself sends, not what happens in the cluster. */
+  channel?: boolean;
   conditional?: boolean;
 }
 
@@ -137,7 +139,7 @@ export class Controllers {
 
   private describe(
     builder: Builder,
-    { verb, call, object, handler: given, options, raw, conditional }: WatchCall,
+    { verb, call, object, handler: given, options, raw, channel, conditional }: WatchCall,
   ): SourceWiring {
     const { kinds, callbacks } = this.runtime;
     const sample = object && present(object);
@@ -159,6 +161,7 @@ export class Controllers {
     callbacks.predicates(own, delivery, call.node);
 
     const watch: SourceWiring = { type: kind, location: origin, conditional };
+    if (channel) return { ...watch, kind: 'Channel', informer: false };
     if (verb === 'For') watch.role = 'primary';
     else if (verb === 'Watches')
       watch.mapper = this.mapperOf(builder, given && present(given), delivery, kind, call.node);
@@ -178,7 +181,7 @@ export class Controllers {
   }
 
   private mapperOf(
-    { draft }: Builder,
+    { draft, calls }: Builder,
     handler: Value | undefined,
     delivery: Delivery,
     kind: ResourceClass | undefined,
@@ -189,8 +192,10 @@ export class Controllers {
     if (isCall(handler, 'handler.EnqueueRequestForOwner', 'handler.TypedEnqueueRequestForOwner')) {
       const [, , owner, ...options] = handler.args;
       const controllerOnly = options.some((option) => isCall(option, 'handler.OnlyControllerOwner'));
-      if (draft.primary && kinds.of(owner) === draft.primary)
-        return { strategy: 'owner', controllerOnly, location, targets: [] };
+      const type = kinds.of(owner);
+      // The requests are for objects of this type, which is all that a primary is.
+      if (!calls.some(({ verb }) => verb === 'For')) draft.primary ??= type;
+      if (type && type === draft.primary) return { strategy: 'owner', controllerOnly, location, targets: [] };
     }
     const targets = isCall(
       handler,
@@ -229,7 +234,13 @@ export class Controllers {
 function rawWatch(call: LibraryCall): WatchCall {
   const source = call.args[0] && present(call.args[0]);
   if (!isCall(source, 'source.Kind', 'source.TypedKind'))
-    return { verb: 'Watches', call, options: [], raw: true };
+    return {
+      verb: 'Watches',
+      call,
+      options: [],
+      raw: true,
+      channel: isCall(source, 'source.Channel', 'source.TypedChannel'),
+    };
   // Before 0.18 the handler and the predicates followed the source.
   const [, object, handler, ...options] = [...source.args, ...call.args.slice(1)];
   return { verb: 'Watches', call, object, handler, options, raw: true };
