@@ -1,6 +1,6 @@
 // The part of editor.bench.ts that runs inside the extension host.
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -13,13 +13,29 @@ export interface HostFigures {
   activationMs: number;
   extraMegabytes: number;
   longestBlockMs: number;
-  /** Attaching loads the Kubernetes client, once. */
+  /** The same, less the time that its thread waited for a core. Only Linux tells that. */
+  longestOwnBlockMs?: number;
+  longestBlockWhenCalmMs: number;
+  /** Attaching loads the protocol's schemas and the kubeconfig reader, once. */
   longestBlockAttachingMs: number;
   /** Each time that VS Code took the watched row, with the version that it showed. */
   draws: { at: number; version: number }[];
 }
 
 const folder = process.env.CACHEGLASS_BENCH_FOLDER!;
+
+/** Until the returned function is called, which gives the longest gap between ticks that was not a wait for a core. */
+function watchOwnBlocks(): () => number | undefined {
+  const file = '/proc/thread-self/schedstat';
+  if (!existsSync(file)) return () => undefined;
+  const ownTime = () => performance.now() - Number(readFileSync(file, 'utf8').split(' ')[1]) / 1e6;
+  let [last, longest] = [ownTime(), 0];
+  const timer = setInterval(() => {
+    const now = ownTime();
+    [last, longest] = [now, Math.max(longest, now - last)];
+  }, 2);
+  return () => (clearInterval(timer), longest);
+}
 
 it('measures the extension host', async () => {
   const { url, token, kubeconfig, controller, source, seconds } = JSON.parse(
@@ -36,6 +52,7 @@ it('measures the extension host', async () => {
     activationMs: performance.now() - startedAt,
     extraMegabytes: 0,
     longestBlockMs: 0,
+    longestBlockWhenCalmMs: 0,
     longestBlockAttachingMs: 0,
     draws: [],
   };
@@ -70,6 +87,7 @@ it('measures the extension host', async () => {
   await sleep(3000);
   figures.longestBlockAttachingMs = delay.max / 1e6;
   delay.reset();
+  const longestOwnBlock = watchOwnBlocks();
   for (let second = 0; second < seconds; second++) {
     await sleep(1000);
     const { rss, heapUsed, external } = process.memoryUsage();
@@ -77,5 +95,12 @@ it('measures the extension host', async () => {
     figures.extraMegabytes = Math.max(figures.extraMegabytes, extra / 1e6);
   }
   figures.longestBlockMs = delay.max / 1e6;
+  figures.longestOwnBlockMs = longestOwnBlock();
+
+  writeFileSync(path.join(folder, 'calm'), '');
+  await sleep(1000);
+  delay.reset();
+  await sleep(seconds * 500);
+  figures.longestBlockWhenCalmMs = delay.max / 1e6;
   writeFileSync(path.join(folder, 'figures.json'), JSON.stringify(figures));
 });

@@ -13,12 +13,13 @@ import type { HostFigures } from './editor-host';
 
 const BOOKS = Number(process.env.BOOKS ?? 50_000);
 const SECONDS = Number(process.env.CHURN_SECONDS ?? 40);
+/** A rate that leaves the editor a core, to tell its own delays from those of a machine that is overrun. */
+const CALM_WRITES_PER_SECOND = 25;
+
+type Sighting = { at: number; version: number };
 
 /** Edits the book whose row is watched, and gives the time at which the operator saw each version. */
-async function editWatchedBook(
-  library: BigLibrary,
-  goOn: () => boolean,
-): Promise<{ at: number; version: number }[]> {
+async function editWatchedBook(library: BigLibrary, goOn: () => boolean): Promise<Sighting[]> {
   const seen = [];
   while (goOn()) {
     const { resourceVersion } = (await library.edit(0)).metadata;
@@ -35,11 +36,21 @@ async function editWatchedBook(
   return seen;
 }
 
+function lagsOf(seen: Sighting[], draws: Sighting[]): number[] {
+  // The last edits came after the editor had stopped taking notes.
+  const lags = seen.flatMap(({ at, version }) => {
+    const draw = draws.find((each) => each.version >= version);
+    return draw ? draw.at - at : [];
+  });
+  assert.ok(lags.length > 0.8 * seen.length, `The row followed only ${lags.length} of ${seen.length} edits.`);
+  return lags;
+}
+
 benchmark(async () => {
   judge('VSIX size, MB', statSync(await packageExtension()).size / 1e6, { atMost: 15 });
   const library = await BigLibrary.start(BOOKS);
   const folder = temporaryFolder('bench');
-  const [ready, result] = [path.join(folder, 'ready'), path.join(folder, 'figures.json')];
+  const [ready, calm, result] = ['ready', 'calm', 'figures.json'].map((name) => path.join(folder, name));
   const { controllers } = await library.probe.read('state', {});
   const plan = {
     ...library.announcement,
@@ -59,21 +70,24 @@ benchmark(async () => {
   );
   await eventually(() => assert.ok(existsSync(ready) || !editor.alive), 300_000);
   const stopChurn = library.churn();
-  const seen = await editWatchedBook(library, () => editor.alive && !existsSync(result));
+  const seen = await editWatchedBook(library, () => editor.alive && !existsSync(calm));
   const rate = await stopChurn();
+  const trickle = setInterval(() => void library.edit(), 1000 / CALM_WRITES_PER_SECOND);
+  const seenWhenCalm = await editWatchedBook(library, () => editor.alive && !existsSync(result));
+  clearInterval(trickle);
   await editor.exited;
   assert.ok(existsSync(result), editor.output);
 
   const figures: HostFigures = JSON.parse(readFileSync(result, 'utf8'));
-  // The last edits came after the editor had stopped taking notes.
-  const lags = seen.flatMap(({ at, version }) => {
-    const draw = figures.draws.find((each) => each.version >= version);
-    return draw ? draw.at - at : [];
-  });
-  assert.ok(lags.length > 0.8 * seen.length, `The row followed only ${lags.length} of ${seen.length} edits.`);
+  const [lags, calmLags] = [lagsOf(seen, figures.draws), lagsOf(seenWhenCalm, figures.draws)];
   console.log(
     `${BOOKS} objects, ${Math.round(rate)} writes a second. From the operator to the row: ${spread(lags, 'ms')}`,
   );
+  console.log(
+    `At ${CALM_WRITES_PER_SECOND} writes a second: ${spread(calmLags, 'ms')}, p95 ${percentile(calmLags, 0.95)} ms, longest block ${Math.round(figures.longestBlockWhenCalmMs)} ms`,
+  );
+  if (figures.longestOwnBlockMs !== undefined)
+    console.log(`Longest block, less the wait for a core: ${Math.round(figures.longestOwnBlockMs)} ms`);
   console.log(`Longest block while attaching: ${Math.round(figures.longestBlockAttachingMs)} ms`);
   judge('Activation, ms', figures.activationMs, { atMost: 100 });
   judge('Extra memory in the extension host, MB', figures.extraMegabytes, { atMost: 100 });
