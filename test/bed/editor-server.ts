@@ -59,9 +59,7 @@ async function codeServerCommand(): Promise<[string, ...string[]]> {
 /** Packs what was last built into a temporary VSIX. */
 export async function packageExtension(): Promise<string> {
   const packagePath = path.join(temporaryFolder('vsix'), 'cacheglass.vsix');
-  const vsce = packageFile('node_modules', '@vscode', 'vsce', 'vsce');
-  const flags = ['--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links'];
-  await run(process.execPath, [vsce, 'package', ...flags, '--out', packagePath], { cwd: packageFile() });
+  await run('npm', ['run', '-s', 'vsix', '--', '--out', packagePath], { cwd: packageFile() });
   return packagePath;
 }
 

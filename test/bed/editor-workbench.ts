@@ -3,9 +3,13 @@ import { existsSync } from 'node:fs';
 import type { Browser, FrameLocator, Locator, Page } from 'playwright-core';
 import { packageFile } from '../../src/package-files';
 import { launchBrowser } from './editor-browser';
+import { clickInList, holds, type ListRow, listRows } from './editor-lists';
 import { type CodeServerOptions, startCodeServer, workbenchUrl } from './editor-server';
 import { eventually } from './eventually';
 import type { Child } from './processes';
+
+const SIDEBAR_ROWS = '.sidebar .monaco-list-row';
+const PICKER_ROWS = '.quick-input-list .monaco-list-row';
 
 /** A real editor with the packaged extension installed, driven as a user would drive it. */
 export class Workbench {
@@ -63,7 +67,7 @@ export class Workbench {
     await eventually(async () => {
       await this.page.keyboard.press('F1');
       await this.input.fill(text, { timeout: 5000 });
-      await this.entry(entry).click({ timeout: 5000 });
+      await clickInList(this.page, PICKER_ROWS, (row) => holds(row.text, entry), 5000);
     }, 90_000);
   }
 
@@ -74,28 +78,32 @@ export class Workbench {
 
   /** An entry of the open quick pick. */
   entry(text: string | RegExp): Locator {
-    return this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
+    return this.page.locator(PICKER_ROWS, { hasText: text }).first();
   }
 
   /** A row in the sidebar, by its label and perhaps part of its description. Clicking it expands it. */
   row(label: string, description: string | RegExp = ''): Locator {
     const name = this.page.locator('.label-name').getByText(label, { exact: true });
-    return this.page.locator('.sidebar .monaco-list-row', { has: name, hasText: description }).first();
+    return this.page.locator(SIDEBAR_ROWS, { has: name, hasText: description }).first();
   }
 
   /** Clicks a row and moves away, since its hover would cover the rows below. */
-  async clickRow(label: string, description: string | RegExp = ''): Promise<void> {
-    // A redraw gives a row's element to another row, so this clicks the place where the row stays.
-    const row = this.row(label, description);
-    const { x, y, width, height } = await eventually(async () => {
-      const box = await row.boundingBox();
-      await this.page.waitForTimeout(250);
-      assert.ok(box);
-      assert.deepEqual(await row.boundingBox(), box);
-      return box;
+  async clickRow(label: string | RegExp, description: string | RegExp = ''): Promise<void> {
+    const isMeant = (row: ListRow) =>
+      (typeof label === 'string' ? row.label === label : label.test(row.text)) &&
+      holds(row.text, description);
+    // VS Code drops a click when it redraws the row between press and release.
+    await eventually(async () => {
+      await clickInList(this.page, SIDEBAR_ROWS, isMeant, 90_000);
+      await this.parkMouse();
+      await eventually(async () => {
+        const rows = await listRows(this.page, SIDEBAR_ROWS);
+        assert.ok(
+          rows.some((row) => row.selected && isMeant(row)),
+          `${label} was not selected.`,
+        );
+      }, 3000);
     });
-    await this.page.mouse.click(x + width / 2, y + height / 2);
-    await this.parkMouse();
   }
 
   private parkMouse(): Promise<void> {

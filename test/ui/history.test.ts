@@ -120,19 +120,19 @@ describe('The workflow graph and the timeline', () => {
     await ui.clickRow(`${namespace}/shop`);
     await ui.command('Cacheglass: Show Timeline');
     await ui.foldView('Operators');
-    await timelineRow(/Reconcile .*shop.*failed/)
-      .first()
-      .click();
+    await ui.clickRow(/Reconcile .*shop.*failed/);
     await verdict('content failed');
     await ui.page.keyboard.press('ArrowRight');
     await timelineRow(ERROR).first().waitFor();
     assert.equal(await ui.page.locator('.sidebar .monaco-list-row img').count(), 0);
     await ui.screenshots('timeline');
-    await ui.page.keyboard.press('ArrowLeft');
+    await timelineRow(ERROR).first().hover();
+    const hover = ui.page.locator('.workbench-hover', { hasText: ERROR });
+    await hover.waitFor();
+    assert.equal(await hover.locator('img, strong, a').count(), 0);
     await ui.page.mouse.move(24, 600);
-    await timelineRow(/Website .*shop updated(?!.*dropped)/)
-      .first()
-      .click();
+    await ui.page.keyboard.press('ArrowLeft');
+    await ui.clickRow(/Website .*shop updated(?!.*dropped)/);
     await ui.page
       .locator('.monaco-diff-editor .modified .view-line', { hasText: 'spec.html: Mended' })
       .waitFor();

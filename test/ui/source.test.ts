@@ -5,11 +5,16 @@ import { operatorTree, writeTree } from '../bed/projects';
 
 describe('Source diagnostics in Restricted Mode', () => {
   let ui: Workbench;
-  const token = (text: string) => ui.editorText('labelSelector').getByText(text, { exact: true });
+  // Where a theme gives a value the colour of the punctuation beside it, they are drawn as one piece.
+  const token = (text: string) => ui.editorText('labelSelector').getByText(new RegExp(`\\b${text}\\b`));
 
   before(async () => {
     ui = await Workbench.open(writeTree(operatorTree('"tier in (web,db),app=shop"')), { untrusted: true });
     await ui.openFile('SampleReconciler.java');
+  });
+
+  afterEach(async function () {
+    if (this.currentTest?.state === 'failed') await ui?.screenshots('source-failed');
   });
 
   after(() => ui?.close());
