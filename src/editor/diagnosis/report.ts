@@ -48,7 +48,7 @@ const style = `
   ul { list-style: none; margin: 0; padding: 0; }
   li { display: grid; grid-template-columns: 1.7em minmax(0, 1fr); padding: .35em .7em; border-left: 2px solid transparent; }
   .mark { font-weight: 700; }
-  .ok .mark { color: var(--vscode-testing-iconPassed); }
+  .ok .mark { color: var(--vscode-charts-green); }
   .warning .mark { color: var(--vscode-problemsWarningIcon-foreground); }
   .broken .mark { color: var(--vscode-problemsErrorIcon-foreground); }
   .broken { border-color: var(--vscode-problemsErrorIcon-foreground); background: var(--vscode-textBlockQuote-background); margin: .3em 0; padding-block: .6em; }

@@ -3,7 +3,7 @@ import type { IndexEntry } from '../../../protocol/objects';
 import { MAX_LIMIT } from '../../../protocol/limits';
 import type { Controller, IndexInfo, Source } from '../../../protocol/state';
 import type { Place } from '../../core/place';
-import { dim, doubtful } from '../../tree/icons';
+import { dim, doubtful, plain } from '../../tree/icons';
 import { moreRow, note, PAGE_SIZE, type Row } from '../../tree/row';
 import { objectRow } from './objects';
 import { pagedRows, type Scope } from './scope';
@@ -143,7 +143,7 @@ async function primaryKeyRow(
   missing: boolean,
 ): Promise<Row> {
   const primaries = controller?.inputs.find(({ role }) => role === 'primary')?.source;
-  const row: Row = { id: key, label: key, icon: { name: 'symbol-class' }, place };
+  const row: Row = { id: key, label: key, icon: plain('symbol-class'), place };
   if (!missing) {
     if (!primaries) return row;
     const own: Place = { ...place, primary: key, source: primaries, key };

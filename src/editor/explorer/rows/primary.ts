@@ -2,19 +2,19 @@ import type { Primary, WorkflowRun } from '../../../protocol/primaries';
 import type { Controller, Phase } from '../../../protocol/state';
 import type { Place } from '../../core/place';
 import { dotted, duration } from '../../core/text';
-import { bad, dim, doubtful } from '../../tree/icons';
+import { bad, dim, doubtful, plain } from '../../tree/icons';
 import { facts, type Icon, note, type Row } from '../../tree/row';
 import { failureDetail, failureSummary } from './failure';
 import { errorRow, nodeRows } from './node';
 import { pagedRows, type Scope, withFindings } from './scope';
 
 const phaseIcons: Record<Phase, Icon> = {
-  idle: { name: 'symbol-class' },
+  idle: plain('symbol-class'),
   queued: { name: 'clock' },
   running: { name: 'sync~spin' },
   retrying: doubtful('debug-restart'),
   failed: bad('error'),
-  unknown: { name: 'symbol-class' },
+  unknown: plain('symbol-class'),
 };
 
 export function primariesRow(scope: Scope, controller: Controller, total: number): Row {
