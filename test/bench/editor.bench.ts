@@ -84,7 +84,7 @@ benchmark(async () => {
     `${BOOKS} objects, ${Math.round(rate)} writes a second. From the operator to the row: ${spread(lags, 'ms')}`,
   );
   console.log(
-    `At ${CALM_WRITES_PER_SECOND} writes a second: ${spread(calmLags, 'ms')}, p95 ${percentile(calmLags, 0.95)} ms, longest block ${Math.round(figures.longestBlockWhenCalmMs)} ms`,
+    `At ${CALM_WRITES_PER_SECOND} writes a second: ${spread(calmLags, 'ms')}, p95 ${Math.round(percentile(calmLags, 0.95))} ms, longest block ${Math.round(figures.longestBlockWhenCalmMs)} ms`,
   );
   if (figures.longestOwnBlockMs !== undefined)
     console.log(`Longest block, less the wait for a core: ${Math.round(figures.longestOwnBlockMs)} ms`);
