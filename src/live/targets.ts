@@ -5,7 +5,7 @@ import type { Target } from './session';
 
 /**
  * A local operator. When its process is gone, it follows a successor: a process of the same name and working
- * folder that was not already running beside it.
+ * folder that was not already running beside it. A probe that is loaded again into the same process is one too.
  */
 export function localTarget(first: Announcement, folder = discoveryFolder()): Target {
   let current = first;
@@ -17,7 +17,7 @@ export function localTarget(first: Announcement, folder = discoveryFolder()): Ta
       const same = running.find(({ instance }) => instance === current.instance);
       const successor = running.find(
         ({ pid, name, cwd, startedAt }) =>
-          pid === current.pid || (name === current.name && cwd === current.cwd && startedAt > newestKnown),
+          cwd === current.cwd && (pid === current.pid || (name === current.name && startedAt > newestKnown)),
       );
       const found = same ?? successor;
       if (!found) {

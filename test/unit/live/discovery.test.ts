@@ -53,6 +53,14 @@ describe('discovery (fake probes)', () => {
     assert.deepEqual(await announcements(path.join(folder, 'absent')), []);
   });
 
+  it('follows a new probe in the same process, but not another operator that got its pid', async () => {
+    const target = localTarget(await announce({ cwd: '/billing' }), folder);
+    await announce({ cwd: '/shipping', name: 'shipping', startedAt: 2 }, 'stranger');
+    await assert.rejects(target.resolve(), { step: 'find the operator' });
+    const again = await announce({ cwd: '/billing', name: 'renamed', startedAt: 3 }, 'again');
+    assert.equal((await target.resolve()).url, again.url);
+  });
+
   it('follows a restart, and does not mistake a replica that ran beside it for one', async () => {
     const first = await announce();
     await announce({ pid: process.ppid, startedAt: 2 }, 'replica');
