@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
 import type { Host } from '../../src/editor/core/host';
@@ -148,7 +148,7 @@ describe('Source in the editor', () => {
     await shows(page);
   });
 
-  it('comes back when its server is killed, with unsaved edits', async () => {
+  it('says so and comes back when its server is killed, with unsaved edits', async () => {
     const started: ChildProcess[] = [];
     const note = (message: unknown) => started.push((message as { process: ChildProcess }).process);
     subscribe('child_process', note);
@@ -161,6 +161,8 @@ describe('Source in the editor', () => {
     await replace('Website.class, true', 'Website.class');
     await replace('Metadata.SELECTOR', '"a:b"');
     await shows(document.uri, 'Cacheglass: invalid-selector');
+    const output = path.join(host.context.logUri.fsPath, 'Cacheglass.log');
+    await eventually(() => assert.match(readFileSync(output, 'utf8'), /got closed\. Server will restart/));
   });
 
   describe('while attached', () => {

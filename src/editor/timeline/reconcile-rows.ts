@@ -30,13 +30,15 @@ export function reconcileRow(sessionId: string, state: State, run: ReconcileEntr
   return {
     label,
     description: dotted(
-      clock(run.startedAt, true),
+      // The timeline is in the order that things ended.
+      clock(run.at, true),
       took,
       outcome !== 'succeeded' && outcome,
       attempt && `retry ${attempt}`,
     ),
     tooltip: facts(`${label}: ${outcome} in ${took}`, {
       Controller: controller,
+      Started: clock(run.startedAt, true),
       Version: run.resourceVersion,
       Causes: run.causes.map((cause) => describeCause(state, cause)).join(', '),
       Error: error && failureDetail(error),
