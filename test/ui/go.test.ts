@@ -48,9 +48,15 @@ describe('Go in the installed extension', () => {
     await ui.page.locator('.statusbar-item [aria-label*="Errors: 1"]').waitFor();
   });
 
-  it('shows a running Go operator and its selector', async () => {
+  it('shows the wiring in the source', async () => {
     await ui.openSidebar();
     await ui.resizeSidebar(520);
+    await ui.row('Widget', 'primary').waitFor();
+    await ui.row('Pod', 'cached for reads').waitFor();
+    await ui.screenshots('go-wiring');
+  });
+
+  it('shows a running Go operator and its selector', async () => {
     await ui.page.locator('.welcome-view').getByRole('button', { name: 'Attach to Operator' }).click();
     await ui.entry(`pid ${sample.operator.pid}`).click();
     await ui.row('go-operator', /controller-runtime 0\.25\.3 · live/).waitFor();
