@@ -12,12 +12,15 @@ import { extension } from '../editor/support';
 export interface HostFigures {
   activationMs: number;
   extraMegabytes: number;
+  /** The least that the heap held beyond its start in the second half, which leaves out most garbage. */
+  keptMegabytes: number;
   longestBlockMs: number;
   /** The same, less the time that its thread waited for a core. Only Linux tells that. */
   longestOwnBlockMs?: number;
   longestBlockWhenCalmMs: number;
   /** Attaching loads the protocol's schemas and the kubeconfig reader, once. */
   longestBlockAttachingMs: number;
+  longestOwnBlockAttachingMs?: number;
   /** Each time that VS Code took the watched row, with the version that it showed. */
   draws: { at: number; version: number }[];
 }
@@ -51,6 +54,7 @@ it('measures the extension host', async () => {
   const figures: HostFigures = {
     activationMs: performance.now() - startedAt,
     extraMegabytes: 0,
+    keptMegabytes: Infinity,
     longestBlockMs: 0,
     longestBlockWhenCalmMs: 0,
     longestBlockAttachingMs: 0,
@@ -59,6 +63,7 @@ it('measures the extension host', async () => {
 
   const delay = monitorEventLoopDelay({ resolution: 1 });
   delay.enable();
+  const longestOwnBlockAttaching = watchOwnBlocks();
   await host.context.secrets.store(`token:${url}`, token);
   await vscode.commands.executeCommand('cacheglass.attachToUrl', url);
   const { rows } = features.explorer as Explorer;
@@ -86,13 +91,15 @@ it('measures the extension host', async () => {
   writeFileSync(path.join(folder, 'ready'), '');
   await sleep(3000);
   figures.longestBlockAttachingMs = delay.max / 1e6;
+  figures.longestOwnBlockAttachingMs = longestOwnBlockAttaching();
   delay.reset();
   const longestOwnBlock = watchOwnBlocks();
   for (let second = 0; second < seconds; second++) {
     await sleep(1000);
     const { rss, heapUsed, external } = process.memoryUsage();
-    const extra = Math.max(rss - before.rss, heapUsed + external - before.heapUsed - before.external);
-    figures.extraMegabytes = Math.max(figures.extraMegabytes, extra / 1e6);
+    const heap = (heapUsed + external - before.heapUsed - before.external) / 1e6;
+    figures.extraMegabytes = Math.max(figures.extraMegabytes, (rss - before.rss) / 1e6, heap);
+    if (second >= seconds / 2) figures.keptMegabytes = Math.min(figures.keptMegabytes, heap);
   }
   figures.longestBlockMs = delay.max / 1e6;
   figures.longestOwnBlockMs = longestOwnBlock();

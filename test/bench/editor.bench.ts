@@ -86,9 +86,13 @@ benchmark(async () => {
   console.log(
     `At ${CALM_WRITES_PER_SECOND} writes a second: ${spread(calmLags, 'ms')}, p95 ${Math.round(percentile(calmLags, 0.95))} ms, longest block ${Math.round(figures.longestBlockWhenCalmMs)} ms`,
   );
-  if (figures.longestOwnBlockMs !== undefined)
-    console.log(`Longest block, less the wait for a core: ${Math.round(figures.longestOwnBlockMs)} ms`);
   console.log(`Longest block while attaching: ${Math.round(figures.longestBlockAttachingMs)} ms`);
+  const { longestOwnBlockMs: own, longestOwnBlockAttachingMs: ownAttaching } = figures;
+  if (own !== undefined && ownAttaching !== undefined)
+    console.log(
+      `Longest block less the wait for a core: ${Math.round(own)} ms; while attaching, ${Math.round(ownAttaching)} ms`,
+    );
+  console.log(`Extra heap at its lowest: ${Math.round(figures.keptMegabytes)} MB`);
   judge('Activation, ms', figures.activationMs, { atMost: 100 });
   judge('Extra memory in the extension host, MB', figures.extraMegabytes, { atMost: 100 });
   judge('Longest block of the extension host, ms', figures.longestBlockMs, { atMost: 50 });

@@ -1,7 +1,13 @@
 // These parts build the protocol's schemas as they load, which takes longer than all the rest of activation.
 // So the editor imports only their types, and gets their values here.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 
-export function live(): Promise<typeof import('../../live')> {
+/** It loads in three parts of about equal cost, so that no turn of the editor's event loop is long. */
+export async function live(): Promise<typeof import('../../live')> {
+  await import('../../protocol/common');
+  await nextTurn();
+  await import('../../protocol/routes');
+  await nextTurn();
   return import('../../live');
 }
 
