@@ -2,8 +2,14 @@
 // So the editor imports only their types, and gets their values here.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
+let loadingLive: Promise<typeof import('../../live')> | undefined;
+
+export function live(): Promise<typeof import('../../live')> {
+  return (loadingLive ??= loadLive());
+}
+
 /** It loads in three parts of about equal cost, so that no turn of the editor's event loop is long. */
-export async function live(): Promise<typeof import('../../live')> {
+async function loadLive(): Promise<typeof import('../../live')> {
   await import('../../protocol/common');
   await nextTurn();
   await import('../../protocol/routes');

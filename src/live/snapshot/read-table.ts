@@ -1,5 +1,6 @@
 import { MAX_LIMIT } from '../../protocol/routes';
 import { RefusedError } from '../errors';
+import { both, EVERYTHING, NOTHING } from '../listeners';
 import { allItems } from '../paging';
 import type { Change, Reader } from '../session';
 import type { Rows, Table } from './tables';
@@ -22,31 +23,24 @@ export async function readTable(reader: Reader, table: Table): Promise<Rows | un
 
 /** Remembers which tables changed since they were last read. */
 export class ChangedTables {
-  private all = true;
-  private readonly sources = new Set<string>();
-  private readonly controllers = new Set<string>();
+  constructor(private changed: Change = EVERYTHING) {}
 
-  add({ all, sources, controllers }: Change): void {
-    this.all ||= all;
-    for (const source of sources) this.sources.add(source);
-    for (const controller of controllers) this.controllers.add(controller);
+  add(change: Change): void {
+    this.changed = both(this.changed, change);
   }
 
   has(table: Table): boolean {
-    if (this.all) return true;
-    if (table.route === 'primaries') return this.controllers.has(table.controller);
+    const { all, sources, controllers } = this.changed;
+    if (all) return true;
+    if (table.route === 'primaries') return controllers.includes(table.controller);
     // Whether an index entry is `missing` depends on the primaries too.
-    return this.sources.has(table.source) || (table.route === 'index' && this.controllers.size > 0);
+    return sources.includes(table.source) || (table.route === 'index' && controllers.length > 0);
   }
 
   /** Gives what changed so far, and starts afresh. */
   take(): ChangedTables {
-    const taken = new ChangedTables();
-    taken.all = this.all;
-    taken.add({ all: false, sources: [...this.sources], controllers: [...this.controllers], history: false });
-    this.all = false;
-    this.sources.clear();
-    this.controllers.clear();
+    const taken = new ChangedTables(this.changed);
+    this.changed = NOTHING;
     return taken;
   }
 }
