@@ -13,7 +13,10 @@ import type { Endpoint, Reader } from './session';
 const MAX_ANSWER_CHARACTERS = 64 << 20;
 const MAX_EVENT_CHARACTERS = 1 << 20;
 const BUSY_RETRIES = 4;
-const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
+
+export function isLoopback({ protocol, hostname }: URL): boolean {
+  return protocol === 'http:' && ['127.0.0.1', 'localhost', '[::1]'].includes(hostname);
+}
 
 /** Speaks the protocol to one probe. It never follows a redirect, so the token goes nowhere else. */
 export class ProbeClient implements Reader {
@@ -65,8 +68,7 @@ export class ProbeClient implements Reader {
     return new Promise((resolve, reject) => {
       const settings = { agent: this.agent, headers, timeout: this.timeoutMs, ...options };
       // VS Code replaces `get` with one that looks for a proxy and closes each connection. Loopback has no proxy.
-      const direct = url.protocol === 'http:' && LOOPBACK.includes(url.hostname);
-      const request = direct
+      const request = isLoopback(url)
         ? new http.ClientRequest({ ...urlToHttpOptions(url), ...settings }).end()
         : this.transport.get(url, settings);
       const silence = () => new ConnectionError('timeout', `No answer came in ${this.timeoutMs / 1000} s.`);

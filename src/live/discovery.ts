@@ -2,7 +2,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import * as path from 'node:path';
 import { Announcement } from '../protocol/routes';
-import { ProbeClient } from './client';
+import { isLoopback, ProbeClient } from './client';
 import { ConnectionError } from './errors';
 
 const MAX_FILE_BYTES = 64 << 10;
@@ -34,16 +34,11 @@ async function readAnnouncement(file: string): Promise<Announcement | undefined>
   try {
     if ((await stat(file)).size > MAX_FILE_BYTES) return undefined;
     const announcement = Announcement.parse(JSON.parse(await readFile(file, 'utf8')));
-    return isLoopback(announcement.url) ? announcement : undefined;
+    return isLoopback(new URL(announcement.url)) ? announcement : undefined;
   } catch {
     // Its process removed it just now, or it is not an announcement.
     return undefined;
   }
-}
-
-function isLoopback(url: string): boolean {
-  const { protocol, hostname } = new URL(url);
-  return protocol === 'http:' && ['127.0.0.1', 'localhost', '[::1]'].includes(hostname);
 }
 
 export function isAlive(pid: number): boolean {
