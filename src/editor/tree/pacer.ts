@@ -31,7 +31,8 @@ export class Pacer<Difference> {
   /** Asks for a reading. */
   request(): void {
     this.wanted = true;
-    if (this.readTimer || this.drawTimer || this.disposed) return;
+    const waitsToBeDrawn = this.drawTimer && this.readAt >= this.drawnAt;
+    if (this.readTimer || waitsToBeDrawn || this.disposed) return;
     const due = Math.max(this.readAt + READ_GAP_MS, this.drawnAt + QUIET_MS - this.readingMs);
     this.readTimer = at(due, () => void this.readNow());
   }
@@ -55,7 +56,11 @@ export class Pacer<Difference> {
     await this.read();
     const now = performance.now();
     this.readingMs += (Math.min(now - startedAt, PATIENCE_MS) - this.readingMs) / 4;
-    if (this.differences.size > 0) this.drawFrom(now);
+    if (this.differences.size === 0) return;
+    // A reading that was planned during this one would come too early for the next redraw, and be old by then.
+    clearTimeout(this.readTimer);
+    this.readTimer = undefined;
+    this.drawFrom(now);
   }
 
   private drawFrom(earliest: number): void {

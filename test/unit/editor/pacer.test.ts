@@ -4,7 +4,7 @@ import { mock } from 'node:test';
 import { Pacer, QUIET_MS } from '../../../src/editor/tree/pacer';
 
 /** Runs a pacer on a fake clock. A write asks for a reading, which finds a heading at once and the row at its end. */
-async function play(writes: number[], readingMs: number) {
+async function play(writes: number[], readingMs: number, headingAtOnce = true) {
   mock.timers.enable({ apis: ['setTimeout', 'Date'] });
   mock.method(performance, 'now', () => Date.now());
   const draws: { at: number; parts: string[]; upTo: number }[] = [];
@@ -14,7 +14,7 @@ async function play(writes: number[], readingMs: number) {
       readings++;
       const found = written;
       if (found === read) return;
-      pacer.add('heading');
+      if (headingAtOnce) pacer.add('heading');
       await new Promise((resolve) => readingMs < Infinity && setTimeout(resolve, readingMs));
       read = found;
       pacer.add('row');
@@ -60,6 +60,14 @@ describe("A view's pace", () => {
     const { draws, readings } = await play(everyTenMs, 20);
     assert.equal(readings, draws.length);
     assert.equal(draws.length, 11);
+  });
+
+  it('reads just before each redraw, although writes come during a reading that has found nothing yet', async () => {
+    const everyTenMs = Array.from({ length: 200 }, (_, index) => index * 10);
+    const { draws, readings } = await play(everyTenMs, 40, false);
+    assert.equal(readings, draws.length);
+    for (const { at, upTo } of draws.slice(0, -1))
+      assert.ok(at - upTo <= 55, `Drawn at ${at}, read at ${upTo}.`);
   });
 
   it('draws what it has while a reading hangs', async () => {
