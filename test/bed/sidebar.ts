@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Reads } from '../../src/editor/explorer/reads';
 import { operatorRow } from '../../src/editor/explorer/rows/operator';
-import type { Row } from '../../src/editor/tree/row';
+import { type Row, tooltipOf } from '../../src/editor/tree/row';
 import { Tree } from '../../src/editor/tree/tree';
 import type { Session } from '../../src/live';
 
@@ -37,7 +37,7 @@ export class Sidebar {
 
   /** The description and the tooltip of the operator's row. */
   async heading(): Promise<string> {
-    const { description, tooltip } = (await this.tree.childrenOf())[0]!.row;
-    return `${description}\n${tooltip}`;
+    const { row } = (await this.tree.childrenOf())[0]!;
+    return `${row.description}\n${tooltipOf(row)}`;
   }
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../model/errors';
-import { inert } from './text';
+import { grouped, inert } from './text';
 import { Throttle } from './throttle';
 
 export interface Choice<T> {
@@ -74,7 +74,7 @@ export function search<T>(
     const { choices, note } = await find(picker.value.trim()).then(
       ({ choices, total = 0 }) => ({
         choices,
-        note: total > choices.length ? `first ${choices.length} of ${total.toLocaleString('en')}` : '',
+        note: total > choices.length ? `first ${choices.length} of ${grouped(total)}` : '',
       }),
       (error: unknown) => ({ choices: [], note: messageOf(error) }),
     );

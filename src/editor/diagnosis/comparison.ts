@@ -13,7 +13,7 @@ import type { Host } from '../core/host';
 import { pickSession } from '../core/pick';
 import { pickObject } from '../core/pick-object';
 import { type Place, placeOf } from '../core/place';
-import { count, dotted, inert } from '../core/text';
+import { count, dotted, grouped, inert } from '../core/text';
 import { objectUri } from '../documents/uri';
 import { provenance } from './explanations';
 import type { Reporting } from './pointers';
@@ -160,7 +160,7 @@ async function compareOne(
 
 function firstOf<T>(items: T[], lineOf: (item: T) => Line): Line[] {
   const rest = items.length - MAX_LISTED;
-  const more: Line[] = rest > 0 ? [{ status: 'note', text: `And ${rest.toLocaleString('en')} more.` }] : [];
+  const more: Line[] = rest > 0 ? [{ status: 'note', text: `And ${grouped(rest)} more.` }] : [];
   return [...items.slice(0, MAX_LISTED).map(lineOf), ...more];
 }
 

@@ -1,7 +1,7 @@
 import { sourceHealth } from '../../model/health';
 import type { NodeCount } from '../../protocol/primaries';
 import type { Controller, Source } from '../../protocol/state';
-import { count, dotted } from '../core/text';
+import { count, dotted, grouped } from '../core/text';
 
 export function controllerText({ phases, running }: Controller): string {
   const total = Object.values(phases).reduce((sum, each) => sum + each, 0);
@@ -32,6 +32,6 @@ function tally(amounts: [state: string, amount: number][]): string {
   const words = (state: string): string => state.replace(/[A-Z]/g, ' $&').toLowerCase();
   return amounts
     .filter(([, amount]) => amount > 0)
-    .map(([state, amount]) => `${amount.toLocaleString('en')} ${words(state)}`)
+    .map(([state, amount]) => `${grouped(amount)} ${words(state)}`)
     .join(', ');
 }

@@ -2,7 +2,7 @@ import type { Session } from '../../live/session';
 import { formatRequirement, parseLabelSelector } from '../../model/selector';
 import type { SelectorUse, Wiring } from '../../model/wiring';
 import type { Source } from '../../protocol/state';
-import { count } from '../core/text';
+import { count, grouped } from '../core/text';
 import { runningControllers } from './running-wiring';
 
 /** How many objects a selector matches in an operator that was built from this source, as a sentence for each cache. */
@@ -36,7 +36,7 @@ export async function describeMatches(
     const objects = count(source.size, `cached ${source.type.kind} object`);
     if (runsWithIt(source)) return `matches ${objects}.`;
     const inForce = source.labelSelector ? `"${source.labelSelector}"` : 'no selector';
-    return `matches ${(await matching(source.id)).toLocaleString('en')} of ${objects}. The operator runs with ${inForce}.`;
+    return `matches ${grouped(await matching(source.id))} of ${objects}. The operator runs with ${inForce}.`;
   });
   return [...new Set((await Promise.all(sentences)).flat())];
 }

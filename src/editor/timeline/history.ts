@@ -1,8 +1,9 @@
 import type { Session } from '../../live/session';
 import type { HistoryEntry, HistoryPage } from '../../protocol/history';
-import { MAX_LIMIT } from '../../protocol/limits';
+import { MAX_LIMIT } from '../../protocol/constants';
 import type { Info } from '../../protocol/state';
 import type { Place } from '../core/place';
+import { grouped } from '../core/text';
 
 /** A stretch of time that the timeline cannot account for. */
 export interface Gap {
@@ -73,7 +74,7 @@ function gapsAfter({ status }: Session, { lost }: HistoryPage): Item[] {
   if (lost > 0)
     gaps.push({
       id: 'lost',
-      label: `${lost.toLocaleString('en')} not captured`,
+      label: `${grouped(lost)} not captured`,
       reason: 'The probe failed to record some facts, at unknown times.',
     });
   return gaps.map((gap) => ({ gap }));
@@ -81,7 +82,7 @@ function gapsAfter({ status }: Session, { lost }: HistoryPage): Item[] {
 
 function gapsBefore({ oldest }: HistoryPage, { probe }: Info): Item[] {
   if (oldest > 1) {
-    const reason = `The probe keeps only its newest entries, and has let go of ${(oldest - 1).toLocaleString('en')}.`;
+    const reason = `The probe keeps only its newest entries, and has let go of ${grouped(oldest - 1)}.`;
     return [{ gap: { id: 'dropped', label: 'Earlier history is gone', reason } }];
   }
   const reason = 'The probe began to record after the operator had started.';
@@ -89,7 +90,7 @@ function gapsBefore({ oldest }: HistoryPage, { probe }: Info): Item[] {
 }
 
 function notRecorded(from: number, to: number): Gap {
-  const label = `${(to - from + 1).toLocaleString('en')} not recorded`;
+  const label = `${grouped(to - from + 1)} not recorded`;
   return { id: `hole:${from}`, label, reason: 'The operator was busier than the recording could follow.' };
 }
 

@@ -1,5 +1,6 @@
 import type { Severity } from '../../model/finding';
 import type { Place } from '../core/place';
+import { grouped } from '../core/text';
 
 export const PAGE_SIZE = 50;
 
@@ -16,7 +17,8 @@ export interface Row {
   id: string;
   label: string;
   description?: string;
-  tooltip?: string;
+  /** A function is called only when the pointer asks, which spares each redraw the work. */
+  tooltip?: string | (() => string);
   icon?: Icon;
   badge?: { severity: Severity; count: number };
   /** Its `contextValue`: see `Place`. */
@@ -31,6 +33,7 @@ export interface Row {
 }
 
 export function tooltipOf({ tooltip, label, description }: Row): string {
+  if (typeof tooltip === 'function') return tooltip();
   return tooltip ?? [label, description].filter(Boolean).join('\n');
 }
 
@@ -43,7 +46,7 @@ export function moreRow(remaining: number): Row {
   return {
     id: 'more:',
     label: 'Show more',
-    description: `${remaining.toLocaleString('en')} left`,
+    description: `${grouped(remaining)} left`,
     icon: { name: 'ellipsis' },
     action: 'showMore',
   };

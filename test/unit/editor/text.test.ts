@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { parse } from 'yaml';
-import { inert } from '../../../src/editor/core/text';
+import { grouped, inert } from '../../../src/editor/core/text';
 import { renderReport } from '../../../src/editor/diagnosis/report';
 import { objectYaml } from '../../../src/editor/documents/yaml';
 import { filterError, parseFilter } from '../../../src/editor/explorer/filter';
@@ -82,4 +82,13 @@ describe('The filter', () => {
   }
 
   it('refuses a malformed selector', () => assert.ok(filterError('team in (a')));
+});
+
+describe('A count', () => {
+  it('is grouped as English groups it', () => {
+    const same = fc.property(fc.maxSafeNat(), (amount) =>
+      assert.equal(grouped(amount), amount.toLocaleString('en')),
+    );
+    fc.assert(same, { seed: 8, examples: [[0], [999], [1000], [50_000], [100_000]] });
+  });
 });

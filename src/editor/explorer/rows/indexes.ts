@@ -1,8 +1,9 @@
 import { parseKey } from '../../../model/keys';
 import type { IndexEntry } from '../../../protocol/objects';
-import { MAX_LIMIT } from '../../../protocol/limits';
+import { MAX_LIMIT } from '../../../protocol/constants';
 import type { Controller, IndexInfo, Source } from '../../../protocol/state';
 import type { Place } from '../../core/place';
+import { grouped } from '../../core/text';
 import { dim, doubtful, plain } from '../../tree/icons';
 import { moreRow, note, PAGE_SIZE, type Row } from '../../tree/row';
 import { objectRow } from './objects';
@@ -93,7 +94,7 @@ function indexRow(scope: Scope, row: Row, side: Side): Row {
   };
   return {
     ...row,
-    description: index.size === 0 ? 'empty' : by === 'value' ? index.size?.toLocaleString('en') : undefined,
+    description: index.size === 0 ? 'empty' : by === 'value' && index.size ? grouped(index.size) : undefined,
     children: (pages) => pagedRows(scope, 'index', query, pages, (entry) => entryRow(scope, side, entry)),
   };
 }
@@ -101,7 +102,7 @@ function indexRow(scope: Scope, row: Row, side: Side): Row {
 async function entryRow(scope: Scope, side: Side, entry: IndexEntry): Promise<Row> {
   const row = await side.keyRow(entry.key, entry.missing === true);
   const others = entry.count - entry.members.length;
-  const preview = entry.members.join(', ') + (others > 0 ? ` and ${others.toLocaleString('en')} more` : '');
+  const preview = entry.members.join(', ') + (others > 0 ? ` and ${grouped(others)} more` : '');
   return {
     ...row,
     description:
@@ -129,10 +130,7 @@ async function memberRows(
   );
   const left = entry.count - rows.length;
   if (left <= 0) return rows;
-  return [
-    ...rows,
-    members < MAX_LIMIT ? moreRow(left) : note(`${left.toLocaleString('en')} more are not shown`),
-  ];
+  return [...rows, members < MAX_LIMIT ? moreRow(left) : note(`${grouped(left)} more are not shown`)];
 }
 
 async function primaryKeyRow(

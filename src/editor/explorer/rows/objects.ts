@@ -1,7 +1,7 @@
 import type { Layer, ObjectSummary } from '../../../protocol/objects';
 import type { Source } from '../../../protocol/state';
 import type { Place } from '../../core/place';
-import { dotted } from '../../core/text';
+import { dotted, grouped } from '../../core/text';
 import { facts, PAGE_SIZE, type Row } from '../../tree/row';
 import { pagedRows, type Scope, withFindings } from './scope';
 
@@ -12,7 +12,7 @@ export function layerRows(scope: Scope, source: Source, place: Place): Row[] {
     rows.push({
       id: 'store',
       label: 'Objects',
-      description: source.size.toLocaleString('en'),
+      description: grouped(source.size),
       tooltip: 'What this cache holds',
       icon: { name: 'files' },
       place,
@@ -24,7 +24,7 @@ export function layerRows(scope: Scope, source: Source, place: Place): Row[] {
     rows.push({
       id: 'temporary',
       label: 'Just written',
-      description: source.temporarySize.toLocaleString('en'),
+      description: grouped(source.temporarySize),
       tooltip: 'The temporary cache: what the operator wrote and its watch has not delivered yet',
       icon: { name: 'edit' },
       place,
@@ -45,7 +45,7 @@ async function storeRows(scope: Scope, source: Source, place: Place, pages: numb
     ({ namespace, count }, total) => ({
       id: namespace,
       label: namespace || 'No namespace',
-      description: count.toLocaleString('en'),
+      description: grouped(count),
       icon: { name: 'symbol-folder' },
       place,
       expanded: total === 1 || (total <= 3 && count < PAGE_SIZE),
@@ -84,15 +84,16 @@ export function objectRow(
       object?.resourceVersion && `version ${object.resourceVersion}`,
       object?.primary && `for ${object.primary}`,
     ),
-    tooltip: facts(`${source.type.kind} ${key}`, {
-      Labels: Object.entries(object?.labels ?? {})
-        .map(([name, value]) => `${name}=${value}`)
-        .join(', '),
-      Owners: object?.owners?.map(({ kind, name }) => `${kind} ${name}`).join(', '),
-      Finalizers: object?.finalizers?.join(', '),
-      Created: object?.creationTimestamp,
-      Deleted: object?.deletionTimestamp,
-    }),
+    tooltip: () =>
+      facts(`${source.type.kind} ${key}`, {
+        Labels: Object.entries(object?.labels ?? {})
+          .map(([name, value]) => `${name}=${value}`)
+          .join(', '),
+        Owners: object?.owners?.map(({ kind, name }) => `${kind} ${name}`).join(', '),
+        Finalizers: object?.finalizers?.join(', '),
+        Created: object?.creationTimestamp,
+        Deleted: object?.deletionTimestamp,
+      }),
     icon: { name: 'symbol-object' },
     words: ['object', source.kind === 'informer' && 'informer'],
     place: { ...place, source: source.id, key, layer: place.layer ?? 'store' },

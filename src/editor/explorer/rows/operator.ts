@@ -21,14 +21,15 @@ export function operatorRow(scope: Scope): Row {
       describeFramework(state),
       status.kind === 'live' && 'live',
     ),
-    tooltip: facts(info.name, {
-      Connection: 'reason' in status && `${status.reason} Cacheglass keeps trying to get it back.`,
-      'State as of': 'asOf' in status && new Date(status.asOf).toLocaleString(),
-      Process: `${info.process.pid}, ${info.process.runtime}`,
-      Client: state.client && `${state.client.name} ${state.client.version ?? ''}`,
-      'API server': state.server,
-      Probe: `${info.probe.version}${info.probe.late ? ', which began to record after the operator started' : ''}`,
-    }),
+    tooltip: () =>
+      facts(info.name, {
+        Connection: 'reason' in status && `${status.reason} Cacheglass keeps trying to get it back.`,
+        'State as of': 'asOf' in status && new Date(status.asOf).toLocaleString(),
+        Process: `${info.process.pid}, ${info.process.runtime}`,
+        Client: state.client && `${state.client.name} ${state.client.version ?? ''}`,
+        'API server': state.server,
+        Probe: `${info.probe.version}${info.probe.late ? ', which began to record after the operator started' : ''}`,
+      }),
     icon: { name: statusIcons[status.kind] },
     words: ['operator', status.kind],
     place: { sessionId: id },
@@ -68,11 +69,12 @@ function controllerRow(scope: Scope, controller: Controller): Row {
       failing && `${failing} failing`,
       !running && 'not running',
     ),
-    tooltip: facts(name, {
-      Class: controller.code?.className,
-      Reconciles: type && dotted(type.kind, [type.group, type.version].filter(Boolean).join('/')),
-      Finalizer: controller.finalizer,
-    }),
+    tooltip: () =>
+      facts(name, {
+        Class: controller.code?.className,
+        Reconciles: type && dotted(type.kind, [type.group, type.version].filter(Boolean).join('/')),
+        Finalizer: controller.finalizer,
+      }),
     icon: running ? { name: 'server-process' } : dim('server-process'),
     words: ['controller', controller.code && 'code', !!controller.workflows?.length && 'workflows'],
     place: { sessionId, controller: name },

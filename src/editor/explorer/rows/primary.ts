@@ -1,7 +1,7 @@
 import type { Primary, WorkflowRun } from '../../../protocol/primaries';
 import type { Controller, Phase } from '../../../protocol/state';
 import type { Place } from '../../core/place';
-import { dotted, duration } from '../../core/text';
+import { dotted, duration, grouped } from '../../core/text';
 import { bad, dim, doubtful, plain } from '../../tree/icons';
 import { facts, type Icon, note, type Row } from '../../tree/row';
 import { failureDetail, failureSummary } from './failure';
@@ -45,7 +45,7 @@ export function primariesRow(scope: Scope, controller: Controller, total: number
         .map((phase): Row => ({
           id: `phase:${phase}`,
           label: phase === 'failed' ? 'Failed' : 'Retrying',
-          description: controller.phases[phase]?.toLocaleString('en'),
+          description: grouped(controller.phases[phase] ?? 0),
           icon: phaseIcons[phase],
           place,
           children: (groupPages) => list(groupPages, phase),
@@ -80,12 +80,13 @@ function primaryRow(scope: Scope, controller: Controller, primary: Primary): Row
       !primary.cached && 'not in the cache',
       lastError ? failureSummary(lastError) : describeProgress(runs),
     ),
-    tooltip: facts(`${controller.type?.kind ?? 'Primary'} ${key}`, {
-      'Last run': primary.lastRunAt && new Date(primary.lastRunAt).toLocaleTimeString(),
-      'Next run': primary.nextRunAt && new Date(primary.nextRunAt).toLocaleString(),
-      Finalizers: primary.finalizers?.join(', '),
-      'Last error': lastError && failureDetail(lastError),
-    }),
+    tooltip: () =>
+      facts(`${controller.type?.kind ?? 'Primary'} ${key}`, {
+        'Last run': primary.lastRunAt && new Date(primary.lastRunAt).toLocaleTimeString(),
+        'Next run': primary.nextRunAt && new Date(primary.nextRunAt).toLocaleString(),
+        Finalizers: primary.finalizers?.join(', '),
+        'Last error': lastError && failureDetail(lastError),
+      }),
     icon: primary.cached ? phaseIcons[phase] : dim('symbol-class'),
     words: ['primary', hasWorkflows && 'workflows', controller.code && 'code'],
     place,

@@ -5,7 +5,7 @@ import type { Finding, Subject } from '../../../model/finding';
 import type { Unavailable } from '../../../protocol/common';
 import type { Page, Query } from '../../../protocol/routes';
 import { dim } from '../../tree/icons';
-import { moreRow, note, PAGE_SIZE, type Row } from '../../tree/row';
+import { moreRow, note, PAGE_SIZE, type Row, tooltipOf } from '../../tree/row';
 import type { Filter } from '../filter';
 
 /** What the rows of one operator are drawn from. */
@@ -56,7 +56,10 @@ export function withFindings(row: Row, { findings }: Scope, isAbout: (subject: S
       severity: own.some(({ severity }) => severity === 'error') ? 'error' : 'warning',
       count: own.length,
     },
-    tooltip: [row.tooltip ?? row.label, ...own.slice(0, 3).map(({ message }) => message)].join('\n\n'),
+    tooltip: () =>
+      [tooltipOf({ ...row, description: undefined }), ...own.slice(0, 3).map(({ message }) => message)].join(
+        '\n\n',
+      ),
   };
 }
 

@@ -1,7 +1,7 @@
 import { type Health, informerHealth, sourceHealth } from '../../../model/health';
 import type { Controller, Informer, Input, Mapper, Source } from '../../../protocol/state';
 import type { Place } from '../../core/place';
-import { dotted, duration } from '../../core/text';
+import { dotted, duration, grouped } from '../../core/text';
 import { bad, doubtful, good } from '../../tree/icons';
 import { facts, type Icon, type Row } from '../../tree/row';
 import { failureDetail, simpleName } from './failure';
@@ -41,25 +41,25 @@ export function sourceRow(
     id: source.id,
     label: source.type.kind,
     description: dotted(
-      source.size?.toLocaleString('en'),
+      source.size !== undefined && grouped(source.size),
       troubled && health.summary,
       ambiguous && shortName(source),
       informer ? describeNamespaces(source) : describeExternal(source),
       source.labelSelector,
       source.fieldSelector,
     ),
-    tooltip: facts(source.name, {
-      Type: source.type.className ?? source.type.kind,
-      Namespaces: informer && describeNamespaces(source),
-      'Label selector': source.labelSelector,
-      'Field selector': source.fieldSelector,
-      Health: health.summary,
-      'Size as JSON':
-        source.approximateBytes &&
-        `about ${Math.ceil(source.approximateBytes / 1024).toLocaleString('en')} KB`,
-      Store: source.bounded && 'bounded, so it may hold only the name of an object',
-      Registered: source.dynamic && 'after the controller started',
-    }),
+    tooltip: () =>
+      facts(source.name, {
+        Type: source.type.className ?? source.type.kind,
+        Namespaces: informer && describeNamespaces(source),
+        'Label selector': source.labelSelector,
+        'Field selector': source.fieldSelector,
+        Health: health.summary,
+        'Size as JSON':
+          source.approximateBytes && `about ${grouped(Math.ceil(source.approximateBytes / 1024))} KB`,
+        Store: source.bounded && 'bounded, so it may hold only the name of an object',
+        Registered: source.dynamic && 'after the controller started',
+      }),
     icon: troubled ? healthIcons[health.level] : { name: sourceIcons[source.kind] },
     words: ['source', informer && 'informer', (source.code ?? controller?.code) && 'code'],
     place,
@@ -151,14 +151,15 @@ function watchRow(scope: Scope, informer: Informer, place: Place): Row {
     id: `watch:${informer.namespace ?? ''}`,
     label: informer.namespace ? `Watch: ${informer.namespace}` : 'Watch',
     description: summary,
-    tooltip: facts(summary, {
-      'Last list': time(informer.lastListAt),
-      'Watch opened': time(informer.lastWatchAt),
-      'Last message': time(informer.lastMessageAt),
-      'Resource version': informer.resourceVersion,
-      'Last error': informer.failing?.last.message,
-      'Stopped by': informer.stoppedBy && failureDetail(informer.stoppedBy),
-    }),
+    tooltip: () =>
+      facts(summary, {
+        'Last list': time(informer.lastListAt),
+        'Watch opened': time(informer.lastWatchAt),
+        'Last message': time(informer.lastMessageAt),
+        'Resource version': informer.resourceVersion,
+        'Last error': informer.failing?.last.message,
+        'Stopped by': informer.stoppedBy && failureDetail(informer.stoppedBy),
+      }),
     icon: healthIcons[level],
     place,
   };
