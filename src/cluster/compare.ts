@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { allPages } from '../live/paging';
 import type { Reader } from '../live/session';
 import { matchesLabels, parseLabelSelector } from '../model/selector';
+import { MAX_LIMIT } from '../protocol/constants';
 import type { Source } from '../protocol/state';
 import type { ClusterAccess, ClusterObject, ListOptions } from './access';
 import { ApiError } from './api-reader';
@@ -111,7 +112,8 @@ async function readCache(
     }
     return versions;
   }
-  for await (const page of allPages(reader, 'objects', { source: source.id }, signal)) {
+  const query = { source: source.id, brief: true, limit: MAX_LIMIT };
+  for await (const page of allPages(reader, 'objects', query, signal)) {
     for (const { key, resourceVersion } of page) versions.set(key, { resourceVersion });
   }
   return versions;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Count, Key, Time } from './common';
+import { DEFAULT_LIMIT, MAX_LIMIT } from './constants';
 import { HistoryPage } from './history';
-import { DEFAULT_LIMIT, MAX_LIMIT } from './limits';
 import { IndexEntry, Layer, NamespaceCount, ObjectDetail, ObjectSummary } from './objects';
 import { NodeCount, Primary } from './primaries';
 import { Info, State } from './state';
@@ -25,6 +25,7 @@ function page<T>(item: z.ZodType<T>): z.ZodType<Page<T>> {
 const limit = Count.max(MAX_LIMIT).optional().describe(`${DEFAULT_LIMIT} unless given; 0 only counts.`);
 const paging = { limit, after: z.string().optional() };
 const contains = z.string().optional().describe('Part of the key, in any case.');
+const brief = (needs: string) => z.boolean().optional().describe(`${needs} A probe may give more.`);
 const objectFilter = {
   layer: Layer.optional().describe('`store` unless given.'),
   contains,
@@ -44,6 +45,7 @@ export const routes = {
       source: z.string().optional().describe('Without it, every source, sorted by key and then by source.'),
       namespace: z.string().optional().describe('Empty for objects without a namespace.'),
       name: z.string().optional().describe('The whole name.'),
+      brief: brief('Each summary needs only its source, key, name and resource version.'),
       ...objectFilter,
       ...paging,
     }),
@@ -90,6 +92,7 @@ export const routes = {
       primary: Key.optional().describe('Its reconciles, and the events on it or mapped to it.'),
       source: z.string().optional(),
       key: Key.optional().describe('Events on this object.'),
+      brief: brief('No event needs its changes, and a lookup that found all it tried needs only 10 keys.'),
       limit,
     }),
     answer: HistoryPage,

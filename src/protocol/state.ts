@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { CodeRef, Count, Failure, Key, openEnum, ResourceType, Time, Unavailable } from './common';
+import { CONDITION_KINDS } from './constants';
 
 export const Info = z.object({
   protocol: z.number().int(),
@@ -115,7 +116,7 @@ export const Input = z
   .describe('One way in which a controller listens to a source. It may have several on one source.');
 export type Input = z.infer<typeof Input>;
 
-export const ConditionKind = z.enum(['activation', 'precondition', 'ready', 'delete']);
+export const ConditionKind = z.enum(CONDITION_KINDS);
 export type ConditionKind = z.infer<typeof ConditionKind>;
 
 export const WorkflowNode = z.object({

@@ -69,6 +69,22 @@ export function describeCaches(bench: Bench, can: (capability: string) => boolea
     assert.deepEqual([counted.total, counted.items], [items.length, []]);
   });
 
+  it('gives brief summaries of the same objects', async () => {
+    const query = { source: bench.maps, contains: 'item-' };
+    const whole = await bench.client.read('objects', query);
+    const brief = await bench.client.read('objects', { ...query, brief: true });
+    assert.deepEqual(
+      brief.items,
+      whole.items.map(({ source, key, namespace, name, resourceVersion }) => ({
+        source,
+        key,
+        namespace,
+        name,
+        resourceVersion,
+      })),
+    );
+  });
+
   it('filters by part of the key, by name and by namespace', async () => {
     assert.deepEqual(await bench.names({ contains: 'ITEM-1' }), ['item-1', 'item-10', 'item-11']);
     assert.deepEqual(await bench.names({ name: 'item-1', namespace: bench.subject.namespace }), ['item-1']);

@@ -18,6 +18,7 @@ export function describeFuzzing(bench: Bench): void {
       layer: ['store', 'temporary'],
       by: ['value', 'object'],
       type: ['event', 'reconcile', 'watch'],
+      brief: ['true', 'false'],
       missing: ['true'],
       deleting: ['true'],
     };

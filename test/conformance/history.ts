@@ -66,12 +66,14 @@ export function describeHistory(bench: Bench, can: (capability: string) => boole
       const edited = await bench.api.apply(
         bench.manifest('ConfigMap', 'edited', { data: { same: '1', 'a.b': 'new' } }),
       );
-      const { changes } = await bench.entry(
+      const { changes, ...rest } = await bench.entry(
         'event',
         { key: bench.key('edited') },
         (event) => event.resourceVersion === edited.metadata.resourceVersion && event.changes,
       );
       assert.deepEqual(changes, [{ path: '/data/a.b', before: 'old', after: 'new' }]);
+      const brief = await bench.client.read('history', { after: rest.seq - 1, limit: 1, brief: true });
+      assert.deepEqual(brief.items, [rest]);
     });
   }
 

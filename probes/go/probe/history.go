@@ -10,6 +10,7 @@ const (
 	maxHistoryBytes = 26 << 20
 	// comparableUpdates bounds how many superseded objects the history keeps alive to show what changed.
 	comparableUpdates = 200
+	briefKeys         = 10
 )
 
 type header struct {
@@ -61,6 +62,23 @@ type reconcileEntry struct {
 	Outcome         string        `json:"outcome"`
 	Error           *failure      `json:"error,omitempty"`
 	Dropped         int           `json:"dropped,omitempty"`
+}
+
+// brief gives a copy in which a lookup that found all it tried has only its first keys.
+func (r reconcileEntry) brief() *reconcileEntry {
+	first := func(keys []string) []string {
+		if len(keys) > briefKeys {
+			return keys[:briefKeys]
+		}
+		return keys
+	}
+	r.Lookups = append([]lookupFacts{}, r.Lookups...)
+	for at := range r.Lookups {
+		if lookup := &r.Lookups[at]; lookup.FoundCount >= len(lookup.Tried) {
+			lookup.Tried, lookup.Found = first(lookup.Tried), first(lookup.Found)
+		}
+	}
+	return &r
 }
 
 type watchEntry struct {
@@ -169,7 +187,7 @@ func (p *Probe) readHistory(q *query) interface{} {
 		key:            q.Get("key"),
 		primarySources: map[string]string{},
 	}
-	after, before, limit := q.count("after", -1), q.count("before", -1), q.limit("limit")
+	after, before, limit, brief := q.count("after", -1), q.count("before", -1), q.limit("limit"), q.flag("brief")
 	page := historyPage{Lost: atomic.LoadInt64(&p.lost)}
 
 	p.mu.Lock()
@@ -188,9 +206,11 @@ func (p *Probe) readHistory(q *query) interface{} {
 	}
 	p.mu.Unlock()
 
-	for _, e := range page.Items {
-		if event, ok := e.(*eventEntry); ok && event.versions != nil {
+	for at, e := range page.Items {
+		if event, ok := e.(*eventEntry); ok && !brief && event.versions != nil {
 			event.Changes = event.versions.changes()
+		} else if run, ok := e.(*reconcileEntry); ok && brief {
+			page.Items[at] = run.brief()
 		}
 	}
 	return page

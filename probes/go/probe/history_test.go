@@ -35,3 +35,23 @@ func TestHistoryPagesEqualAFullScan(t *testing.T) {
 		}
 	}
 }
+
+func TestBriefRunCutsOnlyLookupsThatFoundAllTheyTried(t *testing.T) {
+	keys := make([]string, 12)
+	whole := &reconcileEntry{Lookups: []lookupFacts{
+		{Lookup: Lookup{Tried: keys, Found: keys, FoundCount: 12}},
+		{Lookup: Lookup{Tried: keys, Found: keys[:11], FoundCount: 11}},
+	}}
+	sizes := func(run *reconcileEntry) (all []int) {
+		for _, lookup := range run.Lookups {
+			all = append(all, len(lookup.Tried), len(lookup.Found), lookup.FoundCount)
+		}
+		return all
+	}
+	if got := sizes(whole.brief()); !reflect.DeepEqual(got, []int{10, 10, 12, 12, 11, 11}) {
+		t.Errorf("the brief run has %v", got)
+	}
+	if got := sizes(whole); !reflect.DeepEqual(got, []int{12, 12, 12, 12, 11, 11}) {
+		t.Errorf("the run in the history has %v", got)
+	}
+}

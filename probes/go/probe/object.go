@@ -107,11 +107,17 @@ func timestamp(getter reflect.Value) (text string) {
 }
 
 // summarize gives an object whose getters panic its row all the same, so that it hides no other.
-func summarize(source, key string, o object) objectSummary {
+func summarizeBriefly(source, key string, o object) objectSummary {
 	s := objectSummary{Source: source, Key: key}
 	s.Namespace, s.Name = splitKey(key)
+	survives(func() { s.ResourceVersion = o.GetResourceVersion() })
+	return s
+}
+
+func summarize(source, key string, o object) objectSummary {
+	s := summarizeBriefly(source, key, o)
 	survives(func() {
-		s.ResourceVersion, s.UID, s.Generation = o.GetResourceVersion(), uidOf(o), o.GetGeneration()
+		s.UID, s.Generation = uidOf(o), o.GetGeneration()
 		s.CreationTimestamp = timestamp(reflect.ValueOf(o).MethodByName("GetCreationTimestamp"))
 		s.DeletionTimestamp, s.Finalizers = deletionTimestampOf(o), o.GetFinalizers()
 		s.Labels, s.Owners = o.GetLabels(), ownersOf(o)

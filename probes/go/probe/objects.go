@@ -49,9 +49,13 @@ func (p *Probe) readNamespaces(q *query) interface{} {
 }
 
 func (p *Probe) readObjects(q *query) interface{} {
+	describe := summarize
+	if q.flag("brief") {
+		describe = summarizeBriefly
+	}
 	summary := func(s *source, key string) interface{} {
 		if o := s.get(key); o != nil {
-			return summarize(s.id, key, o)
+			return describe(s.id, key, o)
 		}
 		return nil
 	}

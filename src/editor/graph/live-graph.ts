@@ -1,13 +1,13 @@
+import { CONDITION_KINDS } from '../../protocol/constants';
 import type { NodeCount, NodeResult, NodeState, RunKind, WorkflowRun } from '../../protocol/primaries';
 import type { ConditionKind, Workflow } from '../../protocol/state';
 import type { Graph, GraphEdge, GraphNode } from '../../webview/messages';
 import { nodeStates, statesWorstFirst } from '../../webview/states';
-import { count } from '../core/text';
+import { count, grouped } from '../core/text';
 import { failureDetail, failureSummary } from '../explorer/rows/failure';
 import { describeNode, shortName, someOf } from './wording';
 
 /** States in which a node keeps others from starting. */
-const CONDITIONS: ConditionKind[] = ['activation', 'precondition', 'ready', 'delete'];
 const UNFINISHED: NodeState[] = ['failed', 'notReady', 'deleting', 'running'];
 
 /** The workflow alone, with no states. */
@@ -20,7 +20,7 @@ export function bareGraph({ nodes }: Workflow, kind: RunKind): Graph {
       label: shortName(name),
       kind: type?.kind,
       className: code?.className,
-      conditions: CONDITIONS.flatMap((label) =>
+      conditions: CONDITION_KINDS.flatMap((label) =>
         conditions[label] ? [{ label, className: conditions[label].className }] : [],
       ),
     })),
@@ -92,7 +92,7 @@ export function countGraph(workflow: Workflow, kind: RunKind, all: NodeCount[]):
       nodes,
       verdict: total ? { state: 'ready', text: `Nothing is held up in ${primaries}.` } : undefined,
     };
-  const text = `${worst.label} ${stuck.state === 'failed' ? '' : 'is '}${nodeStates[stuck.state].words} for ${stuck.count.toLocaleString('en')} of ${primaries}.`;
+  const text = `${worst.label} ${stuck.state === 'failed' ? '' : 'is '}${nodeStates[stuck.state].words} for ${grouped(stuck.count)} of ${primaries}.`;
   return { ...bare, nodes, verdict: { state: stuck.state, node: worst.id, text } };
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type {
   EventEntry,
   HistoryEntry,
@@ -45,7 +46,7 @@ export class RecentHistory {
     let after = this.cursor;
     let end: number | undefined;
     for (let pages = 0; pages <= MAX_BEHIND / PAGE_SIZE; pages++) {
-      const page = await read({ after, limit: PAGE_SIZE });
+      const page = await read({ after, limit: PAGE_SIZE, brief: true });
       if (!page) return;
       if (page.lost > this.lost) this.breakStreaks();
       this.lost = page.lost;
@@ -104,8 +105,11 @@ export class RecentHistory {
     if (event.action === 'add') this.arrivals.set(event.source, event.key, event.at);
   }
 
-  private addRun(run: ReconcileEntry): void {
-    const before = this.latestRun(run.controller, run.primary);
+  private addRun(entry: ReconcileEntry): void {
+    const before = this.latestRun(entry.controller, entry.primary);
+    // Lookups are most of a run, and seldom differ from the last. A copy that is let go at once costs no memory.
+    const lookups = before?.run.lookups;
+    const run = lookups && isDeepStrictEqual(lookups, entry.lookups) ? { ...entry, lookups } : entry;
     const streaks = advanceStreaks(before?.run.uid === run.uid ? before?.streaks : undefined, run);
     this.runs.set(run.controller, run.primary, { run, streaks });
     for (const write of run.writes) {

@@ -1,10 +1,10 @@
-import type { Write } from '../../protocol/history';
+import type { EventEntry, Write } from '../../protocol/history';
 import type { Controller, Source } from '../../protocol/state';
 import { type Evidence, type LiveRule, SAMPLE } from './evidence';
 import { groupsOf } from './groups';
 import { holdsKindOf } from './own-objects';
 import type { LatestRun } from './recent-history';
-import type { Streak } from './streaks';
+import { type Streak, versionIdOf } from './streaks';
 import { kindOf, listOf, simpleName, subjectOf } from './wording';
 
 /** A reconciler may take several quick steps, each started by its last write. A loop goes on for longer. */
@@ -26,7 +26,8 @@ export const reconcileLoop: LiveRule = {
       );
       for (const group of groupsOf(looping, ({ write }) => `${write.plural} ${write.node}`)) {
         const [{ primary, write }] = group;
-        const { source, fields } = changesOf(evidence, controller, write);
+        const source = sourceOf(evidence, controller, write);
+        const fields = (await changedFields(evidence, latestEventOf(evidence, controller, write))) ?? [];
         const subject = subjectOf(controller, source, write.node);
         yield {
           severity: 'warning',
@@ -42,7 +43,7 @@ export const reconcileLoop: LiveRule = {
       for (const group of groupsOf(await needless(evidence, controller, runs), ({ write }) => write.node)) {
         const [{ write }] = group;
         const objects = group.flatMap((each) => each.write.key ?? []);
-        const { source } = changesOf(evidence, controller, write);
+        const source = sourceOf(evidence, controller, write);
         yield {
           severity: 'hint',
           message: `${simpleName(write.node ?? '')} writes ${source?.type.kind ?? write.plural} ${listOf(objects)} on every reconcile, and the write changes nothing. The desired object never matches the actual one, usually because the server defaults or rewrites a field. Give that field as the server stores it, or override match.`,
@@ -72,32 +73,50 @@ async function needless(
   runs: LatestRun[],
 ): Promise<{ primary: string; write: Write }[]> {
   const suspects = runs.flatMap(({ run, streaks: { rewritten, written } }) => {
-    if (!rewritten || rewritten.runs < NEEDLESS_RUNS) return [];
+    if (!rewritten?.write.resourceVersion || rewritten.runs < NEEDLESS_RUNS) return [];
     const { write } = rewritten;
-    const same = written.filter(
-      (each) => each.key === write.key && each.resourceVersion === write.resourceVersion,
-    );
-    const noEffect =
-      write.resourceVersion && (same.length > 1 || changesOf(evidence, controller, write).onlyBookkeeping);
-    return noEffect ? [{ primary: run.primary, write }] : [];
+    const same = written.filter((each) => each === versionIdOf(write));
+    return [{ primary: run.primary, write, keptVersion: same.length > 1 }];
   });
   const found = [];
-  for (const suspect of suspects.slice(0, SAMPLE)) {
-    if (await evidence.primary(controller, suspect.primary)) found.push(suspect);
+  for (const group of groupsOf(suspects, ({ write }) => write.node)) {
+    const sample = group.toSorted((a, b) => Number(b.keptVersion) - Number(a.keptVersion)).slice(0, SAMPLE);
+    for (const { primary, write, keptVersion } of sample) {
+      const noEffect = keptVersion || (await changedOnlyBookkeeping(evidence, controller, write));
+      if (noEffect && (await evidence.primary(controller, primary))) found.push({ primary, write });
+    }
   }
   return found;
 }
 
-function changesOf(
+async function changedOnlyBookkeeping(
   evidence: Evidence,
   controller: Controller,
   write: Write,
-): { source?: Source; fields: string[]; onlyBookkeeping: boolean } {
-  const source = controller.inputs
+): Promise<boolean> {
+  const event = latestEventOf(evidence, controller, write);
+  return (
+    event?.resourceVersion === write.resourceVersion && (await changedFields(evidence, event))?.length === 0
+  );
+}
+
+function sourceOf(evidence: Evidence, controller: Controller, write: Write): Source | undefined {
+  return controller.inputs
     .map((input) => evidence.source(input.source))
     .find((each) => each && holdsKindOf(each, write));
-  const event = source && evidence.history.latestEvent(source.id, controller.name, write.key ?? '');
-  const fields = (event?.changes ?? []).map(({ path }) => path).filter((path) => !BOOKKEEPING.test(path));
-  const isKnown = event?.changes !== undefined && event.resourceVersion === write.resourceVersion;
-  return { source, fields, onlyBookkeeping: isKnown && fields.length === 0 };
+}
+
+function latestEventOf(evidence: Evidence, controller: Controller, write: Write): EventEntry | undefined {
+  const source = sourceOf(evidence, controller, write);
+  return source && evidence.history.latestEvent(source.id, controller.name, write.key ?? '');
+}
+
+/** The rules follow a brief history, so the one event is read again, whole. Undefined when the probe cannot say. */
+async function changedFields(evidence: Evidence, event?: EventEntry): Promise<string[] | undefined> {
+  if (!event) return undefined;
+  const query = { after: event.seq - 1, before: event.seq + 1 };
+  const page = await evidence.reuse(`entry ${event.seq}`, Infinity, () => evidence.read('history', query));
+  const [whole] = page?.items ?? [];
+  const changes = whole?.type === 'event' ? whole.changes : undefined;
+  return changes?.map(({ path }) => path).filter((path) => !BOOKKEEPING.test(path));
 }

@@ -2,6 +2,8 @@ import type { ReconcileEntry, Write } from '../../protocol/history';
 
 const KEPT_VERSIONS = 50;
 
+type Version = Pick<Write, 'key' | 'resourceVersion'>;
+
 export interface Streak {
   runs: number;
   since: number;
@@ -17,22 +19,19 @@ export interface Streaks {
   selfTriggered?: Streak;
   /** In each, a dependent wrote the same object. */
   rewritten?: Streak;
-  /** Its recent writes, newest last. */
-  written: Write[];
+  /** The versions that it wrote recently, newest last, each as `versionIdOf` gives it. */
+  written: string[];
 }
 
 export function advanceStreaks(before: Streaks | undefined, run: ReconcileEntry): Streaks {
   const written = before?.written ?? [];
-  const wroteVersion = (key?: string, version?: string) =>
-    version !== undefined && written.some((write) => write.key === key && write.resourceVersion === version);
+  const wroteVersion = (version: Version) =>
+    version.resourceVersion !== undefined && written.includes(versionIdOf(version));
   const accepted = run.writes.filter((write) => succeeded(write) && write.verb !== 'delete');
   // A rate limit or a reschedule adds a timer to the causes, and the loop would go on without it.
   const events = run.causes.filter(({ kind }) => kind !== 'schedule');
-  const isEcho =
-    events.length > 0 &&
-    !run.dropped &&
-    events.every(({ key, resourceVersion }) => wroteVersion(key, resourceVersion));
-  const changing = accepted.filter((write) => !wroteVersion(write.key, write.resourceVersion));
+  const isEcho = events.length > 0 && !run.dropped && events.every(wroteVersion);
+  const changing = accepted.filter((write) => !wroteVersion(write));
   return {
     conflict: extend(before?.conflict, run, unhandledConflicts(run)),
     selfTriggered: extend(before?.selfTriggered, run, isEcho ? changing : []),
@@ -41,7 +40,7 @@ export function advanceStreaks(before: Streaks | undefined, run: ReconcileEntry)
       run,
       accepted.filter(({ node }) => node),
     ),
-    written: [...written, ...accepted].slice(-KEPT_VERSIONS),
+    written: [...written, ...accepted.map(versionIdOf)].slice(-KEPT_VERSIONS),
   };
 }
 
@@ -51,6 +50,10 @@ export function succeeded({ code }: Write): boolean {
 
 export function objectIdOf({ group, plural, key }: Write): string {
   return `${plural}.${group} ${key}`;
+}
+
+export function versionIdOf({ key, resourceVersion }: Version): string {
+  return [resourceVersion, key].join(' ');
 }
 
 /** Code that creates, catches the 409 and goes on is doing so by design. */

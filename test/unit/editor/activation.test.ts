@@ -17,7 +17,7 @@ describe('Activation', () => {
     for (const [file, chain] of chains)
       for (const { kind, path } of metafile.inputs[file]?.imports ?? [])
         if (kind === 'import-statement' && !chains.has(path)) chains.set(path, `${chain} → ${path}`);
-    const costly = /^(src\/protocol\/(?!limits)|vscode-languageclient|@kubernetes|semver$)/;
+    const costly = /^(src\/protocol\/(?!constants)|vscode-languageclient|@kubernetes|semver$)/;
     assert.ok(chains.has('src/editor/tree/view.ts'));
     assert.deepEqual(
       [...chains].filter(([file]) => costly.test(file)).map(([, chain]) => chain),

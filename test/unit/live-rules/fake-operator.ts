@@ -82,9 +82,11 @@ export class FakeOperator implements Reader {
     return this.state.sources[1];
   }
 
-  read: Reader['read'] = (route, query) => {
+  read: Reader['read'] = async (route, query) => {
     this.reads.push(route);
-    return this.snapshot.read(route, query);
+    const answer: any = await this.snapshot.read(route, query);
+    if (route !== 'history' || !('brief' in query)) return answer;
+    return { ...answer, items: answer.items.map((entry: object) => ({ ...entry, changes: undefined })) };
   };
 
   async rules(): Promise<string[]> {

@@ -164,6 +164,22 @@ describe('live rules, on what only looks like a fault', () => {
       assert.deepEqual(await operator.rules(), []);
     });
 
+    it('are needless when a dependent changes only bookkeeping, which is asked once', async () => {
+      const rewrite = (version: number, path: string) => {
+        const resourceVersion = `${version}`;
+        operator.wait(60_000);
+        operator.reconcile({ writes: [{ verb: 'update', resourceVersion, node: 'page' }] });
+        operator.event({ action: 'update', resourceVersion, changes: [{ path }] });
+      };
+      for (let version = 1; version <= 6; version++) rewrite(version, '/data/text');
+      assert.deepEqual(await operator.rules(), []);
+      rewrite(7, '/metadata/annotations/javaoperatorsdk.io~1previous');
+      assert.deepEqual(await operator.rules(), ['reconcile-loop']);
+      operator.reads.length = 0;
+      assert.deepEqual(await operator.rules(), ['reconcile-loop']);
+      assert.equal(operator.reads.filter((route) => route === 'history').length, 1);
+    });
+
     it('are not when they are a short burst', async () => assert.deepEqual(await write(20, 50, echo), []));
 
     it('are not on a schedule', async () =>

@@ -29,16 +29,22 @@ public abstract class Entry implements Json.Weighed {
   }
 
   /** Adds the fields of its own type. */
-  protected abstract Json describe(Json entry);
+  protected abstract Json describe(Json entry, boolean brief);
 
   @Override
   public final Json get() {
+    return get(false);
+  }
+
+  /** When brief, as the protocol's parameter of that name asks. */
+  final Json get(boolean brief) {
     return describe(
         Json.of("seq", seq)
             .with("at", at)
             .with("type", type)
             .with("controller", controller)
             .with("source", source)
-            .with("key", key));
+            .with("key", key),
+        brief);
   }
 }

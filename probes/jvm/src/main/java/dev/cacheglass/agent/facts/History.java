@@ -54,7 +54,7 @@ public final class History {
    * The entries between two numbers that pass a test: the oldest of them, or the newest when {@code
    * after} is negative.
    */
-  public Json page(long after, long before, int limit, Predicate<Entry> wanted) {
+  public Json page(long after, long before, int limit, Predicate<Entry> wanted, boolean brief) {
     Entry[] range;
     Json page;
     synchronized (this) {
@@ -65,14 +65,14 @@ public final class History {
       System.arraycopy(entries, 0, range, head, range.length - head);
       page = Json.of("oldest", oldest).with("latest", latest);
     }
-    List<Entry> items = new ArrayList<>();
+    List<Json> items = new ArrayList<>();
     boolean more = false;
     for (int i = 0; i < range.length && !more; i++) {
       Entry entry = range[after < 0 ? range.length - 1 - i : i];
       if (wanted.test(entry)) {
         more = items.size() == limit;
         if (!more) {
-          items.add(entry);
+          items.add(entry.get(brief));
         }
       }
     }

@@ -18,7 +18,7 @@ final class WatchEntry extends Entry {
   }
 
   @Override
-  protected Json describe(Json entry) {
+  protected Json describe(Json entry, boolean brief) {
     return entry
         .with("namespace", namespace)
         .with("action", action)

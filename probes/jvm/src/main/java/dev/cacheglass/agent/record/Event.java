@@ -54,7 +54,7 @@ final class Event extends Entry {
   }
 
   @Override
-  protected Json describe(Json entry) {
+  protected Json describe(Json entry, boolean brief) {
     return entry
         .with("action", action)
         .with("resourceVersion", version)
@@ -64,7 +64,7 @@ final class Event extends Entry {
         .with("filter", filter)
         .with("primaries", primaries)
         .with("error", error)
-        .with("changes", changes);
+        .with("changes", brief ? null : changes);
   }
 
   @Override

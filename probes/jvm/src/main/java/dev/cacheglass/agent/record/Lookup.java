@@ -8,6 +8,8 @@ import java.util.List;
 
 /** One question that a run put to a cache. */
 final class Lookup implements Json.Weighed {
+  private static final int BRIEF_KEYS = 10;
+
   /** Null when no source has the type. */
   final SourceFacts source;
 
@@ -44,12 +46,20 @@ final class Lookup implements Json.Weighed {
 
   @Override
   public Json get() {
+    return describe(History.MAX_LIST);
+  }
+
+  Json brief() {
+    return foundCount < tried.size() ? get() : describe(BRIEF_KEYS);
+  }
+
+  private Json describe(int keys) {
     return Json.of("via", via)
         .with("type", type)
         .with("source", source == null ? null : source.id)
         .with("index", index)
-        .with("tried", tried)
-        .with("found", found)
+        .with("tried", tried.subList(0, Math.min(keys, tried.size())))
+        .with("found", found.subList(0, Math.min(keys, found.size())))
         .with("foundCount", foundCount)
         .with("returnedCount", returnedCount)
         .with("node", node)

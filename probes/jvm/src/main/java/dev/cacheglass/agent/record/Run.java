@@ -62,7 +62,7 @@ final class Run extends Entry {
   }
 
   @Override
-  protected Json describe(Json entry) {
+  protected Json describe(Json entry, boolean brief) {
     return entry
         .with("primary", primary)
         .with("kind", cleanup ? "cleanup" : "reconcile")
@@ -71,7 +71,9 @@ final class Run extends Entry {
         .with("resourceVersion", version)
         .with("attempt", attempt == 0 ? null : attempt)
         .with("causes", causes)
-        .with("lookups", lookups)
+        .with(
+            "lookups",
+            brief ? lookups.stream().map(Lookup::brief).collect(Collectors.toList()) : lookups)
         .with(
             "writes",
             writes.stream().map(Write::get).filter(Objects::nonNull).collect(Collectors.toList()))

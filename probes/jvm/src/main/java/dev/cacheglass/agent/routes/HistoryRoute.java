@@ -19,6 +19,7 @@ final class HistoryRoute {
     long after = request.count("after", -1);
     long before = request.count("before", Long.MAX_VALUE);
     int limit = request.limit("limit");
+    boolean brief = request.flag("brief");
     Predicate<Entry> wanted =
         entry ->
             fits(type, entry.type)
@@ -28,8 +29,9 @@ final class HistoryRoute {
                 && (primary == null || entry.concerns(primary));
     // An entry that is added while the changes are worked out would go out without its own.
     long end = Math.min(before, facts.history.latest() + 1);
+    // A brief read settles them too, so that they are there for whoever looks at an event later.
     facts.changes.settle(facts.bodies);
-    return facts.history.page(after, end, limit, wanted).with("lost", facts.lost.get());
+    return facts.history.page(after, end, limit, wanted, brief).with("lost", facts.lost.get());
   }
 
   private static boolean fits(String wanted, String actual) {

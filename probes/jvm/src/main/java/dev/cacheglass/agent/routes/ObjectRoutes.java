@@ -40,6 +40,7 @@ final class ObjectRoutes {
   /** Without a source, it reads every source that can be read. */
   Json objects(Request request, SourceFacts only) {
     var page = new Page<Object>(request);
+    boolean brief = request.flag("brief");
     for (SourceFacts source : only == null ? facts.sources() : List.of(only)) {
       try {
         forEachMatch(request, source, (key, object) -> page.offer(key, source.id, object));
@@ -49,7 +50,7 @@ final class ObjectRoutes {
         }
       }
     }
-    return page.answer(item -> summary(item.source, item.key, item.value));
+    return page.answer(item -> summary(item.source, item.key, item.value, brief));
   }
 
   Json object(Request request, SourceFacts source) {
@@ -59,7 +60,7 @@ final class ObjectRoutes {
     if (object == null) {
       return new Json();
     }
-    Json detail = Json.of("summary", summary(source.id, key, object));
+    Json detail = Json.of("summary", summary(source.id, key, object, false));
     if (store.isStub(key, object)) {
       return detail.with(
           "omitted",
@@ -103,7 +104,7 @@ final class ObjectRoutes {
     return key.startsWith(namespace) && Math.max(0, key.indexOf('/')) == namespace.length();
   }
 
-  private static Json summary(String source, String key, Object object) {
+  private static Json summary(String source, String key, Object object, boolean brief) {
     String namespace = Resources.namespaceOf(key);
     Json summary =
         Json.of("source", source)
@@ -115,6 +116,9 @@ final class ObjectRoutes {
     }
     try {
       Object metadata = Resources.metadata(object);
+      if (brief) {
+        return summary.with("resourceVersion", Resources.version(metadata));
+      }
       return Resources.addIdentity(summary, metadata)
           .with("generation", Reflect.call(metadata, "getGeneration"))
           .with("creationTimestamp", Reflect.call(metadata, "getCreationTimestamp"))
