@@ -2,8 +2,8 @@ import type { KubeConfig } from '@kubernetes/client-node';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import * as path from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../model/errors';
+import { nextTurn } from '../model/turns';
 
 /** As kubectl's flags of these names. */
 export interface KubeOptions {
@@ -21,9 +21,9 @@ export async function loadKubeConfig({ kubeconfig, context }: KubeOptions = {}):
     : (process.env.KUBECONFIG || path.join(homedir(), '.kube', 'config')).split(path.delimiter);
   const files = wanted.filter((file) => existsSync(file));
   if (files.length === 0) throw new Error(`There is no kubeconfig at ${wanted.join(' or ')}.`);
-  // Every attach comes here, and this module is a twentieth of the client.
+  // Every attach comes here. This module is a twentieth of the client, and still a turn's work for the editor.
+  await nextTurn();
   const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
-  // Loading it was work enough for one turn of the editor's event loop.
   await nextTurn();
   const parts = files.map((file) => {
     const part = new KubeConfig();

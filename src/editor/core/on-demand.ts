@@ -1,6 +1,6 @@
 // These parts build the protocol's schemas as they load, which takes longer than all the rest of activation.
 // So the editor imports only their types, and gets their values here.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { nextTurn } from '../../model/turns';
 
 let loadingLive: Promise<typeof import('../../live')> | undefined;
 
@@ -10,6 +10,7 @@ export function live(): Promise<typeof import('../../live')> {
 
 /** It loads in three parts of about equal cost, so that no turn of the editor's event loop is long. */
 async function loadLive(): Promise<typeof import('../../live')> {
+  await nextTurn();
   await import('../../protocol/common');
   await nextTurn();
   await import('../../protocol/routes');

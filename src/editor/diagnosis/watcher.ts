@@ -31,9 +31,10 @@ export class Watcher implements vscode.Disposable {
     const isCurrent = (): boolean => !this.disposed && ['live', 'recording'].includes(session.status.kind);
     try {
       if (isCurrent()) {
-        this.linkCluster();
+        if (!comparesInBackground()) this.diagnoser.cluster = undefined;
         const findings = await this.diagnoser.diagnose();
         if (isCurrent()) host.findings.set(session.id, findings);
+        if (isCurrent() && comparesInBackground()) this.linkCluster();
       } else this.diagnoser.close();
     } catch (error) {
       if (this.lastError !== messageOf(error))
@@ -60,10 +61,12 @@ export class Watcher implements vscode.Disposable {
     }, delayMs);
   }
 
-  /** It does not wait, since most rules need no cluster. */
+  /** For the next look. Most rules need no cluster, and the first look is work enough without its client. */
   private linkCluster(): void {
-    if (vscode.workspace.getConfiguration('cacheglass').get('compareInBackground'))
-      void this.host.clusters.known(this.session).then(({ cluster }) => (this.diagnoser.cluster = cluster));
-    else this.diagnoser.cluster = undefined;
+    void this.host.clusters.known(this.session).then(({ cluster }) => (this.diagnoser.cluster = cluster));
   }
+}
+
+function comparesInBackground(): boolean {
+  return vscode.workspace.getConfiguration('cacheglass').get('compareInBackground', true);
 }

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import type { Level } from '../../check/config-names';
@@ -6,6 +5,7 @@ import { messageOf } from '../../model/errors';
 import type { Finding, Subject } from '../../model/finding';
 import type { Location } from '../../model/location';
 import { isRuleId } from '../../model/rule-ids';
+import { nextTurn } from '../../model/turns';
 import type { Wiring } from '../../model/wiring';
 import { packageFile } from '../../package-files';
 import type { FindingsByOrigin, Notifications, Requests } from '../../server/messages';
