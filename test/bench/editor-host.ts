@@ -18,6 +18,8 @@ export interface HostFigures {
   /** The same, less the time that its thread waited for a core. Only Linux tells that. */
   longestOwnBlockMs?: number;
   longestBlockWhenCalmMs: number;
+  /** Under the same churn and for as long, before the extension is loaded: what the machine and the editor do alone. */
+  longestBlockWithoutMs: number;
   /** Attaching loads the protocol's schemas and the kubeconfig reader, once. */
   longestBlockAttachingMs: number;
   longestOwnBlockAttachingMs?: number;
@@ -47,6 +49,14 @@ it('measures the extension host', async () => {
   await vscode.workspace.getConfiguration('cacheglass').update('kubeconfig', kubeconfig, true);
   // The editor's own extensions are still starting, in this same process.
   await sleep(8000);
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  writeFileSync(path.join(folder, 'without'), '');
+  await sleep(seconds * 1000);
+  const longestBlockWithoutMs = delay.max / 1e6;
+  writeFileSync(path.join(folder, 'activating'), '');
+  await sleep(3000);
+
   const before = process.memoryUsage();
   assert.ok(!vscode.extensions.getExtension('cacheglass.cacheglass')!.isActive);
   const startedAt = performance.now();
@@ -57,12 +67,12 @@ it('measures the extension host', async () => {
     keptMegabytes: Infinity,
     longestBlockMs: 0,
     longestBlockWhenCalmMs: 0,
+    longestBlockWithoutMs,
     longestBlockAttachingMs: 0,
     draws: [],
   };
 
-  const delay = monitorEventLoopDelay({ resolution: 1 });
-  delay.enable();
+  delay.reset();
   const longestOwnBlockAttaching = watchOwnBlocks();
   await host.context.secrets.store(`token:${url}`, token);
   await vscode.commands.executeCommand('cacheglass.attachToUrl', url);
@@ -88,12 +98,13 @@ it('measures the extension host', async () => {
     return getTreeItem(node);
   };
 
-  writeFileSync(path.join(folder, 'ready'), '');
-  await sleep(3000);
+  // The live rules catch up with the history, and then reach the cluster.
+  await sleep(6000);
   figures.longestBlockAttachingMs = delay.max / 1e6;
   figures.longestOwnBlockAttachingMs = longestOwnBlockAttaching();
   delay.reset();
   const longestOwnBlock = watchOwnBlocks();
+  writeFileSync(path.join(folder, 'ready'), '');
   for (let second = 0; second < seconds; second++) {
     await sleep(1000);
     const { rss, heapUsed, external } = process.memoryUsage();
@@ -110,4 +121,4 @@ it('measures the extension host', async () => {
   await sleep(seconds * 500);
   figures.longestBlockWhenCalmMs = delay.max / 1e6;
   writeFileSync(path.join(folder, 'figures.json'), JSON.stringify(figures));
-});
+}).timeout(0);

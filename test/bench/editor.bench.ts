@@ -50,7 +50,7 @@ benchmark(async () => {
   judge('VSIX size, MB', statSync(await packageExtension()).size / 1e6, { atMost: 15 });
   const library = await BigLibrary.start(BOOKS);
   const folder = temporaryFolder('bench');
-  const [ready, calm, result] = ['ready', 'calm', 'figures.json'].map((name) => path.join(folder, name));
+  const result = path.join(folder, 'figures.json');
   const { controllers } = await library.probe.read('state', {});
   const plan = {
     ...library.announcement,
@@ -68,12 +68,18 @@ benchmark(async () => {
       env: { CACHEGLASS_BENCH_FOLDER: folder },
     },
   );
-  await eventually(() => assert.ok(existsSync(ready) || !editor.alive), 300_000);
+  const hasReached = (step: string) => !editor.alive || existsSync(path.join(folder, step));
+  const reaching = (step: string) => eventually(() => assert.ok(hasReached(step)), 300_000 + SECONDS * 1000);
+  await reaching('without');
+  const stopFirstChurn = library.churn();
+  await reaching('activating');
+  await stopFirstChurn();
+  await reaching('ready');
   const stopChurn = library.churn();
-  const seen = await editWatchedBook(library, () => editor.alive && !existsSync(calm));
+  const seen = await editWatchedBook(library, () => !hasReached('calm'));
   const rate = await stopChurn();
   const trickle = setInterval(() => void library.edit(), 1000 / CALM_WRITES_PER_SECOND);
-  const seenWhenCalm = await editWatchedBook(library, () => editor.alive && !existsSync(result));
+  const seenWhenCalm = await editWatchedBook(library, () => !hasReached('figures.json'));
   clearInterval(trickle);
   await editor.exited;
   assert.ok(existsSync(result), editor.output);
@@ -85,6 +91,9 @@ benchmark(async () => {
   );
   console.log(
     `At ${CALM_WRITES_PER_SECOND} writes a second: ${spread(calmLags, 'ms')}, p95 ${Math.round(percentile(calmLags, 0.95))} ms, longest block ${Math.round(figures.longestBlockWhenCalmMs)} ms`,
+  );
+  console.log(
+    `Longest block at full rate, without the extension: ${Math.round(figures.longestBlockWithoutMs)} ms`,
   );
   console.log(`Longest block while attaching: ${Math.round(figures.longestBlockAttachingMs)} ms`);
   const { longestOwnBlockMs: own, longestOwnBlockAttachingMs: ownAttaching } = figures;
