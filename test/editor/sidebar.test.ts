@@ -311,7 +311,7 @@ describe('The sidebar, attached to the example operator', () => {
       return vscode.workspace.fs.writeFile(vscode.Uri.file(config), Buffer.from(JSON.stringify({ rules })));
     };
     await run('cacheglass.reveal');
-    assert.equal(await badge(), 'error');
+    await eventually(async () => assert.equal(await badge(), 'error'));
     await setLevel('warning');
     await eventually(async () => assert.equal(await badge(), 'warning'));
     await setLevel('off');
@@ -319,6 +319,35 @@ describe('The sidebar, attached to the example operator', () => {
     await eventually(async () => assert.equal(await badge(), undefined));
     rmSync(config);
     await eventually(async () => assert.equal(await badge(), 'error'));
+  });
+
+  it('never shows a new finding that is silenced, not even for a moment', async () => {
+    const config = vscode.Uri.file(`${folder}/cacheglass.json`);
+    await vscode.workspace.fs.writeFile(config, Buffer.from('{"rules": {"mapper-scope-mismatch": "off"}}'));
+    const [{ id }] = host.sessions.all;
+    const rulesOf = (owner: string) => host.findings.shown(owner).map(({ rule }) => rule);
+    await eventually(() => assert.deepEqual(rulesOf(id), ['create-conflict']));
+    const seen = new Set<string>();
+    const listener = host.findings.onDidChange(() => rulesOf('replica').forEach((rule) => seen.add(rule)));
+    host.findings.set('replica', host.findings.of(id));
+    await eventually(() => assert.deepEqual([...seen], ['create-conflict']));
+    listener.dispose();
+    host.findings.set('replica', []);
+    rmSync(config.fsPath);
+    await eventually(() => assert.ok(rulesOf(id).includes('mapper-scope-mismatch')));
+  });
+
+  it('hides a finding whose line has a suppression comment', async () => {
+    const file = reconcilerOf(folder);
+    const text = readFileSync(file, 'utf8');
+    const [{ id }] = host.sessions.all;
+    const isShown = () => host.findings.shown(id).some(({ rule }) => rule === 'mapper-scope-mismatch');
+    assert.ok(isShown());
+    const silenced = text.replace(/Website\.class, true.*/, '$& // cacheglass-ignore mapper-scope-mismatch');
+    await vscode.workspace.fs.writeFile(vscode.Uri.file(file), Buffer.from(silenced));
+    await eventually(() => assert.ok(!isShown()));
+    await vscode.workspace.fs.writeFile(vscode.Uri.file(file), Buffer.from(text));
+    await eventually(() => assert.ok(isShown()));
   });
 
   it('keeps the last state when the operator stops, and clears the findings when the fixed one starts', async () => {

@@ -3,6 +3,9 @@ import * as vscode from 'vscode';
 import type { Level } from '../../check/config-names';
 import type { Finding } from '../../model/finding';
 
+/** How long a new fault waits for its level. A language server that is slow or down must not hide it for longer. */
+const LEVEL_PATIENCE_MS = 3000;
+
 /** Findings from outside the source, by owner: a session's id, or a name that a feature gives to a log. */
 export class Findings implements vscode.Disposable {
   private readonly byOwner = new Map<string, readonly Finding[]>();
@@ -21,15 +24,15 @@ export class Findings implements vscode.Disposable {
     return this.byOwner.get(owner) ?? [];
   }
 
-  /** As the workspace's config files and suppression comments would have them, as far as that is known. */
+  /** As the workspace's config files and suppression comments would have them. */
   shown(owner: string): Finding[] {
     return this.of(owner).flatMap((finding) => {
-      const level = this.levels.get(owner)?.get(faultOf(finding)) ?? finding.severity;
+      const level = this.levelOf(owner, finding) ?? 'off';
       return level === 'off' ? [] : { ...finding, severity: level };
     });
   }
 
-  /** Takes the level of each of these findings. It is remembered, so that a silenced fault never flashes up again. */
+  /** Takes the level of each of these findings. It is remembered, so that a fault that comes back need not wait. */
   setLevels(owner: string, findings: readonly Finding[], levels: Level[]): void {
     const before = this.shown(owner);
     const known = this.levels.get(owner) ?? new Map<string, Level>();
@@ -43,11 +46,18 @@ export class Findings implements vscode.Disposable {
     if (isDeepStrictEqual(this.of(owner), findings)) return;
     if (findings.length > 0) this.byOwner.set(owner, findings);
     else this.byOwner.delete(owner);
+    const stillUnknown = () => findings.filter((finding) => !this.levelOf(owner, finding));
+    if (stillUnknown().length > 0)
+      setTimeout(() => this.setLevels(owner, stillUnknown(), []), LEVEL_PATIENCE_MS);
     this.changed.fire(owner);
   }
 
   dispose(): void {
     this.changed.dispose();
+  }
+
+  private levelOf(owner: string, finding: Finding): Level | undefined {
+    return this.levels.get(owner)?.get(faultOf(finding));
   }
 }
 
