@@ -76,6 +76,14 @@ describe('a Go operator in the installed extension', () => {
     assertFitsGo(await sidebarText());
   });
 
+  it('shows live counts above the sources in its code', async () => {
+    await ui.page.locator('.editor-instance .view-lines').first().click();
+    await ui.page.keyboard.press('Control+Home');
+    await ui.page.keyboard.press('PageDown');
+    await ui.page.locator('.codelens-decoration', { hasText: '1 ConfigMap object cached' }).first().waitFor();
+    await ui.screenshots('go-lenses');
+  });
+
   it('opens a Secret, and diffs it with the cluster, without its value', async () => {
     await ui.clickRow('login');
     await ui.editorText('password: <redacted>').waitFor();
