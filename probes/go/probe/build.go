@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"runtime/debug"
 	"strings"
+	"sync"
 )
 
 const (
@@ -16,9 +17,24 @@ var (
 	lastPathElement    = regexp.MustCompile(`([^/]+)(/v\d+)?$`)
 )
 
+var build struct {
+	once sync.Once
+	info debug.BuildInfo
+}
+
+// buildInfo is empty when the program has none. The runtime would parse it anew for each read of the state.
+func buildInfo() *debug.BuildInfo {
+	build.once.Do(func() {
+		if info, ok := debug.ReadBuildInfo(); ok {
+			build.info = *info
+		}
+	})
+	return &build.info
+}
+
 func mainModuleName() string {
-	info, ok := debug.ReadBuildInfo()
-	if !ok || info.Main.Path == "" || info.Main.Path == "command-line-arguments" {
+	info := buildInfo()
+	if info.Main.Path == "" || info.Main.Path == "command-line-arguments" {
 		return ""
 	}
 	if match := lastPathElement.FindStringSubmatch(info.Main.Path); match != nil {
@@ -29,11 +45,7 @@ func mainModuleName() string {
 
 // linkedLibrary is nil when the module is not part of this program.
 func linkedLibrary(name, module string) *library {
-	info, ok := debug.ReadBuildInfo()
-	if !ok {
-		return nil
-	}
-	for _, dependency := range info.Deps {
+	for _, dependency := range buildInfo().Deps {
 		if dependency.Path != module {
 			continue
 		}

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	changeInterval = 50 * time.Millisecond
+	// Waking up is most of what a stream costs the operator, and an editor redraws only every 200 ms.
+	changeInterval = 100 * time.Millisecond
 	heartbeat      = 800 * time.Millisecond
 )
 

@@ -27,7 +27,7 @@ public final class Endpoint implements Closeable {
   private static final int MAX_STREAMS = 32;
   private static final int MAX_QUERIES = 2;
   private static final long PATIENCE_MS = 10_000;
-  private static final long COALESCE_MS = 50;
+  private static final long COALESCE_MS = 100;
 
   private final ServerSocket server;
   private final Guards guards;
