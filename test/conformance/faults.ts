@@ -3,6 +3,7 @@ import * as path from 'node:path';
 import { attach, localTarget, record } from '../../src/live';
 import { eventually } from '../bed/eventually';
 import { temporaryFolder } from '../bed/processes';
+import { Sidebar } from '../bed/sidebar';
 import type { Bench } from './subject';
 
 /** Objects that the probe cannot read. These tests must come last, because they make it lose facts. */
@@ -20,6 +21,31 @@ export function describeFaults(bench: Bench): void {
     await bench.primary('hostile', ({ cached, phase }) => assert.deepEqual([cached, phase], [true, 'idle']));
     assert.equal((await bench.client.read('state', {})).sources.length, sources.length);
     assert.doesNotMatch(bench.subject.operator.output, /planted-in-hook/);
+  });
+
+  it('keeps the sidebar live and equal to the store while such objects change', async () => {
+    const { namespace, announcement } = bench.subject;
+    const sidebar = new Sidebar(await attach(localTarget(announcement)));
+    const isEqual = async () => {
+      const stored = await bench.api.list(bench.manifest('Widget', '').apiVersion, 'Widget', namespace);
+      const rows = await sidebar.rows(bench.controller, 'Caches', 'Widget', 'Objects', namespace);
+      assert.deepEqual(
+        rows.map(({ label, description }) => [label, label === 'hostile' || description]),
+        stored.map(({ metadata: { name, resourceVersion } }) => [
+          name,
+          name === 'hostile' || `version ${resourceVersion}`,
+        ]),
+      );
+    };
+    try {
+      await eventually(isEqual);
+      await bench.reconciles('hostile', 'third');
+      await bench.reconciles('unserialisable', 'third', { unserialisable: true });
+      await eventually(isEqual);
+      assert.match(await sidebar.heading(), / · live\n/);
+    } finally {
+      sidebar.session.close();
+    }
   });
 
   it('lets the object that throws hide no other from a list, a filter or a recording', async () => {
