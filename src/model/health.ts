@@ -1,5 +1,6 @@
 import type { Informer, Source, WatchError } from '../protocol/state';
 import type { RuleId } from './rule-ids';
+import { chainOf } from './failure';
 
 /** From best to worst. `retrying` may pass by itself; `broken` will not. */
 const levels = ['healthy', 'unknown', 'starting', 'retrying', 'broken'] as const;
@@ -46,7 +47,7 @@ export function informerHealth(informer: Informer, now: number): Health {
   const { failing, stoppedBy } = informer;
   if (
     (failing?.last.code === 403 && !hasReconnected(informer)) ||
-    [stoppedBy, ...(stoppedBy?.causes ?? [])].some((each) => each?.code === 403)
+    chainOf(stoppedBy).some(({ code }) => code === 403)
   ) {
     return verdict(
       'broken',

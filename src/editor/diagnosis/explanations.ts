@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Evidence, Explanation } from '../../explain';
 import type { Session } from '../../live/session';
+import { chainOf } from '../../model/failure';
 import type { Finding } from '../../model/finding';
 import { ruleTitles } from '../../model/rule-ids';
 import type { Failure } from '../../protocol/common';
@@ -72,22 +73,20 @@ export async function showFinding(reporting: Reporting, finding: Finding): Promi
 
 /** An error with its causes, and links to the frames whose source is in the workspace. */
 export async function showFailure(reporting: Reporting, failure: Failure): Promise<void> {
-  const lines = [failure, ...(failure.causes ?? [])].map(
-    async ({ type, message, frames = [] }, index): Promise<Line> => {
-      const locations = await Promise.all(frames.map((code) => locateSubject(reporting.host, { code })));
-      return {
-        status: index === 0 ? 'broken' : 'note',
-        text: `${index === 0 ? '' : 'Caused by '}${type}${message ? `: ${message}` : ''}`,
-        excerpt: frames
-          .map(
-            ({ className, function: name, file, line }) =>
-              `${[className, name].filter(Boolean).join('.')} (${[file, line].filter(Boolean).join(':')})`,
-          )
-          .join('\n'),
-        links: locations.flatMap((location) => (location ? locationLink(reporting, location) : [])),
-      };
-    },
-  );
+  const lines = chainOf(failure).map(async ({ type, message, frames = [] }, index): Promise<Line> => {
+    const locations = await Promise.all(frames.map((code) => locateSubject(reporting.host, { code })));
+    return {
+      status: index === 0 ? 'broken' : 'note',
+      text: `${index === 0 ? '' : 'Caused by '}${type}${message ? `: ${message}` : ''}`,
+      excerpt: frames
+        .map(
+          ({ className, function: name, file, line }) =>
+            `${[className, name].filter(Boolean).join('.')} (${[file, line].filter(Boolean).join(':')})`,
+        )
+        .join('\n'),
+      links: locations.flatMap((location) => (location ? locationLink(reporting, location) : [])),
+    };
+  });
   reporting.panel.show({
     name: 'Error',
     title: 'What the reconcile threw',

@@ -1,3 +1,4 @@
+import { chainOf, type Thrown, wordsOf } from '../../model/failure';
 import type { Subject } from '../../model/finding';
 import type { Failure } from '../../protocol/common';
 import type { ReconcileEntry } from '../../protocol/history';
@@ -6,8 +7,6 @@ import type { Controller, Source } from '../../protocol/state';
 import { type Evidence, SAMPLE } from './evidence';
 import { type Group, groupsOf } from './groups';
 import { ownFrame, quote, simpleName, subjectOf } from './wording';
-
-export type Thrown = Omit<Failure, 'causes'>;
 
 /** A primary whose latest run failed. */
 export interface Failing {
@@ -85,20 +84,14 @@ export async function throwsMatching(
   return groupsOf(found, (each) => JSON.stringify([each.controller.name, each.node, keyOf(each)]));
 }
 
-/** Outermost first. */
-export function chainOf(failure: Failure | undefined): Thrown[] {
-  return failure ? [failure, ...(failure.causes ?? [])] : [];
-}
-
 export function rootOf(failure: Failure): Thrown {
   return failure.causes?.at(-1) ?? failure;
 }
 
 export function describeFailure(failure: Failure): string {
-  const { type, message } = rootOf(failure);
-  // fabric8 puts the URL before the server's words, and a dump of the whole Status after them.
-  const words = /Message: (.*?)\. Received status/s.exec(message ?? '')?.[1] ?? message;
-  return words ? quote(words) : simpleName(type);
+  const root = rootOf(failure);
+  const words = wordsOf(root);
+  return words ? quote(words) : simpleName(root.type);
 }
 
 /** The API server was out of reach or overloaded, which says nothing about the operator. */

@@ -1,7 +1,8 @@
+import { chainOf } from '../../model/failure';
 import { describeDuration } from '../../model/health';
 import type { Informer, Source } from '../../protocol/state';
 import type { Evidence, LiveRule, Verdict } from './evidence';
-import { chainOf, describeFailure } from './failures';
+import { describeFailure } from './failures';
 import { groupsOf } from './groups';
 import { currentRefusal, isRefusedForGood } from './watch-errors';
 import { quote, subjectOfSource } from './wording';

@@ -1,5 +1,5 @@
+import { chainOf } from '../../model/failure';
 import type { LiveRule } from './evidence';
-import { chainOf } from './failures';
 import { groupsOf } from './groups';
 import { currentRefusal, isRefusedForGood } from './watch-errors';
 import { isGo, listOf, subjectOfSource } from './wording';

@@ -1,3 +1,4 @@
+import { chainOf } from '../../model/failure';
 import type { ReconcileEntry, Write } from '../../protocol/history';
 
 const KEPT_VERSIONS = 50;
@@ -61,7 +62,7 @@ export function unhandledConflicts(run: ReconcileEntry): Write[] {
   if (run.outcome !== 'failed') return [];
   const failures = [run.error, ...(run.runs ?? []).flatMap(({ nodes }) => nodes.map((node) => node.error))];
   const endedInConflict = failures
-    .flatMap((failure) => (failure ? [failure, ...(failure.causes ?? [])] : []))
+    .flatMap(chainOf)
     .some(({ code, message }) => code === 409 || /already exists|has been modified/.test(message ?? ''));
   return run.writes.filter(
     (write, index) =>

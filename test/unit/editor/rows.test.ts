@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { mock } from 'node:test';
 import { Reads } from '../../../src/editor/explorer/reads';
+import { failureDetail } from '../../../src/editor/explorer/rows/failure';
 import { operatorRow } from '../../../src/editor/explorer/rows/operator';
 import type { Row } from '../../../src/editor/tree/row';
 import { NotKeptError } from '../../../src/live/errors';
@@ -120,6 +121,15 @@ describe("The sidebar's rows", () => {
       { phase: 'retrying', attempt: 3, nextRunAt: 5000, lastError: { type: 'Outer', causes: [refusal] } },
     );
     assert.match(text, /hi \| retry 3 of 5 in 4 s · 409 roles "a" already exists\n +Last error/);
+  });
+
+  it("give a refusal once in a hover, without fabric8's dump of it", () => {
+    const request = 'Failure executing: POST at: https://k/roles. Message: roles "a" already exists.';
+    const refusal = { type: 'K', message: `${request} Received status: Status(apiVersion=v1, code=409).` };
+    assert.equal(
+      failureDetail({ type: 'Outer', causes: [refusal, refusal] }),
+      `Outer\nCaused by K: ${request}`,
+    );
   });
 
   it('show cleanup above reconcile, with every condition', async () => {

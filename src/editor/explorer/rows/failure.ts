@@ -1,3 +1,4 @@
+import { chainOf, wordsOf } from '../../../model/failure';
 import type { CodeRef, Failure } from '../../../protocol/common';
 import { oneLine } from '../../core/text';
 
@@ -12,15 +13,20 @@ export function simpleName(code: CodeRef | undefined): string | undefined {
 export function failureSummary(failure: Failure): string {
   // A Go error's text has that of its causes, and its type, such as *errors.errorString, says nothing.
   if (/^\*|^panic$/.test(failure.type) && failure.message) return oneLine(failure.message);
-  const chain = [failure, ...(failure.causes ?? [])];
-  const { type, code, message } = chain.findLast((each) => each.code) ?? chain.at(-1) ?? failure;
-  // fabric8 buries the server's own words between the request and a dump of the Status.
-  const words = /Message: (.*?)\. Received status/s.exec(message ?? '')?.[1] ?? message;
-  return oneLine([code || simpleName({ className: type }), words].filter(Boolean).join(code ? ' ' : ': '));
+  const chain = chainOf(failure);
+  const telling = chain.findLast((each) => each.code) ?? chain.at(-1) ?? failure;
+  const { type, code } = telling;
+  return oneLine(
+    [code || simpleName({ className: type }), wordsOf(telling)].filter(Boolean).join(code ? ' ' : ': '),
+  );
 }
 
+/** For a hover, which a dump of the Status, and fabric8's habit of wrapping an error in its own copy, would fill. */
 export function failureDetail(failure: Failure): string {
-  return [failure, ...(failure.causes ?? [])]
-    .map(({ type, message }) => (message ? `${type}: ${oneLine(message, MAX_MESSAGE)}` : type))
-    .join('\nCaused by ');
+  const lines = chainOf(failure).map(({ type, message }) =>
+    message
+      ? `${type}: ${oneLine(message.replace(/(Message: .*?\.) Received status.*/s, '$1'), MAX_MESSAGE)}`
+      : type,
+  );
+  return [...new Set(lines)].join('\nCaused by ');
 }
