@@ -123,6 +123,7 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
   if (
     !body ||
     node.broken ||
+    hasGoto(body) ||
     exhausted ||
     spent ||
     m.frames.length >= MAX_DEPTH ||
@@ -153,6 +154,11 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
     m,
     results.map((values) => types.map((type, at) => withType(m, values[at] ?? m.heap.unknown(), type))),
   );
+}
+
+/** Statements are run in the order of their text, which a `goto` does not keep to. */
+function hasGoto(body: Syntax): boolean {
+  return [...body.holding(/\bgoto\b/)].some(({ type }) => type === 'goto_statement');
 }
 
 /** Callers stop at an error, so the half-built object that comes with one is not among what they go on with. */

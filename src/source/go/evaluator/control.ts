@@ -27,10 +27,17 @@ function fork(m: Machine, guard: Syntax | undefined, paths: (() => Flow)[]): Flo
   m.heap.join(staying.length > 0 ? staying : writesOf(() => true));
   // What follows a path that leaves is as conditional as that path.
   m.guards = ended.every(({ flow }) => flow === 'next') ? guards : guarded;
-  return (
-    (['next', 'break', 'continue'] as const).find((flow) => ended.some((path) => path.flow === flow)) ??
-    'return'
+  const [flow = 'return', another] = new Set(
+    ended.map(({ flow }) => flow).filter((flow) => flow !== 'return'),
   );
+  // Where the paths part ways, going on leaves out the code of none of them.
+  return another ? 'next' : flow;
+}
+
+/** Drops the label of a jump that names this loop or switch. */
+function within(statement: Syntax, flow: Flow): Flow {
+  const label = statement.parent?.field('label')?.text;
+  return (['break', 'continue'] as const).find((jump) => flow === `${jump} ${label ?? ''}`) ?? flow;
 }
 
 export function runIf(m: Machine, node: Syntax, outer: Scope): Flow {
@@ -60,7 +67,8 @@ export function runSwitch(m: Machine, node: Syntax, outer: Scope): Flow {
     const [alias, types] = [node.field('alias'), clause?.fields('type') ?? []];
     if (alias) m.declare(inner, alias.text, narrowed(m, subject!, types));
     runStatement(m, clause?.field('communication'), inner);
-    const flow = runBlock(m, clause, inner);
+    const flow = within(node, runBlock(m, clause, inner));
+    if (flow === 'fallthrough') return path(node.children[node.children.indexOf(clause!) + 1])();
     return flow === 'break' ? 'next' : flow;
   };
   const paths: (() => Flow)[] = [];
@@ -108,13 +116,13 @@ export function runLoop(m: Machine, node: Syntax, outer: Scope): Flow {
           m.declare(inner, text, (at === 0 ? key : value) ?? m.heap.unknown()),
         );
       m.loops += sure ? 0 : 1;
-      const flow = runBlock(m, node.field('body'), inner);
+      const flow = within(node, runBlock(m, node.field('body'), inner));
       m.loops -= sure ? 0 : 1;
       return flow;
     };
     const flow = sure ? run() : fork(m, clause ?? node, [run, () => 'next']);
-    if (flow === 'return') return flow;
     if (flow === 'break') break;
+    if (flow !== 'next' && flow !== 'continue') return flow;
     if (!/\breturn\b/.test(node.text)) m.guards = guards;
   }
   return 'next';

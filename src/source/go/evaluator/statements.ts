@@ -8,8 +8,10 @@ import { entryCells, fieldCells, writeCells } from './members';
 import { importOf, writeGlobal } from './names';
 import { type Cell, Scope, type Value } from './values';
 
-/** How a statement ends: the next one runs, a loop or switch is left, or the function returns. */
-export type Flow = 'next' | 'break' | 'continue' | 'return';
+type Jump = 'break' | 'continue';
+
+/** How a statement ends: the next one runs, a case, loop or switch is left, or the function returns. */
+export type Flow = 'next' | 'fallthrough' | Jump | `${Jump} ${string}` | 'return';
 
 /** Runs a block, or the body of a case. */
 export function runBlock(m: Machine, block: Syntax | undefined, outer: Scope): Flow {
@@ -37,9 +39,11 @@ export function runStatement(m: Machine, node: Syntax | undefined, scope: Scope)
     case 'select_statement':
       return runSwitch(m, node, scope);
     case 'break_statement':
-      return 'break';
+      return first ? `break ${first.text}` : 'break';
     case 'continue_statement':
-      return 'continue';
+      return first ? `continue ${first.text}` : 'continue';
+    case 'fallthrough_statement':
+      return 'fallthrough';
     case 'return_statement':
       m.frame.results.push(
         first ? valuesOf(m, first, scope) : m.frame.namedResults.map(({ value }) => value),
