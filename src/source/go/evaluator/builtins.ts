@@ -1,4 +1,5 @@
 import type { Syntax } from '../project/syntax';
+import { addressed, stored } from './copies';
 import { concatenate, evaluate, evaluateMany } from './expressions';
 import { isMapType } from './literals';
 import type { LibraryCall, Machine } from './machine';
@@ -20,7 +21,7 @@ export function callBuiltin(
         ? undefined
         : evaluateMany(m, first, scope);
     const isType = !value || (value.kind === 'term' && !value.args);
-    return isType ? m.heap.struct(m.types.resolve(first), node) : value;
+    return isType ? m.heap.struct(m.types.resolve(first), node) : addressed(stored(m, value, first));
   }
   if (name === 'make') {
     const type = m.types.resolve(first);
@@ -31,7 +32,7 @@ export function callBuiltin(
       : m.heap.unknown();
   }
   if (!/^(append|delete|len|cap|panic|min|max|any)$/.test(name)) return undefined;
-  const args = nodes.map((each) => evaluate(m, each, scope));
+  const args = nodes.map((each) => stored(m, evaluate(m, each, scope), each));
   if (name === 'append') {
     const parts = args.map((arg, at) =>
       at === 0 || nodes[at]!.type === 'variadic_argument' ? asList(m, arg) : m.heap.list([arg]),

@@ -1,6 +1,7 @@
 import type { Syntax } from '../project/syntax';
 import type { GoType } from '../project/types';
 import { callBuiltin, callStandard } from './builtins';
+import { addressed, copied, stored } from './copies';
 import { evaluate, evaluateMany, withType } from './expressions';
 import { isMapType } from './literals';
 import type { Frame, LibraryCall, Machine } from './machine';
@@ -43,7 +44,7 @@ function argumentsOf(m: Machine, nodes: Syntax[], scope: Scope): Value[] {
         ...(nodes.length === 1 && node.type === 'call_expression' ? value.items : value.items.slice(0, 1)),
       );
     else if (node.type === 'variadic_argument') args.push(...spread(m, value));
-    else args.push(value);
+    else args.push(stored(m, value, node));
   }
   return args;
 }
@@ -65,7 +66,7 @@ export function convert(m: Machine, value: Value | undefined, type: GoType, node
 
 export function callMethod(m: Machine, holder: Value, name: string, args: Value[], node: Syntax): Value {
   return callEach(m, present(holder), (receiver) => {
-    if (/^DeepCopy(Object)?$/.test(name)) return m.heap.copy(receiver);
+    if (/^DeepCopy(Object)?$/.test(name)) return addressed(m.heap.copy(receiver));
     const method = boundMethod(m, receiver, name);
     if (method) return callValue(m, method, args, node);
     const held =
@@ -96,7 +97,7 @@ function callEach(m: Machine, value: Value, call: (option: Value) => Value): Val
 
 function callLibrary(m: Machine, call: LibraryCall): Value {
   const known = m.library.call(call) ?? callStandard(m, call);
-  if (known) return known;
+  if (known) return addressed(known);
   return callUnseen(
     m,
     call.receiver && !/^(Get|Is|Has)[A-Z]/.test(call.name) ? [call.receiver, ...call.args] : call.args,
@@ -135,7 +136,7 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
   }
   m.runs.set(node, runs + 1);
   const scope = new Scope(outer);
-  bind(m, node.field('receiver'), receiver ? [receiver] : [], scope);
+  bind(m, node.field('receiver'), receiver ? [received(m, node, receiver)] : [], scope);
   bind(m, node.field('parameters'), args, scope);
   const namedResults = parametersOf(node.field('result'))
     .filter(({ name }) => name !== undefined)
@@ -154,6 +155,11 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
     m,
     results.map((values) => types.map((type, at) => withType(m, values[at] ?? m.heap.unknown(), type))),
   );
+}
+
+function received(m: Machine, method: Syntax, receiver: Value): Value {
+  const byPointer = parametersOf(method.field('receiver'))[0]?.type?.type === 'pointer_type';
+  return byPointer ? addressed(receiver) : copied(m, receiver);
 }
 
 /** Statements are run in the order of their text, which a `goto` does not keep to. */

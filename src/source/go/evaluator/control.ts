@@ -1,6 +1,7 @@
 import type { Syntax } from '../project/syntax';
 import { asList } from './builtins';
 import { certain, decide, equal, isErrorCheck } from './conditions';
+import { copied } from './copies';
 import { evaluate, withType } from './expressions';
 import type { Writes } from './heap';
 import type { Machine } from './machine';
@@ -113,7 +114,7 @@ export function runLoop(m: Machine, node: Syntax, outer: Scope): Flow {
       range
         ?.field('left')
         ?.children.forEach(({ text }, at) =>
-          m.declare(inner, text, (at === 0 ? key : value) ?? m.heap.unknown()),
+          m.declare(inner, text, copied(m, (at === 0 ? key : value) ?? m.heap.unknown())),
         );
       m.loops += sure ? 0 : 1;
       const flow = within(node, runBlock(m, node.field('body'), inner));

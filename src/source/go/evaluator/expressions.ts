@@ -1,6 +1,7 @@
 import { stringValue, type Syntax } from '../project/syntax';
 import type { GoType } from '../project/types';
 import { evaluateCall } from './calls';
+import { addressed } from './copies';
 import { evaluateLiteral } from './literals';
 import type { Machine } from './machine';
 import { entriesOf, fieldCells, readMember } from './members';
@@ -109,14 +110,14 @@ function evaluateUnary(m: Machine, node: Syntax, scope: Scope): Value | undefine
   ) {
     const cells = fieldCells(m, evaluate(m, operand.children[0], scope), operand.field('field')?.text ?? '');
     return m.heap.union(
-      cells.map((cell) => (isShared(cell.value) ? cell.value : { kind: 'reference', cell })),
+      cells.map((cell) => (isShared(cell.value) ? addressed(cell.value) : { kind: 'reference', cell })),
     );
   }
   const value = evaluate(m, operand, scope);
   if (node.operator === '*') return value.kind === 'reference' ? value.cell.value : present(value);
   if (node.operator !== '&') return undefined;
   const cell = operand?.type === 'identifier' && scope.find(operand.text);
-  return cell && !isShared(value) ? { kind: 'reference', cell } : value;
+  return cell && !isShared(value) ? { kind: 'reference', cell } : addressed(value);
 }
 
 /** Whether a pointer to the value can be the value itself. */

@@ -1,5 +1,6 @@
 import type { Syntax } from '../project/syntax';
 import type { GoType } from '../project/types';
+import { stored } from './copies';
 import { evaluate } from './expressions';
 import type { Machine } from './machine';
 import { entryCells, writeCells } from './members';
@@ -14,6 +15,7 @@ export function isMapType(m: Machine, type: GoType | undefined): boolean {
 
 export function evaluateLiteral(m: Machine, node: Syntax, scope: Scope): Value {
   const value = build(m, m.types.resolve(node.field('type')), node.field('body')!, node, scope);
+  if (value.kind === 'struct') value.byValue = !value.isMap;
   m.library.built(value, node);
   return value;
 }
@@ -24,7 +26,7 @@ function build(m: Machine, type: GoType | undefined, body: Syntax, node: Syntax,
     const inner = holder?.children[0];
     return inner?.type === 'literal_value'
       ? build(m, implied, inner, inner, scope)
-      : evaluate(m, inner, scope);
+      : stored(m, evaluate(m, inner, scope), inner);
   };
   const valueOf = (item: Syntax) => (item.type === 'keyed_element' ? item.field('value') : item);
   if (shape?.id === 'client.HasLabels')

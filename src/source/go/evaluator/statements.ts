@@ -2,6 +2,7 @@ import { specsOf, type Syntax } from '../project/syntax';
 import { zeroOf } from './calls';
 import { returnsError } from './conditions';
 import { runIf, runLoop, runSwitch } from './control';
+import { stored } from './copies';
 import { concatenate, evaluate, evaluateMany, withType } from './expressions';
 import type { Machine } from './machine';
 import { entryCells, fieldCells, writeCells } from './members';
@@ -76,9 +77,9 @@ export function runStatement(m: Machine, node: Syntax | undefined, scope: Scope)
 
 function valuesOf(m: Machine, list: Syntax | undefined, scope: Scope, wanted = 0): Value[] {
   const nodes = list?.type === 'expression_list' ? list.children : list ? [list] : [];
-  if (nodes.length !== 1) return nodes.map((node) => evaluate(m, node, scope));
+  if (nodes.length !== 1) return nodes.map((node) => stored(m, evaluate(m, node, scope), node));
   const value = evaluateMany(m, nodes[0]!, scope, wanted === 2) ?? m.heap.unknown();
-  return value.kind === 'tuple' ? value.items : [value];
+  return value.kind === 'tuple' ? value.items : [stored(m, value, nodes[0])];
 }
 
 function declareSpec(m: Machine, spec: Syntax, scope: Scope): void {

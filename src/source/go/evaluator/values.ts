@@ -38,6 +38,8 @@ export interface Struct {
   open: Cell;
   /** It was not written, but stands for a field or variable that nothing has set. */
   zero?: boolean;
+  /** It is certain to be the struct itself, and no pointer to it. */
+  byValue?: boolean;
 }
 
 /** A slice. Items that are not known appear as unknown values. */

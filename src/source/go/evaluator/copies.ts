@@ -1,0 +1,35 @@
+// Go copies a struct wherever it is stored or passed. Here a pointer is the struct itself, so only a struct that
+// nothing points to can be told to need a copy.
+import type { Syntax } from '../project/syntax';
+import type { Machine } from './machine';
+import { optionsOf, type Struct, type Value } from './values';
+
+/** From now on the value may be reached through a pointer. */
+export function addressed<V extends Value>(value: V): V {
+  for (const option of optionsOf(value)) if (option.kind === 'struct') option.byValue = false;
+  return value;
+}
+
+/** What a new place gets of a value. The maps, slices and pointers in it stay shared. */
+export function copied(m: Machine, value: Value): Value {
+  return mapStructs(m, value, (struct) => (struct.byValue ? copyOf(m, struct) : struct));
+}
+
+/** The same for the value of an expression. One that has just been built is in no other place, and is kept. */
+export function stored(m: Machine, value: Value, node: Syntax | undefined): Value {
+  if (node?.type === 'unary_expression' && node.operator === '*')
+    return mapStructs(m, value, (struct) => (struct.node && !struct.isMap ? copyOf(m, struct) : struct));
+  return /^(identifier|(selector|index)_expression)$/.test(node?.type ?? '') ? copied(m, value) : value;
+}
+
+function mapStructs(m: Machine, value: Value, change: (struct: Struct) => Value): Value {
+  if (value.kind === 'either') return m.heap.union(value.options.map((each) => mapStructs(m, each, change)));
+  return value.kind === 'struct' ? change(value) : value;
+}
+
+function copyOf(m: Machine, struct: Struct): Struct {
+  const fields = new Map(
+    [...struct.fields].map(([name, cell]) => [name, m.heap.cell(copied(m, cell.value))]),
+  );
+  return { ...struct, fields, open: m.heap.cell(struct.open.value), byValue: true };
+}
