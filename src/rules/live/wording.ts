@@ -16,7 +16,9 @@ export function listOf(items: Iterable<string>, total = 0): string {
 /** Someone else's message, on one line and without its full stop. */
 export function quote(text: string): string {
   const line = text.replace(/\s+/g, ' ').trim().replace(/\.$/, '');
-  return `"${line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line}"`;
+  const shown = line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line;
+  // The API server puts names in straight quotes.
+  return shown.includes('"') ? `“${shown}”` : `"${shown}"`;
 }
 
 export function simpleName(className: string): string {
