@@ -53,6 +53,13 @@ export class Workbench {
     if ((await tab.getAttribute('aria-selected')) !== 'true') await tab.click();
   }
 
+  /** Picks an entry in the step of a picker that has this title. */
+  async choose(step: string, entry: string): Promise<void> {
+    await this.page.locator('.quick-input-title', { hasText: step }).waitFor();
+    await this.input.fill(entry);
+    await this.entry(entry).click();
+  }
+
   /** Runs a command from the palette, by its title. */
   command(title: string): Promise<void> {
     return this.quickOpen(`>${title}`, title);

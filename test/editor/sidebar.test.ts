@@ -368,6 +368,19 @@ describe('The sidebar, attached to the example operator', () => {
     assert.equal(host.sessions.all.length, 1);
   });
 
+  it('has written neither a value of a Secret nor the token to its log', async () => {
+    const { token } = await announcementOf(operator);
+    const secret = await api.get({
+      apiVersion: 'v1',
+      kind: 'Secret',
+      metadata: { namespace, name: 'intranet' },
+    });
+    const { password } = secret!.data;
+    const log = readFileSync(`${host.context.logUri.fsPath}/Cacheglass.log`, 'utf8');
+    assert.match(log, /website-operator/);
+    for (const hidden of [token, password, atob(password)]) assert.ok(!log.includes(hidden), log);
+  });
+
   it('detaches for good, and attaches to a URL with the stored token', async () => {
     const { url, token } = await announcementOf(operator);
     await run('cacheglass.detach');

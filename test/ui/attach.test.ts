@@ -13,12 +13,6 @@ describe('attaching, in the installed extension', () => {
   const folder = temporaryFolder('workspace');
   let ui, lamps, kubelet, operator;
 
-  async function choose(step, entry) {
-    await ui.page.locator('.quick-input-title', { hasText: step }).waitFor();
-    await ui.input.fill(entry);
-    await ui.entry(entry).click();
-  }
-
   /** Its rows move until the last section has answered. */
   async function openPicker() {
     await ui.command('Cacheglass: Attach to Operator');
@@ -71,8 +65,8 @@ describe('attaching, in the installed extension', () => {
     const replica = (name) => ui.page.locator('.sidebar .monaco-list-row', { hasText: name }).first();
 
     await ui.command('Cacheglass: Attach to Pod or Deployment');
-    await choose('1/3', 'cacheglass');
-    await choose('2/3', lamps.namespace);
+    await ui.choose('1/3', 'cacheglass');
+    await ui.choose('2/3', lamps.namespace);
     await ui.entry('deployment · 0/1 ready').click();
     await ui.page.locator('.quick-input-message', { hasText: 'names no Secret' }).waitFor();
     await ui.input.fill(token);
@@ -95,15 +89,15 @@ describe('attaching, in the installed extension', () => {
     await replica('lamps-b').waitFor({ state: 'detached' });
     await eventually(() => assert.equal(kubelet.openForwards, 0));
     await openPicker();
-    await choose('Attach to Operator', 'deployment/lamps');
+    await ui.choose('Attach to Operator', 'deployment/lamps');
     await replica('lamps-b').waitFor();
   });
 
   it('offers the patch for a deployment without a probe', async () => {
     await lamps.deploy('bare');
     await ui.command('Cacheglass: Attach to Pod or Deployment');
-    await choose('1/3', 'cacheglass');
-    await choose('2/3', lamps.namespace);
+    await ui.choose('1/3', 'cacheglass');
+    await ui.choose('2/3', lamps.namespace);
     await ui.entry('no probe').click();
     await ui.entry('Generate the patch').click();
     await ui.editorText(/javaagent:\/opt\/cacheglass/).waitFor();

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { cacheglass, cacheglassJson } from '../../bed/cli';
 import { sharedCluster } from '../../bed/cluster';
+import { packageExtension } from '../../bed/editor-server';
+import { Workbench } from '../../bed/editor-workbench';
 import { eventually } from '../../bed/eventually';
 import { FakeKubelet } from '../../bed/fake-kubelet';
-import { GO_BUILD_TIMEOUT, type GoSample, startGoSample } from '../../bed/go';
+import { GO_BUILD_TIMEOUT, goFixture, type GoSample, startGoSample } from '../../bed/go';
 
 describe('a Go operator in a pod, behind a fake kubelet', () => {
   let sample: GoSample, kubelet: FakeKubelet, flags: string[];
@@ -57,5 +59,24 @@ describe('a Go operator in a pod, behind a fake kubelet', () => {
       assert.match(stdout, /ran .* because ConfigMap .*one was added/);
       assert.match(stdout, /dropped .*Widget .*one changed.*GenerationChanged/);
     });
+  });
+
+  it('is attached from the installed extension, with the token that its pod names', async () => {
+    const { kubeconfig } = await sharedCluster();
+    const ui = await Workbench.open(goFixture('operator'), {
+      vsix: await packageExtension(),
+      settings: { 'cacheglass.kubeconfig': kubeconfig },
+    });
+    try {
+      await ui.openSidebar();
+      await ui.command('Cacheglass: Attach to Pod or Deployment');
+      await ui.choose('1/3', 'cacheglass');
+      await ui.choose('2/3', sample.namespace);
+      await ui.entry(/widgets.*deployment/).click();
+      await ui.row(`${sample.namespace}/one`).waitFor();
+      await ui.screenshots('go-pod');
+    } finally {
+      await ui.close();
+    }
   });
 });
