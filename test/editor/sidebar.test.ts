@@ -338,15 +338,21 @@ describe('The sidebar, attached to the example operator', () => {
   });
 
   it('hides a finding whose line has a suppression comment', async () => {
-    const file = reconcilerOf(folder);
-    const text = readFileSync(file, 'utf8');
+    const editor = await vscode.window.showTextDocument(vscode.Uri.file(reconcilerOf(folder)));
+    const { document } = editor;
     const [{ id }] = host.sessions.all;
     const isShown = () => host.findings.shown(id).some(({ rule }) => rule === 'mapper-scope-mismatch');
     assert.ok(isShown());
-    const silenced = text.replace(/Website\.class, true.*/, '$& // cacheglass-ignore mapper-scope-mismatch');
-    await vscode.workspace.fs.writeFile(vscode.Uri.file(file), Buffer.from(silenced));
+    const { end } = document.lineAt(
+      document.positionAt(document.getText().indexOf('Website.class, true')),
+    ).range;
+    const comment = ' // cacheglass-ignore mapper-scope-mismatch';
+    assert.ok(await editor.edit((edit) => edit.insert(end, comment)));
     await eventually(() => assert.ok(!isShown()));
-    await vscode.workspace.fs.writeFile(vscode.Uri.file(file), Buffer.from(text));
+    assert.ok(
+      await editor.edit((edit) => edit.delete(new vscode.Range(end, end.translate(0, comment.length)))),
+    );
+    await document.save();
     await eventually(() => assert.ok(isShown()));
   });
 
