@@ -52,6 +52,13 @@ const onShared: typeof onCopy = {
     `held := holder{meta}; held.self().meta.Labels = ${labels}; meta = held.meta; ${CHILD}`,
     'type holder struct { meta metav1.ObjectMeta }\nfunc (h *holder) self() *holder { return h }',
   ],
+  'a copy that is put back': (labels) => [
+    `first := &meta; other := *first; other.Labels = ${labels}; meta = other; child := &corev1.ConfigMap{ObjectMeta: *first}`,
+  ],
+  'metadata that a helper may give back changed': (labels) => [
+    `meta.Labels = ${labels}; if widget.Name == "" { meta = renamed(meta) }; ${CHILD}`,
+    'func renamed(meta metav1.ObjectMeta) metav1.ObjectMeta { if meta.UID == "" { return meta }; meta.Name = "b"; return meta }',
+  ],
   'a slice of pointers': (labels) => [
     `all := []*metav1.ObjectMeta{{Namespace: widget.Namespace, Labels: meta.Labels}}
     for _, each := range all { each.Labels = ${labels} }; meta = *all[0]; ${CHILD}`,

@@ -2,7 +2,7 @@
 // nothing points to can be told to need a copy.
 import type { Syntax } from '../project/syntax';
 import type { Machine } from './machine';
-import { optionsOf, type Struct, type Value } from './values';
+import { type Cell, optionsOf, type Struct, type Value } from './values';
 
 /** From now on the value may be reached through a pointer. */
 export function addressed<V extends Value>(value: V): V {
@@ -20,6 +20,16 @@ export function stored(m: Machine, value: Value, node: Syntax | undefined): Valu
   if (node?.type === 'unary_expression' && node.operator === '*')
     return mapStructs(m, value, (struct) => (struct.node && !struct.isMap ? copyOf(m, struct) : struct));
   return /^(identifier|(selector|index)_expression)$/.test(node?.type ?? '') ? copied(m, value) : value;
+}
+
+/** A struct that gets back a copy of itself stays one struct, so that branches join field by field. */
+export function overwrite(m: Machine, cell: Cell, value: Value): void {
+  const old = cell.value;
+  if (old.kind !== 'struct' || value.kind !== 'struct' || !value.byValue || old.node !== value.node)
+    return m.heap.write(cell, value);
+  for (const name of new Set([...old.fields.keys(), ...value.fields.keys()]))
+    overwrite(m, m.heap.slot(old, name), m.heap.slot(value, name).value);
+  m.heap.write(old.open, value.open.value);
 }
 
 function mapStructs(m: Machine, value: Value, change: (struct: Struct) => Value): Value {

@@ -1,5 +1,6 @@
 import type { Syntax } from '../project/syntax';
 import { type GoType, simpleName } from '../project/types';
+import { overwrite } from './copies';
 import type { Machine } from './machine';
 import { type Cell, isOpen, isZero, optionsOf, present, type Struct, TRUE, type Value } from './values';
 
@@ -49,8 +50,8 @@ export function knownField(m: Machine, holder: Value | undefined, ...path: strin
 /** With several cells, each may or may not be the one that is written. */
 export function writeCells(m: Machine, cells: Cell[], value: Value): void {
   if (cells.length === 0) m.heap.forget(value);
-  for (const cell of cells)
-    m.heap.write(cell, cells.length === 1 ? value : m.heap.union([cell.value, value]));
+  else if (cells.length === 1) overwrite(m, cells[0]!, value);
+  else for (const cell of cells) m.heap.write(cell, m.heap.union([cell.value, value]));
 }
 
 /** The cells that `holder[key] = …` writes. */

@@ -47,7 +47,7 @@ export function runStatement(m: Machine, node: Syntax | undefined, scope: Scope)
       return 'fallthrough';
     case 'return_statement':
       m.frame.results.push(
-        first ? valuesOf(m, first, scope) : m.frame.namedResults.map(({ value }) => value),
+        first ? resultsOf(m, first, scope) : m.frame.namedResults.map(({ value }) => value),
       );
       if (returnsError(node)) m.frame.failures.add(m.frame.results.at(-1)!);
       return 'return';
@@ -75,11 +75,23 @@ export function runStatement(m: Machine, node: Syntax | undefined, scope: Scope)
   return 'next';
 }
 
-function valuesOf(m: Machine, list: Syntax | undefined, scope: Scope, wanted = 0): Value[] {
+/** A variable that is returned needs no copy: its function ends. */
+function resultsOf(m: Machine, list: Syntax, scope: Scope): Value[] {
+  return valuesOf(m, list, scope, 0, (node) => node.type !== 'identifier');
+}
+
+function valuesOf(
+  m: Machine,
+  list: Syntax | undefined,
+  scope: Scope,
+  wanted: number,
+  needsCopy: (node: Syntax) => boolean = () => true,
+): Value[] {
   const nodes = list?.type === 'expression_list' ? list.children : list ? [list] : [];
-  if (nodes.length !== 1) return nodes.map((node) => stored(m, evaluate(m, node, scope), node));
+  const kept = (value: Value, node: Syntax) => (needsCopy(node) ? stored(m, value, node) : value);
+  if (nodes.length !== 1) return nodes.map((node) => kept(evaluate(m, node, scope), node));
   const value = evaluateMany(m, nodes[0]!, scope, wanted === 2) ?? m.heap.unknown();
-  return value.kind === 'tuple' ? value.items : [stored(m, value, nodes[0])];
+  return value.kind === 'tuple' ? value.items : [kept(value, nodes[0]!)];
 }
 
 function declareSpec(m: Machine, spec: Syntax, scope: Scope): void {
