@@ -74,6 +74,7 @@ describe('a tour of an operator that was started without the agent', () => {
     await ui.command('Cacheglass: Find Object');
     await ui.entry('leaving').waitFor();
     await ui.input.fill('stay');
+    await ui.entry('leaving').waitFor({ state: 'detached' });
     await ui.entry(/staying\s*ConfigMap/).click();
     await ui.editorText('kind: ConfigMap').waitFor();
   });
