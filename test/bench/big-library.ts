@@ -1,5 +1,6 @@
 // The library operator with a cache that grows to tens of thousands of books.
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { run } from '../../scripts/tools';
 import { ProbeClient } from '../../src/live';
 import type { Announcement } from '../../src/protocol/routes';
@@ -12,8 +13,11 @@ import { forEachOf } from './measure';
 
 const NAMESPACES = 10;
 const BOOKS_PER_RACK = 50;
-/** Undoes the test bed's quick start, so that the JVM compiles as it does in production. */
-export const FULL_COMPILER = ['-XX:TieredStopAtLevel=4'];
+/**
+ * The JVM compiles as it does in production, which undoes the test bed's quick start. And each full collection
+ * compacts: by default three in four leave dead space, which a class histogram counts as live int arrays.
+ */
+export const MEASURED_JVM = ['-XX:TieredStopAtLevel=4', '-XX:MarkSweepAlwaysCompactCount=1'];
 
 export const namespaceOf = (index: number) => `wing-${Math.floor(index / BOOKS_PER_RACK) % NAMESPACES}`;
 const rackOf = (index: number) => `rack-${Math.floor(index / BOOKS_PER_RACK)}`;
@@ -56,7 +60,7 @@ export class BigLibrary {
       if (index % BOOKS_PER_RACK === 0) await api.apply(rack(namespaceOf(index), rackOf(index)));
     });
     this.size = books;
-    this.operator = await startLibrary(this.cluster, [], { jvmArgs: FULL_COMPILER });
+    this.operator = await startLibrary(this.cluster, [], { jvmArgs: MEASURED_JVM });
     this.announcement = await announcementOf(this.operator);
     this.probe = new ProbeClient(this.announcement);
     await eventually(async () => {
@@ -92,4 +96,16 @@ export class BigLibrary {
 export async function liveHeap({ pid }: Child): Promise<number> {
   const histogram = await run(javaProgram('jcmd'), [String(pid), 'GC.class_histogram']);
   return Number(/^Total\s+\d+\s+(\d+)/m.exec(histogram)![1]) / 1e6;
+}
+
+/** The live heap once it stands still. An operator says that it has started long before it has worked off its events. */
+export async function settledHeap(operator: Child): Promise<number> {
+  let last = await liveHeap(operator);
+  return eventually(async () => {
+    await sleep(5000);
+    const before = last;
+    last = await liveHeap(operator);
+    assert.ok(Math.abs(last - before) < 0.1, `The heap went from ${before} to ${last} MB.`);
+    return last;
+  }, 300_000);
 }

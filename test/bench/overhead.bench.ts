@@ -11,7 +11,7 @@ import { launchGoSample } from '../bed/go';
 import { announcementOf } from '../bed/java';
 import { book, rack, reconciled, startLibrary } from '../bed/library';
 import type { Child } from '../bed/processes';
-import { FULL_COMPILER } from './big-library';
+import { MEASURED_JVM } from './big-library';
 import { benchmark, forEachOf, judge, median, spread } from './measure';
 
 const PRIMARIES = 250;
@@ -57,7 +57,7 @@ async function javaSubject(cluster: Cluster, history?: History): Promise<Subject
   return {
     operator: await startLibrary(cluster, [namespace], {
       agent: history ? `history=${history}` : false,
-      jvmArgs: FULL_COMPILER,
+      jvmArgs: MEASURED_JVM,
     }),
     change: (name, text) => cluster.api.apply(rack(namespace, name, text)),
     settled: (name) => reconciled(cluster.api, rack(namespace, name), 0),

@@ -6,7 +6,7 @@ import { attach, localTarget } from '../../src/live';
 import { Diagnoser } from '../../src/rules/live';
 import { cacheglass } from '../bed/cli';
 import { startLibrary } from '../bed/library';
-import { BigLibrary, FULL_COMPILER, liveHeap } from './big-library';
+import { BigLibrary, MEASURED_JVM, settledHeap } from './big-library';
 import { benchmark, judge, median, spread, timeInTurn } from './measure';
 
 async function measure(library: BigLibrary) {
@@ -58,8 +58,8 @@ async function measure(library: BigLibrary) {
   });
   session.close();
 
-  const plain = await startLibrary(cluster, [], { agent: false, jvmArgs: FULL_COMPILER });
-  const heap = { probed: await liveHeap(operator), plain: await liveHeap(plain) };
+  const plain = await startLibrary(cluster, [], { agent: false, jvmArgs: MEASURED_JVM });
+  const heap = { probed: await settledHeap(operator), plain: await settledHeap(plain) };
   await plain.stop();
 
   const times = { ...quick, ...slow };

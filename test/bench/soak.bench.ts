@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { attach, localTarget } from '../../src/live';
 import { Diagnoser } from '../../src/rules/live';
 import { startLibrary } from '../bed/library';
-import { BigLibrary, FULL_COMPILER, liveHeap } from './big-library';
+import { BigLibrary, MEASURED_JVM, liveHeap } from './big-library';
 import { benchmark, judge } from './measure';
 
 const MINUTES = 20;
@@ -11,7 +11,7 @@ const EDITS_PER_SECOND = 20;
 
 benchmark(async () => {
   const library = await BigLibrary.start(5000);
-  const plain = await startLibrary(library.cluster, [], { agent: false, jvmArgs: FULL_COMPILER });
+  const plain = await startLibrary(library.cluster, [], { agent: false, jvmArgs: MEASURED_JVM });
   const session = await attach(localTarget(library.announcement));
   const diagnoser = new Diagnoser(session);
   const extra: number[] = [];
