@@ -27,7 +27,6 @@ benchmark(async () => {
   console.log(`MB more than without a probe, each minute: ${extra.map((each) => each.toFixed(1)).join(' ')}`);
   console.log(`The history holds entries ${oldest} to ${latest}.`);
   judge("the probe's heap at its largest, in MB", Math.max(...extra), { atMost: 32 });
-  // The heap rises and falls as the history is trimmed, so the peaks are compared.
   const [first, second] = [extra.slice(0, MINUTES / 2), extra.slice(MINUTES / 2)];
   judge('its growth from the first half to the second, in MB', Math.max(...second) - Math.max(...first), {
     atMost: 1,
