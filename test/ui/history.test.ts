@@ -78,13 +78,28 @@ describe('The workflow graph and the timeline', () => {
     await card('cache').waitFor({ state: 'detached' });
   });
 
+  it('keeps a picker open when the graph takes the focus late, until it is dismissed', async () => {
+    // A fake of what VS Code does by itself on a busy machine.
+    await ui.page.evaluate(() => {
+      const input = document.querySelector<HTMLInputElement>('.quick-input-box input')!;
+      new MutationObserver((_, observer) => {
+        if (!input.placeholder.startsWith('Choose an operator')) return;
+        observer.disconnect();
+        document.querySelector<HTMLIFrameElement>('iframe.webview')!.contentWindow!.focus();
+      }).observe(input, { attributes: true });
+    });
+    await ui.command('Cacheglass: Attach to Operator');
+    await ui.page.locator('input[placeholder^="Choose an operator"]:focus').waitFor();
+    await ui.page.keyboard.press('Escape');
+    await ui.input.waitFor({ state: 'hidden' });
+  });
+
   it('counts primaries once attached, and leads from a count to the one that is stuck', async () => {
     await announcementOf(operator);
     await makeServerReady(api, namespace, 'blog');
     await ui.command('Cacheglass: Attach to Operator');
     // Rows move while the picker's sections arrive, unless only one is left.
-    await ui.input.fill(`pid ${operator.pid}`);
-    await ui.entry(`pid ${operator.pid}`).click();
+    await ui.choose('Attach to Operator', `pid ${operator.pid}`);
     await ui.row('website-operator', 'live').waitFor();
     await ui.resizeSidebar(520);
     await verdict('server is not ready for 1 of 2 primaries');

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../model/errors';
+import { showPicker } from './picker-focus';
 import { grouped, inert } from './text';
 import { Throttle } from './throttle';
 
@@ -39,11 +40,10 @@ export function accepted<T>(picker: vscode.QuickPick<Item<T>>): Promise<T> {
       resolve(item.value);
       picker.dispose();
     });
-    picker.onDidHide(() => {
+    showPicker(picker, () => {
       reject(new vscode.CancellationError());
       picker.dispose();
     });
-    picker.show();
   });
 }
 

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { isRuleId, type RuleId, ruleTitles } from '../../model/rule-ids';
 import { packageFile } from '../../package-files';
+import { choose } from '../core/search';
 
 /** Shows the page of a rule, which ships with the extension. Without a rule's id, it asks for one. */
 export async function openRulePage(id?: unknown): Promise<void> {
   const rule = typeof id === 'string' && isRuleId(id) ? id : await pickRule();
-  if (!rule) return;
   const page = vscode.Uri.file(packageFile('docs', 'rules', `${rule}.md`));
   await vscode.commands.executeCommand('markdown.showPreview', page);
 }
@@ -20,7 +20,9 @@ export function ruleCode(rule: RuleId): vscode.Diagnostic['code'] {
   return { value: rule, target };
 }
 
-async function pickRule(): Promise<string | undefined> {
-  const items = Object.entries(ruleTitles).map(([label, description]) => ({ label, description }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: 'Rule', matchOnDescription: true }))?.label;
+function pickRule(): Promise<string> {
+  return choose(
+    'Rule',
+    Object.entries(ruleTitles).map(([id, title]) => ({ label: id, description: title, value: id })),
+  );
 }
