@@ -17,9 +17,17 @@ export interface Timing {
   abandonMs: number;
   firstRetryMs: number;
   maxRetryMs: number;
+  /** Between two refreshes of the copy that outlives the operator. */
+  copyMs: number;
 }
 
-const defaultTiming: Timing = { silenceMs: 5000, abandonMs: 20_000, firstRetryMs: 200, maxRetryMs: 2000 };
+const defaultTiming: Timing = {
+  silenceMs: 5000,
+  abandonMs: 20_000,
+  firstRetryMs: 200,
+  maxRetryMs: 2000,
+  copyMs: 3000,
+};
 
 /** How far behind the shown age a kept answer may be. */
 const TOLERATED_AGE_MS = 3000;
@@ -68,6 +76,7 @@ class LiveSession implements Session {
     void this.run();
     void this.lastState.keep(
       () => (this.link.kind === 'live' ? this.connection.client : undefined),
+      timing.copyMs,
       this.closed.signal,
     );
   }
@@ -169,6 +178,7 @@ class LiveSession implements Session {
     const urgent = all || changed.state || Date.now() - this.stateReadAt > STATE_REFRESH_MS;
     const due = this.pausedAt === undefined && (urgent || (namesAny(this.behind) && this.stateReads.take(1)));
     const state = due ? await this.connection.client.read('state', {}) : undefined;
+    if (this.link.kind !== 'live') this.lastState.backWithinReach();
     this.heardAt = Date.now();
     this.link = { kind: 'live' };
     this.kept.outdate(change, this.heardAt);

@@ -7,7 +7,6 @@ import { ChangedTables, readTable } from './read-table';
 import { Snapshot } from './snapshot';
 import { tableId, tablesOf } from './tables';
 
-const INTERVAL_MS = 3000;
 const MAX_TABLE_ROWS = 500;
 const MAX_ROWS = 3000;
 const HISTORY_ENTRIES = 200;
@@ -26,6 +25,7 @@ export class LastState {
   private readonly allowance = new Allowance(2 * MAX_ROWS, MS_PER_ROW);
   private latestEntry = 0;
   private dirty = true;
+  private awaitingReturn = new AbortController();
 
   note(change: Change, latestEntry = this.latestEntry): void {
     this.changed.add(change);
@@ -34,11 +34,28 @@ export class LastState {
   }
 
   /** `current` gives the probe while it is within reach. */
-  async keep(current: () => Reader | undefined, signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
+  async keep(current: () => Reader | undefined, intervalMs: number, closed: AbortSignal): Promise<void> {
+    while (!closed.aborted) {
+      this.awaitingReturn = new AbortController();
       const reader = current();
-      if (reader && this.dirty) await this.copy(reader).catch(() => this.note(EVERYTHING));
-      await sleep(INTERVAL_MS, undefined, { signal }).catch(() => undefined);
+      const done = reader !== undefined && (await this.refresh(reader));
+      const signal = done ? closed : AbortSignal.any([closed, this.awaitingReturn.signal]);
+      await sleep(intervalMs, undefined, { signal }).catch(() => undefined);
+    }
+  }
+
+  /** Makes up for a missed round at once. On a link that comes and goes, every round may fall into a gap. */
+  backWithinReach(): void {
+    this.awaitingReturn.abort();
+  }
+
+  private async refresh(reader: Reader): Promise<boolean> {
+    try {
+      if (this.dirty) await this.copy(reader);
+      return true;
+    } catch {
+      this.note(EVERYTHING);
+      return false;
     }
   }
 

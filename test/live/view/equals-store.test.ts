@@ -88,6 +88,18 @@ describe('the view of a real operator', () => {
     }, 30_000);
   }
 
+  /** The copy is made in the background. Only an outage shows whether it is there, and looks at nothing live. */
+  async function untilPrimariesAreCopied() {
+    await eventually(async () => {
+      await assertViewIsTrue();
+      relay.refusing = true;
+      relay.cut();
+      await eventually(() => assert.equal(session.status.kind, 'disconnected'));
+      await session.read('primaries', { controller: 'library' }).finally(() => (relay.refusing = false));
+    });
+    await assertViewIsTrue();
+  }
+
   it('equals the store after random writes, deletes, pauses and reconnects', async () => {
     const where = { namespace: fc.nat(1), name: fc.constantFrom(...'abcdefg') };
     const action = fc.oneof(
@@ -151,6 +163,7 @@ describe('the view of a real operator', () => {
   });
 
   it('keeps the last state of a killed operator, also where nobody looked, and follows it to another port', async () => {
+    await untilPrimariesAreCopied();
     const { rows } = view;
     const { instance } = session.info;
     await operator.stop();
