@@ -43,4 +43,11 @@ describe('Source diagnostics in Restricted Mode', () => {
     await ui.webview.getByRole('heading', { name: 'invalid-selector' }).waitFor();
     await ui.screenshots('rule-page');
   });
+
+  it("opens any rule's page from the palette", async () => {
+    await ui.command('Cacheglass: Open Rule Page');
+    await ui.choose('Rule', 'duplicate-name');
+    await ui.webview.getByRole('heading', { name: 'duplicate-name' }).waitFor();
+    await ui.screenshots('rule-page-chosen');
+  });
 });
