@@ -3,6 +3,7 @@ import * as http from 'node:http';
 import type { AddressInfo } from 'node:net';
 
 export const TOKEN = 'fake-token';
+export const NO_HISTORY = { items: [], oldest: 1, latest: 0, more: false, lost: 0 };
 
 type Handler = (request: http.IncomingMessage, response: http.ServerResponse) => void;
 
@@ -22,7 +23,7 @@ export async function fakeProbe(handlers: Record<string, Handler> = {}, instance
       capabilities: [],
     }),
     state: json({ now: 0, controllers: [], sources: [] }),
-    history: json({ items: [], oldest: 1, latest: 0, more: false, lost: 0 }),
+    history: json(NO_HISTORY),
     events(_, response) {
       const beat = () => response.write(changedEvent({ instance }));
       const timer = setInterval(beat, 20);

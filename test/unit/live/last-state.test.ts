@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { attach, type Session, urlTarget } from '../../../src/live';
 import { eventually } from '../../bed/eventually';
-import { changedEvent, fakeProbe, TOKEN } from './fake-probe';
+import { changedEvent, fakeProbe, NO_HISTORY, TOKEN } from './fake-probe';
 
 const AN_HOUR = 3_600_000;
-const NO_HISTORY = { items: [], oldest: 1, latest: 0, more: false, lost: 0 };
 
 /** The second regular round is an hour away, so any copy after the first is one that was made up for. */
 describe('the last state, on a link that comes and goes (fake)', () => {
