@@ -62,7 +62,7 @@ describe('attaching, in the installed extension', () => {
     const ports = { [PROBE_PORT]: Number(new URL(url).port) };
     const deployment = await lamps.deployProbed('lamps');
     const first = await kubelet.runPod(deployment, 'lamps-a', ports);
-    const replica = (name) => ui.page.locator('.sidebar .monaco-list-row', { hasText: name }).first();
+    const replica = (name) => ui.row('LampOperator', `pod/${name}`);
 
     await ui.command('Cacheglass: Attach to Pod or Deployment');
     await ui.choose('1/3', 'cacheglass');
