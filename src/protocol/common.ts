@@ -37,7 +37,18 @@ const Thrown = z.object({
   type: z.string(),
   message: z.string().optional(),
   code: z.number().int().optional().describe('The HTTP status, when the API server refused.'),
-  frames: z.array(CodeRef).optional().describe('The top of the stack, innermost first.'),
+  reason: z.string().optional().describe("The reason in the server's Status, such as `AlreadyExists`."),
+  resource: z.string().optional().describe("The plural or the kind in the Status's details."),
+  fields: z.array(z.string()).optional().describe('The paths of the fields that the server refused.'),
+  panic: z.boolean().optional().describe("It is a panic, and `message` holds the panic's value."),
+  frames: z
+    .array(CodeRef)
+    .optional()
+    .describe("Innermost first: the top of the stack, and the first frames below it that are no library's."),
+  withheld: z
+    .boolean()
+    .optional()
+    .describe('A client left the free text out. `message` then holds only what a known signature matched.'),
 });
 
 export const Failure = Thrown.extend({ causes: z.array(Thrown).optional().describe('Outermost first.') });

@@ -28,6 +28,7 @@ export const EventEntry = Entry.extend({
     .describe('The name, among the filters of the input, of the one that refused.'),
   primaries: z.array(Key).optional(),
   error: Failure.optional(),
+  manager: z.string().optional().describe('The field manager behind an update, where `managedFields` tell.'),
   changes: z.array(FieldChange).optional().describe('What an update changed; absent when not worked out.'),
 });
 export type EventEntry = z.infer<typeof EventEntry>;
@@ -58,6 +59,16 @@ export const Lookup = z.object({
 });
 export type Lookup = z.infer<typeof Lookup>;
 
+export const WrittenField = z
+  .object({
+    path: z.string().describe('A JSON pointer.'),
+    before: z.unknown().optional().describe('In the cached object, before the write.'),
+    sent: z.unknown().optional(),
+    stored: z.unknown().optional().describe("In the server's answer."),
+  })
+  .describe('A field in which what was sent differs from what was there, or from what was stored.');
+export type WrittenField = z.infer<typeof WrittenField>;
+
 export const Write = z.object({
   verb: openEnum('create', 'update', 'patch', 'apply', 'delete'),
   group: z.string(),
@@ -75,8 +86,28 @@ export const Write = z.object({
   owners: z.array(Owner).optional(),
   node: z.string().optional(),
   caller: CodeRef.optional(),
+  at: Time.optional().describe('When the answer came.'),
+  manager: z.string().optional().describe('The field manager that the server files it under.'),
+  dryRun: z.boolean().optional(),
+  warnings: z.array(z.string()).optional().describe("The server's `Warning` headers."),
+  fields: z.array(WrittenField).optional().describe('Absent when not worked out.'),
 });
 export type Write = z.infer<typeof Write>;
+
+export const DirectRead = Write.pick({
+  group: true,
+  version: true,
+  plural: true,
+  subresource: true,
+  key: true,
+  code: true,
+  node: true,
+  caller: true,
+  at: true,
+})
+  .extend({ verb: openEnum('get', 'list'), namespace: z.string().optional() })
+  .describe('A read that bypassed the cache.');
+export type DirectRead = z.infer<typeof DirectRead>;
 
 export const ReconcileEntry = Entry.extend({
   type: z.literal('reconcile'),
@@ -89,6 +120,7 @@ export const ReconcileEntry = Entry.extend({
   attempt: Count.optional().describe('Present on a retry, from 1.'),
   causes: z.array(Cause),
   lookups: z.array(Lookup),
+  reads: z.array(DirectRead).optional(),
   writes: z.array(Write),
   runs: z.array(WorkflowRun).optional(),
   outcome: openEnum('succeeded', 'rescheduled', 'failed'),

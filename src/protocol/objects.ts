@@ -44,3 +44,16 @@ export const IndexEntry = z.object({
   missingMembers: z.array(z.string()).optional().describe('Members that no cached object or primary has.'),
 });
 export type IndexEntry = z.infer<typeof IndexEntry>;
+
+export const CacheWeight = z
+  .object({
+    objects: Count,
+    bytes: Count,
+    sampled: Count.describe('How many objects were measured.'),
+    namespaces: z.array(z.object({ namespace: z.string(), objects: Count, bytes: Count })),
+    fields: z.array(
+      z.object({ path: z.string().describe('A JSON pointer, of one or two steps.'), bytes: Count }),
+    ),
+  })
+  .describe('A cache as JSON, estimated from a sample. Each list has its 20 heaviest, heaviest first.');
+export type CacheWeight = z.infer<typeof CacheWeight>;

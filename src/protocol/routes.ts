@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { Count, Key, Time } from './common';
 import { DEFAULT_LIMIT, MAX_LIMIT } from './constants';
 import { HistoryPage } from './history';
-import { IndexEntry, Layer, NamespaceCount, ObjectDetail, ObjectSummary } from './objects';
-import { NodeCount, Primary } from './primaries';
+import { CacheWeight, IndexEntry, Layer, NamespaceCount, ObjectDetail, ObjectSummary } from './objects';
+import { NodeCount, Primary, RunStacks } from './primaries';
+import { RequestCount } from './requests';
 import { Info, State } from './state';
 
 export { DEFAULT_LIMIT, MAX_LIMIT };
@@ -74,6 +75,7 @@ export const routes = {
       key: Key.optional(),
       phase: z.string().optional(),
       deleting: z.boolean().optional().describe('True for only those with a deletion timestamp.'),
+      failing: z.boolean().optional().describe('True for only those whose last run failed, in any phase.'),
       node: z.string().optional().describe('With `nodeState`: those whose latest run left this node so.'),
       nodeState: z.string().optional(),
       contains,
@@ -83,6 +85,21 @@ export const routes = {
     answer: page(Primary),
   },
   nodes: { query: z.object({ controller: z.string() }), answer: z.object({ items: z.array(NodeCount) }) },
+  stacks: {
+    query: z.object({ controller: z.string(), key: Key.optional() }),
+    answer: z.object({ items: z.array(RunStacks).describe('One for each primary that is running.') }),
+  },
+  requests: {
+    query: z.object({}),
+    answer: z.object({
+      since: Time.describe('When the count began.'),
+      complete: z
+        .boolean()
+        .describe("It began before the operator's first request, and has dropped nothing."),
+      items: z.array(RequestCount),
+    }),
+  },
+  memory: { query: z.object({ source: z.string() }), answer: CacheWeight },
   history: {
     query: z.object({
       after: Count.optional().describe('The oldest entries after this one. Without it, the newest.'),

@@ -11,12 +11,16 @@ export const Info = z.object({
     version: z.string(),
     startedAt: Time,
     late: z.boolean().describe('It began to record events and reconciles after the operator had started.'),
+    memory: z
+      .object({ limitBytes: Count, heldBytes: Count })
+      .optional()
+      .describe('What the probe may keep alive, and its own count of what it does.'),
   }),
   process: z.object({ pid: z.number().int(), runtime: z.string(), startedAt: Time.optional() }),
   capabilities: z
     .array(z.string())
     .describe(
-      'Of: temporaryCache, primaryIndex, workflows, events, reconciles, lookups, writes, watches, changes.',
+      'Of: temporaryCache, primaryIndex, workflows, events, reconciles, lookups, writes, watches, changes, progress, stacks, writeDiffs, requests, memory.',
     ),
 });
 export type Info = z.infer<typeof Info>;
@@ -75,6 +79,7 @@ export const Source = z
     name: z.string(),
     kind: openEnum('informer', 'polling', 'inbound', 'other'),
     type: ResourceType,
+    server: z.string().optional().describe("The URL of the API server that it reads, if not the state's."),
     namespaces: z.array(z.string()).optional().describe('Absent when it watches all namespaces.'),
     labelSelector: z.string().optional(),
     fieldSelector: z.string().optional(),
@@ -88,6 +93,10 @@ export const Source = z
     informers: z.array(Informer),
     indexes: z.array(IndexInfo),
     code: CodeRef.optional().describe('The dependent or the code that made it.'),
+    startedBy: z
+      .object({ via: openEnum('watch', 'get', 'list', 'index', 'informer'), code: CodeRef.optional() })
+      .optional()
+      .describe('What first needed the informer. With `get` or `list`, a cached read started it implicitly.'),
     unavailable: Unavailable.optional(),
   })
   .describe('An event source and its cache. Controllers may share one, and one may belong to none.');
@@ -148,6 +157,11 @@ export const Controller = z.object({
   inputs: z.array(Input),
   workflows: z.array(Workflow).optional(),
   phases: z.record(z.string(), Count).describe('How many primaries are in each phase.'),
+  workers: z
+    .object({ total: Count.optional(), busy: Count, pool: z.string().optional() })
+    .optional()
+    .describe('Controllers that name the same pool share its workers, and `busy` counts them all.'),
+  oldestQueuedAt: Time.optional().describe('Of the primary that has waited longest for a worker.'),
   finalizer: z.string().optional().describe('Present when the controller adds one.'),
   maxAttempts: z.number().int().optional(),
   maxIntervalMs: z.number().optional(),

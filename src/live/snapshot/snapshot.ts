@@ -13,6 +13,8 @@ import { type Row, type Rows, type Table, tableId } from './tables';
 export class Snapshot implements Reader {
   /** By `tableId`. A table is here whole or not at all. */
   readonly tables = new Map<string, Rows>();
+  /** The answers of routes that are not paged, by route and query. */
+  readonly wholeAnswers = new Map<string, unknown>();
   history?: { entries: HistoryEntry[]; lost: number };
 
   constructor(
@@ -61,11 +63,20 @@ export class Snapshot implements Reader {
     },
     primaries: (query) => pageOf(this.primaries(query), (row) => row.key, query),
     nodes: ({ controller }) => ({ items: countNodes(this.primaries({ controller })) }),
+    stacks: (query) => this.keptAnswer('stacks', query),
+    requests: (query) => this.keptAnswer('requests', query),
+    memory: (query) => this.keptAnswer('memory', query),
     history: (query) => {
       if (!this.history) throw new NotKeptError();
       return queryHistory(this.history.entries, this.history.lost, this.state, query);
     },
   };
+
+  private keptAnswer<R extends Route>(route: R, query: Query<R>): Answer<R> {
+    const answer = this.wholeAnswers.get(JSON.stringify([route, query]));
+    if (!answer) throw new NotKeptError();
+    return answer as Answer<R>;
+  }
 
   private rows<T extends Table>(table: T): Map<string, Row<T['route']>> {
     const rows = this.tables.get(tableId(table));
@@ -105,6 +116,7 @@ export class Snapshot implements Reader {
       (row) =>
         hasKey(row, query) &&
         (phase ?? row.phase) === row.phase &&
+        (!query.failing || row.lastError) &&
         (!deleting || row.deletionTimestamp) &&
         (node === undefined || row.runs?.some(leftSo)) &&
         (selected?.has(row.key) ?? true),
