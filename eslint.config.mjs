@@ -35,6 +35,16 @@ const importDirection = Object.entries(layers).map(([layer, allowed]) => {
       regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
       message: `${layer} may import: ${allowed.join(', ') || 'nothing'}.`,
     },
+    // The model takes the type of a rule's id from the registry.
+    ...(forbidden.includes('rules')
+      ? [
+          {
+            regex: '^(\\.\\./)+rules$',
+            allowTypeImports: layer === 'model',
+            message: `${layer} may not import rules.`,
+          },
+        ]
+      : []),
     ...Object.entries(confined)
       .filter(([, owner]) => owner !== layer)
       .map(([name, owner]) => ({ regex: `^${name}(/|$)`, message: `Only ${owner} may import ${name}.` })),

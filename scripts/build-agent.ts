@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, renameSync } from 'node:fs';
 import * as path from 'node:path';
 import { agentJar, packageFile } from '../src/package-files';
-import { cacheDir, fingerprint, maven, publish } from './tools';
+import { cacheDir, fingerprint, maven, publish } from '../dev/tools';
 
 /** Builds the Java agent with Maven, unless these very sources were built before. */
 export async function buildAgent(): Promise<void> {

@@ -1,8 +1,9 @@
-// Writes what is derived from source: the contributions in package.json, and schemas/. With --check, it only compares.
+// Writes what is derived from source: the contributions in package.json, schemas/ and the table of rules. With --check, it only compares.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { filesUnder } from './tools';
+import { filesUnder } from '../dev/tools';
+import { RULES_PAGE, rulesPage } from './rules-page';
 
 type Json = Record<string, unknown>;
 
@@ -30,8 +31,11 @@ async function main(): Promise<void> {
   };
   for (const [name, schema] of Object.entries(await collect('json-schemas.ts', 'jsonSchemas')))
     outputs[`schemas/${name}`] = schema;
-  for (const [file, value] of Object.entries(outputs)) {
-    const text = `${JSON.stringify(value, null, 2)}\n`;
+  const texts = Object.entries(outputs).map(([file, value]): [string, string] => [
+    file,
+    `${JSON.stringify(value, null, 2)}\n`,
+  ]);
+  for (const [file, text] of [...texts, [RULES_PAGE, await rulesPage()] as const]) {
     if (existsSync(file) && readFileSync(file, 'utf8') === text) continue;
     if (process.argv.includes('--check')) throw new Error(`${file} is out of date. Run "npm run generate".`);
     mkdirSync(path.dirname(file), { recursive: true });

@@ -1,7 +1,7 @@
 // Checks the Go probe: gofmt, go vet, staticcheck and its unit tests under the race detector.
 import * as path from 'node:path';
-import { go } from './go';
-import { cacheDir, publish, run } from './tools';
+import { go } from '../dev/go';
+import { cacheDir, publish, run } from '../dev/tools';
 
 const STATICCHECK = 'v0.8.2';
 

@@ -1,12 +1,12 @@
 // Writes media/example.cacheglass: the example operator on a control plane of its own. Run "npm run build" first.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import '../test/bed/hooks';
+import '../dev/hooks';
 import { attach, record, urlTarget } from '../src/live';
 import { packageFile } from '../src/package-files';
-import { Diagnoser } from '../src/rules/live';
-import { Cluster } from '../test/bed/cluster';
-import { eventually } from '../test/bed/eventually';
+import { Diagnoser } from '../src/rules/engine/live';
+import { Cluster } from '../dev/cluster';
+import { eventually } from '../dev/eventually';
 import {
   compileExample,
   copyExample,
@@ -14,9 +14,9 @@ import {
   makeServerReady,
   startExample,
   website,
-} from '../test/bed/example';
-import { announcementOf } from '../test/bed/java';
-import { temporaryFolder } from '../test/bed/processes';
+} from '../dev/example';
+import { announcementOf } from '../dev/java';
+import { temporaryFolder } from '../dev/processes';
 
 const STEP_MS = 2500;
 
@@ -54,7 +54,7 @@ async function main(): Promise<void> {
     stop: stop.signal,
     findings: () => diagnoser.diagnose(),
   });
-  for (const step of steps) await sleep(STEP_MS).then(step);
+  for (const step of steps) await sleep(STEP_MS).then<unknown>(step);
   await sleep(STEP_MS);
   stop.abort();
   console.log(`Recorded ${(await recording).frames} moments.`);

@@ -3,9 +3,9 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { packageFile } from '../src/package-files';
-import { editorProfile, packageExtension, startCodeServer, workbenchUrl } from '../test/bed/editor-server';
-import { Child } from '../test/bed/processes';
-import { findProgram } from './tools';
+import { editorProfile, packageExtension, startCodeServer, workbenchUrl } from '../dev/editor-server';
+import { Child } from '../dev/processes';
+import { findProgram } from '../dev/tools';
 
 export interface Editor {
   /** It ends when the user closes a desktop editor. */

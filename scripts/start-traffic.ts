@@ -1,7 +1,7 @@
 // Keeps the example's objects changing, as users and a kubelet would.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Api } from '../test/bed/api';
-import { deleteWebsite, makeServerReady, website } from '../test/bed/example';
+import type { Api } from '../dev/api';
+import { deleteWebsite, makeServerReady, website } from '../dev/example';
 
 const STEP_MS = 4000;
 const shop = (replicas: number) =>

@@ -1,9 +1,9 @@
 // The demo: a control plane on loopback, the example operator, and an editor attached to it.
 // The first import hides the user's own cluster and operators from everything that this starts.
-import '../test/bed/hooks';
+import '../dev/hooks';
 import { watch } from 'node:fs';
 import { messageOf } from '../src/model/errors';
-import { Cluster } from '../test/bed/cluster';
+import { Cluster } from '../dev/cluster';
 import {
   compileExample,
   copyExample,
@@ -11,9 +11,9 @@ import {
   reconcilerOf,
   sourcesOf,
   startExample,
-} from '../test/bed/example';
-import { announcementOf } from '../test/bed/java';
-import { type Child, temporaryFolder } from '../test/bed/processes';
+} from '../dev/example';
+import { announcementOf } from '../dev/java';
+import { type Child, temporaryFolder } from '../dev/processes';
 import { openEditor } from './start-editor';
 import { createSites, keepChanging } from './start-traffic';
 

@@ -2,7 +2,7 @@ import * as path from 'node:path';
 import type { Edit, Finding, Subject } from '../model/finding';
 import type { Location } from '../model/location';
 import type { Wiring } from '../model/wiring';
-import { checkBuild } from '../rules/build';
+import { checkBuild } from '../rules/engine/build';
 import { Workspace } from '../source/workspace';
 import { folderOf, isWithin, projectRoot } from '../source/workspace/paths';
 import type { ConfigProblem } from './config';

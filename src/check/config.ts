@@ -3,7 +3,7 @@ import type { Ignore } from 'ignore';
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import * as path from 'node:path';
 import type { Location } from '../model/location';
-import { isRuleId, type RuleId, ruleTitles } from '../model/rule-ids';
+import { isRuleId, type RuleId, ruleTitles } from '../rules';
 import { SourceText } from '../source/build/source-text';
 import { ignorePatterns } from '../source/workspace/listing';
 import { type Level, levels } from './config-names';

@@ -1,7 +1,7 @@
 import type { Finding } from '../model/finding';
 import type { Wiring } from '../model/wiring';
 import { combineWirings } from '../model/wiring-combine';
-import { checkWiring } from '../rules/source';
+import { checkWiring } from '../rules/engine/source';
 import type { Files, Frontend } from '../source/frontend';
 import { createGoFrontend } from '../source/go';
 import { createJavaFrontend } from '../source/java';

@@ -1,4 +1,4 @@
-import { ruleTitles } from '../model/rule-ids';
+import { ruleTitles } from '../rules';
 import { levels } from './config-names';
 
 export const jsonSchemas = {

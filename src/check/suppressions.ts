@@ -1,6 +1,5 @@
 import * as path from 'node:path';
-import type { Edit } from '../model/finding';
-import type { RuleId } from '../model/rule-ids';
+import type { Edit, RuleId } from '../model/finding';
 
 const KEYWORD = 'cacheglass-ignore';
 const ID = String.raw`\w+(?:-\w+)*`;

@@ -7,7 +7,7 @@ import type { Analysis } from '../check/analysis';
 import type { ClusterLink } from '../cluster';
 import type { Reader } from '../live/session';
 import type { Finding } from '../model/finding';
-import { Diagnoser } from '../rules/live';
+import { Diagnoser } from '../rules/engine/live';
 import { formatPlace } from './findings';
 
 const LOOK_AGAIN_MS = 500;

@@ -5,7 +5,7 @@ import { version } from '../../package.json';
 import type { Skipped } from '../check/analysis';
 import type { Finding, Fix } from '../model/finding';
 import type { Location, Range } from '../model/location';
-import { type RuleId, ruleTitles } from '../model/rule-ids';
+import { type RuleId, ruleTitles } from '../rules';
 import { packageFile } from '../package-files';
 import { displayPath } from './findings';
 

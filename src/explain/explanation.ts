@@ -1,6 +1,5 @@
 import type { ClusterLink } from '../cluster';
-import type { Finding, Subject } from '../model/finding';
-import type { RuleId } from '../model/rule-ids';
+import type { Finding, RuleId, Subject } from '../model/finding';
 
 /** These names are public: `cacheglass explain` prints them. */
 export type StepId =

@@ -7,7 +7,7 @@ import type { EventEntry, HistoryEntry, ReconcileEntry } from '../protocol/histo
 import type { ObjectSummary } from '../protocol/objects';
 import type { Query } from '../protocol/routes';
 import type { Controller, Input, Source, State } from '../protocol/state';
-import { subjectOf as subjectOfSource } from '../rules/live/wording';
+import { subjectOf as subjectOfSource } from '../rules/engine/live/wording';
 import type { Evidence } from './explanation';
 
 /** One object on its way, through one source, to one primary. */

@@ -3,8 +3,8 @@ import { describeDuration } from '../model/health';
 import { parseKey } from '../model/keys';
 import type { Lookup, ReconcileEntry } from '../protocol/history';
 import { MAX_LIMIT } from '../protocol/routes';
-import { describeFailure } from '../rules/live/failures';
-import { listOf } from '../rules/live/wording';
+import { describeFailure } from '../rules/engine/live/failures';
+import { listOf } from '../rules/engine/live/wording';
 import { broken, type Link, notChecked, ok, type Outcome } from './explanation';
 import { type Inquiry, subjectOf } from './inquiry';
 

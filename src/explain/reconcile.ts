@@ -3,8 +3,8 @@ import type { Finding } from '../model/finding';
 import { describeDuration } from '../model/health';
 import type { Cause, EventEntry } from '../protocol/history';
 import type { Primary } from '../protocol/primaries';
-import { describeFailure } from '../rules/live/failures';
-import { listOf } from '../rules/live/wording';
+import { describeFailure } from '../rules/engine/live/failures';
+import { listOf } from '../rules/engine/live/wording';
 import { deliveryLinks } from './delivery-links';
 import {
   broken,

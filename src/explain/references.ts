@@ -3,7 +3,7 @@ import type { Reader } from '../live/session';
 import { keyOf, type ObjectName } from '../model/keys';
 import { namesType } from '../model/kinds';
 import type { Controller, Source, State } from '../protocol/state';
-import { listOf } from '../rules/live/wording';
+import { listOf } from '../rules/engine/live/wording';
 
 /** An object as a user names it. */
 export interface Reference extends ObjectName {

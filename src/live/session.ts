@@ -1,12 +1,12 @@
-import type { Finding } from '../model/finding';
 import type { Answer, Query, Route } from '../protocol/routes';
 import type { Info, State } from '../protocol/state';
+import type { RecordedFinding } from './recording/format';
 
 /** Answers the protocol's questions, whether an operator or a recording is behind it. */
 export interface Reader {
   read<R extends Route>(route: R, query: Query<R>): Promise<Answer<R>>;
   /** In a recording, what was found while it was made, with evidence that a file cannot hold, such as the cluster. */
-  readonly recordedFindings?: readonly Finding[];
+  readonly recordedFindings?: readonly RecordedFinding[];
 }
 
 /** What to read again. */

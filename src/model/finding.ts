@@ -1,6 +1,8 @@
 import type { CodeRef } from '../protocol/common';
+import type { RuleId } from '../rules';
 import type { Location } from './location';
-import type { RuleId } from './rule-ids';
+
+export type { RuleId };
 
 export type Severity = 'error' | 'warning' | 'hint';
 

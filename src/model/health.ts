@@ -1,5 +1,5 @@
 import type { Informer, Source, WatchError } from '../protocol/state';
-import type { RuleId } from './rule-ids';
+import type { RuleId } from './finding';
 import { chainOf } from './failure';
 
 /** From best to worst. `retrying` may pass by itself; `broken` will not. */

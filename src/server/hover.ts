@@ -3,7 +3,7 @@ import { selectorsAt } from '../check/selectors';
 import type { Position } from '../model/location';
 import { describeSelector } from '../model/selector';
 import type { Wiring } from '../model/wiring';
-import { parseSelectorUse } from '../rules/source/invalid-selector';
+import { parseSelectorUse } from '../rules/invalid-selector/source';
 
 /** A shared constant can be part of many selectors. */
 const MAX_SELECTORS = 3;

@@ -3,7 +3,7 @@
 import * as path from 'node:path';
 import type { Finding } from '../../src/model/finding';
 import type { Wiring } from '../../src/model/wiring';
-import { checkWiring } from '../../src/rules/source';
+import { checkWiring } from '../../src/rules/engine/source';
 import { Workspace } from '../../src/source/workspace';
 import { go } from './go-plants';
 import { java } from './java-plants';

@@ -1,5 +1,5 @@
 // Faults to plant in an operator's source. They are found by pattern, without the evaluator that they test.
-import type { RuleId } from '../../src/model/rule-ids';
+import type { RuleId } from '../../src/model/finding';
 import type { Files, Frontend } from '../../src/source/frontend';
 
 export interface Plant {

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { packageFile } from '../../src/package-files';
-import { temporaryFolder } from './processes';
+import { temporaryFolder } from '../../dev/processes';
 
 export interface CliResult {
   code: number;

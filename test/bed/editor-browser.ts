@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type Browser, chromium } from 'playwright-core';
-import { findProgram } from '../../scripts/tools';
+import { findProgram } from '../../dev/tools';
 
 /** A headless Chromium that can reach nothing but loopback. */
 export function launchBrowser(): Promise<Browser> {

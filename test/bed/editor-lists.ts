@@ -2,7 +2,7 @@
 // measures it later, and so would click the other row. Here a row's text and place are read in one step.
 import assert from 'node:assert/strict';
 import type { Page } from 'playwright-core';
-import { eventually } from './eventually';
+import { eventually } from '../../dev/eventually';
 
 export interface ListRow {
   label: string;

@@ -4,9 +4,9 @@ import type { Browser, FrameLocator, Locator, Page } from 'playwright-core';
 import { packageFile } from '../../src/package-files';
 import { launchBrowser } from './editor-browser';
 import { clickInList, holds, type ListRow, listRows } from './editor-lists';
-import { type CodeServerOptions, startCodeServer, workbenchUrl } from './editor-server';
-import { eventually } from './eventually';
-import type { Child } from './processes';
+import { type CodeServerOptions, startCodeServer, workbenchUrl } from '../../dev/editor-server';
+import { eventually } from '../../dev/eventually';
+import type { Child } from '../../dev/processes';
 
 const SIDEBAR_ROWS = '.sidebar .monaco-list-row';
 const PICKER_ROWS = '.quick-input-list .monaco-list-row';

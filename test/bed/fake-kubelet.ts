@@ -5,8 +5,8 @@ import * as https from 'node:https';
 import { type AddressInfo, connect } from 'node:net';
 import { WebSocketServer } from 'ws';
 import type { Endpoint } from '../../src/live';
-import type { Manifest } from './api';
-import type { Cluster } from './cluster';
+import type { Manifest } from '../../dev/api';
+import type { Cluster } from '../../dev/cluster';
 
 /**
  * A fake: it stands in for a kubelet, a container runtime and the deployment controller. Port-forwards come to it

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import * as path from 'node:path';
-import { go } from '../../scripts/go';
-import { cacheDir, fingerprint, publish } from '../../scripts/tools';
+import { go } from '../../dev/go';
+import { cacheDir, fingerprint, publish } from '../../dev/tools';
 import type { Subject } from '../conformance';
-import { type Cluster, sharedCluster } from './cluster';
-import { announcementOf } from './java';
-import { Child } from './processes';
+import { type Cluster, sharedCluster } from '../../dev/cluster';
+import { announcementOf } from '../../dev/java';
+import { Child } from '../../dev/processes';
 
 /** With nothing in Go's build cache, controller-runtime takes minutes to compile. */
 export const GO_BUILD_TIMEOUT = 30 * 60_000;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { installFromCondaForge } from '../../scripts/tools';
+import { installFromCondaForge } from '../../dev/tools';
 
 /** The home of a JDK of this major version: an installed one, or else conda-forge's. */
 export async function jdkHome(major: number): Promise<string> {

@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import { cpSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { cacheDir, maven, publish } from '../../scripts/tools';
+import { cacheDir, maven, publish } from '../../dev/tools';
 import type { Reader } from '../../src/live';
 import { packageFile } from '../../src/package-files';
-import type { Manifest } from './api';
-import { type Cluster, sharedCluster } from './cluster';
-import { eventually } from './eventually';
-import { classArgs, compileOperator, JOSDK_5, type OperatorOptions, startOperator } from './java';
-import type { Child } from './processes';
+import type { Manifest } from '../../dev/api';
+import { type Cluster, sharedCluster } from '../../dev/cluster';
+import { eventually } from '../../dev/eventually';
+import { classArgs, compileOperator, JOSDK_5, type OperatorOptions, startOperator } from '../../dev/java';
+import type { Child } from '../../dev/processes';
 
 const GROUP = 'attach.cacheglass.test';
 const fixtures = packageFile('test', 'fixtures', 'attach');

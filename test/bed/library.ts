@@ -1,11 +1,11 @@
 // The library operator: a correct one, for tests of the client and for benchmarks.
 import assert from 'node:assert/strict';
 import { packageFile } from '../../src/package-files';
-import type { Api, Manifest } from './api';
-import type { Cluster } from './cluster';
-import { eventually } from './eventually';
-import { classArgs, compileOperator, JOSDK_5, type OperatorOptions, startOperator } from './java';
-import type { Child } from './processes';
+import type { Api, Manifest } from '../../dev/api';
+import type { Cluster } from '../../dev/cluster';
+import { eventually } from '../../dev/eventually';
+import { classArgs, compileOperator, JOSDK_5, type OperatorOptions, startOperator } from '../../dev/java';
+import type { Child } from '../../dev/processes';
 
 export const LIBRARY_SOURCE = packageFile('test', 'fixtures', 'library');
 

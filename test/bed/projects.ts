@@ -5,7 +5,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { checkPaths } from '../../src/check/paths';
 import type { Edit, Finding } from '../../src/model/finding';
 import type { Location } from '../../src/model/location';
-import { temporaryFolder } from './processes';
+import { temporaryFolder } from '../../dev/processes';
 
 export type Tree = Record<string, string | Buffer>;
 

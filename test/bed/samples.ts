@@ -1,8 +1,8 @@
 import { GROUP, type Subject } from '../conformance';
 import { startSample } from '../conformance/jvm';
-import type { Cluster } from './cluster';
+import type { Cluster } from '../../dev/cluster';
 import { startGoSample } from './go';
-import { JOSDK_5 } from './java';
+import { JOSDK_5 } from '../../dev/java';
 
 export interface SampleOptions {
   cluster?: Cluster;

@@ -1,14 +1,14 @@
 // The library operator with a cache that grows to tens of thousands of books.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { run } from '../../scripts/tools';
+import { run } from '../../dev/tools';
 import { ProbeClient } from '../../src/live';
 import type { Announcement } from '../../src/protocol/routes';
-import { Cluster } from '../bed/cluster';
-import { eventually } from '../bed/eventually';
-import { announcementOf, javaProgram } from '../bed/java';
+import { Cluster } from '../../dev/cluster';
+import { eventually } from '../../dev/eventually';
+import { announcementOf, javaProgram } from '../../dev/java';
 import { book, rack, startLibrary } from '../bed/library';
-import type { Child } from '../bed/processes';
+import type { Child } from '../../dev/processes';
 import { forEachOf } from './measure';
 
 const NAMESPACES = 10;

@@ -6,7 +6,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Explorer } from '../../src/editor/explorer';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import { extension } from '../editor/support';
 
 export interface HostFigures {

@@ -5,9 +5,9 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { packageFile } from '../../src/package-files';
-import { packageExtension } from '../bed/editor-server';
-import { eventually } from '../bed/eventually';
-import { Child, temporaryFolder } from '../bed/processes';
+import { packageExtension } from '../../dev/editor-server';
+import { eventually } from '../../dev/eventually';
+import { Child, temporaryFolder } from '../../dev/processes';
 import { BigLibrary } from './big-library';
 import type { HostFigures } from './editor-host';
 

@@ -1,4 +1,4 @@
-import '../bed/hooks';
+import '../../dev/hooks';
 
 export function percentile(samples: number[], share: number): number {
   const sorted = samples.toSorted((a, b) => a - b);

@@ -4,13 +4,13 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { attach, localTarget } from '../../src/live';
-import { Diagnoser } from '../../src/rules/live';
-import { Cluster } from '../bed/cluster';
-import { eventually } from '../bed/eventually';
+import { Diagnoser } from '../../src/rules/engine/live';
+import { Cluster } from '../../dev/cluster';
+import { eventually } from '../../dev/eventually';
 import { launchGoSample } from '../bed/go';
-import { announcementOf } from '../bed/java';
+import { announcementOf } from '../../dev/java';
 import { book, rack, reconciled, startLibrary } from '../bed/library';
-import type { Child } from '../bed/processes';
+import type { Child } from '../../dev/processes';
 import { MEASURED_JVM } from './big-library';
 import { benchmark, forEachOf, judge, median, spread } from './measure';
 

@@ -1,9 +1,9 @@
 // Reading, filtering and comparing 5,000 and 50,000 cached objects, beside kubectl and a bare list.
 import assert from 'node:assert/strict';
-import { run } from '../../scripts/tools';
+import { run } from '../../dev/tools';
 import { compareSource, connectCluster } from '../../src/cluster';
 import { attach, localTarget } from '../../src/live';
-import { Diagnoser } from '../../src/rules/live';
+import { Diagnoser } from '../../src/rules/engine/live';
 import { cacheglass } from '../bed/cli';
 import { startLibrary } from '../bed/library';
 import { BigLibrary, MEASURED_JVM, settledHeap } from './big-library';

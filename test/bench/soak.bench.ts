@@ -1,7 +1,7 @@
 // The probe's memory over twenty minutes of churn with a client attached, beside the same operator without a probe.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attach, localTarget } from '../../src/live';
-import { Diagnoser } from '../../src/rules/live';
+import { Diagnoser } from '../../src/rules/engine/live';
 import { startLibrary } from '../bed/library';
 import { BigLibrary, MEASURED_JVM, liveHeap } from './big-library';
 import { benchmark, judge } from './measure';

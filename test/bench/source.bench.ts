@@ -2,10 +2,10 @@
 // under half the time of parsing every file once, and an edit is answered within 50 ms (p95) at any size.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { filesUnder } from '../../scripts/tools';
+import { filesUnder } from '../../dev/tools';
 import { createJavaParser } from '../../src/source/java/syntax/parser';
 import { cacheglassJson } from '../bed/cli';
-import { copyExample, reconcilerOf } from '../bed/example';
+import { copyExample, reconcilerOf } from '../../dev/example';
 import { LanguageClient } from '../bed/language-client';
 import { pom, type Tree, writeTree } from '../bed/projects';
 import { benchmark, judge, median, percentile, spread, timeInTurn } from './measure';

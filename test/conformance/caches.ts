@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { allItems } from '../../src/live';
 import type { Query } from '../../src/protocol/routes';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import type { Bench } from './subject';
 
 export function describeCaches(bench: Bench, can: (capability: string) => boolean): void {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import type { Changed } from '../../src/protocol/routes';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import { rawRequest, rawSocket, requestText } from './raw';
 import type { Bench } from './subject';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import * as path from 'node:path';
 import { attach, localTarget, record } from '../../src/live';
-import { eventually } from '../bed/eventually';
-import { temporaryFolder } from '../bed/processes';
+import { eventually } from '../../dev/eventually';
+import { temporaryFolder } from '../../dev/processes';
 import { Sidebar } from '../bed/sidebar';
 import type { Bench } from './subject';
 

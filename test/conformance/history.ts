@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { Manifest } from '../bed/api';
+import type { Manifest } from '../../dev/api';
 import type { Bench } from './subject';
 
 export function describeHistory(bench: Bench, can: (capability: string) => boolean): void {

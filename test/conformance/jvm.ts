@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import * as path from 'node:path';
-import { run } from '../../scripts/tools';
+import { run } from '../../dev/tools';
 import { agentJar } from '../../src/package-files';
-import { type Cluster, sharedCluster } from '../bed/cluster';
-import { eventually } from '../bed/eventually';
+import { type Cluster, sharedCluster } from '../../dev/cluster';
+import { eventually } from '../../dev/eventually';
 import {
   announcementOf,
   classArgs,
@@ -11,7 +11,7 @@ import {
   javaProgram,
   type OperatorOptions,
   startOperator,
-} from '../bed/java';
+} from '../../dev/java';
 import { defineWidget, type Subject } from './subject';
 
 export interface SampleOptions extends Partial<Omit<OperatorOptions, 'args'>> {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { Diagnoser } from '../../src/rules/live';
-import { eventually } from '../bed/eventually';
+import { Diagnoser } from '../../src/rules/engine/live';
+import { eventually } from '../../dev/eventually';
 import { Bench, type Subject } from './subject';
 
 const PLANTED = 'planted-before-9d41c7';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import type { Bench } from './subject';
 
 export function describePrimaries(bench: Bench): void {

@@ -7,11 +7,11 @@ import { reportOf } from '../../src/editor/recordings/report';
 import { explainReconcile, explainSecondary } from '../../src/explain';
 import { attach, localTarget, record } from '../../src/live';
 import { type Query, type Route, routes } from '../../src/protocol/routes';
-import { Diagnoser } from '../../src/rules/live';
-import type { Manifest } from '../bed/api';
-import { sharedCluster } from '../bed/cluster';
-import { eventually } from '../bed/eventually';
-import { temporaryFolder } from '../bed/processes';
+import { Diagnoser } from '../../src/rules/engine/live';
+import type { Manifest } from '../../dev/api';
+import { sharedCluster } from '../../dev/cluster';
+import { eventually } from '../../dev/eventually';
+import { temporaryFolder } from '../../dev/processes';
 import { rawRequest } from './raw';
 import type { Bench } from './subject';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { RefusedError } from '../../src/live';
-import { ApiError } from '../bed/api';
+import { ApiError } from '../../dev/api';
 import { labelSelectorText } from '../bed/selectors';
 import recorded from '../fixtures/selectors/labels.json';
 import type { Bench } from './subject';

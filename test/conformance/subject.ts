@@ -4,9 +4,9 @@ import type { HistoryEntry } from '../../src/protocol/history';
 import type { Primary } from '../../src/protocol/primaries';
 import type { Announcement, Query } from '../../src/protocol/routes';
 import type { Source } from '../../src/protocol/state';
-import type { Api, Manifest } from '../bed/api';
-import { eventually } from '../bed/eventually';
-import type { Child } from '../bed/processes';
+import type { Api, Manifest } from '../../dev/api';
+import { eventually } from '../../dev/eventually';
+import type { Child } from '../../dev/processes';
 
 export const GROUP = 'conformance.cacheglass.test';
 

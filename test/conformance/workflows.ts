@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { NodeResult, RunKind } from '../../src/protocol/primaries';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import type { Bench } from './subject';
 
 /** `config` has a ready condition. Below it, `account` has a precondition and a delete condition, and `role` an activation condition. */

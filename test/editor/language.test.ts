@@ -7,9 +7,9 @@ import * as vscode from 'vscode';
 import type { Host } from '../../src/editor/core/host';
 import { attach, localTarget } from '../../src/live';
 import type { Session } from '../../src/live/session';
-import type { Api } from '../bed/api';
-import { sharedCluster } from '../bed/cluster';
-import { eventually } from '../bed/eventually';
+import type { Api } from '../../dev/api';
+import { sharedCluster } from '../../dev/cluster';
+import { eventually } from '../../dev/eventually';
 import {
   compileExample,
   copyExample,
@@ -18,9 +18,9 @@ import {
   reconcilerOf,
   startExample,
   website,
-} from '../bed/example';
-import { announcementOf } from '../bed/java';
-import type { Child } from '../bed/processes';
+} from '../../dev/example';
+import { announcementOf } from '../../dev/java';
+import type { Child } from '../../dev/processes';
 import { reconciler } from '../bed/projects';
 import { extension, workspace } from './support';
 

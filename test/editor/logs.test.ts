@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import { exhausted, logged, noSource } from '../unit/logs/samples';
 import { extension, workspace } from './support';
 

@@ -7,7 +7,7 @@ import type { GraphPanel } from '../../src/editor/graph/panel';
 import type { Timeline } from '../../src/editor/timeline/timeline';
 import type { RecordingSession } from '../../src/live';
 import { packageFile } from '../../src/package-files';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import { extension, workspace } from './support';
 
 const run = vscode.commands.executeCommand;

@@ -1,16 +1,16 @@
 // Runs the mocha files named on the command line, or every test/editor/**/*.test.ts, in a real extension host.
 //   CACHEGLASS_NO_DOWNLOAD=1        goes straight to code-server, without trying to download desktop VS Code
 //   CACHEGLASS_CODE_SERVER=4.99.4   uses that code-server
-import '../bed/hooks';
+import '../../dev/hooks';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cacheDir, filesUnder } from '../../scripts/tools';
+import { cacheDir, filesUnder } from '../../dev/tools';
 import { packageFile } from '../../src/package-files';
 import { launchBrowser } from '../bed/editor-browser';
-import { editorProfile, startCodeServer, workbenchUrl } from '../bed/editor-server';
-import { temporaryFolder } from '../bed/processes';
+import { editorProfile, startCodeServer, workbenchUrl } from '../../dev/editor-server';
+import { temporaryFolder } from '../../dev/processes';
 
 const LIMIT_MS = 12 * 60_000;
 const exchange = temporaryFolder('host');

@@ -5,9 +5,9 @@ import type { Host } from '../../src/editor/core/host';
 import type { ReportPanel } from '../../src/editor/diagnosis/report-panel';
 import type { Explorer } from '../../src/editor/explorer';
 import type { TreeNode } from '../../src/editor/tree/tree';
-import type { Api } from '../bed/api';
-import { type Cluster, sharedCluster } from '../bed/cluster';
-import { eventually } from '../bed/eventually';
+import type { Api } from '../../dev/api';
+import { type Cluster, sharedCluster } from '../../dev/cluster';
+import { eventually } from '../../dev/eventually';
 import {
   compileExample,
   copyExample,
@@ -17,9 +17,9 @@ import {
   reconcilerOf,
   startExample,
   website,
-} from '../bed/example';
-import { announcementOf } from '../bed/java';
-import type { Child } from '../bed/processes';
+} from '../../dev/example';
+import { announcementOf } from '../../dev/java';
+import type { Child } from '../../dev/processes';
 import { extension, workspace } from './support';
 
 const run = vscode.commands.executeCommand;

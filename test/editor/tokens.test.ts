@@ -6,7 +6,7 @@ import { PodToken } from '../../src/editor/attach/pod-token';
 import { kubeOptions } from '../../src/editor/core/clusters';
 import type { Host } from '../../src/editor/core/host';
 import { AttachError } from '../../src/live';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import { fakeProbe, TOKEN } from '../unit/live/fake-probe';
 import { extension, workspace } from './support';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { compileOperator } from '../bed/java';
+import { compileOperator } from '../../dev/java';
 import { allExamples, type Example, ExampleProject, josdkOf, MAIN, sharedFiles } from '../bed/java-source';
-import { temporaryFolder } from '../bed/processes';
+import { temporaryFolder } from '../../dev/processes';
 
 const LOMBOK = 'org.projectlombok:lombok:1.18.42';
 

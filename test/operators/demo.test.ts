@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { run } from '../../scripts/tools';
+import { run } from '../../dev/tools';
 import { packageFile } from '../../src/package-files';
 import { Workbench } from '../bed/editor-workbench';
-import { eventually } from '../bed/eventually';
-import { reconcilerOf } from '../bed/example';
-import { Child, temporaryFolder } from '../bed/processes';
+import { eventually } from '../../dev/eventually';
+import { reconcilerOf } from '../../dev/example';
+import { Child, temporaryFolder } from '../../dev/processes';
 
 async function descendantsOf(pid: number): Promise<number[]> {
   const rows = (await run('ps', ['-A', '-o', 'pid=,ppid=,stat='])).trim().split('\n');

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { packageFile } from '../../src/package-files';
-import { packageExtension } from '../bed/editor-server';
+import { packageExtension } from '../../dev/editor-server';
 import { Workbench } from '../bed/editor-workbench';
-import { copyExample } from '../bed/example';
-import { run } from '../../scripts/tools';
-import { temporaryFolder } from '../bed/processes';
+import { copyExample } from '../../dev/example';
+import { run } from '../../dev/tools';
+import { temporaryFolder } from '../../dev/processes';
 
 describe('In Restricted Mode', () => {
   let ui: Workbench;

@@ -3,11 +3,11 @@ import { cpSync, readdirSync } from 'node:fs';
 import * as path from 'node:path';
 import { openRecording } from '../../src/live';
 import { packageFile } from '../../src/package-files';
-import { sharedCluster } from '../bed/cluster';
-import { packageExtension } from '../bed/editor-server';
+import { sharedCluster } from '../../dev/cluster';
+import { packageExtension } from '../../dev/editor-server';
 import { Workbench } from '../bed/editor-workbench';
-import { JOSDK_5 } from '../bed/java';
-import { temporaryFolder } from '../bed/processes';
+import { JOSDK_5 } from '../../dev/java';
+import { temporaryFolder } from '../../dev/processes';
 import { startSample } from '../conformance/jvm';
 import { Bench } from '../conformance/subject';
 

@@ -2,13 +2,13 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { findProgram, run } from '../../scripts/tools';
+import { findProgram, run } from '../../dev/tools';
 import { packageFile } from '../../src/package-files';
-import { sharedCluster } from '../bed/cluster';
-import { copyExample } from '../bed/example';
-import { announcementOf } from '../bed/java';
+import { sharedCluster } from '../../dev/cluster';
+import { copyExample } from '../../dev/example';
+import { announcementOf } from '../../dev/java';
 import { book, rack, reconciled, startLibrary } from '../bed/library';
-import { temporaryFolder } from '../bed/processes';
+import { temporaryFolder } from '../../dev/processes';
 
 const npm = (cwd: string, ...args: string[]) => run(findProgram('npm')!, args, { cwd });
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { diagnoseLog } from '../../src/rules/log';
+import { diagnoseLog } from '../../src/rules/engine/log';
 import { type Scenario, type Scene, scenarios, seeds, Stage } from '../bed/scenarios';
 
 /** What the debug log of each of these operators must yield. */

@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { discover } from '../../src/live';
 import { Workbench } from '../bed/editor-workbench';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import { FakeKubelet } from '../bed/fake-kubelet';
-import { announcementOf } from '../bed/java';
+import { announcementOf } from '../../dev/java';
 import { Lamps, PROBE_PORT } from '../bed/lamps';
-import { temporaryFolder } from '../bed/processes';
+import { temporaryFolder } from '../../dev/processes';
 
 describe('attaching, in the installed extension', () => {
   const folder = temporaryFolder('workspace');

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { sharedCluster } from '../bed/cluster';
+import { sharedCluster } from '../../dev/cluster';
 import { Workbench } from '../bed/editor-workbench';
 import { buildGo, GO_BUILD_TIMEOUT, type GoSample, startGoSample } from '../bed/go';
 import { goProject } from '../bed/go-projects';

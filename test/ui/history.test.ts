@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import type { Api } from '../bed/api';
-import { sharedCluster } from '../bed/cluster';
+import type { Api } from '../../dev/api';
+import { sharedCluster } from '../../dev/cluster';
 import { Workbench } from '../bed/editor-workbench';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import {
   compileExample,
   copyExample,
@@ -14,9 +14,9 @@ import {
   reconcilerOf,
   startExample,
   website,
-} from '../bed/example';
-import { announcementOf } from '../bed/java';
-import { type Child, temporaryFolder } from '../bed/processes';
+} from '../../dev/example';
+import { announcementOf } from '../../dev/java';
+import { type Child, temporaryFolder } from '../../dev/processes';
 
 const NAME = '<i>route</i> $(bug)';
 const ERROR = '<img src=x onerror=alert(1)> **no** [run](command:x)';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Api } from '../bed/api';
-import { sharedCluster } from '../bed/cluster';
+import type { Api } from '../../dev/api';
+import { sharedCluster } from '../../dev/cluster';
 import { Workbench } from '../bed/editor-workbench';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import {
   compileExample,
   copyExample,
@@ -12,9 +12,9 @@ import {
   makeServerReady,
   startExample,
   website,
-} from '../bed/example';
-import { announcementOf } from '../bed/java';
-import { type Child, temporaryFolder } from '../bed/processes';
+} from '../../dev/example';
+import { announcementOf } from '../../dev/java';
+import { type Child, temporaryFolder } from '../../dev/processes';
 
 describe('A walk through the installed extension', () => {
   let [ui, api, operator] = [] as unknown as [Workbench, Api, Child];

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Workbench } from '../bed/editor-workbench';
-import { eventually } from '../bed/eventually';
+import { eventually } from '../../dev/eventually';
 import { operatorTree, writeTree } from '../bed/projects';
 
 describe('Source diagnostics in Restricted Mode', () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { filesUnder } from '../../scripts/tools';
+import { filesUnder } from '../../dev/tools';
 import { packageFile } from '../../src/package-files';
 
 const withoutCode = (file: string) => readFileSync(file, 'utf8').replace(/^```[^]*?^```/gm, '');

@@ -1,17 +1,14 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
-import * as path from 'node:path';
-import { filesUnder } from '../../scripts/tools';
-import { isRuleId } from '../../src/model/rule-ids';
+import { readFileSync } from 'node:fs';
+import { filesUnder } from '../../dev/tools';
+import { rules as allRules } from '../../src/rules';
 import { packageFile } from '../../src/package-files';
 
 describe('docs/troubleshooting.md', () => {
   const page = readFileSync(packageFile('docs', 'troubleshooting.md'), 'utf8');
 
   it('leads to every rule that a log can show', () => {
-    const rules = readdirSync(packageFile('src', 'rules', 'log'))
-      .map((file) => path.parse(file).name)
-      .filter(isRuleId);
+    const rules = allRules.filter(({ log }) => log).map(({ id }) => id);
     assert.ok(rules.length > 20);
     assert.deepEqual(
       rules.filter((rule) => !page.includes(`(rules/${rule}.md)`)),

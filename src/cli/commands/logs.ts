@@ -14,7 +14,7 @@ export function register(program: Command): void {
 }
 
 async function run(file: string, { format }: { format: FindingsFormat }): Promise<void> {
-  const { caveatsOf, diagnoseLog } = await import('../../rules/log');
+  const { caveatsOf, diagnoseLog } = await import('../../rules/engine/log');
   const piped = file === '-';
   const diagnosis = await diagnoseLog(
     piped ? process.stdin : createReadStream(file),

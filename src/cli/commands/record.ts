@@ -32,7 +32,7 @@ async function recordTarget(text: string, options: Options): Promise<void> {
   const target = await liveTarget(text, options);
   if (!target) throw new Error(`${text} is a file. Only a running operator can be recorded.`);
   const { attach, record } = await import('../../live');
-  const { Diagnoser } = await import('../../rules/live');
+  const { Diagnoser } = await import('../../rules/engine/live');
   const { lookUntilSettled } = await import('../diagnosis');
   const { connectCluster } = await import('../../cluster');
   const session = await attach(target);

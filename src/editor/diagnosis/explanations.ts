@@ -3,7 +3,7 @@ import type { Evidence, Explanation } from '../../explain';
 import type { Session } from '../../live/session';
 import { chainOf } from '../../model/failure';
 import type { Finding } from '../../model/finding';
-import { ruleTitles } from '../../model/rule-ids';
+import { ruleTitles } from '../../rules';
 import type { Failure } from '../../protocol/common';
 import { locateSubject } from '../core/find-code';
 import { describeStatus } from '../core/status';

@@ -1,8 +1,7 @@
 import * as path from 'node:path';
 import * as vscode from 'vscode';
-import type { Finding, Subject } from '../../model/finding';
+import type { Finding, RuleId, Subject } from '../../model/finding';
 import type { Location } from '../../model/location';
-import type { RuleId } from '../../model/rule-ids';
 import { locateSubject } from '../core/find-code';
 import type { Host } from '../core/host';
 import { showLocation } from '../core/locations';

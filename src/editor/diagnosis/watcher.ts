@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Session } from '../../live/session';
 import { messageOf } from '../../model/errors';
 import type { Finding } from '../../model/finding';
-import { Diagnoser } from '../../rules/live';
+import { Diagnoser } from '../../rules/engine/live';
 import type { Host } from '../core/host';
 
 const PERIOD_MS = 2000;

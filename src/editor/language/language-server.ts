@@ -4,7 +4,7 @@ import type { Level } from '../../check/config-names';
 import { messageOf } from '../../model/errors';
 import type { Finding, Subject } from '../../model/finding';
 import type { Location } from '../../model/location';
-import { isRuleId } from '../../model/rule-ids';
+import { isRuleId } from '../../rules';
 import { nextTurn } from '../../model/turns';
 import type { Wiring } from '../../model/wiring';
 import { packageFile } from '../../package-files';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isRuleId, type RuleId, ruleTitles } from '../../model/rule-ids';
+import { isRuleId, type RuleId, ruleTitles } from '../../rules';
 import { packageFile } from '../../package-files';
 import { choose } from '../core/search';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Severity } from '../../model/finding';
 import { packageFile } from '../../package-files';
-import type { LogFinding } from '../../rules/log';
+import type { LogFinding } from '../../rules/engine/log';
 import { locateSubject } from '../core/find-code';
 import type { Host } from '../core/host';
 import { editorRange } from '../core/locations';

@@ -1,12 +1,12 @@
 import * as path from 'node:path';
 import * as vscode from 'vscode';
-import type { LogDiagnosis } from '../../rules/log';
+import type { LogDiagnosis } from '../../rules/engine/log';
 import type { Host } from '../core/host';
 import { count, inert } from '../core/text';
 import { diagnosticOf } from './diagnostics';
 import { chooseInput, clipboardInput, fileInput, type LogInput, selectionInput } from './input';
 
-const logRules = () => import('../../rules/log');
+const logRules = () => import('../../rules/engine/log');
 
 export function register(host: Host): void {
   const collection = host.own(vscode.languages.createDiagnosticCollection('cacheglass-logs'));

@@ -1,6 +1,4 @@
 import * as path from 'node:path';
-import type { Finding } from '../../model/finding';
-import { isRuleId } from '../../model/rule-ids';
 import type { Answer, Query, Route } from '../../protocol/routes';
 import type { Info, State } from '../../protocol/state';
 import { EVERYTHING, Listeners } from '../listeners';
@@ -23,7 +21,7 @@ export class RecordingSession implements Session {
   /** Set when the file does not reach its end. */
   readonly cutOff?: string;
   position = -1;
-  recordedFindings: Finding[] = [];
+  recordedFindings: RecordedFinding[] = [];
   private readonly frames: Frame[];
   private snapshot!: Snapshot;
   private readonly listeners = new Listeners();
@@ -93,15 +91,8 @@ export class RecordingSession implements Session {
         for (const row of line.put as Row[]) rows.set(row.key, row);
         (line.more ? unfinished : snapshot.tables).set(id, rows);
       } else if (line.type === 'commit') {
-        this.recordedFindings = (line.findings ?? []).flatMap(asFinding);
+        this.recordedFindings = line.findings ?? [];
       }
     }
   }
-}
-
-/** A rule that only a later version knows is left out. */
-function asFinding({ rule, causedBy, ...rest }: RecordedFinding): Finding[] {
-  return isRuleId(rule)
-    ? [{ ...rest, rule, evidence: 'live', ...(causedBy && isRuleId(causedBy) ? { causedBy } : {}) }]
-    : [];
 }

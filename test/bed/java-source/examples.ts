@@ -1,6 +1,6 @@
 // Turns a short Java example into a project that compiles: a package, imports, and the resources that examples share.
 import * as path from 'node:path';
-import { JOSDK_5 } from '../java';
+import { JOSDK_5 } from '../../../dev/java';
 
 export interface Example {
   /** Classes without imports. `«` and `»` mark where a finding is expected, and `// …` stands for `reconcile`. */

@@ -1,4 +1,4 @@
-export { JOSDK_4 } from '../java';
+export { JOSDK_4 } from '../../../dev/java';
 export * from './examples';
 export { ExampleProject } from './project';
 export { allExamples, ruleTests } from './rule-tests';

@@ -2,7 +2,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Finding, Fix } from '../../../src/model/finding';
 import type { Location } from '../../../src/model/location';
 import type { Wiring } from '../../../src/model/wiring';
-import { checkWiring } from '../../../src/rules/source';
+import { checkWiring } from '../../../src/rules/engine/source';
 import type { Files, Frontend } from '../../../src/source/frontend';
 import { createJavaFrontend } from '../../../src/source/java';
 import { type Example, filesOf, josdkOf } from './examples';

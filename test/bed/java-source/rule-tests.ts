@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import * as path from 'node:path';
-import type { Severity } from '../../../src/model/finding';
-import type { RuleId } from '../../../src/model/rule-ids';
+import type { RuleId, Severity } from '../../../src/model/finding';
 import { packageFile } from '../../../src/package-files';
 import type { Example } from './examples';
 import { ExampleProject } from './project';

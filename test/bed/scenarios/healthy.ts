@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { JOSDK_5 } from '../java';
+import { JOSDK_5 } from '../../../dev/java';
 import type { Scenario } from './scenario';
 
 /** An operator with no fault. Start it as `fixed`. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { JOSDK_5 } from '../java';
+import { JOSDK_5 } from '../../../dev/java';
 import { createThenDelete, isDeleted, stuckAfter } from './checks';
 import type { Scenario } from './scenario';
 import type { Scene } from './scene';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import type { Manifest } from '../api';
-import { JOSDK_5 } from '../java';
+import type { Manifest } from '../../../dev/api';
+import { JOSDK_5 } from '../../../dev/java';
 import { CONFLICT } from './checks';
 import type { Scenario } from './scenario';
 import type { Scene } from './scene';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ClusterAccess, loadKubeConfig } from '../../../src/cluster';
 import type { Connection } from '../../../src/live';
 import type { Finding } from '../../../src/model/finding';
-import { Diagnoser } from '../../../src/rules/live';
+import { Diagnoser } from '../../../src/rules/engine/live';
 import type { Scene } from './scene';
 import type { Stage } from './stage';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { cacheDir, fingerprint, maven, publish } from '../../../scripts/tools';
-import { classArgs, compileOperator } from '../java';
+import { cacheDir, fingerprint, maven, publish } from '../../../dev/tools';
+import { classArgs, compileOperator } from '../../../dev/java';
 import { josdkOf, type Scenario, type Variant } from './scenario';
 
 const fixtures = path.resolve(__dirname, '../../fixtures/operators');

@@ -1,4 +1,4 @@
-import type { RuleId } from '../../../src/model/rule-ids';
+import type { RuleId } from '../../../src/model/finding';
 import type { Scene } from './scene';
 
 export type Variant = 'faulty' | 'fixed';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { keyOf } from '../../../src/model/keys';
-import type { Api, Manifest } from '../api';
-import { eventually } from '../eventually';
+import type { Api, Manifest } from '../../../dev/api';
+import { eventually } from '../../../dev/eventually';
 import { sourceOf } from './project';
 import type { Scenario } from './scenario';
 import type { Stage } from './stage';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { connect, type Connection, urlTarget } from '../../../src/live';
-import { groupsOf } from '../../../src/rules/live/groups';
-import { type Cluster, sharedCluster } from '../cluster';
-import { announcementOf, startOperator } from '../java';
-import type { Child } from '../processes';
+import { groupsOf } from '../../../src/rules/engine/live/groups';
+import { type Cluster, sharedCluster } from '../../../dev/cluster';
+import { announcementOf, startOperator } from '../../../dev/java';
+import type { Child } from '../../../dev/processes';
 import { launchArguments } from './project';
 import { josdkOf, type Scenario, type Variant } from './scenario';
 import { Scene } from './scene';

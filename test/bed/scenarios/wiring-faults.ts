@@ -1,4 +1,4 @@
-import { JOSDK_5 } from '../java';
+import { JOSDK_5 } from '../../../dev/java';
 import type { Scenario } from './scenario';
 
 /** Faults for which the framework throws, at its start or in a reconcile. */

@@ -3,10 +3,10 @@ import { writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
 import { splitOptions } from '../../../src/live/jvm/launch';
-import { eventually } from '../../bed/eventually';
-import { announcementOf, javaProgram } from '../../bed/java';
+import { eventually } from '../../../dev/eventually';
+import { announcementOf, javaProgram } from '../../../dev/java';
 import { Lamps } from '../../bed/lamps';
-import { temporaryFolder } from '../../bed/processes';
+import { temporaryFolder } from '../../../dev/processes';
 import { extension } from '../support';
 
 describe('an operator that is started from the editor', function () {

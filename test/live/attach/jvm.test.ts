@@ -3,7 +3,7 @@ import { connect, discover, ProbeClient } from '../../../src/live';
 import { listOperatorJvms, pidTarget, stopProbe } from '../../../src/live/jvm';
 import { macosProcesses } from '../../../src/live/jvm/macos';
 import { Lamps } from '../../bed/lamps';
-import { Child, temporaryFolder } from '../../bed/processes';
+import { Child, temporaryFolder } from '../../../dev/processes';
 
 describe('a JVM that is already running', () => {
   let lamps, operator;

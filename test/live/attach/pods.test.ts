@@ -8,11 +8,11 @@ import {
   podTarget,
 } from '../../../src/cluster/pods';
 import { attach, connect } from '../../../src/live';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { FakeKubelet } from '../../bed/fake-kubelet';
-import { announcementOf } from '../../bed/java';
+import { announcementOf } from '../../../dev/java';
 import { Lamps, PROBE_PORT } from '../../bed/lamps';
-import { freePort } from '../../bed/processes';
+import { freePort } from '../../../dev/processes';
 
 describe('a pod, through the real API server and a fake kubelet', () => {
   const token = 'a-token-that-only-the-secret-holds';

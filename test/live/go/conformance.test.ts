@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { buildGo, GO_BUILD_TIMEOUT, GO_CAPABILITIES, startGoSample } from '../../bed/go';
 import { conformance, describeFaults, GROUP } from '../../conformance';
 import { assertOnlyBodyIsLost } from '../../conformance/faults';

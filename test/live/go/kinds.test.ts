@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { kindsWithoutGeneration } from '../../../src/rules/source/generation-filter-drops-updates';
+import { kindsWithoutGeneration } from '../../../src/rules/generation-filter-drops-updates/source';
 import { builtInSelectableFields } from '../../../src/source/go/runtime/kinds';
-import type { ApiError } from '../../bed/api';
-import { sharedCluster } from '../../bed/cluster';
+import type { ApiError } from '../../../dev/api';
+import { sharedCluster } from '../../../dev/cluster';
 
 const apiVersionOf = (group: string) => (group ? `${group}/v1` : 'v1');
 

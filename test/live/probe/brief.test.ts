@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { ProbeClient } from '../../../src/live';
-import { sharedCluster } from '../../bed/cluster';
-import { eventually } from '../../bed/eventually';
-import { announcementOf } from '../../bed/java';
+import { sharedCluster } from '../../../dev/cluster';
+import { eventually } from '../../../dev/eventually';
+import { announcementOf } from '../../../dev/java';
 import { book, rack, startLibrary } from '../../bed/library';
 
 describe("the Java probe's brief history", () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { JOSDK_4, JOSDK_5 } from '../../bed/java';
+import { JOSDK_4, JOSDK_5 } from '../../../dev/java';
 import { type Bench, conformance, describeFaults } from '../../conformance';
 import { startSample } from '../../conformance/jvm';
 

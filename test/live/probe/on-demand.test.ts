@@ -1,5 +1,5 @@
 import { buildGo, GO_BUILD_TIMEOUT, startGoSample } from '../../bed/go';
-import { JOSDK_5 } from '../../bed/java';
+import { JOSDK_5 } from '../../../dev/java';
 import { GROUP } from '../../conformance';
 import { startSample } from '../../conformance/jvm';
 import { describeHistoryOnDemand } from '../../conformance/on-demand';

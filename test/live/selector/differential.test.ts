@@ -6,8 +6,8 @@ import {
   parseFieldSelector,
   parseLabelSelector,
 } from '../../../src/model/selector';
-import { ApiError } from '../../bed/api';
-import { sharedCluster } from '../../bed/cluster';
+import { ApiError } from '../../../dev/api';
+import { sharedCluster } from '../../../dev/cluster';
 import { fieldSelectorText, labelSelectorText } from '../../bed/selectors';
 import labels from '../../fixtures/selectors/labels.json';
 

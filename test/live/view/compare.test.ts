@@ -3,11 +3,11 @@ import { type ClusterAccess, compareSource, connectCluster } from '../../../src/
 import { explainSecondary } from '../../../src/explain';
 import { ProbeClient } from '../../../src/live';
 import type { Source } from '../../../src/protocol/state';
-import { Cluster, sharedCluster } from '../../bed/cluster';
-import { eventually } from '../../bed/eventually';
-import { announcementOf } from '../../bed/java';
+import { Cluster, sharedCluster } from '../../../dev/cluster';
+import { eventually } from '../../../dev/eventually';
+import { announcementOf } from '../../../dev/java';
 import { book, rack, reconciled, startLibrary } from '../../bed/library';
-import type { Child } from '../../bed/processes';
+import type { Child } from '../../../dev/processes';
 import { Relay } from '../../bed/relay';
 
 describe('comparing a real cache with the cluster', () => {

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { allItems, attach, localTarget, NotKeptError, RefusedError, type Session } from '../../../src/live';
-import { type Cluster, sharedCluster } from '../../bed/cluster';
-import { eventually } from '../../bed/eventually';
-import { announcementOf } from '../../bed/java';
+import { type Cluster, sharedCluster } from '../../../dev/cluster';
+import { eventually } from '../../../dev/eventually';
+import { announcementOf } from '../../../dev/java';
 import { book, rack, reconciled, startLibrary } from '../../bed/library';
-import type { Child } from '../../bed/processes';
+import type { Child } from '../../../dev/processes';
 import { Relay } from '../../bed/relay';
 
 /** Like the tree, it reads only when told of a change. A lost notice therefore leaves it wrong. */

@@ -5,10 +5,10 @@ import { gunzipSync } from 'node:zlib';
 import { parse } from 'yaml';
 import type { Announcement } from '../../../src/protocol/routes';
 import { cacheglass, cacheglassJson } from '../../bed/cli';
-import { type Cluster, sharedCluster } from '../../bed/cluster';
-import { announcementOf } from '../../bed/java';
+import { type Cluster, sharedCluster } from '../../../dev/cluster';
+import { announcementOf } from '../../../dev/java';
 import { book, LIBRARY_SOURCE, rack, reconciled, startLibrary } from '../../bed/library';
-import { type Child, temporaryFolder } from '../../bed/processes';
+import { type Child, temporaryFolder } from '../../../dev/processes';
 
 const SECRET = 'correct horse battery';
 

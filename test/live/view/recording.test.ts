@@ -3,11 +3,11 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { attach, localTarget, openRecording, type Reader, record, type Session } from '../../../src/live';
 import type { Query, Route } from '../../../src/protocol/routes';
-import { type Cluster, sharedCluster } from '../../bed/cluster';
-import { eventually } from '../../bed/eventually';
-import { announcementOf } from '../../bed/java';
+import { type Cluster, sharedCluster } from '../../../dev/cluster';
+import { eventually } from '../../../dev/eventually';
+import { announcementOf } from '../../../dev/java';
 import { book, rack, reconciled, startLibrary } from '../../bed/library';
-import { type Child, temporaryFolder } from '../../bed/processes';
+import { type Child, temporaryFolder } from '../../../dev/processes';
 
 describe('a recording of a real operator', () => {
   let cluster: Cluster, operator: Child, session: Session, namespace: string, source: string, file: string;

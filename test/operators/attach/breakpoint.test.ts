@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { attach, localTarget } from '../../../src/live';
-import { Diagnoser } from '../../../src/rules/live';
-import { eventually } from '../../bed/eventually';
-import { announcementOf, javaProgram } from '../../bed/java';
+import { Diagnoser } from '../../../src/rules/engine/live';
+import { eventually } from '../../../dev/eventually';
+import { announcementOf, javaProgram } from '../../../dev/java';
 import { Lamps } from '../../bed/lamps';
-import { Child, freePort, temporaryFolder } from '../../bed/processes';
+import { Child, freePort, temporaryFolder } from '../../../dev/processes';
 
 const METHOD =
   'lamps.LampReconciler.reconcile(lamps.Lamp,io.javaoperatorsdk.operator.api.reconciler.Context)';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { run } from '../../../scripts/tools';
+import { run } from '../../../dev/tools';
 import {
   NamespaceAccess,
   deploymentPatch,
@@ -12,10 +12,10 @@ import {
 } from '../../../src/cluster/pods';
 import { attach } from '../../../src/live';
 import { agentJar } from '../../../src/package-files';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { FakeKubelet } from '../../bed/fake-kubelet';
 import { Lamps } from '../../bed/lamps';
-import { freePort, temporaryFolder } from '../../bed/processes';
+import { freePort, temporaryFolder } from '../../../dev/processes';
 
 describe('a patched deployment, through the real API server and a fake kubelet', () => {
   const sessions = new Map();

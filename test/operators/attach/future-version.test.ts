@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { filesUnder, run } from '../../../scripts/tools';
+import { filesUnder, run } from '../../../dev/tools';
 import { connect } from '../../../src/live';
 import { pidTarget } from '../../../src/live/jvm';
-import { Diagnoser } from '../../../src/rules/live';
-import { eventually } from '../../bed/eventually';
-import { javaProgram } from '../../bed/java';
+import { Diagnoser } from '../../../src/rules/engine/live';
+import { eventually } from '../../../dev/eventually';
+import { javaProgram } from '../../../dev/java';
 import { Lamps } from '../../bed/lamps';
-import { temporaryFolder } from '../../bed/processes';
+import { temporaryFolder } from '../../../dev/processes';
 
 /** A fake of a later JOSDK: today's, with another version number and other names for these members. */
 async function futureArgs(members: string[]): Promise<string[]> {

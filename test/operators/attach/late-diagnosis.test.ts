@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { cacheglassJson } from '../../bed/cli';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { seeds, Stage } from '../../bed/scenarios';
 
 describe('an operator that went wrong before it had the agent', () => {

@@ -1,6 +1,6 @@
 // The table in docs/compatibility.md.
 import assert from 'node:assert/strict';
-import { JOSDK_4, JOSDK_5 } from '../../bed/java';
+import { JOSDK_4, JOSDK_5 } from '../../../dev/java';
 import { jdkHome } from '../../bed/jdks';
 import { conformance } from '../../conformance';
 import { startSample } from '../../conformance/jvm';

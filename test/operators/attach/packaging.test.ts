@@ -1,16 +1,16 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { cacheDir, fingerprint, maven, publish, run } from '../../../scripts/tools';
+import { cacheDir, fingerprint, maven, publish, run } from '../../../dev/tools';
 import { withAgent } from '../../../src/editor/attach/java-options';
 import { announcements, attach, connect } from '../../../src/live';
 import { listOperatorJvms, pidTarget } from '../../../src/live/jvm';
 import { agentJar } from '../../../src/package-files';
-import { Diagnoser } from '../../../src/rules/live';
-import { eventually } from '../../bed/eventually';
-import { announcementOf, javaProgram } from '../../bed/java';
+import { Diagnoser } from '../../../src/rules/engine/live';
+import { eventually } from '../../../dev/eventually';
+import { announcementOf, javaProgram } from '../../../dev/java';
 import { Lamps, recentMaven } from '../../bed/lamps';
-import { Child, temporaryFolder } from '../../bed/processes';
+import { Child, temporaryFolder } from '../../../dev/processes';
 
 function packaged(packaging: string): Promise<string> {
   return publish(path.join(cacheDir, 'packaged', fingerprint(Lamps.sourcesOf(packaging))), (draft) => {

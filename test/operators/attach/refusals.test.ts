@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { findProgram, run } from '../../../scripts/tools';
+import { findProgram, run } from '../../../dev/tools';
 import { checkJvm, listOperatorJvms, pidTarget, stopProbe } from '../../../src/live/jvm';
-import { eventually } from '../../bed/eventually';
-import { javaProgram } from '../../bed/java';
-import { Child, temporaryFolder } from '../../bed/processes';
+import { eventually } from '../../../dev/eventually';
+import { javaProgram } from '../../../dev/java';
+import { Child, temporaryFolder } from '../../../dev/processes';
 
 describe('a process that cannot take the agent', () => {
   const children = [];

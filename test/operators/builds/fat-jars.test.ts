@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import * as path from 'node:path';
-import { maven, run } from '../../../scripts/tools';
+import { maven, run } from '../../../dev/tools';
 import { OPERATOR, unmergedJars } from '../../bed/fat-jars';
-import { javaProgram } from '../../bed/java';
-import { temporaryFolder } from '../../bed/processes';
+import { javaProgram } from '../../../dev/java';
+import { temporaryFolder } from '../../../dev/processes';
 import { applyEdits, dependencies, findingsIn, pom, writeTree } from '../../bed/projects';
 
 const KINDS = 'META-INF/services/io.fabric8.kubernetes.api.model.KubernetesResource';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import * as path from 'node:path';
 import { cacheglass, cacheglassJson } from '../../bed/cli';
-import { temporaryFolder } from '../../bed/processes';
+import { temporaryFolder } from '../../../dev/processes';
 import { projectOf, type Scenario, type Scene, seeds, Stage } from '../../bed/scenarios';
 
 type Finding = { rule: string; causedBy?: string; file?: string; line?: number };

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { urlTarget } from '../../../src/live';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { buildGo, GO_BUILD_TIMEOUT } from '../../bed/go';
 import { Relay } from '../../bed/relay';
 import { samples } from '../../bed/samples';

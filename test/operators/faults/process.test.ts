@@ -6,7 +6,7 @@ import * as path from 'node:path';
 import { discover, discoveryFolder, localTarget } from '../../../src/live';
 import { cacheglass } from '../../bed/cli';
 import { buildGo, GO_BUILD_TIMEOUT } from '../../bed/go';
-import { Child } from '../../bed/processes';
+import { Child } from '../../../dev/processes';
 import { samples } from '../../bed/samples';
 import { portOf, Watched } from './watched';
 

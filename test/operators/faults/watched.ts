@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { attach, type Target } from '../../../src/live';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { Sidebar } from '../../bed/sidebar';
 import { Bench, type Subject } from '../../conformance';
 

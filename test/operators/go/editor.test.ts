@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import * as path from 'node:path';
 import { cacheglass } from '../../bed/cli';
-import { sharedCluster } from '../../bed/cluster';
-import { packageExtension } from '../../bed/editor-server';
+import { sharedCluster } from '../../../dev/cluster';
+import { packageExtension } from '../../../dev/editor-server';
 import { Workbench } from '../../bed/editor-workbench';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { buildGo, GO_BUILD_TIMEOUT, goFixture, startGoSample } from '../../bed/go';
-import { temporaryFolder } from '../../bed/processes';
+import { temporaryFolder } from '../../../dev/processes';
 import { Bench, GROUP } from '../../conformance';
 
 const PLANTED = 'planted-in-editor';

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import type { RuleId } from '../../../src/model/rule-ids';
-import type { Manifest } from '../../bed/api';
+import type { RuleId } from '../../../src/model/finding';
+import type { Manifest } from '../../../dev/api';
 import { cacheglass, cacheglassJson } from '../../bed/cli';
-import { sharedCluster } from '../../bed/cluster';
-import { eventually } from '../../bed/eventually';
+import { sharedCluster } from '../../../dev/cluster';
+import { eventually } from '../../../dev/eventually';
 import { buildGo, GO_BUILD_TIMEOUT, type GoSample, startGoSample } from '../../bed/go';
-import { temporaryFolder } from '../../bed/processes';
+import { temporaryFolder } from '../../../dev/processes';
 import { Doctor, rulesInLog } from './support';
 
 interface Stage extends GoSample {

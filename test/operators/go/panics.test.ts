@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { buildGo, GO_BUILD_TIMEOUT, launchGoSample, startGoSample } from '../../bed/go';
 import { Bench, GROUP } from '../../conformance';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { cacheglass, cacheglassJson } from '../../bed/cli';
-import { sharedCluster } from '../../bed/cluster';
-import { packageExtension } from '../../bed/editor-server';
+import { sharedCluster } from '../../../dev/cluster';
+import { packageExtension } from '../../../dev/editor-server';
 import { Workbench } from '../../bed/editor-workbench';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { FakeKubelet } from '../../bed/fake-kubelet';
 import { GO_BUILD_TIMEOUT, goFixture, type GoSample, startGoSample } from '../../bed/go';
 

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import * as path from 'node:path';
 import { ProbeClient } from '../../../src/live';
 import type { State } from '../../../src/protocol/state';
-import { sharedCluster } from '../../bed/cluster';
-import { eventually } from '../../bed/eventually';
+import { sharedCluster } from '../../../dev/cluster';
+import { eventually } from '../../../dev/eventually';
 import {
   buildGo,
   GO_BUILD_TIMEOUT,
@@ -13,7 +13,7 @@ import {
   launchGoSample,
   startGoSample,
 } from '../../bed/go';
-import type { Child } from '../../bed/processes';
+import type { Child } from '../../../dev/processes';
 import { Relay } from '../../bed/relay';
 
 describe('the Go probe, around the life of an operator', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { buildGo, GO_BUILD_TIMEOUT, GO_CAPABILITIES, startGoSample } from '../../bed/go';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { Bench, conformance, describeFaults, GROUP } from '../../conformance';
 
 for (const [version, oldest] of [

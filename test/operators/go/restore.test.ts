@@ -6,11 +6,11 @@ import * as https from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { Cluster } from '../../bed/cluster';
-import { eventually } from '../../bed/eventually';
+import { Cluster } from '../../../dev/cluster';
+import { eventually } from '../../../dev/eventually';
 import { buildGo, GO_BUILD_TIMEOUT, startGoSample } from '../../bed/go';
-import { announcementOf } from '../../bed/java';
-import { Child } from '../../bed/processes';
+import { announcementOf } from '../../../dev/java';
+import { Child } from '../../../dev/processes';
 import { Doctor, rulesInLog } from './support';
 
 const GROUP = 'restore.cacheglass.test';

@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict';
 import { connectCluster } from '../../../src/cluster';
 import { ProbeClient } from '../../../src/live';
-import type { Finding } from '../../../src/model/finding';
-import type { RuleId } from '../../../src/model/rule-ids';
+import type { Finding, RuleId } from '../../../src/model/finding';
 import type { Announcement } from '../../../src/protocol/routes';
 import type { Source } from '../../../src/protocol/state';
-import { Diagnoser } from '../../../src/rules/live';
-import { diagnoseLog } from '../../../src/rules/log';
-import { eventually } from '../../bed/eventually';
-import type { Child } from '../../bed/processes';
+import { Diagnoser } from '../../../src/rules/engine/live';
+import { diagnoseLog } from '../../../src/rules/engine/log';
+import { eventually } from '../../../dev/eventually';
+import type { Child } from '../../../dev/processes';
 
 export async function rulesInLog({ output }: Child): Promise<RuleId[]> {
   return (await diagnoseLog([output], 'log')).findings.map(({ rule }) => rule);

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { run } from '../../../scripts/tools';
+import { run } from '../../../dev/tools';
 import { ProbeClient } from '../../../src/live';
 import { agentJar } from '../../../src/package-files';
-import { eventually } from '../../bed/eventually';
-import { announcementOf, javaProgram, JOSDK_4, JOSDK_5 } from '../../bed/java';
-import { Child, temporaryFolder } from '../../bed/processes';
+import { eventually } from '../../../dev/eventually';
+import { announcementOf, javaProgram, JOSDK_4, JOSDK_5 } from '../../../dev/java';
+import { Child, temporaryFolder } from '../../../dev/processes';
 import { Bench } from '../../conformance';
 import { agentCommand, startSample } from '../../conformance/jvm';
 

@@ -2,10 +2,17 @@ import assert from 'node:assert/strict';
 import * as path from 'node:path';
 import { explainReconcile } from '../../../src/explain';
 import { attach, localTarget, ProbeClient } from '../../../src/live';
-import { Diagnoser } from '../../../src/rules/live';
-import { sharedCluster } from '../../bed/cluster';
-import { eventually } from '../../bed/eventually';
-import { announcementOf, classArgs, compileOperator, JOSDK_4, JOSDK_5, startOperator } from '../../bed/java';
+import { Diagnoser } from '../../../src/rules/engine/live';
+import { sharedCluster } from '../../../dev/cluster';
+import { eventually } from '../../../dev/eventually';
+import {
+  announcementOf,
+  classArgs,
+  compileOperator,
+  JOSDK_4,
+  JOSDK_5,
+  startOperator,
+} from '../../../dev/java';
 import { Sidebar } from '../../bed/sidebar';
 import { Bench, defineWidget } from '../../conformance';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
-import { Cluster, sharedCluster } from '../../bed/cluster';
+import { Cluster, sharedCluster } from '../../../dev/cluster';
 import { Relay } from '../../bed/relay';
 import { Observer, Stage } from '../../bed/scenarios';
 import { healthy } from '../../bed/scenarios/healthy';

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import * as path from 'node:path';
 import { attach, openRecording, record } from '../../../src/live';
 import { pidTarget } from '../../../src/live/jvm';
-import { Diagnoser } from '../../../src/rules/live';
-import { temporaryFolder } from '../../bed/processes';
+import { Diagnoser } from '../../../src/rules/engine/live';
+import { temporaryFolder } from '../../../dev/processes';
 import { Observer, scenarios, type Scene, seeds, Stage } from '../../bed/scenarios';
 
 const named = (name: string) => scenarios.find((scenario) => scenario.name === name)!;

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { checkWiring } from '../../../src/rules/source';
+import { checkWiring } from '../../../src/rules/engine/source';
 import { createJavaFrontend } from '../../../src/source/java';
 import { Workspace } from '../../../src/source/workspace';
 import { projectOf, type Scenario, scenarios, type Scene, seeds, Stage } from '../../bed/scenarios';

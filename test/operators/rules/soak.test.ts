@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HistoryEntry } from '../../../src/protocol/history';
-import { Cluster } from '../../bed/cluster';
-import { eventually } from '../../bed/eventually';
+import { Cluster } from '../../../dev/cluster';
+import { eventually } from '../../../dev/eventually';
 import { Relay } from '../../bed/relay';
 import { Observer, type Scene, Stage } from '../../bed/scenarios';
 import { healthy } from '../../bed/scenarios/healthy';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { Analysis } from '../../../src/check/analysis';
-import { copyExample, reconcilerOf } from '../../bed/example';
+import { copyExample, reconcilerOf } from '../../../dev/example';
 import { plugin, project } from '../../bed/fat-jars';
 import { textAt, writeTree } from '../../bed/projects';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { loadKubeConfig } from '../../../src/cluster';
-import { temporaryFolder } from '../../bed/processes';
+import { temporaryFolder } from '../../../dev/processes';
 
 const config = (name: string, port: number) => `apiVersion: v1
 kind: Config

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { announcements, discover, localTarget } from '../../../src/live';
-import { freePort, temporaryFolder } from '../../bed/processes';
+import { freePort, temporaryFolder } from '../../../dev/processes';
 import { fakeProbe, TOKEN } from './fake-probe';
 
 describe('discovery (fake probes)', () => {

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { attach, normaliseUrl, ProbeClient, urlTarget } from '../../../src/live';
-import { eventually } from '../../bed/eventually';
-import { freePort } from '../../bed/processes';
+import { eventually } from '../../../dev/eventually';
+import { freePort } from '../../../dev/processes';
 import { endless, fakeProbe, TOKEN } from './fake-probe';
 
 describe('attaching to an endpoint that misbehaves (fake)', () => {

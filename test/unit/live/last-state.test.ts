@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { attach, type Session, urlTarget } from '../../../src/live';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { changedEvent, fakeProbe, NO_HISTORY, TOKEN } from './fake-probe';
 
 const AN_HOUR = 3_600_000;

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { attach, NotKeptError, urlTarget } from '../../../src/live';
 import { Allowance } from '../../../src/live/allowance';
 import { LastState } from '../../../src/live/snapshot/last-state';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { changedEvent, fakeProbe, TOKEN } from './fake-probe';
 
 describe('what a client asks of a busy operator', () => {

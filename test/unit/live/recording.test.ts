@@ -5,8 +5,8 @@ import * as path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { AttachError, openRecording, type Reader } from '../../../src/live';
 import { packageFile } from '../../../src/package-files';
-import { Diagnoser } from '../../../src/rules/live';
-import { temporaryFolder } from '../../bed/processes';
+import { Diagnoser } from '../../../src/rules/engine/live';
+import { temporaryFolder } from '../../../dev/processes';
 
 // Every later release must open this very file. Never record it again: add another for a new version.
 const VERSION_1 = packageFile('test', 'fixtures', 'recordings', 'version-1.cacheglass');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { LineSplitter, MAX_LINE_LENGTH } from '../../../src/logs/lines';
-import { caveatsOf, diagnoseLog } from '../../../src/rules/log';
+import { caveatsOf, diagnoseLog } from '../../../src/rules/engine/log';
 import {
   cached,
   cleanupStack,

@@ -1,5 +1,5 @@
 // Made-up log records in the frameworks' wording. test/operators checks the rules on what real operators log.
-import { diagnoseLog } from '../../../src/rules/log';
+import { diagnoseLog } from '../../../src/rules/engine/log';
 
 export const diagnose = (text: string | Buffer) => diagnoseLog([Buffer.from(text)], '/logs/operator.log');
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { filesUnder } from '../../../scripts/tools';
+import { filesUnder } from '../../../dev/tools';
 import { packageFile } from '../../../src/package-files';
 import { HistoryEntry } from '../../../src/protocol/history';
 import { jsonSchemas } from '../../../src/protocol/json-schemas';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { ruleTitles } from '../../../src/model/rule-ids';
+import { ruleTitles } from '../../../src/rules';
 import { packageFile } from '../../../src/package-files';
 import { build, OPERATOR } from '../../bed/fat-jars';
 import { findingsIn, JAVA, operatorTree, pom, reconciler, writeTree } from '../../bed/projects';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import * as path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { eventually } from '../../bed/eventually';
+import { eventually } from '../../../dev/eventually';
 import { plugin, project } from '../../bed/fat-jars';
 import { LanguageClient, uriOf } from '../../bed/language-client';
 import { constants, JAVA, operatorTree, reconciler, writeTree } from '../../bed/projects';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import * as path from 'node:path';
-import { checkBuild } from '../../../src/rules/build';
+import { checkBuild } from '../../../src/rules/engine/build';
 import { Workspace } from '../../../src/source/workspace';
 import { dependencies, FRAMEWORK, managed, parent, pom, writeTree } from '../../bed/projects';
 

@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { createRegistry } from 'vscode-tmgrammar-test/dist/common';
 import { manifest } from '../../../src/editor/language/manifest';
 import { packageFile } from '../../../src/package-files';
-import { temporaryFolder } from '../../bed/processes';
+import { temporaryFolder } from '../../../dev/processes';
 
 /** A stand-in for the editor's Java and Go grammars, with the scopes that the injections depend on. */
 function hostGrammar(scopeName) {

@@ -1,5 +1,5 @@
 import type { Finding } from '../../../model/finding';
-import { ruleTitles } from '../../../model/rule-ids';
+import { ruleTitles } from '../../../rules';
 import { count, dotted } from '../../core/text';
 import { severityIcons } from '../../tree/icons';
 import type { Row } from '../../tree/row';

@@ -1,0 +1,15 @@
+import type { Rule } from '../engine/rule';
+import { live } from './live';
+import { log } from './log';
+import { source } from './source';
+
+export const ambiguousSecondary: Rule<'ambiguous-secondary'> = {
+  id: 'ambiguous-secondary',
+  title: 'A lookup matches several sources or objects',
+  stage: 'call',
+  causes: ['mapper-wrong-primary'],
+  live,
+  log,
+  source,
+  languages: ['Java'],
+};

@@ -1,0 +1,19 @@
+import { aboutSource } from '../../model/wiring-subjects';
+import { controllerRule, kindOf, type SourceRule, withArticle } from '../engine/source/common';
+
+export const source: SourceRule = controllerRule('api-call-in-mapper', function* ({ sources }) {
+  for (const source of sources) {
+    const { mapper } = source;
+    for (const location of mapper?.apiCalls ?? []) {
+      yield {
+        severity: 'warning',
+        message:
+          `The mapper of ${withArticle(kindOf(source))} informer calls the API server here. Every event of that informer waits ` +
+          'for the answer, and a failed call drops the event. Read a cache instead, such as context.getPrimaryCache().',
+        location,
+        related: [[mapper?.location, 'This mapper runs for each event.']],
+        subject: aboutSource(source, 'mapper'),
+      };
+    }
+  }
+});

@@ -1,0 +1,9 @@
+import type { Rule } from '../engine/rule';
+import { live } from './live';
+
+export const duplicateCache: Rule<'duplicate-cache'> = {
+  id: 'duplicate-cache',
+  title: 'Several informers hold the same objects',
+  stage: 'cost',
+  live,
+};

@@ -1,0 +1,167 @@
+import { NotKeptError, RefusedError } from '../../../live/errors';
+import type { Reader } from '../../../live/session';
+import type { Finding, RuleId } from '../../../model/finding';
+import type { ObjectSummary } from '../../../protocol/objects';
+import type { Primary } from '../../../protocol/primaries';
+import { MAX_LIMIT } from '../../../protocol/constants';
+import type { Answer, Query, Route } from '../../../protocol/routes';
+import type { Controller, Info, Informer, Input, Source, State } from '../../../protocol/state';
+import type { ClusterSurvey } from './cluster-survey';
+import type { Memory } from './memory';
+import type { RecentHistory } from './recent-history';
+
+/** A scan of 50,000 entries is repeated every ten seconds, and a small one on every look. */
+const SCAN_REUSE_MS_PER_ENTRY = 0.2;
+
+/** How many suspects of one fault are checked against the operator. One proves it; a few show its reach. */
+export const SAMPLE = 10;
+
+export type LiveFault = Pick<Finding, 'severity' | 'message' | 'subject' | 'causedBy'> & { rule?: RuleId };
+
+export interface LiveRule {
+  check(evidence: Evidence): AsyncIterable<LiveFault> | Iterable<LiveFault>;
+}
+
+/** A controller with one of its secondary sources. */
+export interface Link {
+  controller: Controller;
+  input: Input;
+  source: Source;
+}
+
+/** One look at an operator. An answer of `undefined` means unknown, and a rule stays silent on it. */
+export class Evidence {
+  /** What the rules before this one found. */
+  readonly findings: Finding[] = [];
+  unsettled = false;
+  private readonly answers = new Map<string, unknown>();
+
+  constructor(
+    private readonly reader: Reader,
+    readonly info: Info,
+    readonly state: State,
+    readonly memory: Memory,
+    readonly survey?: ClusterSurvey,
+  ) {}
+
+  get history(): RecentHistory {
+    return this.memory.history;
+  }
+
+  get links(): Link[] {
+    return this.state.controllers.flatMap((controller) =>
+      controller.inputs.flatMap((input) => {
+        const source = this.source(input.source);
+        return source && input.role === 'secondary' ? [{ controller, input, source }] : [];
+      }),
+    );
+  }
+
+  get informers(): { source: Source; informer: Informer }[] {
+    return this.state.sources.flatMap((source) => source.informers.map((informer) => ({ source, informer })));
+  }
+
+  source(id: string | undefined): Source | undefined {
+    return this.once('sources', () => new Map(this.state.sources.map((each) => [each.id, each]))).get(
+      id ?? '',
+    );
+  }
+
+  primarySource(controller: Controller): Source | undefined {
+    return this.source(controller.inputs.find((input) => input.role === 'primary')?.source);
+  }
+
+  /** Works something out once in this look, for all rules. */
+  once<T>(key: string, compute: () => T): T {
+    if (!this.answers.has(key)) this.answers.set(key, compute());
+    return this.answers.get(key) as T;
+  }
+
+  /** For how long every look has asked with this key. */
+  ageOf(key: string): number {
+    return this.state.now - this.memory.carry(`since ${key}`, () => this.state.now);
+  }
+
+  /** Whether the key has reached this age. Until it has, the look is unsettled. */
+  hasLasted(key: string, milliseconds: number): boolean {
+    const lasted = this.ageOf(key) >= milliseconds;
+    if (!lasted) this.unsettled = true;
+    return lasted;
+  }
+
+  read<R extends Route>(route: R, query: Query<R>): Promise<Answer<R> | undefined> {
+    return this.once(JSON.stringify([route, query]), () =>
+      this.reader.read(route, query).catch((error: unknown) => {
+        // A source or a controller can go away between two reads.
+        if (error instanceof RefusedError || error instanceof NotKeptError) return undefined;
+        throw error;
+      }),
+    );
+  }
+
+  /** A read that makes the probe walk `size` entries. The more there are, the longer its answer is reused. */
+  scan<R extends Route>(route: R, query: Query<R>, size = 0): Promise<Answer<R> | undefined> {
+    return this.reuse(JSON.stringify([route, query]), size * SCAN_REUSE_MS_PER_ENTRY, () =>
+      this.read(route, query),
+    );
+  }
+
+  /** Gives the answer of an earlier look, until it is this old. */
+  async reuse<T>(
+    key: string,
+    milliseconds: number,
+    ask: () => Promise<T | undefined>,
+  ): Promise<T | undefined> {
+    const kept = this.memory.carry<{ at: number; answer?: T }>(key, () => ({ at: -Infinity }));
+    if (this.state.now - kept.at >= milliseconds) {
+      kept.answer = await ask();
+      kept.at = this.state.now;
+    }
+    return kept.answer;
+  }
+
+  /** The primary, if its controller's cache holds it. */
+  async primary(controller: Controller, key: string): Promise<Primary | undefined> {
+    const page = await this.read('primaries', { controller: controller.name, key });
+    return page?.items.find((primary) => primary.cached);
+  }
+
+  /** Null when the store is known not to hold it. */
+  async stored(source: Source, key: string): Promise<ObjectSummary | null | undefined> {
+    const detail = await this.read('object', { source: source.id, key });
+    return detail && (detail.summary ?? null);
+  }
+
+  /** The objects that the source's primary index holds for a primary. */
+  async indexed(source: Source, primary: string): Promise<string[] | undefined> {
+    const index = primaryIndexOf(source)?.name;
+    if (index === undefined) return undefined;
+    const page = await this.read('index', { source: source.id, index, key: primary, members: MAX_LIMIT });
+    const entry = page?.items[0];
+    if (!entry) return page && [];
+    return entry.count > entry.members.length ? undefined : entry.members;
+  }
+
+  /** The first finding so far about this source. */
+  findingOn(source: Source | undefined, controller?: Controller): Finding | undefined {
+    return this.findings.find(
+      ({ subject, severity }) =>
+        severity !== 'hint' &&
+        source !== undefined &&
+        subject?.sourceId === source.id &&
+        (!controller || !subject.primaries || subject.controller === controller.name),
+    );
+  }
+
+  /** The first finding so far about one of these primaries. */
+  findingFor(controller: Controller, primaries: string[]): Finding | undefined {
+    return this.findings.find(
+      ({ subject }) =>
+        subject?.controller === controller.name && subject.primaries?.some((key) => primaries.includes(key)),
+    );
+  }
+}
+
+export function primaryIndexOf(source: Source): Source['indexes'][number] | undefined {
+  return source.indexes.find((index) => index.kind === 'primary' && index.status === 'used');
+}

@@ -1,0 +1,175 @@
+import { isDeepStrictEqual } from 'node:util';
+import type {
+  EventEntry,
+  HistoryEntry,
+  HistoryPage,
+  ReconcileEntry,
+  WatchEntry,
+  Write,
+} from '../../../protocol/history';
+import type { Query } from '../../../protocol/routes';
+import { advanceStreaks, objectIdOf, type Streaks, succeeded } from './streaks';
+
+const KEPT_PER_OWNER = 5000;
+const KEPT_WATCH_ENTRIES = 60;
+/** Small enough to parse without holding up the editor. */
+const PAGE_SIZE = 200;
+/** Further behind than this, only the newest entries are read. */
+const MAX_BEHIND = 15_000;
+const NEWEST = 5000;
+
+export interface LatestRun {
+  run: ReconcileEntry;
+  streaks: Streaks;
+}
+
+/** The latest write of one object by one controller. */
+export interface OwnWrite {
+  write: Write & { key: string };
+  run: ReconcileEntry;
+  /** This write needs no second look: it is of no concern, or the object was seen where it belongs. */
+  cleared?: boolean;
+}
+
+/** The latest that the probe's history says about each primary, object and watch, in bounded space. */
+export class RecentHistory {
+  private readonly runs = new Latest<LatestRun>();
+  private readonly events = new Latest<EventEntry>();
+  private readonly arrivals = new Latest<number>();
+  private readonly writes = new Latest<OwnWrite>();
+  private readonly watches = new Map<string, WatchEntry[]>();
+  private cursor = 0;
+  private lost = 0;
+
+  /** Reads only what is new, and skips to the newest entries when it is far behind. */
+  async catchUp(read: (query: Query<'history'>) => Promise<HistoryPage | undefined>): Promise<void> {
+    let after = this.cursor;
+    let end: number | undefined;
+    for (let pages = 0; pages <= MAX_BEHIND / PAGE_SIZE; pages++) {
+      const page = await read({ after, limit: PAGE_SIZE, brief: true });
+      if (!page) return;
+      if (page.lost > this.lost) this.breakStreaks();
+      this.lost = page.lost;
+      for (const entry of page.items) this.add(entry);
+      end ??= page.latest;
+      if (!page.more || this.cursor >= end) return;
+      after = end - this.cursor > MAX_BEHIND ? end - NEWEST : this.cursor;
+    }
+  }
+
+  /** Newest first, as are the next two. */
+  latestRuns(controller: string): LatestRun[] {
+    return this.runs.all(controller);
+  }
+
+  latestEvents(source: string, controller: string): EventEntry[] {
+    return this.events.all(source).filter((event) => (event.controller ?? controller) === controller);
+  }
+
+  ownWrites(controller: string): OwnWrite[] {
+    return this.writes.all(controller);
+  }
+
+  latestRun(controller: string, primary: string): LatestRun | undefined {
+    return this.runs.get(controller, primary);
+  }
+
+  latestEvent(source: string, controller: string, key: string): EventEntry | undefined {
+    return this.events.get(source, `${controller} ${key}`) ?? this.events.get(source, ` ${key}`);
+  }
+
+  /** When the object was added to the source. */
+  arrivalOf(source: string, key: string): number | undefined {
+    return this.arrivals.get(source, key);
+  }
+
+  /** Oldest first. */
+  watchEntries(source: string, namespace: string | undefined): readonly WatchEntry[] {
+    return this.watches.get(`${namespace ?? ''} ${source}`) ?? [];
+  }
+
+  private add(entry: HistoryEntry): void {
+    if (entry.seq <= this.cursor) return;
+    if (entry.seq > this.cursor + 1) this.forget();
+    this.cursor = entry.seq;
+    if (entry.type === 'reconcile') this.addRun(entry);
+    else if (entry.type === 'event') this.addEvent(entry);
+    else if (entry.type === 'watch') {
+      const entries = [...this.watchEntries(entry.source, entry.namespace), entry];
+      this.watches.set(`${entry.namespace ?? ''} ${entry.source}`, entries.slice(-KEPT_WATCH_ENTRIES));
+    }
+  }
+
+  private addEvent(event: EventEntry): void {
+    this.events.set(event.source, `${event.controller ?? ''} ${event.key}`, event);
+    if (event.action === 'add') this.arrivals.set(event.source, event.key, event.at);
+  }
+
+  private addRun(entry: ReconcileEntry): void {
+    const before = this.latestRun(entry.controller, entry.primary);
+    // Lookups are most of a run, and seldom differ from the last. A copy that is let go at once costs no memory.
+    const lookups = before?.run.lookups;
+    const run = lookups && isDeepStrictEqual(lookups, entry.lookups) ? { ...entry, lookups } : entry;
+    const streaks = advanceStreaks(before?.run.uid === run.uid ? before?.streaks : undefined, run);
+    this.runs.set(run.controller, run.primary, { run, streaks });
+    for (const write of run.writes) {
+      if (write.key === undefined || write.subresource) continue;
+      const id = objectIdOf(write);
+      if (write.verb === 'delete') this.writes.delete(run.controller, id);
+      else if (succeeded(write) || write.code === 409) {
+        // A version shows that the probe read the server's answer. Without one, the last known metadata stands.
+        const known = write.resourceVersion ? write : this.writes.get(run.controller, id)?.write;
+        const labels = known?.labels ?? (write.resourceVersion ? {} : undefined);
+        this.writes.set(run.controller, id, {
+          write: { ...write, owners: known?.owners, labels, key: write.key },
+          run,
+        });
+      }
+    }
+  }
+
+  /** After a gap, nothing that was read before it is known to be the latest. */
+  private forget(): void {
+    for (const each of [this.runs, this.events, this.arrivals, this.writes, this.watches]) each.clear();
+  }
+
+  private breakStreaks(): void {
+    this.watches.clear();
+    for (const latest of this.runs.everything()) latest.streaks = advanceStreaks(undefined, latest.run);
+  }
+}
+
+/** For each owner, the values of the keys that were set most recently. */
+class Latest<T> {
+  private readonly owners = new Map<string, Map<string, T>>();
+
+  set(owner: string, key: string, value: T): void {
+    const values = this.owners.get(owner) ?? new Map<string, T>();
+    this.owners.set(owner, values);
+    values.delete(key);
+    values.set(key, value);
+    // Dropping many at once keeps this cheap: a Map is slow to find its first key after many deletions.
+    if (values.size > KEPT_PER_OWNER * 1.2)
+      this.owners.set(owner, new Map([...values].slice(-KEPT_PER_OWNER)));
+  }
+
+  get(owner: string, key: string): T | undefined {
+    return this.owners.get(owner)?.get(key);
+  }
+
+  delete(owner: string, key: string): void {
+    this.owners.get(owner)?.delete(key);
+  }
+
+  all(owner: string): T[] {
+    return [...(this.owners.get(owner)?.values() ?? [])].reverse();
+  }
+
+  everything(): T[] {
+    return [...this.owners.keys()].flatMap((owner) => this.all(owner));
+  }
+
+  clear(): void {
+    this.owners.clear();
+  }
+}

@@ -1,0 +1,82 @@
+import { chainOf } from '../../../model/failure';
+import type { ReconcileEntry, Write } from '../../../protocol/history';
+
+const KEPT_VERSIONS = 50;
+
+type Version = Pick<Write, 'key' | 'resourceVersion'>;
+
+export interface Streak {
+  runs: number;
+  since: number;
+  /** The latest write that kept it going. */
+  write: Write;
+}
+
+/** What the reconciles of one primary have been doing without a break, up to the latest. */
+export interface Streaks {
+  /** Each failed to create the same object, because it exists. */
+  conflict?: Streak;
+  /** Each wrote the same object, and nothing but the primary's own writes caused it. */
+  selfTriggered?: Streak;
+  /** In each, a dependent wrote the same object. */
+  rewritten?: Streak;
+  /** The versions that it wrote recently, newest last, each as `versionIdOf` gives it. */
+  written: string[];
+}
+
+export function advanceStreaks(before: Streaks | undefined, run: ReconcileEntry): Streaks {
+  const written = before?.written ?? [];
+  const wroteVersion = (version: Version) =>
+    version.resourceVersion !== undefined && written.includes(versionIdOf(version));
+  const accepted = run.writes.filter((write) => succeeded(write) && write.verb !== 'delete');
+  // A rate limit or a reschedule adds a timer to the causes, and the loop would go on without it.
+  const events = run.causes.filter(({ kind }) => kind !== 'schedule');
+  const isEcho = events.length > 0 && !run.dropped && events.every(wroteVersion);
+  const changing = accepted.filter((write) => !wroteVersion(write));
+  return {
+    conflict: extend(before?.conflict, run, unhandledConflicts(run)),
+    selfTriggered: extend(before?.selfTriggered, run, isEcho ? changing : []),
+    rewritten: extend(
+      before?.rewritten,
+      run,
+      accepted.filter(({ node }) => node),
+    ),
+    written: [...written, ...accepted.map(versionIdOf)].slice(-KEPT_VERSIONS),
+  };
+}
+
+export function succeeded({ code }: Write): boolean {
+  return code !== undefined && code < 300;
+}
+
+export function objectIdOf({ group, plural, key }: Write): string {
+  return `${plural}.${group} ${key}`;
+}
+
+export function versionIdOf({ key, resourceVersion }: Version): string {
+  return [resourceVersion, key].join(' ');
+}
+
+/** Code that creates, catches the 409 and goes on is doing so by design. */
+export function unhandledConflicts(run: ReconcileEntry): Write[] {
+  if (run.outcome !== 'failed') return [];
+  const failures = [run.error, ...(run.runs ?? []).flatMap(({ nodes }) => nodes.map((node) => node.error))];
+  const endedInConflict = failures
+    .flatMap(chainOf)
+    .some(({ code, message }) => code === 409 || /already exists|has been modified/.test(message ?? ''));
+  return run.writes.filter(
+    (write, index) =>
+      endedInConflict &&
+      write.code === 409 &&
+      (write.verb === 'create' || (write.verb === 'apply' && write.sentResourceVersion === '1')) &&
+      !run.writes
+        .slice(index + 1)
+        .some((later) => later.code !== 409 && objectIdOf(later) === objectIdOf(write)),
+  );
+}
+
+function extend(before: Streak | undefined, run: ReconcileEntry, writes: Write[]): Streak | undefined {
+  const same = before && writes.find((write) => objectIdOf(write) === objectIdOf(before.write));
+  if (same) return { runs: before.runs + 1, since: before.since, write: same };
+  return writes[0] && { runs: 1, since: run.at, write: writes[0] };
+}

@@ -1,0 +1,85 @@
+import type { ObjectSummary } from '../../../protocol/objects';
+import { mayHold } from './coverage';
+import { type Evidence, primaryIndexOf, SAMPLE } from './evidence';
+import { hasPrimary, isOwnedBy, type OwnObject, ownObjects } from './own-objects';
+import { succeeded } from './streaks';
+
+/** An informer stores an object first, and maps it a moment later on another thread. */
+const MAPPING_LAG_MS = 3000;
+/** An object that has not reached the cache by now was deleted. */
+const ARRIVAL_MS = 60_000;
+
+export interface Unmapped extends OwnObject {
+  stored: ObjectSummary;
+}
+
+/** A sample of the objects that reached the cache, and that the mapper does not give to the primary that wrote them. */
+export function unmappedObjects(evidence: Evidence): Promise<Unmapped[]> {
+  return evidence.once('unmapped objects', async () => {
+    const unmapped: Unmapped[] = [];
+    for (const object of ownObjects(evidence).flatMap(sampleOf)) {
+      // An object leaves the store before the index, so in this order a deletion cannot look like a fault.
+      const indexed = await Promise.all(object.sources.map((each) => evidence.indexed(each, object.primary)));
+      const stored = await evidence.stored(object.source, object.key);
+      if (
+        stored === null &&
+        evidence.state.now - object.own.run.at > ARRIVAL_MS &&
+        succeeded(object.own.write)
+      ) {
+        object.own.cleared = true;
+      }
+      if (!stored) continue;
+      if (!isUnmapped(evidence, object, stored, indexed) || !(await hasPrimary(evidence, object)))
+        object.own.cleared = true;
+      else if (isPastLag(evidence, object, stored)) unmapped.push({ ...object, stored });
+    }
+    return unmapped;
+  });
+}
+
+/**
+ * The refused creates first, then the newest writes. One piece of code made them all, so the accepted writes past
+ * the sample are let go: a busy operator would otherwise be asked about every object that it writes.
+ */
+function sampleOf(group: OwnObject[]): OwnObject[] {
+  const held = group.filter(({ source, key, own }) => mayHold(source, key, own.write.labels));
+  const accepted = held.filter(({ own }) => succeeded(own.write));
+  for (const { own } of accepted.slice(SAMPLE)) own.cleared = true;
+  return [...held.filter(({ own }) => !succeeded(own.write)), ...accepted].slice(0, SAMPLE);
+}
+
+/** `indexed` is what the primary index of each of its sources holds for the primary. */
+function isUnmapped(
+  evidence: Evidence,
+  object: OwnObject,
+  stored: ObjectSummary,
+  indexed: (string[] | undefined)[],
+): boolean {
+  const { controller, source, sources, input, key, primary, own } = object;
+  if (!input || input.reverseMapper) return false;
+  if (primaryIndexOf(source)) {
+    // Code that reads an object by its key, such as one that all primaries share, does not need it mapped.
+    const readByKey = own.run.lookups.some(({ via, tried }) => via === 'key' && tried.includes(key));
+    return !readByKey && indexed.every((members) => members?.includes(key) === false);
+  }
+  // With no index, only what an owner mapper returns can be worked out.
+  const hasOtherMapper =
+    sources.length > 1 || controller.inputs.some((each) => each !== input && each.source === source.id);
+  if (input.mapper?.kind !== 'owner' || hasOtherMapper) return false;
+  // The Go probe cannot tell whether a mapper reads only the controlling owner, but it sees what came of an event.
+  const event = evidence.history.latestEvent(source.id, controller.name, key);
+  if (event?.fate === 'unmapped' && event.resourceVersion === stored.resourceVersion) return true;
+  const owners = stored.owners?.filter((owner) => owner.controller || !input.mapper?.controllerOnly);
+  return !isOwnedBy(owners, controller, primary);
+}
+
+function isPastLag(
+  evidence: Evidence,
+  { source, controller, key }: OwnObject,
+  stored: ObjectSummary,
+): boolean {
+  const event = evidence.history.latestEvent(source.id, controller.name, key);
+  // The probe records an event after its mapping, and the history was read before the index.
+  if (event && event.action !== 'delete' && event.resourceVersion === stored.resourceVersion) return true;
+  return evidence.hasLasted(`unmapped ${source.id} ${key}`, MAPPING_LAG_MS);
+}

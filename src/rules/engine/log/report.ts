@@ -1,0 +1,89 @@
+import { primaryOf } from '../../../logs/josdk';
+import { Recent } from '../../../logs/recent';
+import type { LogLine, LogRecord, Place } from '../../../logs/records';
+import { codeBehind } from '../../../logs/stack';
+import { detach } from '../../../logs/text';
+import type { LogTime } from '../../../logs/time';
+import type { RuleId, Severity } from '../../../model/finding';
+import type { CodeRef } from '../../../protocol/common';
+
+/** A rule's conclusion, before it is given a file and a count. */
+export interface Report {
+  rule: RuleId;
+  severity: Severity;
+  message: string;
+  seen: Sightings<unknown>;
+  kind?: string;
+  causedBy?: RuleId;
+  /** Other lines that the conclusion rests on. */
+  steps?: { place: Place; message: string }[];
+}
+
+const MAX_NAMES = 5;
+const MAX_GROUPS = 500;
+
+/** The repeats of one fault. A record counts once, however often its chain of causes restates the error. */
+export class Sightings<T> {
+  count = 0;
+  readonly first: Place;
+  last: Place;
+  earliest?: LogTime;
+  latest?: LogTime;
+  code?: CodeRef;
+  readonly primaries = new Set<string>();
+  readonly objects = new Set<string>();
+  private recordStart = -1;
+
+  constructor(
+    { number, length }: Place,
+    public detail: T,
+  ) {
+    this.first = this.last = { number, length };
+  }
+
+  get spanMs(): number {
+    return (this.latest?.ms ?? 0) - (this.earliest?.ms ?? 0);
+  }
+
+  add(line: LogLine, record: LogRecord): void {
+    this.code ??= codeBehind(line);
+    if (record.lines[0]!.number === this.recordStart) return;
+    this.recordStart = record.lines[0]!.number;
+    this.count++;
+    this.last = { number: line.number, length: line.length };
+    this.name('primaries', primaryOf(record));
+    if (!record.time || (this.earliest && this.earliest.scale !== record.time.scale)) return;
+    const time = { ...record.time, text: detach(record.time.text) };
+    if (!this.earliest || time.ms < this.earliest.ms) this.earliest = time;
+    if (!this.latest || time.ms > this.latest.ms) this.latest = time;
+  }
+
+  name(role: 'primaries' | 'objects', key: string | undefined): void {
+    if (key && this[role].size < MAX_NAMES) this[role].add(key);
+  }
+}
+
+/** Sightings by what makes two of them the same fault. The first one gives the detail. */
+export class Tally<T> {
+  private readonly groups = new Recent<Sightings<T>>(MAX_GROUPS);
+
+  add(key: string, detail: T, line: LogLine, record: LogRecord): Sightings<T> {
+    const seen = this.groups.get(key) ?? new Sightings(line, detail);
+    seen.add(line, record);
+    this.groups.set(key, seen);
+    return seen;
+  }
+
+  get(key: string): Sightings<T> | undefined {
+    return this.groups.get(key);
+  }
+
+  all(): Sightings<T>[] {
+    return [...this.groups.values()];
+  }
+}
+
+export function listNames(names: Set<string>): string {
+  const all = [...names];
+  return all.length > 3 ? `${all.slice(0, 3).join(', ')} and others` : all.join(', ');
+}

@@ -1,0 +1,12 @@
+import { rules } from '../..';
+import type { Finding } from '../../../model/finding';
+import type { Wiring } from '../../../model/wiring';
+
+export function checkWiring(wiring: Wiring): Finding[] {
+  const findings = rules
+    .flatMap((rule) => [...(rule.source?.(wiring) ?? [])])
+    .sort((a, b) => a.rule.localeCompare(b.rule));
+  // Code that several paths or controllers share is at fault once.
+  const keyOf = ({ rule, location, message }: Finding): string => JSON.stringify([rule, location, message]);
+  return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()];
+}

@@ -1,0 +1,10 @@
+import type { Rule } from '../engine/rule';
+import { source } from './source';
+
+export const generationFilterDropsUpdates: Rule<'generation-filter-drops-updates'> = {
+  id: 'generation-filter-drops-updates',
+  title: 'A generation filter drops every update',
+  stage: 'mapping',
+  source,
+  languages: ['Go'],
+};

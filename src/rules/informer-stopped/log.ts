@@ -1,0 +1,66 @@
+import { Recent } from '../../logs/recent';
+import type { LogRecord } from '../../logs/records';
+import { capture } from '../../logs/text';
+import { type Report, Tally } from '../engine/log/report';
+import type { LogRule } from '../engine/log/rule';
+
+const STOPPED =
+  /failed for (\S+), will stop|Fatal error in informer: (\S+)\. Stopping|Informer startup error\. [^.]+\. Informer: (\S+)|failed to wait for (\S+) caches to sync/;
+const SHUTDOWN = /InterruptedException|RejectedExecutionException|CancellationException|context canceled/;
+
+interface Why {
+  cause?: string;
+  forbidden: boolean;
+}
+
+export function log(): LogRule {
+  const tally = new Tally<Why & { what: string }>();
+  // An informer that never syncs ends in a bare timeout. The reason is in its earlier attempts.
+  const attempts = new Recent<Why>(500);
+  return {
+    cue: /failed for \S{1,400}, will |Fatal error in informer|Informer startup error|caches to sync/,
+    read(line, record) {
+      const why = {
+        cause: rootCause(record),
+        forbidden: record.lines.some(({ text }) => text.includes(' is forbidden: ')),
+      };
+      const retrying = capture(/failed for (\S+), will retry/, line.text);
+      if (retrying) attempts.set(retrying, why);
+      const name = capture(STOPPED, line.text)?.replace(/:$/, '');
+      if (!name || record.lines.some(({ text }) => SHUTDOWN.test(text))) return;
+      const what = line.text.includes('caches to sync')
+        ? `An informer of controller ${name}`
+        : `The informer on ${name}`;
+      const earlier = why.cause === 'TimeoutException' ? attempts.get(name) : undefined;
+      tally.add(name, { what, ...(earlier ?? why) }, line, record);
+    },
+    reports: () =>
+      tally.all().map((seen): Report => {
+        const { what, cause, forbidden } = seen.detail;
+        return {
+          rule: 'informer-stopped',
+          severity: 'error',
+          seen,
+          causedBy: forbidden ? 'missing-watch-permission' : undefined,
+          message: `${what} stopped or never synced${cause ? ` (${cause})` : ''}. The operator exits, or runs on without seeing that kind. ${advice(cause ?? '', forbidden)}`,
+        };
+      }),
+  };
+}
+
+function rootCause({ lines }: LogRecord): string | undefined {
+  const pattern = /(?:^|[\s.])([A-Z]\w{0,80}Exception(?:: .{1,200}?(?=\. Received status|$)|: .{200}|$))/;
+  // fabric8 puts the request before the server's own words.
+  const plain = (text: string): string =>
+    text.replace(/Failure executing: \w+ at: \S+ Message: /, '').trimEnd();
+  return lines.map(({ text }) => capture(pattern, plain(text))).findLast(Boolean);
+}
+
+function advice(cause: string, forbidden: boolean): string {
+  if (forbidden) return 'Grant the operator list and watch on it.';
+  if (cause.includes('Not Found')) return 'Install its CRD, or watch the kind only where it exists.';
+  if (cause.includes('unable to parse requirement')) return 'Correct its label selector.';
+  if (/deserialize|Unrecognized field|Cannot construct|Mismatched|InvalidFormat/.test(cause))
+    return 'An object in the cluster does not fit its Java class: correct that object or the class, and tighten the CRD schema.';
+  return 'Check that the API server is reachable, that the CRD is installed, and that the operator may list and watch the kind.';
+}

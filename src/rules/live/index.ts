@@ -1,2 +1,0 @@
-export { Diagnoser, type DiagnoserOptions } from './diagnoser';
-export { liveRules } from './rules';

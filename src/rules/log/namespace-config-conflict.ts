@@ -1,8 +1,0 @@
-import type { LogRuleFactory } from './rule';
-import { statedRule } from './stated';
-
-export const namespaceConfigConflict: LogRuleFactory = statedRule('namespace-config-conflict', {
-  pattern: /Must specify namespaces\. To watch all namespaces/,
-  message: () =>
-    'A list of namespaces is empty, or mixes names with WATCH_ALL_NAMESPACES or WATCH_CURRENT_NAMESPACE, so the controller cannot start. Give either names or one of those constants.',
-});

@@ -1,9 +1,0 @@
-import type { LogRuleFactory } from './rule';
-import { statedRule } from './stated';
-
-export const unknownDependency: LogRuleFactory = statedRule('unknown-dependency', {
-  pattern: /NullPointerException/,
-  thrownIn: /ManagedWorkflowSupport\.lambda\$createDRInfos/,
-  message: () =>
-    'A dependsOn names a dependent that the workflow does not have, so the controller cannot start. Correct the name; "cacheglass check" points at it.',
-});

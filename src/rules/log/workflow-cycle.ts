@@ -1,8 +1,0 @@
-import type { LogRuleFactory } from './rule';
-import { statedRule } from './stated';
-
-export const workflowCycle: LogRuleFactory = statedRule('workflow-cycle', {
-  pattern: /Cycle\(s\) between dependent resources|No top-level dependent resources found/,
-  message: () =>
-    'The dependents of a workflow depend on each other in a circle, so the controller cannot start. Remove one dependsOn; "cacheglass check" names the circle.',
-});

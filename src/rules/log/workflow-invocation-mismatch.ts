@@ -1,8 +1,0 @@
-import type { LogRuleFactory } from './rule';
-import { statedRule } from './stated';
-
-export const workflowInvocationMismatch: LogRuleFactory = statedRule('workflow-invocation-mismatch', {
-  pattern: /Workflow explicit invocation is not set/,
-  message: () =>
-    'The reconciler invokes its managed workflow, which is not set up for that, so each reconcile throws. Set explicitInvocation = true in @Workflow, or remove the call.',
-});

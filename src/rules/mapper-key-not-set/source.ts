@@ -1,0 +1,101 @@
+import type { ControllerWiring, CreatedObject, MapperWiring, SourceWiring } from '../../model/wiring';
+import { dependentsOf } from '../../model/wiring-locate';
+import { aboutSource, nameOf } from '../../model/wiring-subjects';
+import { mayBeSameType } from '../../model/wiring-types';
+import {
+  controllerRule,
+  type Fault,
+  kindOf,
+  quote,
+  servesLookups,
+  type SourceRule,
+} from '../engine/source/common';
+import { vocabularies } from '../engine/source/vocabulary';
+
+const kindsThatHoldData = ['PersistentVolume', 'PersistentVolumeClaim', 'Secret'];
+
+export const source: SourceRule = controllerRule('mapper-key-not-set', function* (controller) {
+  for (const source of controller.sources) {
+    for (const created of source.creates ?? []) {
+      yield* missingOwner(controller, source, created);
+      yield* missingKeys(controller, source, created);
+    }
+  }
+});
+
+function* missingOwner(
+  controller: ControllerWiring,
+  source: SourceWiring,
+  created: CreatedObject,
+): Iterable<Fault> {
+  const { mapper } = source;
+  if (mapper?.strategy !== 'owner' || source.reverseMapper || !lacksOwner(mapper, created)) return;
+  if (created.presumed && mayBeMeant(controller, source, created)) return;
+  const dependent = dependentsOf(controller).find(({ desired }) => desired.includes(created));
+  const dropped = dependent?.traits?.dropsOwnerReference;
+  if (!dropped && dependent?.traits?.findsOwnObject) return;
+  const { addOwner, followEveryOwner, withoutOwner } = vocabularies[controller.framework.name];
+  const { by, plainOwner } = created;
+  const kind = kindOf(source);
+  const [fault, advice] = plainOwner
+    ? [
+        `goes by the controlling owner, but the ${kind} that ${by} creates has an owner that is not its controller`,
+        followEveryOwner ? `${addOwner}, or ${followEveryOwner}` : addOwner,
+      ]
+    : dropped
+      ? [
+          `goes by owner reference, but addOwnerReference() keeps ${by} from setting one on its ${kind}`,
+          `Remove the override, or ${withoutOwner}`,
+        ]
+      : [`goes by owner reference, but ${by} sets none on its ${kind}`, addOwner];
+  yield {
+    severity: created.presumed ? 'warning' : 'error',
+    message: `The mapper ${fault}. ${effect(controller, source)} ${advice}.`,
+    location: dropped ?? plainOwner?.location ?? created.location,
+    related: [[mapper.location, 'This source maps by owner reference.']],
+    fixes: [plainOwner?.fix],
+    subject: aboutSource(source, 'mapper'),
+  };
+}
+
+function lacksOwner(
+  { controllerOnly }: MapperWiring,
+  { ownerReference, plainOwner }: CreatedObject,
+): boolean {
+  return ownerReference === false || (controllerOnly === true && plainOwner !== undefined);
+}
+
+/** Another mapper may take the object. And where others of its type are owned, one with data may be meant to outlive the primary. */
+function mayBeMeant({ sources }: ControllerWiring, source: SourceWiring, created: CreatedObject): boolean {
+  const holdsData = kindsThatHoldData.includes(kindOf(source)) && !created.plainOwner;
+  return (
+    sources.some((other) => other !== source && other.mapper && mayBeSameType(other.type, source.type)) ||
+    (holdsData && source.creates!.some(({ ownerReference }) => ownerReference !== false))
+  );
+}
+
+function* missingKeys(
+  controller: ControllerWiring,
+  source: SourceWiring,
+  created: CreatedObject,
+): Iterable<Fault> {
+  for (const { of, key, role, location } of source.mapper?.keys ?? []) {
+    const set = of === 'label' ? created.labels : created.annotations;
+    if (!set || set.entries.some((entry) => entry.key === key)) continue;
+    if (role === 'namespace' && controller.primary?.scope !== 'namespaced') continue;
+    yield {
+      severity: created.presumed ? 'warning' : 'error',
+      message:
+        `The mapper reads the ${kindOf(controller)}'s ${role} from the ${of} ${quote(key)}, which ${created.by} does not ` +
+        `set on its ${kindOf(source)}. ${effect(controller, source)} Set that ${of}, or read one that is set.`,
+      location: set.location,
+      related: [[location, `The mapper reads ${quote(key)} here.`]],
+      subject: aboutSource(source, 'mapper'),
+    };
+  }
+}
+
+function effect(controller: ControllerWiring, source: SourceWiring): string {
+  const lost = servesLookups(source) ? 'find it or hear of changes to it' : 'hear of changes to it';
+  return `It will map to no ${kindOf(controller)}, so ${nameOf(controller)} will not ${lost}.`;
+}

@@ -1,0 +1,12 @@
+import type { Rule } from '../engine/rule';
+import { live } from './live';
+import { source } from './source';
+
+export const mapperWrongPrimary: Rule<'mapper-wrong-primary'> = {
+  id: 'mapper-wrong-primary',
+  title: 'A mapper names the wrong primary',
+  stage: 'mapping',
+  live,
+  source,
+  languages: ['Java'],
+};

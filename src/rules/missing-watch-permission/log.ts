@@ -1,0 +1,29 @@
+import { captures } from '../../logs/text';
+import { type Report, Tally } from '../engine/log/report';
+import type { LogRule } from '../engine/log/rule';
+
+const FORBIDDEN =
+  /User "([^"]+)" cannot (list|watch) resource "([^"]+)" in API group "([^"]*)"(?: in the namespace "([^"]+)")?/;
+
+export function log(): LogRule {
+  const tally = new Tally<string[]>();
+  return {
+    cue: /cannot (?:list|watch) resource/,
+    read(line, record) {
+      const groups = captures(FORBIDDEN, line.text);
+      if (groups) tally.add(groups.toSpliced(1, 1).join(' '), groups, line, record);
+    },
+    reports: () =>
+      tally.all().map((seen): Report => {
+        const [user, verb, resource, group, namespace] = seen.detail;
+        return {
+          rule: 'missing-watch-permission',
+          severity: 'error',
+          seen,
+          message:
+            `${user} may not ${verb} ${resource} ${namespace ? `in namespace ${namespace}` : 'across the cluster'}, so an informer on them cannot stay current. ` +
+            `Add to its ${namespace ? 'Role' : 'ClusterRole'}: {apiGroups: ["${group}"], resources: ["${resource}"], verbs: ["get", "list", "watch"]}.`,
+        };
+      }),
+  };
+}

@@ -1,0 +1,12 @@
+import type { Rule } from '../engine/rule';
+import { live } from './live';
+import { source } from './source';
+
+export const selectorExcludesOwnObject: Rule<'selector-excludes-own-object'> = {
+  id: 'selector-excludes-own-object',
+  title: "A selector leaves out the operator's own object",
+  stage: 'cache',
+  live,
+  source,
+  languages: ['Java', 'Go'],
+};

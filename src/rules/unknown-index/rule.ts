@@ -1,0 +1,14 @@
+import type { Rule } from '../engine/rule';
+import { live } from './live';
+import { log } from './log';
+import { source } from './source';
+
+export const unknownIndex: Rule<'unknown-index'> = {
+  id: 'unknown-index',
+  title: 'An index was never added',
+  stage: 'call',
+  live,
+  log,
+  source,
+  languages: ['Java', 'Go'],
+};
