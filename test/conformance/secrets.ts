@@ -22,7 +22,11 @@ const base64 = (text: string) => Buffer.from(text).toString('base64');
 export function describeSecrets(bench: Bench, can: (capability: string) => boolean): void {
   const secret = (value: string) => {
     const copy = JSON.stringify({ kind: 'Secret', stringData: { password: value } });
-    const annotations = { [LAST_APPLIED]: copy, 'other.test/original': copy, note: 'kept' };
+    const annotations = {
+      [LAST_APPLIED]: copy,
+      'other.test/original': copy,
+      'meta.helm.sh/release-name': 'kept',
+    };
     return bench.manifest('Secret', 'guarded', { data: { password: base64(value) } }, { annotations });
   };
 
@@ -45,7 +49,7 @@ export function describeSecrets(bench: Bench, can: (capability: string) => boole
     assert.deepEqual(metadata.annotations, {
       [LAST_APPLIED]: '<redacted>',
       'other.test/original': '<redacted>',
-      note: 'kept',
+      'meta.helm.sh/release-name': 'kept',
     });
   });
 
@@ -83,6 +87,9 @@ export function describeSecrets(bench: Bench, can: (capability: string) => boole
       ['primaries', { controller }],
       ['nodes', { controller }],
       ['history', { limit: '5000' }],
+      ['stacks', { controller }],
+      ['requests', {}],
+      ['memory', { source }],
     ];
     assert.deepEqual([...new Set(queries.map(([route]) => route))].sort(), Object.keys(routes).sort());
     for (const [route, query] of queries) {
