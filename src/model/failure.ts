@@ -11,3 +11,16 @@ export function chainOf(failure: Failure | undefined): Thrown[] {
 export function wordsOf({ message }: Thrown): string | undefined {
   return /Message: (.*?)\. Received status/s.exec(message ?? '')?.[1] ?? message;
 }
+
+/** What signatures are matched against, which is also how a log prints it. */
+export function textOf({ type, message = '' }: Thrown): string {
+  return `${type}: ${message}`;
+}
+
+/** Words for an error whose free text was withheld. */
+export function factsOf({ type, code, message, panic }: Thrown): string {
+  // A Go error's type, such as *errors.errorString, says nothing.
+  const what = panic ? 'a panic' : type.startsWith('*') ? 'an error' : type.replace(/^.*[.$/]/, '');
+  const facts = [code, message?.replaceAll('\n', '; ')].filter(Boolean).join(' ');
+  return `${what} (${facts || 'its text was not recorded'})`;
+}

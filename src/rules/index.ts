@@ -1,3 +1,5 @@
+import { serverSignatures } from '../model/server-signatures';
+import type { Signature } from '../model/signature';
 import { type Rule, STAGES } from './engine/rule';
 import * as registry from './registry';
 
@@ -26,6 +28,8 @@ export const rules: readonly Rule[] = causesFirst();
 export const ruleTitles = Object.fromEntries(
   [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1)).map(({ id, title }) => [id, title]),
 ) as Record<RuleId, string>;
+
+export const knownSignatures: readonly Signature[] = [...serverSignatures, ...rules.flatMap((rule) => rule.signatures ?? [])];
 
 function causesFirst(): Rule[] {
   const all = STAGES.flatMap((stage) => [...byId.values()].filter((rule) => rule.stage === stage));

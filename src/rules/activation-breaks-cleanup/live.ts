@@ -1,7 +1,7 @@
 import type { WorkflowNode } from '../../protocol/state';
 import type { LiveRule } from '../engine/live/evidence';
 import { keysOf, type Throw } from '../engine/live/failures';
-import { missingSources, typeWanted } from '../engine/live/missing-sources';
+import { missingSources, typeWanted } from '../missing-event-source/throws';
 import { kindOf, listOf, nodesOf, simpleName, subjectOf } from '../engine/live/wording';
 
 export const live: LiveRule = {

@@ -4,6 +4,7 @@ import { dependentIn, passesThrough, simpleName } from '../../logs/stack';
 import { capture } from '../../logs/text';
 import { listNames, type Report, Tally } from '../engine/log/report';
 import type { LogContext, LogRule } from '../engine/log/rule';
+import { NO_SOURCE } from '../missing-event-source/signatures';
 
 /** The class whose event source a dependent missed while the cleanup of a workflow was deleting it. */
 export function missedInCleanup(line: LogLine, { josdkVersion }: LogContext): string | undefined {
@@ -13,7 +14,7 @@ export function missedInCleanup(line: LogLine, { josdkVersion }: LogContext): st
     !passesThrough(line, /DependentResource\w*\.delete\(/)
   )
     return undefined;
-  return capture(/no event source found for class:([\w$.]+)/, line.text);
+  return capture(NO_SOURCE.pattern, line.text);
 }
 
 export function log(context: LogContext): LogRule {

@@ -1,24 +1,25 @@
 import type { LiveRule } from '../engine/live/evidence';
 import { keysOf, subjectOfThrows, throwsMatching } from '../engine/live/failures';
 import { kindOf, listOf, simpleName } from '../engine/live/wording';
+import { SEVERAL_OBJECTS, SEVERAL_SOURCES } from './signatures';
 
 export const live: LiveRule = {
   async *check(evidence) {
     for (const group of await throwsMatching(
       evidence,
-      /multiple EventSources registered/,
+      SEVERAL_SOURCES.pattern,
       ({ thrown }) => thrown.message,
     )) {
       const [{ controller, thrown }] = group;
       const [, type = 'one type', names] =
-        /for type ([\w.$]+).*?(?:Known names: (.*))?$/m.exec(thrown.message ?? '') ?? [];
+        SEVERAL_SOURCES.pattern.exec(thrown.message ?? '') ?? [];
       yield {
         severity: 'error',
         message: `${controller.name} has several event sources for ${simpleName(type)}${names ? ` (${listOf(names.split(','))})` : ''} and looks one object up without saying in which, so ${kindOf(controller)} ${listOf(keysOf(group))} fails. Pass the source's name to the lookup, or share one source.`,
         subject: { ...subjectOfThrows(group), kind: simpleName(type), part: 'lookup' },
       };
     }
-    for (const group of await throwsMatching(evidence, /More than (1|one) secondary/)) {
+    for (const group of await throwsMatching(evidence, SEVERAL_OBJECTS.pattern)) {
       const [{ controller, node, run, primary }] = group;
       const lookup = run?.lookups.findLast((each) => each.returnedCount > 1 && (!node || each.node === node));
       const source = evidence.source(lookup?.source);

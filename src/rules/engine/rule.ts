@@ -1,5 +1,6 @@
 import type { Build } from '../../model/build';
 import type { Finding, RuleId } from '../../model/finding';
+import type { Signature } from '../../model/signature';
 import type { LiveRule } from './live/evidence';
 import type { LogRuleFactory } from './log/rule';
 import type { SourceRule } from './source/common';
@@ -15,6 +16,8 @@ export interface Rule<Id extends string = RuleId> {
   stage: Stage;
   /** The rules, or whole stages, whose findings may explain this one's. They run before it. */
   causes?: readonly (RuleId | Stage)[];
+  /** The messages that its live and log forms know. A recording without free text keeps what they match. */
+  signatures?: readonly Signature[];
   source?: SourceRule;
   /** Those in which `source` can find it. */
   languages?: readonly ('Java' | 'Go')[];

@@ -1,13 +1,12 @@
+import { patternOf } from '../../model/signature';
 import type { LiveRule } from '../engine/live/evidence';
 import { describeFailure, keysOf, subjectOfThrows, throwsMatching } from '../engine/live/failures';
 import { kindOf, listOf } from '../engine/live/wording';
-
-const REFUSED =
-  /Cannot add owner reference|cross-namespace owner references are disallowed|must not have a namespace-scoped owner/;
+import { signatures } from './signatures';
 
 export const live: LiveRule = {
   async *check(evidence) {
-    for (const group of await throwsMatching(evidence, REFUSED)) {
+    for (const group of await throwsMatching(evidence, patternOf(signatures))) {
       const [{ controller, thrown }] = group;
       yield {
         severity: 'error',

@@ -2,11 +2,13 @@ import type { Rule } from '../engine/rule';
 import { live } from './live';
 import { log } from './log';
 import { source } from './source';
+import { signatures } from './signatures';
 
 export const illegalOwnerReference: Rule<'illegal-owner-reference'> = {
   id: 'illegal-owner-reference',
   title: 'An owner reference is not allowed',
   stage: 'call',
+  signatures,
   live,
   log,
   source,

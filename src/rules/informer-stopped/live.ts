@@ -1,11 +1,14 @@
 import { chainOf } from '../../model/failure';
 import { describeDuration } from '../../model/health';
+import { namesIn } from '../../model/signature';
 import type { Informer, Source } from '../../protocol/state';
 import type { Evidence, LiveRule, LiveFault } from '../engine/live/evidence';
 import { describeFailure } from '../engine/live/failures';
 import { groupsOf } from '../engine/live/groups';
 import { currentRefusal, isRefusedForGood } from '../engine/live/watch-errors';
 import { quote, subjectOfSource } from '../engine/live/wording';
+import { UNKNOWN_FIELD_SELECTOR, UNSUPPORTED_FIELD } from '../unsupported-field-selector/signatures';
+import { UNDECODABLE } from './signatures';
 
 /** Both frameworks give a cache two minutes to sync. */
 const SYNC_PATIENCE_MS = 120_000;
@@ -34,7 +37,7 @@ function judge(evidence: Evidence, source: Source, informer: Informer): LiveFaul
   const error = (cause: string): LiveFault => ({ severity: 'error', message: `${what} ${cause}` });
 
   const texts = [...chain.map(({ type, message }) => `${type} ${message}`), last?.message ?? ''];
-  if (stoppedBy && texts.some((text) => /jackson|Cannot deserialize/.test(text))) {
+  if (stoppedBy && texts.some((text) => UNDECODABLE.pattern.test(text))) {
     const key = failing?.last.key;
     const { className } = source.type;
     // Jackson ends its message with a position in a buffer that the user never sees.
@@ -47,7 +50,7 @@ function judge(evidence: Evidence, source: Source, informer: Informer): LiveFaul
     };
   }
   if (code === 400 && (stoppedBy || isRefusedForGood(evidence, source, informer))) {
-    const field = /field label not supported|not a known field selector/.test(said);
+    const field = texts.some((text) => namesIn([UNSUPPORTED_FIELD, UNKNOWN_FIELD_SELECTOR], text));
     const selector = field ? source.fieldSelector : (source.labelSelector ?? source.fieldSelector);
     if (selector) {
       return {

@@ -3,6 +3,7 @@ import type { LogRecord } from '../../logs/records';
 import { capture } from '../../logs/text';
 import { type Report, Tally } from '../engine/log/report';
 import type { LogRule } from '../engine/log/rule';
+import { UNDECODABLE } from './signatures';
 
 const STOPPED =
   /failed for (\S+), will stop|Fatal error in informer: (\S+)\. Stopping|Informer startup error\. [^.]+\. Informer: (\S+)|failed to wait for (\S+) caches to sync/;
@@ -60,7 +61,7 @@ function advice(cause: string, forbidden: boolean): string {
   if (forbidden) return 'Grant the operator list and watch on it.';
   if (cause.includes('Not Found')) return 'Install its CRD, or watch the kind only where it exists.';
   if (cause.includes('unable to parse requirement')) return 'Correct its label selector.';
-  if (/deserialize|Unrecognized field|Cannot construct|Mismatched|InvalidFormat/.test(cause))
+  if (UNDECODABLE.pattern.test(cause) || /Mismatched|InvalidFormat/.test(cause))
     return 'An object in the cluster does not fit its Java class: correct that object or the class, and tighten the CRD schema.';
   return 'Check that the API server is reachable, that the CRD is installed, and that the operator may list and watch the kind.';
 }

@@ -2,12 +2,14 @@ import type { Rule } from '../engine/rule';
 import { live } from './live';
 import { log } from './log';
 import { source } from './source';
+import { UNDECODABLE } from './signatures';
 
 export const informerStopped: Rule<'informer-stopped'> = {
   id: 'informer-stopped',
   title: 'An informer stopped or never synced',
   stage: 'watch',
   causes: ['missing-watch-permission'],
+  signatures: [UNDECODABLE],
   live,
   log,
   source,

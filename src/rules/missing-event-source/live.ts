@@ -1,8 +1,9 @@
 import { unregisteredInCleanup } from '../activation-breaks-cleanup/live';
 import type { LiveRule } from '../engine/live/evidence';
 import { keysOf, subjectOfThrows } from '../engine/live/failures';
-import { missingSources, typeWanted } from '../engine/live/missing-sources';
+import { missingSources, typeWanted } from './throws';
 import { kindOf, listOf, nodesOf, simpleName } from '../engine/live/wording';
+import { NO_SOURCE } from './signatures';
 
 export const live: LiveRule = {
   async *check(evidence) {
@@ -11,7 +12,7 @@ export const live: LiveRule = {
       if (unregisteredInCleanup(first)) continue;
       const { controller, thrown } = first;
       const kind = typeWanted(first);
-      const name = /name:\s*(\S+)/.exec(thrown.message ?? '')?.[1];
+      const name = NO_SOURCE.pattern.exec(thrown.message ?? '')?.[2];
       const known = evidence.links.filter(
         (link) => link.controller === controller && link.source.type.kind === kind,
       );

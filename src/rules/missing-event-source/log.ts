@@ -3,9 +3,7 @@ import { captures } from '../../logs/text';
 import { missedInCleanup } from '../activation-breaks-cleanup/log';
 import { type Report, Tally } from '../engine/log/report';
 import type { LogContext, LogRule } from '../engine/log/rule';
-
-const MISSING =
-  /(?:no event source found for class: ?|No event source found for type:? )([\w$.]+)(?:, name: ?(\S+))?/;
+import { NO_SOURCE, NO_SOURCE_UNNAMED } from './signatures';
 
 export function log(context: LogContext): LogRule {
   const tally = new Tally<{ kind?: string; name?: string }>();
@@ -14,8 +12,8 @@ export function log(context: LogContext): LogRule {
     read(line, record) {
       // Only a line with the stack can tell the two faults apart, and a chain of causes repeats the text without it.
       if (record.lines.some((each) => missedInCleanup(each, context))) return;
-      const [type, name] = captures(MISSING, line.text) ?? [];
-      if (!type && !/\.NoEventSourceForClassException\b/.test(line.text)) return;
+      const [type, name] = captures(NO_SOURCE.pattern, line.text) ?? [];
+      if (!type && !NO_SOURCE_UNNAMED.pattern.test(line.text)) return;
       tally.add(`${type} ${name}`, { kind: type && simpleName(type), name }, line, record);
     },
     reports: () =>

@@ -1,16 +1,14 @@
 import { captures } from '../../logs/text';
+import { FORBIDDEN } from '../../model/server-signatures';
 import { type Report, Tally } from '../engine/log/report';
 import type { LogRule } from '../engine/log/rule';
-
-const FORBIDDEN =
-  /User "([^"]+)" cannot (list|watch) resource "([^"]+)" in API group "([^"]*)"(?: in the namespace "([^"]+)")?/;
 
 export function log(): LogRule {
   const tally = new Tally<string[]>();
   return {
     cue: /cannot (?:list|watch) resource/,
     read(line, record) {
-      const groups = captures(FORBIDDEN, line.text);
+      const groups = captures(FORBIDDEN.pattern, line.text);
       if (groups) tally.add(groups.toSpliced(1, 1).join(' '), groups, line, record);
     },
     reports: () =>

@@ -1,10 +1,11 @@
 import type { LogRuleFactory } from '../engine/log/rule';
 import { statedRule } from '../engine/log/stated';
+import { UNKNOWN_NAMESPACE } from './signatures';
 
 export const log: LogRuleFactory = statedRule(
   'namespace-not-watched',
   {
-    pattern: /unable to (?:get|list): ([^\s/]*)\S{0,254} because of unknown namespace for the cache/,
+    pattern: UNKNOWN_NAMESPACE.pattern,
     message: (namespace) =>
       `A cached read asks for ${namespace ? `namespace ${namespace}` : 'an object without a namespace'}, which the manager's cache does not watch, so it fails each time. Add the namespace to the cache options, or read through mgr.GetAPIReader().`,
   },

@@ -1,17 +1,17 @@
+import { textOf, type Thrown } from '../../model/failure';
+import { namesIn, patternOf } from '../../model/signature';
 import type { LiveRule } from '../engine/live/evidence';
 import { keysOf, subjectOfThrows, throwsMatching } from '../engine/live/failures';
 import { isJosdk, kindOf, listOf } from '../engine/live/wording';
-
-const NO_INDEX =
-  /index with name (?:field:)?(\S+) does not exist|index (\S+) doesn't exist!|Indexer not found for name:? ?(\S*)/i;
+import { signatures } from './signatures';
 
 export const live: LiveRule = {
   async *check(evidence) {
-    for (const group of await throwsMatching(evidence, NO_INDEX, ({ thrown }) => nameIn(thrown.message))) {
+    for (const group of await throwsMatching(evidence, patternOf(signatures), ({ thrown }) => nameIn(thrown))) {
       const [{ controller, thrown, run }] = group;
       const lookup = run?.lookups.findLast(({ error }) => error);
       const source = evidence.source(lookup?.source);
-      const name = nameIn(thrown.message) ?? lookup?.index;
+      const name = nameIn(thrown) ?? lookup?.index;
       const known = (
         source ? [source] : controller.inputs.flatMap((input) => evidence.source(input.source) ?? [])
       )
@@ -27,6 +27,6 @@ export const live: LiveRule = {
   },
 };
 
-function nameIn(message = ''): string | undefined {
-  return NO_INDEX.exec(message)?.slice(1).find(Boolean);
+function nameIn(thrown: Thrown): string | undefined {
+  return namesIn(signatures, textOf(thrown))?.[0];
 }

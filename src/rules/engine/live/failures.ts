@@ -1,5 +1,6 @@
-import { chainOf, type Thrown, wordsOf } from '../../../model/failure';
+import { chainOf, factsOf, textOf, type Thrown, wordsOf } from '../../../model/failure';
 import type { Subject } from '../../../model/finding';
+import { UNREACHABLE } from '../../../model/server-signatures';
 import type { Failure } from '../../../protocol/common';
 import type { ReconcileEntry } from '../../../protocol/history';
 import type { Primary } from '../../../protocol/primaries';
@@ -76,7 +77,7 @@ export async function throwsMatching(
     ];
     const matches = places.flatMap(({ node, error }) => {
       // Wrappers repeat the message of what they wrap, so the innermost match is the one that was thrown.
-      const thrown = chainOf(error).findLast(({ type, message }) => pattern.test(`${type}: ${message}`));
+      const thrown = chainOf(error).findLast((each) => pattern.test(textOf(each)));
       return thrown ? [{ ...failing, thrown, node }] : [];
     });
     return matches.length > 1 ? matches.filter(({ node }) => node !== undefined) : matches;
@@ -90,6 +91,7 @@ export function rootOf(failure: Failure): Thrown {
 
 export function describeFailure(failure: Failure): string {
   const root = rootOf(failure);
+  if (root.withheld) return factsOf(root);
   const words = wordsOf(root);
   return words ? quote(words) : simpleName(root.type);
 }
@@ -101,7 +103,7 @@ export function isOutage(failure: Failure): boolean {
       code === 429 ||
       (code ?? 0) >= 500 ||
       /^java\.(net|nio\.channels)\.|IOException$|EOFException$|TimeoutException$/.test(type) ||
-      /connection (refused|reset)|\bEOF$|i\/o timeout/i.test(message ?? ''),
+      UNREACHABLE.pattern.test(`: ${message}`),
   );
 }
 

@@ -1,14 +1,13 @@
-import type { Evidence } from './evidence';
-import { type Throw, throwsMatching } from './failures';
-import type { Group } from './groups';
-import { simpleName } from './wording';
-
-const NO_SOURCE =
-  /NoEventSourceForClassException|no event source found for (class|type)|ErrResourceNotCached|Kind=\w+ is not cached/i;
+import { namesIn, patternOf } from '../../model/signature';
+import type { Evidence } from '../engine/live/evidence';
+import { type Throw, throwsMatching } from '../engine/live/failures';
+import type { Group } from '../engine/live/groups';
+import { simpleName } from '../engine/live/wording';
+import { signatures } from './signatures';
 
 /** The runs that failed for want of an event source. */
 export function missingSources(evidence: Evidence): Promise<Group<Throw>[]> {
-  return throwsMatching(evidence, NO_SOURCE, (found) => [
+  return throwsMatching(evidence, patternOf(signatures), (found) => [
     typeWanted(found),
     !found.primary.deletionTimestamp,
   ]);
@@ -16,7 +15,7 @@ export function missingSources(evidence: Evidence): Promise<Group<Throw>[]> {
 
 /** JOSDK 5 throws with no message, and then only the recorded lookup has the type. */
 export function typeWanted({ thrown, run, node }: Throw): string | undefined {
-  const named = /(?:for (?:class|type):?\s*(?:class )?|Kind=)([\w.$]+)/.exec(thrown.message ?? '')?.[1];
+  const named = namesIn(signatures, thrown.message)?.[0];
   if (named) return simpleName(named);
   return run?.lookups.findLast((lookup) => lookup.source === undefined && (!node || lookup.node === node))
     ?.type.kind;
