@@ -3,9 +3,8 @@ import * as http from 'node:http';
 import * as https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { urlToHttpOptions } from 'node:url';
-import * as z from 'zod';
+import type * as z from 'zod';
 import { messageOf } from '../model/errors';
-import { nextTurn } from '../model/turns';
 import { ErrorBody, PROTOCOL_VERSION } from '../protocol/common';
 import { type Answer, Changed, type Query, type Route, routes } from '../protocol/routes';
 import { ConnectionError, RefusedError } from './errors';
@@ -14,9 +13,6 @@ import type { Endpoint, Reader } from './session';
 const MAX_ANSWER_CHARACTERS = 64 << 20;
 const MAX_EVENT_CHARACTERS = 1 << 20;
 const BUSY_RETRIES = 4;
-/** Compiled on first use, their schemas check an answer in a third of the time, and leave less garbage. */
-const BULKY_ROUTES: readonly Route[] = ['objects', 'primaries', 'history'];
-const compiled = new Map<Route, Promise<z.ZodType>>();
 
 export function isLoopback({ protocol, hostname }: URL): boolean {
   return protocol === 'http:' && ['127.0.0.1', 'localhost', '[::1]'].includes(hostname);
@@ -36,7 +32,7 @@ export class ProbeClient implements Reader {
   }
 
   async read<R extends Route>(route: R, query: Query<R>): Promise<Answer<R>> {
-    const schema = await answerSchemaOf(route);
+    const schema: z.ZodType = routes[route].answer;
     for (let attempt = 0; ; attempt++) {
       const response = await this.get(route, query);
       const body = await readBody(response);
@@ -126,17 +122,6 @@ async function readBody(response: http.IncomingMessage): Promise<string> {
       throw new ConnectionError('nonsense', 'An answer is longer than 64 MB.');
   }
   return body;
-}
-
-async function answerSchemaOf(route: Route): Promise<z.ZodType> {
-  const schema: z.ZodType = routes[route].answer;
-  if (!BULKY_ROUTES.includes(route)) return schema;
-  if (!compiled.has(route))
-    compiled.set(
-      route,
-      nextTurn().then(() => z.compile(schema)),
-    );
-  return compiled.get(route)!;
 }
 
 function parse<T>(schema: z.ZodType<T>, text: string, route: string): T {

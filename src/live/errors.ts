@@ -28,6 +28,11 @@ export class RefusedError extends Error {
   }
 }
 
+/** Whether the probe refused only for now. */
+export function isPassing(error: unknown): boolean {
+  return error instanceof RefusedError && ['busy', 'no-controller'].includes(error.code);
+}
+
 /** The operator is out of reach or the recording is cut off, and this was not read before. */
 export class NotKeptError extends Error {
   constructor() {

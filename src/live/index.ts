@@ -6,5 +6,6 @@ export { attach } from './live-session';
 export { allItems, allPages } from './paging';
 export type { Change, Endpoint, Reader, Session, Status, Target } from './session';
 export { localTarget, normaliseUrl, urlTarget } from './targets';
+export { type Disclosure, WithholdingReader } from './withholding';
 export { record, type RecordOptions, type RecordResult } from './recording/record';
 export { openRecording, RecordingSession } from './recording/recording-session';

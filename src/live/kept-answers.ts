@@ -1,12 +1,12 @@
 import type { Route } from '../protocol/routes';
+import type { State } from '../protocol/state';
+import { outdates, type QueryScope } from './outdating';
 import type { Change } from './session';
 
 const MAX_ANSWERS = 400;
 const MAX_KEPT_PAGE = 1000;
 
-interface Scope {
-  source?: string;
-  controller?: string;
+interface Scope extends QueryScope {
   limit?: number;
   after?: unknown;
 }
@@ -17,13 +17,6 @@ interface Kept {
   answer: unknown;
   /** When the operator first said that it changed. */
   outdatedAt?: number;
-}
-
-function affects(change: Change, { route, query }: Kept): boolean {
-  if (change.all) return true;
-  if (route === 'history') return change.history;
-  if (query.controller !== undefined) return change.controllers.includes(query.controller);
-  return query.source === undefined ? change.sources.length > 0 : change.sources.includes(query.source);
 }
 
 const idOf = (route: Route, query: object): string =>
@@ -46,8 +39,8 @@ export class KeptAnswers {
     if (this.answers.size > MAX_ANSWERS) this.answers.delete(this.answers.keys().next().value!);
   }
 
-  outdate(change: Change, now: number): void {
-    for (const kept of this.answers.values()) if (affects(change, kept)) kept.outdatedAt ??= now;
+  outdate(change: Change, state: State, now: number): void {
+    for (const kept of this.answers.values()) if (outdates(change, state, kept.route, kept.query)) kept.outdatedAt ??= now;
   }
 
   /** Forgets what is too old to stand under the age that the session shows. */

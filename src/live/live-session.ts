@@ -2,12 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../model/errors';
 import type { Answer, Changed, Query, Route } from '../protocol/routes';
 import type { Info, State } from '../protocol/state';
-import { Allowance } from './allowance';
+import { TokenBucket } from './token-bucket';
 import { asAttachError, connect, type Connection } from './connect';
 import { AttachError, ConnectionError, NotKeptError } from './errors';
 import { KeptAnswers } from './kept-answers';
 import { both, EVERYTHING, Listeners, namesAny, NOTHING } from './listeners';
-import type { Change, Session, Status, Target } from './session';
+import type { Change, Feed, Session, Status, Target } from './session';
 import { LastState } from './snapshot/last-state';
 
 export interface Timing {
@@ -60,8 +60,9 @@ class LiveSession implements Session {
   private readonly closed = new AbortController();
   private readonly kept = new KeptAnswers();
   private readonly listeners = new Listeners();
+  private readonly unpausedListeners = new Listeners();
   private readonly lastState = new LastState();
-  private readonly stateReads = new Allowance(STATE_READS.burst, STATE_READS.msEach);
+  private readonly stateReads = new TokenBucket(STATE_READS.burst, STATE_READS.msEach);
   /** What changed since `state` was read, and so has counts there that are behind. */
   private behind = NOTHING;
 
@@ -89,25 +90,52 @@ class LiveSession implements Session {
     return this.listeners.add(listener);
   }
 
+  get unpaused(): Feed {
+    const link = (): Status => this.link;
+    return {
+      id: this.id,
+      get status() {
+        return link();
+      },
+      onChange: (listener) => this.unpausedListeners.add(listener),
+      read: (route, query) => (this.pausedAt === undefined ? this.read(route, query) : this.readPastPause(route, query)),
+    };
+  }
+
   async read<R extends Route>(route: R, query: Query<R>): Promise<Answer<R>> {
     if (route === 'info') return this.info as Answer<R>;
     if (route === 'state' && this.status.kind !== 'live') return this.state as Answer<R>;
     const kept = () => this.kept.get(route, query) as Answer<R> | undefined;
     if (this.pausedAt !== undefined && kept()) return kept()!;
-    if (this.link.kind === 'live') {
-      const { connection, stream } = this;
-      try {
-        const answer = await connection.client.read(route, query);
-        this.kept.set(route, query, answer);
-        return answer;
-      } catch (error) {
-        if (!(error instanceof ConnectionError) || error.kind === 'nonsense') throw error;
-        if (connection === this.connection) this.lose(error);
-        stream.abort(error);
-      }
+    const answer = await this.ask(route, query);
+    if (answer) {
+      this.kept.set(route, query, answer);
+      return answer;
     }
     if (route === 'state') return this.state as Answer<R>;
-    return kept() ?? this.lastState.snapshot?.read(route, query) ?? Promise.reject(new NotKeptError());
+    return kept() ?? this.readLastState(route, query);
+  }
+
+  private async readPastPause<R extends Route>(route: R, query: Query<R>): Promise<Answer<R>> {
+    return (await this.ask(route, query)) ?? this.readLastState(route, query);
+  }
+
+  private readLastState<R extends Route>(route: R, query: Query<R>): Promise<Answer<R>> {
+    return this.lastState.snapshot?.read(route, query) ?? Promise.reject(new NotKeptError());
+  }
+
+  /** Undefined when the operator is out of reach. */
+  private async ask<R extends Route>(route: R, query: Query<R>): Promise<Answer<R> | undefined> {
+    if (this.link.kind !== 'live') return undefined;
+    const { connection, stream } = this;
+    try {
+      return await connection.client.read(route, query);
+    } catch (error) {
+      if (!(error instanceof ConnectionError) || error.kind === 'nonsense') throw error;
+      if (connection === this.connection) this.lose(error);
+      stream.abort(error);
+      return undefined;
+    }
   }
 
   setPaused(paused: boolean): void {
@@ -120,6 +148,7 @@ class LiveSession implements Session {
 
   close(): void {
     this.listeners.clear();
+    this.unpausedListeners.clear();
     this.closed.abort();
     this.stream.abort();
     this.connection.close();
@@ -181,7 +210,8 @@ class LiveSession implements Session {
     if (this.link.kind !== 'live') this.lastState.backWithinReach();
     this.heardAt = Date.now();
     this.link = { kind: 'live' };
-    this.kept.outdate(change, this.heardAt);
+    this.kept.outdate(change, state ?? this.state, this.heardAt);
+    this.unpausedListeners.tell(change);
     this.lastState.note(change, changed.history);
     if (this.pausedAt !== undefined) return;
     // After a pause, this may be the first that listeners hear of a restart.

@@ -24,6 +24,9 @@ export type Status =
   /** The session keeps trying to get the operator back. */
   | { kind: 'notResponding' | 'disconnected'; asOf: number; reason: string };
 
+/** What a session reads and hears, without what a view holds on to. */
+export type Feed = Pick<Session, 'id' | 'read' | 'status' | 'onChange'>;
+
 /**
  * One operator over time, through restarts. When it is not live, `read` gives the last state, and rejects with
  * `NotKeptError` for what was never read.
@@ -36,6 +39,8 @@ export interface Session extends Reader {
   readonly state: State;
   readonly status: Status;
   onChange(listener: (change: Change) => void): { dispose(): void };
+  /** The same operator, which a pause does not hold still. */
+  readonly unpaused: Feed;
   setPaused(paused: boolean): void;
   close(): void;
 }

@@ -34,6 +34,10 @@ export function localTarget(first: Announcement, folder = discoveryFolder()): Ta
   };
 }
 
+export function isLocal({ id }: { id: string }): boolean {
+  return id.startsWith('local:');
+}
+
 /** The address in one spelling, so that it can key a stored token. Rejects what is not a plain HTTP address. */
 export function normaliseUrl(text: string): string {
   const trimmed = text.trim();

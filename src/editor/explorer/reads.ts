@@ -1,3 +1,4 @@
+import { outdates, type QueryScope } from '../../live/outdating';
 import type { Change, Reader, Session } from '../../live/session';
 import type { Answer, Query, Route } from '../../protocol/routes';
 
@@ -7,7 +8,7 @@ const COUNT_REUSE_MS_PER_OBJECT = 0.02;
 
 interface Entry {
   route: Route;
-  query: { source?: string; controller?: string };
+  query: QueryScope;
   answer: Promise<unknown>;
   usedAt: number;
   /** Until then it is used even if it is outdated. */
@@ -40,18 +41,10 @@ export class Reads implements Reader {
     return entry.answer as Promise<Answer<R>>;
   }
 
-  forget({ all, sources, controllers }: Change): void {
-    // A primary that comes or goes changes which index keys are missing, in sources that did not change.
-    const primariesChanged = this.session.state.controllers.some(({ inputs }) =>
-      inputs.some(({ role, source }) => role === 'primary' && sources.includes(source)),
-    );
+  forget(change: Change): void {
     for (const [id, entry] of this.entries) {
-      const { route, query, usedAt } = entry;
-      entry.outdated ||=
-        (query.source !== undefined && sources.includes(query.source)) ||
-        (query.controller !== undefined && controllers.includes(query.controller)) ||
-        (primariesChanged && (route === 'index' || route === 'primaries'));
-      if (all || Date.now() - usedAt > UNUSED_MS) this.entries.delete(id);
+      entry.outdated ||= outdates(change, this.session.state, entry.route, entry.query);
+      if (change.all || Date.now() - entry.usedAt > UNUSED_MS) this.entries.delete(id);
     }
   }
 

@@ -1,11 +1,13 @@
 import * as z from 'zod';
 import { CodeRef } from '../../protocol/common';
 import { HistoryEntry } from '../../protocol/history';
+import { routes } from '../../protocol/routes';
 import { Info, State } from '../../protocol/state';
 import { Table } from '../snapshot/tables';
+import type { WholeQuery } from '../snapshot/whole-answers';
 
 export const FORMAT = 'cacheglass-recording';
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 /** Of the text, before compression. */
 export const MAX_RECORDING_BYTES = 256 << 20;
 
@@ -14,6 +16,8 @@ export const Header = z.object({
   format: z.literal(FORMAT),
   version: z.number().int(),
   bodies: z.boolean().optional(),
+  /** Whether errors have their free text, as they always do in version 1. */
+  messages: z.boolean().default(true),
 });
 
 const RecordedFinding = z.object({
@@ -42,6 +46,14 @@ const RecordedFinding = z.object({
 });
 export type RecordedFinding = z.infer<typeof RecordedFinding>;
 
+const wholeAnswer = <R extends WholeQuery['route']>(route: R) =>
+  z.object({
+    type: z.literal('answer'),
+    route: z.literal(route),
+    query: routes[route].query as (typeof routes)[R]['query'],
+    answer: routes[route].answer as (typeof routes)[R]['answer'],
+  });
+
 /** After the header come frames. Each runs from `begin` to `commit`, and holds what changed since the last. */
 export const Line = z.discriminatedUnion('type', [
   z.object({
@@ -60,6 +72,7 @@ export const Line = z.discriminatedUnion('type', [
     /** Another line of this table follows. */
     more: z.boolean().optional(),
   }),
+  z.discriminatedUnion('route', [wholeAnswer('requests'), wholeAnswer('stacks'), wholeAnswer('memory')]),
   z.object({ type: z.literal('commit'), findings: z.array(RecordedFinding).optional() }),
   z.object({ type: z.literal('end') }),
 ]);

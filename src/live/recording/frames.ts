@@ -1,17 +1,21 @@
 import { createHash } from 'node:crypto';
 import type { Finding } from '../../model/finding';
-import type { HistoryEntry } from '../../protocol/history';
+import { NotKeptError, RefusedError } from '../errors';
 import type { Reader } from '../session';
 import { type ChangedTables, readTable } from '../snapshot/read-table';
 import { type Row, type Table, tableId, tablesOf } from '../snapshot/tables';
+import { wholeId, wholeQueriesOf, type WholeQuery } from '../snapshot/whole-answers';
 import type { Line } from './format';
 
 const ROWS_PER_LINE = 200;
 const BODIES_PER_LINE = 10;
+/** Weighing a cache serialises a sample of it, and its weight changes slowly. */
+const WEIGH_AGAIN_MS = 60_000;
 
 /** Turns successive readings of an operator into frames. It remembers a digest of each row, not the row. */
 export class FrameMaker {
   private readonly written = new Map<string, Map<string, string>>();
+  private readonly weighedAt = new Map<string, number>();
   private instance?: string;
   private latestHistory = 0;
 
@@ -25,19 +29,20 @@ export class FrameMaker {
     this.instance = undefined;
   }
 
-  async *frame(changed: ChangedTables, findings?: () => Promise<Finding[]>): AsyncGenerator<Line> {
-    const found = await findings?.();
+  async *frame(changed: ChangedTables, found?: Finding[]): AsyncGenerator<Line> {
     const [info, state] = [await this.reader.read('info', {}), await this.reader.read('state', {})];
     const whole = info.instance !== this.instance;
     if (whole) {
       this.written.clear();
+      this.weighedAt.clear();
       [this.instance, this.latestHistory] = [info.instance, 0];
     }
     yield { type: 'begin', info, state, whole };
     yield* this.history();
     for (const { table } of tablesOf(state)) {
-      if (changed.has(table) || !this.written.has(tableId(table))) yield* this.rows(table);
+      if (changed.has(table, state) || !this.written.has(tableId(table))) yield* this.rows(table);
     }
+    for (const asked of wholeQueriesOf(info, state)) yield* this.wholeAnswer(asked, state.now);
     yield {
       type: 'commit',
       findings: found?.map(({ rule, severity, message, causedBy, subject }) => ({
@@ -59,9 +64,23 @@ export class FrameMaker {
         limit: ROWS_PER_LINE,
       });
       until ??= latest;
-      yield { type: 'history', items: this.bodies ? items : items.map(withoutValues), lost };
+      yield { type: 'history', items, lost };
       this.latestHistory = items.at(-1)?.seq ?? this.latestHistory;
       if (!more || items.length === 0 || this.latestHistory >= until) return;
+    }
+  }
+
+  private async *wholeAnswer(asked: WholeQuery, now: number): AsyncGenerator<Line> {
+    const id = wholeId(asked);
+    if (asked.route === 'memory') {
+      if (now - (this.weighedAt.get(id) ?? -Infinity) < WEIGH_AGAIN_MS) return;
+      this.weighedAt.set(id, now);
+    }
+    try {
+      yield { type: 'answer', ...asked, answer: await this.reader.read(asked.route, asked.query) } as Line;
+    } catch (error) {
+      // A frame is of use without it.
+      if (!(error instanceof RefusedError || error instanceof NotKeptError)) throw error;
     }
   }
 
@@ -90,11 +109,4 @@ export class FrameMaker {
       yield { type: 'rows', table, put: filled, remove: remove.splice(0), more: put.length > 0 || undefined };
     } while (put.length > 0);
   }
-}
-
-/** The values in a diff are pieces of an object's body. */
-function withoutValues(entry: HistoryEntry): HistoryEntry {
-  return entry.type === 'event' && entry.changes
-    ? { ...entry, changes: entry.changes.map(({ path }) => ({ path })) }
-    : entry;
 }

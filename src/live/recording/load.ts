@@ -14,6 +14,7 @@ export type Frame = [Extract<Line, { type: 'begin' }>, ...Line[]];
 export interface Loaded {
   frames: Frame[];
   bodies: boolean;
+  messages: boolean;
   /** Why the end is missing. */
   cutOff?: string;
 }
@@ -60,7 +61,7 @@ export async function loadRecording(file: string, maxBytes: number): Promise<Loa
   if (frames.length === 0 && open) frames.push(open);
   if (frames.length === 0)
     throw refuse(`${file} is cut off before its first state.`, 'Ask for the file again.');
-  return { frames, bodies: header.bodies ?? false, cutOff };
+  return { frames, bodies: header.bodies ?? false, messages: header.messages, cutOff };
 }
 
 async function* linesOf(file: string, maxBytes: number): AsyncGenerator<string> {

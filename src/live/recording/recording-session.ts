@@ -2,9 +2,10 @@ import * as path from 'node:path';
 import type { Answer, Query, Route } from '../../protocol/routes';
 import type { Info, State } from '../../protocol/state';
 import { EVERYTHING, Listeners } from '../listeners';
-import type { Change, Session, Status } from '../session';
+import type { Change, Feed, Session, Status } from '../session';
 import { Snapshot } from '../snapshot/snapshot';
 import { type Row, type Rows, tableId } from '../snapshot/tables';
+import { wholeId } from '../snapshot/whole-answers';
 import { MAX_RECORDING_BYTES, type RecordedFinding } from './format';
 import { type Frame, type Loaded, loadRecording } from './load';
 
@@ -18,6 +19,9 @@ export class RecordingSession implements Session {
   /** The time of each frame. */
   readonly times: readonly number[];
   readonly bodies: boolean;
+  /** Whether errors have their free text. */
+  readonly messages: boolean;
+  readonly unpaused: Feed = this;
   /** Set when the file does not reach its end. */
   readonly cutOff?: string;
   position = -1;
@@ -28,10 +32,10 @@ export class RecordingSession implements Session {
 
   constructor(
     readonly file: string,
-    { frames, bodies, cutOff }: Loaded,
+    { frames, bodies, messages, cutOff }: Loaded,
   ) {
     this.id = `recording:${file}`;
-    [this.frames, this.bodies, this.cutOff] = [frames, bodies, cutOff];
+    [this.frames, this.bodies, this.messages, this.cutOff] = [frames, bodies, messages, cutOff];
     this.times = frames.map(([begin]) => begin.state.now);
     this.seek(frames.length - 1);
   }
@@ -90,6 +94,8 @@ export class RecordingSession implements Session {
         for (const key of line.remove) rows.delete(key);
         for (const row of line.put as Row[]) rows.set(row.key, row);
         (line.more ? unfinished : snapshot.tables).set(id, rows);
+      } else if (line.type === 'answer') {
+        snapshot.wholeAnswers.set(wholeId(line), line.answer);
       } else if (line.type === 'commit') {
         this.recordedFindings = line.findings ?? [];
       }

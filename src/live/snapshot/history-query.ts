@@ -14,9 +14,9 @@ export function queryHistory(
     (entry) => entry.seq > (after ?? 0) && entry.seq < before && matches(entry, state, query),
   );
   const latest = entries.at(-1)?.seq ?? 0;
+  const items = after === undefined ? matching.slice(Math.max(0, matching.length - limit)) : matching.slice(0, limit);
   return {
-    items:
-      after === undefined ? matching.slice(Math.max(0, matching.length - limit)) : matching.slice(0, limit),
+    items: query.brief ? items.map(briefOf) : items,
     oldest: entries[0]?.seq ?? latest + 1,
     latest,
     more: matching.length > limit,
@@ -32,23 +32,20 @@ function matches(
   if (type !== undefined && entry.type !== type) return false;
   if (source !== undefined && !('source' in entry && entry.source === source)) return false;
   if (key !== undefined && !(entry.type === 'event' && entry.key === key)) return false;
-  if (entry.type === 'other') return controller === undefined && primary === undefined;
-  if (entry.type === 'reconcile')
-    return (
-      (controller ?? entry.controller) === entry.controller && (primary ?? entry.primary) === entry.primary
-    );
-
-  const inputs = state.controllers
-    .filter(({ name }) => (controller ?? name) === name)
-    .flatMap((each) => each.inputs)
-    .filter((input) => input.source === entry.source);
-  const named = entry.type === 'event' ? entry.controller : undefined;
-  if (controller !== undefined && (named === undefined ? inputs.length === 0 : named !== controller))
-    return false;
+  if (controller !== undefined && !('controller' in entry && entry.controller === controller)) return false;
   if (primary === undefined) return true;
-  if (entry.type === 'watch') return false;
+  if (entry.type === 'reconcile') return entry.primary === primary;
+  if (entry.type !== 'event') return false;
+  const inputs = state.controllers.find(({ name }) => name === entry.controller)?.inputs ?? [];
   return (
     !!entry.primaries?.includes(primary) ||
-    (entry.key === primary && inputs.some(({ role }) => role === 'primary'))
+    (entry.key === primary && inputs.some(({ role, source }) => role === 'primary' && source === entry.source))
   );
+}
+
+function briefOf(entry: HistoryEntry): HistoryEntry {
+  if (entry.type !== 'event') return entry;
+  const brief = { ...entry };
+  delete brief.changes;
+  return brief;
 }

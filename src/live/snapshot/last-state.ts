@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HistoryEntry } from '../../protocol/history';
-import { Allowance } from '../allowance';
+import { TokenBucket } from '../token-bucket';
 import { EVERYTHING, namesAny } from '../listeners';
 import type { Change, Reader } from '../session';
 import { ChangedTables, readTable } from './read-table';
@@ -16,13 +16,13 @@ const MS_PER_ROW = 50;
 
 /**
  * Keeps a copy of the small tables, a few seconds old at most. An operator that crashes can then still be
- * explored where nobody had looked. Large caches are never copied, and what changes faster than the allowance
+ * explored where nobody had looked. Large caches are never copied, and what changes faster than the bucket
  * refills is left out, so that the copy is neither a burden nor out of date.
  */
 export class LastState {
   snapshot?: Snapshot;
   private readonly changed = new ChangedTables();
-  private readonly allowance = new Allowance(2 * MAX_ROWS, MS_PER_ROW);
+  private readonly bucket = new TokenBucket(2 * MAX_ROWS, MS_PER_ROW);
   private latestEntry = 0;
   private dirty = true;
   private awaitingReturn = new AbortController();
@@ -74,7 +74,7 @@ export class LastState {
     for (const { table, size } of tablesOf(snapshot.state)) {
       if (size > Math.min(MAX_TABLE_ROWS, room)) continue;
       room -= size;
-      const unchanged = changed.has(table) ? undefined : earlier?.tables.get(tableId(table));
+      const unchanged = changed.has(table, snapshot.state) ? undefined : earlier?.tables.get(tableId(table));
       const rows = unchanged ?? (this.afford(size) ? await readTable(reader, table) : undefined);
       if (rows) snapshot.tables.set(tableId(table), rows);
     }
@@ -91,7 +91,7 @@ export class LastState {
 
   /** What cannot be afforded now is tried again in the next round. */
   private afford(rows: number): boolean {
-    const afforded = this.allowance.take(rows);
+    const afforded = this.bucket.take(rows);
     this.dirty ||= !afforded;
     return afforded;
   }

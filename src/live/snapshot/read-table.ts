@@ -1,6 +1,8 @@
 import { MAX_LIMIT } from '../../protocol/routes';
-import { RefusedError } from '../errors';
+import type { State } from '../../protocol/state';
+import { isPassing, RefusedError } from '../errors';
 import { both, EVERYTHING, NOTHING } from '../listeners';
+import { outdates } from '../outdating';
 import { allItems } from '../paging';
 import type { Change, Reader } from '../session';
 import type { Rows, Table } from './tables';
@@ -16,7 +18,7 @@ export async function readTable(reader: Reader, table: Table): Promise<Rows | un
     );
     return new Map(rows.map((row) => [row.key, row]));
   } catch (error) {
-    if (error instanceof RefusedError) return undefined;
+    if (error instanceof RefusedError && !isPassing(error)) return undefined;
     throw error;
   }
 }
@@ -29,12 +31,8 @@ export class ChangedTables {
     this.changed = both(this.changed, change);
   }
 
-  has(table: Table): boolean {
-    const { all, sources, controllers } = this.changed;
-    if (all) return true;
-    if (table.route === 'primaries') return controllers.includes(table.controller);
-    // Whether an index entry is `missing` depends on the primaries too.
-    return sources.includes(table.source) || (table.route === 'index' && controllers.length > 0);
+  has(table: Table, state: State): boolean {
+    return outdates(this.changed, state, table.route, table);
   }
 
   /** Gives what changed so far, and starts afresh. */

@@ -3,17 +3,18 @@ import type { HistoryEntry } from '../../protocol/history';
 import type { IndexEntry, Layer, ObjectSummary } from '../../protocol/objects';
 import type { NodeCount, Primary, WorkflowRun } from '../../protocol/primaries';
 import { type Answer, DEFAULT_LIMIT, type Page, type Query, type Route } from '../../protocol/routes';
-import type { Info, State } from '../../protocol/state';
+import type { Controller, Info, Source, State } from '../../protocol/state';
 import { NotKeptError, RefusedError } from '../errors';
 import type { Reader } from '../session';
 import { queryHistory } from './history-query';
 import { type Row, type Rows, type Table, tableId } from './tables';
+import { wholeId, type WholeQuery } from './whole-answers';
 
 /** An operator at one moment, in memory. It answers as the probe would have. */
 export class Snapshot implements Reader {
   /** By `tableId`. A table is here whole or not at all. */
   readonly tables = new Map<string, Rows>();
-  /** The answers of routes that are not paged, by route and query. */
+  /** The answers of routes that are not paged, by `wholeId`. */
   readonly wholeAnswers = new Map<string, unknown>();
   history?: { entries: HistoryEntry[]; lost: number };
 
@@ -42,7 +43,7 @@ export class Snapshot implements Reader {
     },
     objects: (query) => {
       const page = pageOf(this.objects(query), (row) => `${row.key}\0${row.source}`, query);
-      return { ...page, items: page.items.map(summaryOf) };
+      return { ...page, items: page.items.map(query.brief ? briefOf : summaryOf) };
     },
     object: ({ source, key, layer }) => {
       const row = this.cache(source, layer).get(key);
@@ -54,7 +55,8 @@ export class Snapshot implements Reader {
     },
     index: (query) => {
       const { source, index, members = DEFAULT_LIMIT } = query;
-      const byValue = [...this.rows({ route: 'index', source, index }).values()];
+      const { status } = this.source(source).indexes.find(({ name }) => name === index) ?? refuseUnknown('index', index);
+      const byValue = status === 'notUsed' ? [] : [...this.rows({ route: 'index', source, index }).values()];
       const entries = (query.by === 'object' ? invert(byValue) : byValue).filter(
         (entry) => hasKey(entry, query) && (!query.missing || entry.missing),
       );
@@ -63,19 +65,31 @@ export class Snapshot implements Reader {
     },
     primaries: (query) => pageOf(this.primaries(query), (row) => row.key, query),
     nodes: ({ controller }) => ({ items: countNodes(this.primaries({ controller })) }),
-    stacks: (query) => this.keptAnswer('stacks', query),
-    requests: (query) => this.keptAnswer('requests', query),
-    memory: (query) => this.keptAnswer('memory', query),
+    stacks: ({ controller, key }) => {
+      if (!this.controller(controller).phases.running) return { items: [] };
+      const { items } = this.whole({ route: 'stacks', query: { controller } });
+      return { items: items.filter(({ primary }) => primary === (key ?? primary)) };
+    },
+    requests: (query) => this.whole({ route: 'requests', query }),
+    memory: (query) => this.whole({ route: 'memory', query: { source: this.source(query.source).id } }),
     history: (query) => {
       if (!this.history) throw new NotKeptError();
       return queryHistory(this.history.entries, this.history.lost, this.state, query);
     },
   };
 
-  private keptAnswer<R extends Route>(route: R, query: Query<R>): Answer<R> {
-    const answer = this.wholeAnswers.get(JSON.stringify([route, query]));
+  private whole<Q extends WholeQuery>(asked: Q): Answer<Q['route']> {
+    const answer = this.wholeAnswers.get(wholeId(asked));
     if (!answer) throw new NotKeptError();
-    return answer as Answer<R>;
+    return answer as Answer<Q['route']>;
+  }
+
+  private source(id: string): Source {
+    return this.state.sources.find((each) => each.id === id) ?? refuseUnknown('source', id);
+  }
+
+  private controller(name: string): Controller {
+    return this.state.controllers.find((each) => each.name === name) ?? refuseUnknown('controller', name);
   }
 
   private rows<T extends Table>(table: T): Map<string, Row<T['route']>> {
@@ -85,8 +99,7 @@ export class Snapshot implements Reader {
   }
 
   private cache(source: string, layer: Layer = 'store'): Map<string, Row<'objects'>> {
-    const found = this.state.sources.find(({ id }) => id === source);
-    if (!found) throw new RefusedError('notFound', `There is no source "${source}".`);
+    const found = this.source(source);
     const size = layer === 'store' ? found.size : found.temporarySize;
     return size === undefined
       ? new Map<string, Row<'objects'>>()
@@ -104,24 +117,26 @@ export class Snapshot implements Reader {
 
   private primaries(query: Query<'primaries'>): Primary[] {
     const { controller, phase, deleting, node, nodeState, labelSelector } = query;
-    const source = this.state.controllers
-      .find(({ name }) => name === controller)
-      ?.inputs.find(({ role }) => role === 'primary')?.source;
+    const source = this.controller(controller).inputs.find(({ role }) => role === 'primary')?.source;
     const selected = labelSelector
       ? new Set(this.objects({ source, labelSelector }).map(({ key }) => key))
       : undefined;
     const leftSo = (run: WorkflowRun) =>
-      run.nodes.some(({ name, state }) => name === node && (nodeState ?? state) === state);
+      run.nodes.some(({ name, state }) => (node ?? name) === name && (nodeState ?? state) === state);
     return [...this.rows({ route: 'primaries', controller }).values()].filter(
       (row) =>
         hasKey(row, query) &&
         (phase ?? row.phase) === row.phase &&
         (!query.failing || row.lastError) &&
         (!deleting || row.deletionTimestamp) &&
-        (node === undefined || row.runs?.some(leftSo)) &&
+        ((node ?? nodeState) === undefined || row.runs?.some(leftSo)) &&
         (selected?.has(row.key) ?? true),
     );
   }
+}
+
+function refuseUnknown(what: string, name: string): never {
+  throw new RefusedError('not-found', `There is no ${what} "${name}".`);
 }
 
 function hasKey(
@@ -133,8 +148,12 @@ function hasKey(
 
 function labelFilter(text = ''): (row: ObjectSummary) => boolean {
   const parsed = parseLabelSelector(text);
-  if (!parsed.ok) throw new RefusedError('invalidSelector', parsed.error.message);
+  if (!parsed.ok) throw new RefusedError('invalid-selector', parsed.error.message);
   return (row) => matchesLabels(parsed.selector, row.labels ?? {});
+}
+
+function briefOf({ source, key, namespace, name, resourceVersion }: ObjectSummary): ObjectSummary {
+  return { source, key, ...(namespace && { namespace }), name, ...(resourceVersion && { resourceVersion }) };
 }
 
 function summaryOf(row: Row<'objects'>): ObjectSummary {

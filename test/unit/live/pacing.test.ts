@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { attach, NotKeptError, urlTarget } from '../../../src/live';
-import { Allowance } from '../../../src/live/allowance';
+import { TokenBucket } from '../../../src/live/token-bucket';
 import { LastState } from '../../../src/live/snapshot/last-state';
 import { eventually } from '../../../dev/eventually';
 import { changedEvent, fakeProbe, TOKEN } from './fake-probe';
@@ -11,7 +11,7 @@ describe('what a client asks of a busy operator', () => {
     const requests = fc.array(fc.record({ wait: fc.nat(300), amount: fc.nat(12) }));
     fc.assert(
       fc.property(requests, (steps) => {
-        const allowance = new Allowance(10, 32);
+        const allowance = new TokenBucket(10, 32);
         let [now, left] = [0, 10];
         for (const { wait, amount } of steps) {
           now += wait;

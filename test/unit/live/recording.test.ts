@@ -70,8 +70,8 @@ describe('a recording in format version 1', () => {
 
   it('refuses a newer format, a file past the limit, and other files, each by name', async () => {
     await assert.rejects(
-      open(['{"format":"cacheglass-recording","version":2}', 'anything']),
-      /format version 2.*Update Cacheglass/,
+      open(['{"format":"cacheglass-recording","version":3}', 'anything']),
+      /format version 3.*Update Cacheglass/,
     );
     await assert.rejects(open([lines[0]!, ' '.repeat(3 << 20)], 1 << 20), /more than the limit of 1 MB/);
     for (const content of [Buffer.alloc(0), gunzipSync(bytes), ['{"kind":"List"}']])

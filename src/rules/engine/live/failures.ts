@@ -62,11 +62,11 @@ export async function primariesInPhase(
   return page?.items.filter((primary) => primary.cached) ?? [];
 }
 
-/** The failing primaries that threw a matching exception, grouped by controller, node and `keyOf`. */
+/** The failing primaries that threw a matching exception, grouped by controller, node and `keyOf`: by default, what matched. */
 export async function throwsMatching(
   evidence: Evidence,
   pattern: RegExp,
-  keyOf: (found: Throw) => unknown = () => '',
+  keyOf: (found: Throw) => unknown = ({ thrown }) => pattern.exec(textOf(thrown))?.[0],
 ): Promise<Group<Throw>[]> {
   const found = (await failingPrimaries(evidence)).flatMap((failing): Throw[] => {
     const { primary, run } = failing;

@@ -1,5 +1,5 @@
 /** How much may be asked of an operator: plenty at once, and then at a steady rate for as long as it stays busy. */
-export class Allowance {
+export class TokenBucket {
   private paidUntil = -Infinity;
 
   constructor(
