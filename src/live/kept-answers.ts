@@ -40,7 +40,8 @@ export class KeptAnswers {
   }
 
   outdate(change: Change, state: State, now: number): void {
-    for (const kept of this.answers.values()) if (outdates(change, state, kept.route, kept.query)) kept.outdatedAt ??= now;
+    for (const kept of this.answers.values())
+      if (outdates(change, state, kept.route, kept.query)) kept.outdatedAt ??= now;
   }
 
   /** Forgets what is too old to stand under the age that the session shows. */

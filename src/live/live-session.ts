@@ -98,7 +98,8 @@ class LiveSession implements Session {
         return link();
       },
       onChange: (listener) => this.unpausedListeners.add(listener),
-      read: (route, query) => (this.pausedAt === undefined ? this.read(route, query) : this.readPastPause(route, query)),
+      read: (route, query) =>
+        this.pausedAt === undefined ? this.read(route, query) : this.readPastPause(route, query),
     };
   }
 

@@ -9,7 +9,12 @@ export interface QueryScope {
 }
 
 /** Whether the answer to a query may differ after a change. */
-export function outdates(change: Change, state: State, route: Route, { source, controller }: QueryScope): boolean {
+export function outdates(
+  change: Change,
+  state: State,
+  route: Route,
+  { source, controller }: QueryScope,
+): boolean {
   const { all, sources, controllers, history } = change;
   if (all) return true;
   const primariesChanged = (matches: (name: string) => boolean): boolean =>
@@ -24,7 +29,9 @@ export function outdates(change: Change, state: State, route: Route, { source, c
       return history;
     case 'primaries':
     case 'nodes':
-      return controllers.some((name) => name === controller) || primariesChanged((name) => name === controller);
+      return (
+        controllers.some((name) => name === controller) || primariesChanged((name) => name === controller)
+      );
     case 'index':
       // A primary that comes or goes changes which entries are `missing`, in sources that did not change.
       return sources.some((id) => id === source) || primariesChanged(() => true);

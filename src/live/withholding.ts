@@ -42,7 +42,11 @@ export class WithholdingReader implements Reader {
     const cleaned: Json = {};
     for (const [name, member] of Object.entries(value)) {
       if (member === undefined) continue;
-      cleaned[name] = VALUES.has(name) ? this.token(member) : USER_KEYED.has(name) ? member : this.clean(member);
+      cleaned[name] = VALUES.has(name)
+        ? this.token(member)
+        : USER_KEYED.has(name)
+          ? member
+          : this.clean(member);
     }
     return this.disclosure.messages ? cleaned : this.withoutFreeText(cleaned);
   }
@@ -61,8 +65,10 @@ export class WithholdingReader implements Reader {
     }
     const each = (texts: object): [string, string][] => Object.keys(texts).map((key) => [key, WITHHELD]);
     if (details) rest.details = Object.fromEntries(each(details));
-    if (warnings) rest.warnings = (warnings as string[]).map((text) => this.excerpts(text).join('\n') || WITHHELD);
-    if (unavailable) rest.unavailable = (unavailable as Unavailable).map(({ what }) => ({ what, reason: WITHHELD }));
+    if (warnings)
+      rest.warnings = (warnings as string[]).map((text) => this.excerpts(text).join('\n') || WITHHELD);
+    if (unavailable)
+      rest.unavailable = (unavailable as Unavailable).map(({ what }) => ({ what, reason: WITHHELD }));
     if (omitted) rest.omitted = WITHHELD;
     return rest;
   }

@@ -1,5 +1,15 @@
 // What the API server and the way to it say, whichever framework passes it on.
-import { ANY_NAME, END_OF_LINE, NAME, NUMBER, oneOf, optional, type Signature, signature, wordOf } from './signature';
+import {
+  ANY_NAME,
+  END_OF_LINE,
+  NAME,
+  NUMBER,
+  oneOf,
+  optional,
+  type Signature,
+  signature,
+  wordOf,
+} from './signature';
 
 /** User, verb, resource, API group, and namespace unless at cluster scope. */
 export const FORBIDDEN = signature`User "${NAME}" cannot ${NAME} resource "${NAME}" in API group "${ANY_NAME}"${optional(signature` in the namespace "${NAME}"`)}`;

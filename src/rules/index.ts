@@ -29,7 +29,10 @@ export const ruleTitles = Object.fromEntries(
   [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1)).map(({ id, title }) => [id, title]),
 ) as Record<RuleId, string>;
 
-export const knownSignatures: readonly Signature[] = [...serverSignatures, ...rules.flatMap((rule) => rule.signatures ?? [])];
+export const knownSignatures: readonly Signature[] = [
+  ...serverSignatures,
+  ...rules.flatMap((rule) => rule.signatures ?? []),
+];
 
 function causesFirst(): Rule[] {
   const all = STAGES.flatMap((stage) => [...byId.values()].filter((rule) => rule.stage === stage));

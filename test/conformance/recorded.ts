@@ -18,11 +18,23 @@ export function recordedConformance(start: () => Promise<Subject>): void {
 
   async function current(): Promise<Reader> {
     // Every change of a cache adds to the history, and a run that begins or ends changes the phases.
-    const [history, state] = await Promise.all([probe.read('history', { limit: 0 }), probe.read('state', {})]);
-    const mark = JSON.stringify([history.latest, state.controllers, state.sources.map((each) => each.temporarySize)]);
+    const [history, state] = await Promise.all([
+      probe.read('history', { limit: 0 }),
+      probe.read('state', {}),
+    ]);
+    const mark = JSON.stringify([
+      history.latest,
+      state.controllers,
+      state.sources.map((each) => each.temporarySize),
+    ]);
     if (latest?.mark !== mark) {
       const earlier = latest?.recording ?? Promise.resolve();
-      latest = { mark, recording: earlier.then(() => record(session, file, { bodies: true })).then(() => openRecording(file)) };
+      latest = {
+        mark,
+        recording: earlier
+          .then(() => record(session, file, { bodies: true }))
+          .then(() => openRecording(file)),
+      };
     }
     return latest.recording;
   }
@@ -67,6 +79,9 @@ export function recordedConformance(start: () => Promise<Subject>): void {
       ['index', { source, index: 'absent' }],
       ['index', { source: bench.secrets, index: 'primary-to-secondary' }],
     ])
-      assert.deepEqual([query, await outcome(bench.client, route, query)], [query, await outcome(probe, route, query)]);
+      assert.deepEqual(
+        [query, await outcome(bench.client, route, query)],
+        [query, await outcome(probe, route, query)],
+      );
   });
 }

@@ -105,14 +105,17 @@ async function* lines(feed: Feed, options: RecordOptions, result: RecordResult):
       } catch (error) {
         // The operator went away within a frame, or had no time for us. It may be back before the time is up.
         if (!(error instanceof NotKeptError || isPassing(error))) throw error;
-        const hopeless = status.kind === 'recording' || result.ended || stop?.aborted || startedAt >= firstDeadline;
+        const hopeless =
+          status.kind === 'recording' || result.ended || stop?.aborted || startedAt >= firstDeadline;
         if (result.frames === 0 && hopeless) throw error;
         maker.restart();
       }
       if (result.full || (result.frames > 0 && (last || result.ended))) break;
       // A large operator is read less often, so that it spends at most a fifth of the time on us.
       const pause = Math.min(Math.max(intervalMs, 4 * (Date.now() - startedAt)), deadline - Date.now());
-      await sleep(result.frames === 0 ? intervalMs : Math.max(pause, 0), undefined, { signal: stop }).catch(() => undefined);
+      await sleep(result.frames === 0 ? intervalMs : Math.max(pause, 0), undefined, { signal: stop }).catch(
+        () => undefined,
+      );
     }
     if (result.frames === 0)
       throw new Error(

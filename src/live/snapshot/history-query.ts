@@ -14,7 +14,8 @@ export function queryHistory(
     (entry) => entry.seq > (after ?? 0) && entry.seq < before && matches(entry, state, query),
   );
   const latest = entries.at(-1)?.seq ?? 0;
-  const items = after === undefined ? matching.slice(Math.max(0, matching.length - limit)) : matching.slice(0, limit);
+  const items =
+    after === undefined ? matching.slice(Math.max(0, matching.length - limit)) : matching.slice(0, limit);
   return {
     items: query.brief ? items.map(briefOf) : items,
     oldest: entries[0]?.seq ?? latest + 1,
@@ -39,7 +40,8 @@ function matches(
   const inputs = state.controllers.find(({ name }) => name === entry.controller)?.inputs ?? [];
   return (
     !!entry.primaries?.includes(primary) ||
-    (entry.key === primary && inputs.some(({ role, source }) => role === 'primary' && source === entry.source))
+    (entry.key === primary &&
+      inputs.some(({ role, source }) => role === 'primary' && source === entry.source))
   );
 }
 

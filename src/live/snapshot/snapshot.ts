@@ -55,7 +55,8 @@ export class Snapshot implements Reader {
     },
     index: (query) => {
       const { source, index, members = DEFAULT_LIMIT } = query;
-      const { status } = this.source(source).indexes.find(({ name }) => name === index) ?? refuseUnknown('index', index);
+      const { status } =
+        this.source(source).indexes.find(({ name }) => name === index) ?? refuseUnknown('index', index);
       const byValue = status === 'notUsed' ? [] : [...this.rows({ route: 'index', source, index }).values()];
       const entries = (query.by === 'object' ? invert(byValue) : byValue).filter(
         (entry) => hasKey(entry, query) && (!query.missing || entry.missing),

@@ -11,8 +11,7 @@ export const live: LiveRule = {
       ({ thrown }) => thrown.message,
     )) {
       const [{ controller, thrown }] = group;
-      const [, type = 'one type', names] =
-        SEVERAL_SOURCES.pattern.exec(thrown.message ?? '') ?? [];
+      const [, type = 'one type', names] = SEVERAL_SOURCES.pattern.exec(thrown.message ?? '') ?? [];
       yield {
         severity: 'error',
         message: `${controller.name} has several event sources for ${simpleName(type)}${names ? ` (${listOf(names.split(','))})` : ''} and looks one object up without saying in which, so ${kindOf(controller)} ${listOf(keysOf(group))} fails. Pass the source's name to the lookup, or share one source.`,

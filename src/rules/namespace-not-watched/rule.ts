@@ -1,12 +1,14 @@
 import type { Rule } from '../engine/rule';
 import { live } from './live';
 import { log } from './log';
+import { UNKNOWN_NAMESPACE } from './signatures';
 import { source } from './source';
 
 export const namespaceNotWatched: Rule<'namespace-not-watched'> = {
   id: 'namespace-not-watched',
   title: 'An object is outside the watched namespaces',
   stage: 'cache',
+  signatures: [UNKNOWN_NAMESPACE],
   live,
   log,
   source,

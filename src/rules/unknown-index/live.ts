@@ -7,7 +7,9 @@ import { signatures } from './signatures';
 
 export const live: LiveRule = {
   async *check(evidence) {
-    for (const group of await throwsMatching(evidence, patternOf(signatures), ({ thrown }) => nameIn(thrown))) {
+    for (const group of await throwsMatching(evidence, patternOf(signatures), ({ thrown }) =>
+      nameIn(thrown),
+    )) {
       const [{ controller, thrown, run }] = group;
       const lookup = run?.lookups.findLast(({ error }) => error);
       const source = evidence.source(lookup?.source);

@@ -25,7 +25,12 @@ describe('recording (a fake probe)', () => {
     return withSession({ state }, async (session) => {
       const stop = new AbortController();
       let frames = 0;
-      const writing = record(session, file, { forMs: 20_000, intervalMs: 5, stop: stop.signal, onFrame: (n) => (frames = n) });
+      const writing = record(session, file, {
+        forMs: 20_000,
+        intervalMs: 5,
+        stop: stop.signal,
+        onFrame: (n) => (frames = n),
+      });
       session.setPaused(true);
       now = 2;
       await eventually(() => assert.ok(frames > 3));
@@ -38,7 +43,9 @@ describe('recording (a fake probe)', () => {
   it('tries the first frame again', () => {
     let failures = 0;
     const history = (request, response) =>
-      request.url.includes('limit=200') && failures-- > 0 ? response.destroy() : response.end(JSON.stringify(NO_HISTORY));
+      request.url.includes('limit=200') && failures-- > 0
+        ? response.destroy()
+        : response.end(JSON.stringify(NO_HISTORY));
     return withSession({ history }, async (session) => {
       failures = 6;
       assert.equal((await record(session, file, { intervalMs: 5 })).frames, 1);
@@ -57,10 +64,15 @@ describe('recording (a fake probe)', () => {
 describe('a kept page of an index', () => {
   it('is outdated when a primary goes, although its own source did not change', () => {
     const kept = new KeptAnswers();
-    const state = { controllers: [{ name: 'shop', inputs: [{ source: 'shops', role: 'primary' }] }] } as never;
+    const state = {
+      controllers: [{ name: 'shop', inputs: [{ source: 'shops', role: 'primary' }] }],
+    } as never;
     for (const route of ['index', 'objects'] as const) kept.set(route, { source: 'maps' }, route);
     kept.outdate({ all: false, sources: ['shops'], controllers: ['shop'], history: true }, state, 1);
     kept.dropOutdatedBefore(2);
-    assert.deepEqual([kept.get('index', { source: 'maps' }), kept.get('objects', { source: 'maps' })], [undefined, 'objects']);
+    assert.deepEqual(
+      [kept.get('index', { source: 'maps' }), kept.get('objects', { source: 'maps' })],
+      [undefined, 'objects'],
+    );
   });
 });

@@ -2,12 +2,16 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import * as z from 'zod';
 import { WithholdingReader } from '../../../src/live';
-import { describeFailure, isOutage, textOf } from '../../../src/model/failure';
+import { textOf } from '../../../src/model/failure';
+import { describeFailure, isOutage } from '../../../src/rules/engine/live/failures';
 import { routes } from '../../../src/protocol/routes';
 import { knownSignatures } from '../../../src/rules';
 
 const through = (answer: object, disclosure = {}): Promise<any> =>
-  new WithholdingReader({ read: async () => answer } as never, knownSignatures, disclosure).read('history', {});
+  new WithholdingReader({ read: async () => answer } as never, knownSignatures, disclosure).read(
+    'history',
+    {},
+  );
 
 const KNOWN = [
   "java.lang.IllegalArgumentException: index by target doesn't exist!",
@@ -34,8 +38,15 @@ describe('what may leave the machine', () => {
       frames: [{ className: 'a.B', line: 9 }],
     };
     const kept = await through({ error });
-    assert.deepEqual(kept.error, { ...error, message: 'Invalid on PATCH Job in spec.template', withheld: true });
-    assert.equal(describeFailure(kept.error), 'KubernetesClientException (422 Invalid on PATCH Job in spec.template)');
+    assert.deepEqual(kept.error, {
+      ...error,
+      message: 'Invalid on PATCH Job in spec.template',
+      withheld: true,
+    });
+    assert.equal(
+      describeFailure(kept.error),
+      'KubernetesClientException (422 Invalid on PATCH Job in spec.template)',
+    );
     assert.deepEqual(await through(kept), kept);
     assert.deepEqual((await through({ error }, { messages: true })).error, error);
   });
@@ -69,18 +80,24 @@ describe('what may leave the machine', () => {
     const kept = await through({ changes, labels }, { messages: true });
     assert.doesNotMatch(JSON.stringify(kept), /one|two/);
     const [there, back, dropped] = kept.changes;
-    assert.deepEqual([there.before, there.after, Object.keys(dropped)], [back.after, back.before, ['path', 'sent']]);
+    assert.deepEqual(
+      [there.before, there.after, Object.keys(dropped)],
+      [back.after, back.before, ['path', 'sent']],
+    );
     assert.notEqual(there.before, there.after);
     assert.deepEqual(kept.labels, labels);
     assert.deepEqual((await through({ changes }, { bodies: true })).changes, changes);
   });
 
   // A text that the protocol gains fails here until it is withheld, or listed as a name.
-  const NAMES = `action activation apiVersion className controller creationTimestamp delete deletionTimestamp dependsOn fate
+  const NAMES =
+    `action activation apiVersion className controller creationTimestamp delete deletionTimestamp dependsOn fate
     fieldSelector file filter finalizer finalizers form found function group id index instance key kind labelSelector labels
     language manager members missingMembers modules name nameKey namespace namespaceKey namespaces next node objects ownerApiVersion
     ownerKind path payloadType plural pool primaries primary resource resourceVersion runtime sentResourceVersion server source
-    statusType subresource tried type uid user verb version waitingFor what workflow capabilities fields reason`.split(/\s+/);
+    statusType subresource tried type uid user verb version waitingFor what workflow capabilities fields reason`.split(
+      /\s+/,
+    );
 
   it('has no text of the protocol but names', async () => {
     const sample = (schema, name: string) => {
@@ -88,8 +105,13 @@ describe('what may leave the machine', () => {
       if (choices) return choices.map((each) => sample(each, name));
       if (schema.type === 'array') return [sample(schema.items, name)];
       if (schema.type === 'object') {
-        const members = Object.entries(schema.properties ?? {}).map(([key, each]) => [key, sample(each, key)]);
-        return schema.properties ? Object.fromEntries(members) : { any: sample(schema.additionalProperties, name) };
+        const members = Object.entries(schema.properties ?? {}).map(([key, each]) => [
+          key,
+          sample(each, key),
+        ]);
+        return schema.properties
+          ? Object.fromEntries(members)
+          : { any: sample(schema.additionalProperties, name) };
       }
       const isText = !schema.enum && !schema.const && (schema.type ?? 'string') === 'string';
       return isText ? `«${name}»` : 0;
@@ -101,6 +123,9 @@ describe('what may leave the machine', () => {
     }
     assert.ok(left.size > 40);
     // A recording asks for a body only when it may hold one.
-    assert.deepEqual([...left].filter((name) => !NAMES.includes(name)), ['body']);
+    assert.deepEqual(
+      [...left].filter((name) => !NAMES.includes(name)),
+      ['body'],
+    );
   });
 });
