@@ -7,6 +7,7 @@ import { Workspace } from '../source/workspace';
 import { folderOf, isWithin, projectRoot } from '../source/workspace/paths';
 import type { ConfigProblem } from './config';
 import { CONFIG_FILE } from './config-names';
+import { measureCoverage, type SourceCoverage } from './coverage';
 import { Frontends } from './frontends';
 import { locateSubject } from './locate';
 import { merge, place } from './merge';
@@ -65,6 +66,21 @@ export class Analysis {
       configProblems: this.configProblems(),
       skipped: this.skipped(),
     };
+  }
+
+  /** What `report` covers, and what it cannot. */
+  async coverage(): Promise<SourceCoverage> {
+    const wiring = await this.wiring();
+    const buildFiles = this.workspace.builds.all().map(({ file }) => file);
+    return measureCoverage({
+      wiring,
+      targets: this.targets,
+      sourceFiles: ['.java', '.go'].flatMap((suffix) => this.workspace.withSuffix(suffix)),
+      buildFiles: [...buildFiles, ...this.workspace.withSuffix(`${path.sep}go.mod`)],
+      skipped: this.skipped(),
+      covers: (file) => this.covers(file),
+      excludes: (file) => this.policy.excludes(file),
+    });
   }
 
   /** Findings from a running operator or a log, on their lines and as the config wants them. It adds no others. */

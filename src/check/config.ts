@@ -4,7 +4,7 @@ import { type Node, type ParseError, parseTree, printParseErrorCode } from 'json
 import * as path from 'node:path';
 import type { Location } from '../model/location';
 import { isRuleId, type RuleId, ruleTitles } from '../rules';
-import { SourceText } from '../source/build/source-text';
+import { SourceText } from '../source/source-text';
 import { ignorePatterns } from '../source/workspace/listing';
 import { type Level, levels } from './config-names';
 

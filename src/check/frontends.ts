@@ -5,10 +5,15 @@ import { checkWiring } from '../rules/engine/source';
 import type { Files, Frontend } from '../source/frontend';
 import { createGoFrontend } from '../source/go';
 import { createJavaFrontend } from '../source/java';
+import { createUnreadFrontend } from '../source/other-languages';
 
-const languages: { suffix: string; create(files: Files): Promise<Frontend> }[] = [
+const languages: { suffix: string; create(files: Files): Frontend | Promise<Frontend> }[] = [
   { suffix: '.java', create: createJavaFrontend },
   { suffix: '.go', create: createGoFrontend },
+  ...Object.entries({ '.kt': 'Kotlin', '.scala': 'Scala', '.groovy': 'Groovy' }).map(([suffix, name]) => ({
+    suffix,
+    create: (files: Files) => createUnreadFrontend(files, suffix, name),
+  })),
 ];
 
 /** The front ends of the languages that a workspace holds. Each starts when its first file appears. */

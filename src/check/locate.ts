@@ -4,7 +4,7 @@ import type { Location } from '../model/location';
 import type { Wiring } from '../model/wiring';
 import { locate } from '../model/wiring-locate';
 import type { CodeRef } from '../protocol/common';
-import { SourceText } from '../source/build/source-text';
+import { SourceText } from '../source/source-text';
 import type { Files } from '../source/frontend';
 
 /**
@@ -71,7 +71,7 @@ function declarationOf(source: SourceText, pattern: RegExp, name: string): Locat
   return span && source.location(...span);
 }
 
-function lineOf({ file, text }: SourceText, number: number | undefined): Location | undefined {
+function lineOf({ path: file, text }: SourceText, number: number | undefined): Location | undefined {
   const line = (number ?? 0) - 1;
   const content = text.split('\n')[line]?.trimEnd();
   if (content === undefined) return undefined;

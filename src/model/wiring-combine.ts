@@ -18,5 +18,7 @@ export function combineWirings(parts: readonly Partial<Wiring>[]): Wiring {
     lateInformers: all('lateInformers'),
     permissions: all('permissions'),
     clients: all('clients'),
+    factories: all('factories'),
+    gaps: all('gaps'),
   };
 }

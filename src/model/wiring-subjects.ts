@@ -1,6 +1,6 @@
 // How findings name the parts of a wiring.
 import type { Subject } from './finding';
-import type { ControllerWiring, Declared, DependentWiring, SourceWiring } from './wiring';
+import type { ControllerWiring, Declared, DependentWiring, Framework, SourceWiring } from './wiring';
 
 export function aboutController({ name, className }: ControllerWiring): Subject {
   return { controller: name, controllerCode: { className } };
@@ -23,5 +23,9 @@ export function nameOf(declared: Declared): string {
 
 /** Rules say nothing about a controller that is half typed, or whose JOSDK is older than version 4. */
 export function isCheckable({ framework, halfTyped }: ControllerWiring): boolean {
-  return !halfTyped && !(framework.name === 'josdk' && (framework.major ?? 4) < 4);
+  return !halfTyped && isSupported(framework);
+}
+
+export function isSupported({ name, major }: Framework): boolean {
+  return name !== 'josdk' || (major ?? 4) >= 4;
 }

@@ -8,6 +8,7 @@ import type {
   Permissions,
   Read,
 } from './wiring-caches';
+import type { Gap } from './wiring-gaps';
 import type { NameTable, NameUse } from './wiring-names';
 import type { Owning } from './wiring-owners';
 import type {
@@ -20,6 +21,7 @@ import type {
 } from './wiring-sources';
 
 export type * from './wiring-caches';
+export type * from './wiring-gaps';
 export type * from './wiring-names';
 export type * from './wiring-owners';
 export type * from './wiring-sources';
@@ -44,6 +46,10 @@ export interface Wiring {
   lateInformers: LateInformer[];
   permissions: Permissions[];
   clients: ClientLibrary[];
+  /** Where client-go informer factories are made. */
+  factories: Location[];
+  /** What could not be read, whether or not a controller is seen to rest on it. */
+  gaps: Gap[];
 }
 
 export interface Declared {
@@ -86,6 +92,8 @@ export interface ControllerWiring extends Declared {
   lookups?: Lookup[];
   /** Code that this wiring rests on has a syntax error, so no rule may trust it. */
   halfTyped?: boolean;
+  /** What keeps it from being checked in full; absent when nothing does. */
+  gaps?: Gap[];
 }
 
 export interface WorkflowWiring {

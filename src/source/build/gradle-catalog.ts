@@ -2,7 +2,7 @@ import { parse } from 'smol-toml';
 import { messageOf } from '../../model/errors';
 import type { Files } from '../frontend';
 import type { Dependency, Value } from './module';
-import { SourceText } from './source-text';
+import { SourceText } from '../source-text';
 
 type Table = Record<string, unknown>;
 

@@ -49,7 +49,7 @@ export function unmergedGradleJar(
 
 /** It goes last, so that it overrides a strategy that the script sets earlier. */
 function mergeFix({ source }: Script): Fix {
-  const task = source.file.endsWith('.kts')
+  const task = source.path.endsWith('.kts')
     ? 'tasks.named<com.github.jengelman.gradle.plugins.shadow.tasks.ShadowJar>("shadowJar")'
     : "tasks.named('shadowJar')";
   // From version 9, Shadow drops duplicates before it merges unless it is told to include them.

@@ -1,5 +1,5 @@
 import type { Value } from './module';
-import { SourceText } from './source-text';
+import { SourceText } from '../source-text';
 
 const commentOrString =
   /"""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;

@@ -5,7 +5,7 @@ import { Catalog, type Library } from './gradle-catalog';
 import { unmergedGradleJar } from './gradle-jar';
 import { Script } from './gradle-script';
 import { type Dependency, interpolator, type Module, type Value } from './module';
-import { SourceText } from './source-text';
+import { SourceText } from '../source-text';
 
 const SHARED_BLOCKS = 'allprojects|subprojects';
 
@@ -78,7 +78,7 @@ export class Gradle {
         list.push(...libraries.map((library): Dependency => ({ ...library, runtime })));
         const project = /\bproject\s*\(\s*(?:path\s*[:=]\s*)?["']([\w:.-]+)["']/.exec(rest)?.[1];
         const used = runtime && project && this.scriptIn(path.join(root, ...project.split(':')), 'build');
-        if (used) module.uses.push(used.source.file);
+        if (used) module.uses.push(used.source.path);
       }
     }
     return module;
@@ -107,7 +107,7 @@ export class Gradle {
   /** The scripts that this one applies by name: convention plugins, and `apply from`. */
   private conventionsOf(script: Script, root: string): Script[] {
     return this.helperScripts(root).filter(({ source }) => {
-      const name = path.basename(source.file);
+      const name = path.basename(source.path);
       const id = name.replace(/\.gradle(\.kts)?$/, '');
       return [name, `"${id}"`, `'${id}'`, `\`${id}\``].some((mention) => script.code.includes(mention));
     });

@@ -4,7 +4,7 @@ import type { Edit } from '../../model/finding';
 import type { Location } from '../../model/location';
 import type { Files } from '../frontend';
 import type { Value } from './module';
-import { SourceText } from './source-text';
+import { SourceText } from '../source-text';
 
 type Parsed = Record<string | symbol, unknown>;
 

@@ -57,7 +57,7 @@ function hasUnseenIndexes(project: Project, module: GoModule, { indexes }: Runti
     .map((file) => project.parse(file))
     .some(
       (file) =>
-        file.broken ||
+        file.syntaxError ||
         [...file.root.holding(/\b(IndexField|AddIndexers)\b/)].some(
           (node) =>
             node.type === 'selector_expression' &&

@@ -1,6 +1,8 @@
 import type { Wiring } from '../../model/wiring';
 import { combineWirings } from '../../model/wiring-combine';
 import type { Files, Frontend } from '../frontend';
+import { crashGap } from '../gaps';
+import { strayControllers } from './gaps';
 import { type ModuleWiring, moduleWiring } from './module-wiring';
 import { type GoModule, Project } from './project/project';
 import { createGoParser } from './project/syntax';
@@ -20,7 +22,13 @@ export async function createGoFrontend(files: Files): Promise<Frontend> {
     return { ...rest, permissions: rbac && informers && [{ ...rbac, informers }] };
   };
   return {
-    wiring: () => (wiring ??= combineWirings(project.modules.filter(usesKubernetes).map(wiringOf))),
+    wiring() {
+      const unevaluated = project.modules.filter((module) => !usesKubernetes(module));
+      return (wiring ??= combineWirings([
+        ...project.modules.filter(usesKubernetes).map(wiringOf),
+        { gaps: strayControllers(project, unevaluated) },
+      ]));
+    },
     changed(file) {
       if (!relevantFile.test(file) || file.endsWith('_test.go')) return;
       for (const module of project.modulesReaching(file)) evaluated.delete(module);
@@ -41,7 +49,7 @@ function read(project: Project, module: GoModule): ModuleWiring | undefined {
   try {
     return moduleWiring(project, module);
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
+    if (!(error instanceof RangeError)) return { gaps: [crashGap(module.file, error)], informers: [] };
     project.files.skip(module.file, 'Code in this module nests too deeply to be checked.');
     return undefined;
   }

@@ -1,5 +1,6 @@
 import type { Permissions, ResourceClass, Wiring } from '../../model/wiring';
 import { sameType } from '../../model/wiring-types';
+import { startOf } from '../gaps';
 import { describeController } from './controller-wiring';
 import { distinct } from './distinct';
 import { evaluateModule } from './evaluate-module';
@@ -15,8 +16,15 @@ export function moduleWiring(project: Project, module: GoModule): ModuleWiring {
   const runtime = evaluateModule(project, module);
   const { drafts } = runtime.controllers;
   const client = readClientGo(module);
+  const gaps = project.syntaxErrors(module);
+  if (runtime.m.exhausted) {
+    const message = `Part of the module ${module.path} is too long to evaluate.`;
+    gaps.push({ cause: 'budget', message, location: startOf(module.file) });
+  }
   return {
-    controllers: drafts.map((draft) => describeController(draft, runtime.ownerCalls, module)),
+    controllers: drafts.map((draft) => ({ ...describeController(draft, runtime.ownerCalls, module), gaps })),
+    gaps,
+    factories: distinct(runtime.factories.locations),
     selectors: distinct(runtime.selectors.uses),
     labelTerms: distinct(runtime.selectors.terms),
     names: distinct(indexUses(project, module, runtime)),

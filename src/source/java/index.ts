@@ -1,9 +1,10 @@
 import * as path from 'node:path';
 import type { Parser } from 'web-tree-sitter';
-import type { SelectorUse, Wiring } from '../../model/wiring';
+import type { Gap, SelectorUse, Wiring } from '../../model/wiring';
 import { combineWirings } from '../../model/wiring-combine';
 import { isBuildInput } from '../build';
 import type { Files, Frontend } from '../frontend';
+import { crashGap } from '../gaps';
 import { Catalog } from './catalog';
 import { looseSourceIn, type Reconcilers, reconcilersIn, selectorsIn } from './josdk/entry-points';
 import { Project } from './project';
@@ -15,10 +16,16 @@ export async function createJavaFrontend(files: Files): Promise<Frontend> {
   return new JavaFrontend(files, await createJavaParser());
 }
 
+interface Outcome {
+  result?: unknown;
+  gaps: Gap[];
+  asked: Set<string>;
+}
+
 /** Keeps each analysis until something that it asked about changes. */
 class JavaFrontend implements Frontend {
   private catalog?: Catalog;
-  private readonly analyses = new Map<string, { result: unknown; asked: Set<string> }>();
+  private readonly analyses = new Map<string, Outcome>();
 
   constructor(
     private readonly files: Files,
@@ -46,7 +53,8 @@ class JavaFrontend implements Frontend {
           (id) => this.analyse(catalog, id, file, (types, java) => looseSourceIn(types, java, id)) ?? [],
         );
       });
-    return combineWirings([...reconcilers, { selectors: distinct(selectors), looseSources }]);
+    const gaps = [...this.analyses.values()].flatMap((outcome) => outcome.gaps);
+    return combineWirings([...reconcilers, { selectors: distinct(selectors), looseSources, gaps }]);
   }
 
   changed(file: string): void {
@@ -65,6 +73,8 @@ class JavaFrontend implements Frontend {
   private reconcilers(catalog: Catalog): Reconcilers[] {
     const found = new Map<string, Reconcilers | undefined>();
     const pending = catalog.find('extends:Reconciler').filter((file) => catalog.has(file, 'mark:josdk'));
+    // A slip in a class's header may hide its supertype.
+    pending.push(...catalog.find('mark:reconciler'));
     for (let file = pending.pop(); file !== undefined; file = pending.pop()) {
       if (found.has(file)) continue;
       const reconcilers = this.analyse(catalog, 'reconcilers', file, reconcilersIn);
@@ -83,8 +93,15 @@ class JavaFrontend implements Frontend {
     const name = `${purpose} ${file}`;
     if (!this.analyses.has(name)) {
       const project = new Project(catalog);
-      const parsed = project.parse(file);
-      this.analyses.set(name, { result: parsed && run(new Types(project), parsed), asked: project.asked });
+      const outcome: Outcome = { gaps: [], asked: project.asked };
+      try {
+        const parsed = project.parse(file);
+        outcome.result = parsed && run(new Types(project), parsed);
+      } catch (error) {
+        outcome.gaps.push(crashGap(file, error));
+      }
+      outcome.gaps.push(...[...project.consulted].flatMap(({ syntaxError }) => syntaxError ?? []));
+      this.analyses.set(name, outcome);
     }
     return this.analyses.get(name)!.result as T | undefined;
   }

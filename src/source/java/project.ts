@@ -47,10 +47,6 @@ export class Project {
   buildOf(file: string): Build | undefined {
     return this.catalog.files.buildOf(file);
   }
-
-  skip(file: string, reason: string): void {
-    this.catalog.files.skip(file, reason);
-  }
 }
 
 export function nearestFirst(files: string[], near: string): string[] {

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { Build } from '../../model/build';
 import { messageOf } from '../../model/errors';
+import { decodeText } from '../../model/text';
 import { Builds, isBuildInput } from '../build';
 import type { Files } from '../frontend';
 import { Listing } from './listing';
@@ -46,7 +47,6 @@ export class Workspace implements Files {
     const text = this.overlays.get(file) ?? this.readFromDisk(file);
     if (text === undefined) return undefined;
     if (text.length > MAX_FILE_SIZE) return this.skip(file, TOO_LARGE);
-    if (text.slice(0, 8).includes('\0')) return this.skip(file, 'It is not UTF-8 text. Save it as UTF-8.');
     // Editors and compilers end a line at a lone carriage return, and the parsers do not. No position moves.
     return text.replace(/\r(?!\n)/g, '\n');
   }
@@ -94,7 +94,7 @@ export class Workspace implements Files {
     if (kindOf(file) !== 'file') return undefined;
     try {
       if (statSync(file).size > MAX_FILE_SIZE) return this.skip(file, TOO_LARGE);
-      return new TextDecoder().decode(readFileSync(file));
+      return decodeText(readFileSync(file));
     } catch (error) {
       return this.skip(file, `It cannot be read: ${messageOf(error)}`);
     }

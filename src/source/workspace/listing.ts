@@ -1,7 +1,8 @@
 import ignore, { type Ignore } from 'ignore';
-import { readdirSync, readFileSync } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from 'node:fs';
 import * as path from 'node:path';
 import { messageOf } from '../../model/errors';
+import { decodeText } from '../../model/text';
 import { isRepository, isWithin, kindOf, upToRepository } from './paths';
 
 const MAX_ENTRIES = 500_000;
@@ -23,11 +24,21 @@ interface IgnoreFile {
   patterns: Ignore;
 }
 
-/** The files under some roots that Git does not ignore and no build wrote. Links to folders are not followed. */
+/** What a link that leads nowhere must be called to be missed. */
+const sourceNames = /^src$|\.(java|go)$/;
+
+/**
+ * The files under some roots that Git does not ignore and no build wrote. A link to a folder is followed, unless that
+ * folder is listed under another name or holds the link.
+ */
 export class Listing {
   readonly files = new Set<string>();
   /** The ignore files in force in each listed folder, innermost first. */
   private readonly folders = new Map<string, IgnoreFile[]>();
+  /** The name under which each real folder is listed. */
+  private readonly byRealPath = new Map<string, string>();
+  /** Links wait until the real folders are listed, so that those keep their own names. */
+  private readonly links: string[] = [];
   private entries = 0;
 
   constructor(
@@ -35,6 +46,7 @@ export class Listing {
     private readonly skip: (file: string, reason: string) => void,
   ) {
     for (const root of roots) this.addRoot(root);
+    this.followLinks();
   }
 
   /** Whether a file of this name would be listed, were it on disk. */
@@ -55,8 +67,9 @@ export class Listing {
     }
     const before = this.remove(target);
     this.entries = 0;
-    if (!isRoot) this.add(target, kindOf(target), this.folders.get(parent)!);
+    if (!isRoot) this.add(target, entryAt(target), this.folders.get(parent)!);
     for (const root of this.roots) if (isWithin(target, root)) this.addRoot(root);
+    this.followLinks();
     // A build file decides whether a folder beside it is output.
     const beside = [...outputFolders]
       .filter(([, markers]) => markers.includes(path.basename(target)))
@@ -72,8 +85,9 @@ export class Listing {
   private remove(target: string): string[] {
     const files = this.filesWithin(target);
     for (const file of files) this.files.delete(file);
-    if (this.folders.has(target))
-      for (const folder of this.folders.keys()) if (isWithin(target, folder)) this.folders.delete(folder);
+    if (!this.folders.has(target)) return files;
+    for (const folder of this.folders.keys()) if (isWithin(target, folder)) this.folders.delete(folder);
+    for (const [real, folder] of this.byRealPath) if (isWithin(target, folder)) this.byRealPath.delete(real);
     return files;
   }
 
@@ -87,14 +101,30 @@ export class Listing {
     this.scan(root, isIgnored(above, root + path.sep) ? [] : above);
   }
 
-  private add(target: string, kind: 'file' | 'folder' | undefined, ignores: IgnoreFile[]): void {
-    if (kind === 'file' && !isIgnored(ignores, target)) this.files.add(target);
-    if (kind === 'folder' && !isOutput(target) && !isIgnored(ignores, target + path.sep))
-      this.scan(target, ignores);
+  private add(target: string, entry: Dirent | Stats | undefined, ignores: IgnoreFile[]): void {
+    if (entry?.isDirectory()) return this.addFolder(target, ignores);
+    if (!entry || isIgnored(ignores, target)) return;
+    const kind = entry.isSymbolicLink() ? kindOf(target) : entry.isFile() && 'file';
+    if (kind === 'file') this.files.add(target);
+    else if (kind === 'folder') this.links.push(target);
+    else if (kind === undefined && sourceNames.test(path.basename(target)))
+      this.skip(target, 'It is a link that leads to no file or folder.');
+  }
+
+  private addFolder(folder: string, ignores: IgnoreFile[]): void {
+    if (!isOutput(folder) && !isIgnored(ignores, folder + path.sep)) this.scan(folder, ignores);
+  }
+
+  private followLinks(): void {
+    for (let link; (link = this.links.shift());) this.addFolder(link, this.folders.get(path.dirname(link))!);
   }
 
   private scan(folder: string, outer: IgnoreFile[]): void {
     try {
+      const real = realpathSync.native(folder);
+      const isCycle = isWithin(real, realpathSync.native(path.dirname(folder)));
+      if (!this.roots.includes(folder) && (isCycle || this.byRealPath.has(real))) return;
+      this.byRealPath.set(real, folder);
       const entries = readdirSync(folder, { withFileTypes: true });
       const hasOwn = entries.some(({ name }) => name === '.gitignore' || name === '.git');
       const ignores = hasOwn ? [...ignoreFilesIn(folder), ...outer] : outer;
@@ -106,13 +136,19 @@ export class Listing {
             folder,
             `The search stopped here, after ${MAX_ENTRIES} files. Check a smaller folder.`,
           );
-        const target = path.join(folder, entry.name);
-        const isFile = entry.isFile() || (entry.isSymbolicLink() && kindOf(target) === 'file');
-        this.add(target, entry.isDirectory() ? 'folder' : isFile ? 'file' : undefined, ignores);
+        this.add(path.join(folder, entry.name), entry, ignores);
       }
     } catch (error) {
       this.skip(folder, `It cannot be read: ${messageOf(error)}`);
     }
+  }
+}
+
+function entryAt(target: string): Stats | undefined {
+  try {
+    return lstatSync(target);
+  } catch {
+    return undefined;
   }
 }
 
@@ -125,7 +161,7 @@ function isOutput(folder: string): boolean {
 function ignoreFilesIn(folder: string): IgnoreFile[] {
   return [path.join(folder, '.gitignore'), path.join(folder, '.git', 'info', 'exclude')]
     .filter((file) => kindOf(file) === 'file')
-    .map((file) => ({ folder, patterns: ignorePatterns(new TextDecoder().decode(readFileSync(file))) }));
+    .map((file) => ({ folder, patterns: ignorePatterns(decodeText(readFileSync(file))) }));
 }
 
 export function ignorePatterns(patterns: string | readonly string[]): Ignore {

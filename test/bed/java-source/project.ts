@@ -5,6 +5,7 @@ import type { Wiring } from '../../../src/model/wiring';
 import { checkWiring } from '../../../src/rules/engine/source';
 import type { Files, Frontend } from '../../../src/source/frontend';
 import { createJavaFrontend } from '../../../src/source/java';
+import { withoutCrash } from '../no-crash';
 import { type Example, filesOf, josdkOf } from './examples';
 
 /** An example in memory, under the real front end and the real rules. */
@@ -56,7 +57,7 @@ export class ExampleProject implements Files {
   }
 
   get wiring(): Wiring {
-    return this.frontend.wiring();
+    return withoutCrash(this.frontend.wiring());
   }
 
   get findings(): Finding[] {

@@ -47,15 +47,31 @@ describe('the workspace', () => {
     ]);
   });
 
-  it('follows links to files, and no link to a folder', () => {
+  it('follows links to files, and lists no folder twice', () => {
     const root = writeTree({ 'a/A.java': 'a' });
     symlinkSync(root, path.join(root, 'a', 'loop'));
     symlinkSync(path.join(root, 'a', 'A.java'), path.join(root, 'B.java'));
+    symlinkSync(path.join(root, 'a'), path.join(root, '0-alias'));
+    symlinkSync(path.dirname(root), path.join(root, 'up'));
     symlinkSync(path.join(root, 'absent'), path.join(root, 'C.java'));
     assert.deepEqual(listed(new Workspace([root]), root), ['B.java', 'a/A.java']);
   });
 
-  it('drops a byte order mark, and names what it cannot read', () => {
+  it('follows a link to a folder elsewhere, through cycles, and when it comes later', () => {
+    const [root, elsewhere] = [writeTree({ 'B.java': '' }), writeTree({ 'a/A.java': 'a' })];
+    symlinkSync(root, path.join(elsewhere, 'back'));
+    symlinkSync(elsewhere, path.join(elsewhere, 'a', 'loop'));
+    const workspace = new Workspace([root]);
+    symlinkSync(elsewhere, path.join(root, 'src'));
+    workspace.refresh(path.join(root, 'src'));
+    for (const each of [workspace, new Workspace([root])])
+      assert.deepEqual(listed(each, root), ['B.java', 'src/a/A.java']);
+    rmSync(path.join(root, 'src'));
+    workspace.refresh(path.join(root, 'src'));
+    assert.deepEqual(listed(workspace, root), ['B.java']);
+  });
+
+  it('honours a byte order mark, and names what it cannot read', () => {
     const root = writeTree({
       'Mark.java': '\uFEFFé\r\nb\rc',
       'Wide.java': Buffer.from('\uFEFFclass A {}', 'utf16le'),
@@ -63,14 +79,11 @@ describe('the workspace', () => {
     });
     const workspace = new Workspace([root]);
     const texts = workspace.withSuffix('.java').map((file) => workspace.text(file));
-    assert.deepEqual(texts, [undefined, 'é\r\nb\nc', undefined]);
-    assert.deepEqual(
-      [...workspace.skipped.values()],
-      ['It is larger than 4 MB.', 'It is not UTF-8 text. Save it as UTF-8.'],
-    );
+    assert.deepEqual(texts, [undefined, 'é\r\nb\nc', 'class A {}']);
+    assert.deepEqual([...workspace.skipped.values()], ['It is larger than 4 MB.']);
     writeTree({ 'Huge.java': '' }, root);
     workspace.refresh(path.join(root, 'Huge.java'));
-    assert.deepEqual([...workspace.skipped.keys()], [path.join(root, 'Wide.java')]);
+    assert.deepEqual([...workspace.skipped.keys()], []);
   });
 
   it('prefers unsaved text, except in ignored files', () => {

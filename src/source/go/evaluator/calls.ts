@@ -131,6 +131,7 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
     m.frames.some((frame) => frame.node === node)
   ) {
     m.incomplete ||= node.broken || exhausted;
+    m.exhausted ||= exhausted;
     for (const arg of receiver ? [receiver, ...args] : args) m.heap.forget(arg);
     return unionOfResults(m, [resultTypes(m, node).map((type) => m.heap.unknown(type))]);
   }

@@ -59,6 +59,8 @@ export class Machine {
   loops = 0;
   /** Some function was not run, because of a syntax error or the limits. */
   incomplete = false;
+  /** Some function was not run, because the evaluation had used up its steps. */
+  exhausted = false;
   steps = 0;
   library!: Library;
 

@@ -113,7 +113,7 @@ function countWrites(m: Machine, within: GoPackage, name: string, spec: Syntax):
     const text = m.project.text(file);
     if (!text.includes(name)) return [];
     return [...text.matchAll(writes)].filter(
-      ({ index }) => file !== spec.file.file || index < spec.start || index > spec.end,
+      ({ index }) => file !== spec.file.path || index < spec.start || index > spec.end,
     );
   }).length;
 }

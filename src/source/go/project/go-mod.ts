@@ -1,5 +1,5 @@
 import type { Location } from '../../../model/location';
-import { SourceText } from '../../build/source-text';
+import { SourceText } from '../../source-text';
 
 export interface Requirement {
   /** As written, with its `v`. */

@@ -1,5 +1,6 @@
 import * as path from 'node:path';
 import type { Parser } from 'web-tree-sitter';
+import type { Gap } from '../../../model/wiring';
 import type { Files } from '../../frontend';
 import { type GoMod, readGoMod } from './go-mod';
 import { GoFile, specsOf, stringValue, type Syntax } from './syntax';
@@ -31,13 +32,20 @@ interface Entry {
   imports?: Map<string, string>;
 }
 
+interface Layout {
+  modules: GoModule[];
+  withoutModule: string[];
+  byPath: Map<string, GoPackage[]>;
+  byFile: Map<string, GoPackage>;
+}
+
 const declaredNames =
   /^(?:func\s*(?:\([^)]*\)\s*)?|(?:type|var|const)\s+\(?|[ \t]+)([\p{L}\d_]+(?:,\s*[\p{L}\d_]+)*)/gmu;
 
 /** The Go modules of a workspace, with their packages and declarations. */
 export class Project {
   private readonly entries = new Map<string, Entry>();
-  private layout?: { modules: GoModule[]; byPath: Map<string, GoPackage[]>; byFile: Map<string, GoPackage> };
+  private layout?: Layout;
 
   constructor(
     readonly files: Files,
@@ -46,6 +54,15 @@ export class Project {
 
   get modules(): GoModule[] {
     return this.listed.modules;
+  }
+
+  get withoutModule(): string[] {
+    return this.listed.withoutModule;
+  }
+
+  /** The syntax errors in those of the module's files that the wiring has led to. */
+  syntaxErrors({ files }: GoModule): Gap[] {
+    return files.flatMap((file) => this.entries.get(file)?.parsed?.syntaxError ?? []);
   }
 
   changed(file: string): void {
@@ -97,7 +114,7 @@ export class Project {
   }
 
   packageOf(file: GoFile): GoPackage {
-    return this.listed.byFile.get(file.file)!;
+    return this.listed.byFile.get(file.path)!;
   }
 
   /** Undefined for a library. Sample projects may share a module path, so the importer's own module comes first. */
@@ -130,7 +147,7 @@ export class Project {
 
   /** Import paths by the name that the file uses. A dot import is named `.` and its path. */
   imports(file: GoFile): Map<string, string> {
-    return (this.entry(file.file).imports ??= new Map(
+    return (this.entry(file.path).imports ??= new Map(
       file.root.children
         .filter(({ type }) => type === 'import_declaration')
         .flatMap(specsOf)
@@ -158,7 +175,7 @@ export class Project {
     return entry;
   }
 
-  private get listed(): NonNullable<Project['layout']> {
+  private get listed(): Layout {
     if (this.layout) return this.layout;
     const modules = this.files.withSuffix(`${path.sep}go.mod`).flatMap((file) => {
       const goMod = readGoMod(file, this.text(file));
@@ -168,16 +185,14 @@ export class Project {
     });
     const deepestFirst = modules.toSorted((a, b) => b.folder.length - a.folder.length);
     const [byPath, byFile] = [new Map<string, GoPackage[]>(), new Map<string, GoPackage>()];
+    const withoutModule: string[] = [];
     for (const file of this.files.withSuffix('.go')) {
       const module = deepestFirst.find(({ folder }) => file.startsWith(path.join(folder, path.sep)));
       // The copy of the probe is a library like any other, and its NewManager stands for controller-runtime's.
       if (module?.path.startsWith('cacheglass.internal/')) continue;
+      if (!module) withoutModule.push(file);
       const steps = module && path.relative(module.folder, file).split(path.sep);
-      if (
-        !steps ||
-        steps.some((step) => /^[._]|^(testdata|vendor)$|_test\.go$|^zz_generated\.deepcopy/.test(step))
-      )
-        continue;
+      if (!steps || steps.some(isIgnoredByGo)) continue;
       const importPath = [module.path, ...steps.slice(0, -1)].join('/');
       const known = byPath.get(importPath) ?? [];
       let owner = known.find((each) => each.module === module);
@@ -190,8 +205,13 @@ export class Project {
       module.files.push(file);
       byFile.set(file, owner);
     }
-    return (this.layout = { modules, byPath, byFile });
+    return (this.layout = { modules, withoutModule, byPath, byFile });
   }
+}
+
+/** Whether a file or folder of this name has no part in the operator's wiring. */
+export function isIgnoredByGo(name: string): boolean {
+  return /^[._]|^(testdata|vendor)$|_test\.go$|^zz_generated\.deepcopy/.test(name);
 }
 
 function declarationsOf(file: GoFile): Map<string, Syntax> {

@@ -1,7 +1,9 @@
 import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
 import type { Location } from '../../../model/location';
+import type { Gap } from '../../../model/wiring';
 import { packageFile } from '../../../package-files';
-import { SourceText } from '../../build/source-text';
+import { syntaxGap } from '../../gaps';
+import { SourceText } from '../../source-text';
 
 let language: Promise<Language> | undefined;
 
@@ -24,30 +26,20 @@ const newOfExpression = new RegExp(`\\bnew(?=\\s*\\((?!${typePrefix}(?:${namedTy
 /** A parsed Go file. */
 export class GoFile extends SourceText {
   readonly root: Syntax;
-  /** It has a syntax error. */
-  readonly broken: boolean;
+  readonly syntaxError: Gap | undefined;
   private readonly tree: Tree;
 
   constructor(parser: Parser, file: string, text: string) {
     super(file, text);
     // The parser sees an ordinary call of the same length. Nodes take their text from the real source.
     this.tree = parser.parse(`${text.replace(newOfExpression, 'nev')}\n`)!;
-    this.broken = this.tree.rootNode.hasError;
+    this.syntaxError = syntaxGap(this, this.tree.rootNode);
     this.root = new Syntax(this, this.tree.rootNode);
   }
 
   dispose(): void {
     this.tree.delete();
   }
-}
-
-const internedNames = new Map<string, string>();
-
-/** The engine keeps one copy of each property name, and compares those by address. The parser's strings are not such. */
-function interned(name: string): string {
-  let known = internedNames.get(name);
-  if (known === undefined) internedNames.set(name, (known = Object.keys({ [name]: true })[0]!));
-  return known;
 }
 
 /** A named node. It remembers what it has read, because each question to the parser crosses into WebAssembly. */
@@ -65,7 +57,7 @@ export class Syntax {
     readonly parent?: Syntax,
     private readonly role?: string,
   ) {
-    this.type = interned(node.type);
+    this.type = node.type;
     this.start = node.startIndex;
     this.end = node.endIndex;
     this.text = file.text.slice(this.start, this.end);
@@ -76,16 +68,13 @@ export class Syntax {
   }
 
   get broken(): boolean {
-    return this.file.broken && this.node.hasError;
+    return this.file.syntaxError !== undefined && this.node.hasError;
   }
 
   /** Without comments. */
   get children(): Syntax[] {
     return (this.loaded ??= this.node.namedChildren
-      .map(
-        (child, at) =>
-          new Syntax(this.file, child, this, interned(this.node.fieldNameForNamedChild(at) ?? '')),
-      )
+      .map((child, at) => new Syntax(this.file, child, this, this.node.fieldNameForNamedChild(at) ?? ''))
       .filter(({ type }) => type !== 'comment'));
   }
 

@@ -30,7 +30,7 @@ export class EntryPoints {
       this.serve(value.fields.get('Handler')?.value, node);
     if (!isStruct(value, 'github.com/spf13/cobra.Command')) return;
     const run = (value.fields.get('RunE') ?? value.fields.get('Run'))?.value;
-    if (run?.kind === 'closure' && m.project.holds(run.node.file.file, speaksOfManager))
+    if (run?.kind === 'closure' && m.project.holds(run.node.file.path, speaksOfManager))
       this.commands.push(() => m.runs.has(run.node) || callValue(m, run, [], node));
   }
 

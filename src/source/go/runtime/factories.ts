@@ -1,3 +1,4 @@
+import type { Location } from '../../../model/location';
 import type { LateInformer } from '../../../model/wiring';
 import type { LibraryCall, Machine } from '../evaluator/machine';
 import type { Value } from '../evaluator/values';
@@ -7,6 +8,7 @@ import { addStatementAfter, calleeName } from './edits';
 const constructors = /^k8s\.io\/client-go\/informers\.New(Filtered)?SharedInformerFactory(WithOptions)?$/;
 
 interface Factory {
+  location: Location;
   /** The informers that have been asked for, as `Core.V1.Nodes`. */
   known: Set<string>;
   lastStart?: Syntax;
@@ -34,6 +36,10 @@ export class Factories {
 
   constructor(private readonly m: Machine) {}
 
+  get locations(): Location[] {
+    return [...this.factories.values()].map(({ location }) => location);
+  }
+
   get lateInformers(): LateInformer[] {
     return [...this.factories.values()].flatMap(({ open, late }) => (open ? [] : late));
   }
@@ -42,6 +48,7 @@ export class Factories {
   call(call: LibraryCall): Value | undefined {
     if (constructors.test(call.name)) {
       this.factories.set(call, {
+        location: call.node.location,
         known: new Set(),
         late: [],
         turn: this.m.turn,

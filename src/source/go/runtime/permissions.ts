@@ -1,6 +1,6 @@
 import * as path from 'node:path';
 import type { Permissions } from '../../../model/wiring';
-import { SourceText } from '../../build/source-text';
+import { SourceText } from '../../source-text';
 import type { GoModule, Project } from '../project/project';
 
 type Declared = Omit<Permissions, 'informers'>;

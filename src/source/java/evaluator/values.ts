@@ -1,6 +1,6 @@
 import type { ClassInfo } from '../syntax/class-info';
 import type { Syntax } from '../syntax/syntax';
-import type { TextFile } from '../syntax/text-file';
+import type { SourceText } from '../../source-text';
 import type { TypeRef } from '../types';
 import type { Frame, Machine } from './machine';
 
@@ -30,7 +30,7 @@ export interface Text {
 
 export interface Piece {
   offset: number;
-  file: TextFile;
+  file: SourceText;
   start: number;
   end: number;
 }

@@ -1,4 +1,5 @@
-import type { ControllerWiring, SourceWiring } from '../../../model/wiring';
+import type { ControllerWiring, Gap, SourceWiring } from '../../../model/wiring';
+import { isSupported } from '../../../model/wiring-subjects';
 import { sameType } from '../../../model/wiring-types';
 import { instantiateUnseen } from '../evaluator/objects';
 import { type Call, type Instance, stringOf, traced, UNKNOWN, type Value } from '../evaluator/values';
@@ -78,8 +79,6 @@ export function describeController(analysis: Analysis): ControllerWiring {
     source.mayBeOwned = mayBeOwned(analysis, source, fullyRun);
     source.readDirectly ||= lookups.some(({ type, direct }) => direct && sameType(type, source.type));
   }
-  if (setUpIsCut)
-    types.project.skip(subject.file.path, `Part of ${subject.label} is too long or too deep to evaluate.`);
 
   const primary = analysis.resources.describe(analysis.primary);
   return {
@@ -95,7 +94,19 @@ export function describeController(analysis: Analysis): ControllerWiring {
     standalone,
     lookups,
     halfTyped: isHalfTyped(analysis),
+    gaps: gapsOf(analysis),
   };
+}
+
+function gapsOf({ machine, types, subject, framework }: Analysis): Gap[] {
+  const { location } = subject.nameNode;
+  const gaps = [...types.project.consulted].flatMap(({ syntaxError }) => syntaxError ?? []);
+  if (!isSupported(framework)) {
+    const message = `${subject.label} uses JOSDK ${framework.version}, and only 4 and later are checked.`;
+    return [...gaps, { cause: 'unsupported', message, location }];
+  }
+  const message = `Part of ${subject.label} is too long or too deep to evaluate.`;
+  return machine.cuts > 0 ? [...gaps, { cause: 'budget', message, location }] : gaps;
 }
 
 export function isHalfTyped({ machine, types }: Analysis): boolean {

@@ -5,7 +5,7 @@ import type { Machine } from '../evaluator/machine';
 import { type Call, Native, stringOf, text, type Text, UNKNOWN, type Value } from '../evaluator/values';
 import { sharedFolders } from '../project';
 import type { Syntax } from '../syntax/syntax';
-import { TextFile } from '../syntax/text-file';
+import { SourceText } from '../../source-text';
 import type { TypeRef } from '../types';
 import { Dictionary } from './dictionary';
 import { Model } from './model';
@@ -14,7 +14,7 @@ import { Model } from './model';
 export class Template extends Native {
   constructor(
     machine: Machine,
-    private readonly file: TextFile,
+    private readonly file: SourceText,
   ) {
     super(machine);
   }
@@ -38,7 +38,7 @@ export class Template extends Native {
       .filter((each) => each.endsWith(suffix) && /(resources|java)$/.test(each.slice(0, -suffix.length)));
     if (!file || (rival && sharedFolders(rival, near) === sharedFolders(file, near))) return undefined;
     const content = project.text(file);
-    return content === undefined ? undefined : new Template(machine, new TextFile(file, content));
+    return content === undefined ? undefined : new Template(machine, new SourceText(file, content));
   }
 
   call({ name, at }: Call): Value | undefined {

@@ -1,7 +1,9 @@
 import type { Parser, Tree } from 'web-tree-sitter';
+import type { Gap } from '../../../model/wiring';
+import { syntaxGap } from '../../gaps';
+import { SourceText } from '../../source-text';
 import { ClassInfo, isClassDeclaration } from './class-info';
 import { Syntax } from './syntax';
-import { TextFile } from './text-file';
 
 export const MAX_NESTING = 200;
 
@@ -12,13 +14,14 @@ export interface Import {
   node: Syntax;
 }
 
-export class JavaFile extends TextFile {
+export class JavaFile extends SourceText {
   readonly root: Syntax;
   readonly packageName: string;
   readonly imports: Import[];
   readonly classes: ClassInfo[];
   /** A syntax error may have moved or hidden declarations. One that stays inside a method's body does not. */
   readonly broken: boolean;
+  readonly syntaxError: Gap | undefined;
   private readonly matches = new WeakMap<RegExp, boolean>();
   private readonly inner = new Map<Syntax, ClassInfo>();
 
@@ -39,6 +42,7 @@ export class JavaFile extends TextFile {
       node,
     }));
     this.classes = this.root.children.filter(isClassDeclaration).map((node) => this.classAt(node));
+    this.syntaxError = syntaxGap(this, tree.rootNode);
     this.broken = this.root.hasError && !(isBalanced(code) && errorsStayInBodies(this.root));
   }
 

@@ -12,6 +12,7 @@ import { createGoFrontend } from '../../../../src/source/go';
 import { createGoParser, GoFile } from '../../../../src/source/go/project/syntax';
 import { Workspace } from '../../../../src/source/workspace';
 import { goFile, goProject } from '../../../bed/go-projects';
+import { withoutCrash } from '../../../bed/no-crash';
 import { findingsIn, textAt, writeTree } from '../../../bed/projects';
 import { child, CONTROL, CREATE, findingsOf, index, list, summaries } from './support';
 
@@ -29,7 +30,7 @@ async function open(tree: Record<string, string>) {
   const edit = (name: string, text: string) => {
     workspace.setOverlay(path.join(root, name), text);
     frontend.changed(path.join(root, name));
-    return checkWiring(frontend.wiring());
+    return checkWiring(withoutCrash(frontend.wiring()));
   };
   return { workspace, frontend, edit };
 }

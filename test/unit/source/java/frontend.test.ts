@@ -206,7 +206,10 @@ describe('The Java front end', () => {
         reconciler({ ...parts, sources: '', reconcile: 'context.getSecondaryResource(Secret.class);' }),
       );
       assert.deepEqual(project.findings, []);
-      assert.match(project.skipped.get(MAIN) ?? '', /Part of ShopReconciler is too long or too deep/);
+      assert.match(
+        project.wiring.controllers[0].gaps[0].message,
+        /Part of ShopReconciler is too long or too deep/,
+      );
     });
   }
 

@@ -1,22 +1,30 @@
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Edit } from '../../model/finding';
-import type { Location } from '../../model/location';
-import type { Value } from './module';
+import type { Edit } from '../model/finding';
+import type { Location, Position } from '../model/location';
+import type { Value } from './build/module';
 
-/** A build file's text, which turns offsets into locations and edits. */
+/** A file's text, which turns offsets into locations and edits. */
 export class SourceText {
   private readonly document: TextDocument;
 
   constructor(
-    readonly file: string,
+    readonly path: string,
     readonly text: string,
   ) {
-    this.document = TextDocument.create(file, '', 0, text);
+    this.document = TextDocument.create(path, '', 0, text);
   }
 
-  location(start: number, end: number): Location {
-    const range = { start: this.document.positionAt(start), end: this.document.positionAt(end) };
-    return { file: this.file, range };
+  /** The line ending that an edit to this file should use. */
+  get newline(): string {
+    return this.text.includes('\r\n') ? '\r\n' : '\n';
+  }
+
+  position(offset: number): Position {
+    return this.document.positionAt(offset);
+  }
+
+  location(start: number, end = start): Location {
+    return { file: this.path, range: { start: this.position(start), end: this.position(end) } };
   }
 
   value(start: number, end: number): Value {
@@ -30,11 +38,10 @@ export class SourceText {
 
   /** Replaces a stretch, with line feeds turned into the file's line ending and tabs into its indentation. */
   edit(start: number, end: number, newText: string, indent = ''): Edit {
-    const lineBreak = this.text.includes('\r\n') ? '\r\n' : '\n';
     const step = /^(\t| {2,4})(?=\S)/m.exec(this.text)?.[1] ?? '    ';
     return {
       ...this.location(start, end),
-      newText: newText.replaceAll('\t', step).replaceAll('\n', lineBreak + indent),
+      newText: newText.replaceAll('\t', step).replaceAll('\n', this.newline + indent),
     };
   }
 }
