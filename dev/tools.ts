@@ -36,6 +36,9 @@ export function run(
   });
 }
 
+/** Maven 3.8 does not lock its repository, so two runs that download the same file break each other. */
+let lastMaven: Promise<unknown> = Promise.resolve();
+
 export function maven(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<string> {
   const mvn = findProgram('mvn');
   if (!mvn)
@@ -43,7 +46,11 @@ export function maven(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}):
       'Maven was not found. Install JDK 17 or later and Maven 3.8 or later, and put mvn on PATH.',
     );
   const MAVEN_OPTS = `-XX:TieredStopAtLevel=1 ${process.env.MAVEN_OPTS ?? ''}`;
-  return run(mvn, ['--batch-mode', '--quiet', ...args], { cwd, env: { MAVEN_OPTS, ...env } });
+  const result = lastMaven.then(() =>
+    run(mvn, ['--batch-mode', '--quiet', ...args], { cwd, env: { MAVEN_OPTS, ...env } }),
+  );
+  lastMaven = result.catch(() => undefined);
+  return result;
 }
 
 /** Installs conda-forge packages under the cache, once. Undefined when there is no conda client. */
