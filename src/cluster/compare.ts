@@ -1,26 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allPages } from '../live/paging';
 import type { Reader } from '../live/session';
-import { matchesLabels, parseLabelSelector } from '../model/selector';
+import { type Exclusion, exclusionOf, selectionFor, selectionsOf, whyIncomparable } from '../model/operator/selection';
+import { type Difference, lastingDifference } from '../model/operator/staleness';
 import { MAX_LIMIT } from '../protocol/constants';
 import type { Source } from '../protocol/state';
-import type { ClusterAccess, ClusterObject, ListOptions } from './access';
+import type { ClusterAccess } from './access';
 import { ApiError } from './api-reader';
 
 /** Past this many suspects, listing again is cheaper than asking for each. */
 const MAX_SINGLE_CHECKS = 50;
 
-export interface Difference {
-  key: string;
-  /** `missing` from the cache, `lingering` in it, or `stale` there. */
-  kind: 'missing' | 'lingering' | 'stale';
-  clusterVersion?: string;
-  cacheVersion?: string;
-}
+export type { Difference };
 
 export interface LeftOut {
   key: string;
-  by: 'namespace' | 'labelSelector' | 'fieldSelector';
+  by: Exclusion;
 }
 
 export interface Comparison {
@@ -52,6 +47,8 @@ export async function compareSource(
   options: CompareOptions = {},
 ): Promise<Comparison> {
   const { signal, settleMs = 2000 } = options;
+  const why = whyIncomparable(source);
+  if (why) throw new Error(`The cache of ${source.type.kind} cannot be compared with the cluster: ${why}.`);
   const [cache, truth] = await Promise.all([
     readCache(reader, source, signal),
     listWatched(cluster, source, options),
@@ -59,7 +56,7 @@ export async function compareSource(
   const suspects = [...new Set([...truth.keys(), ...cache.keys()])].filter(
     (key) => versionOf(cache, key) !== versionOf(truth, key),
   );
-  const narrowed = source.namespaces || source.labelSelector || source.fieldSelector;
+  const narrowed = selectionsOf(source).some((selection) => Object.values(selection).some(Boolean));
   const leftOut =
     options.leftOut === false
       ? undefined
@@ -75,24 +72,14 @@ export async function compareSource(
     ? await getEach(cluster, source, suspects, signal)
     : await listWatched(cluster, source, { signal });
   const cacheAgain = await readCache(reader, source, signal, few ? suspects : undefined);
-  const lasting = suspects.filter((key) => {
-    const cacheStoodStill = versionOf(cache, key) === versionOf(cacheAgain, key);
-    const sameObject = truth.get(key)?.uid === truthAgain.get(key)?.uid;
-    // The first two readings ran side by side, so the cache may have been ahead of the list.
-    const wasAhead = Number(versionOf(cache, key)) > Number(versionOf(truth, key));
-    const clusterMoved = versionOf(truth, key) !== versionOf(truthAgain, key);
-    const caughtUp = versionOf(cacheAgain, key) === versionOf(truthAgain, key);
-    return cacheStoodStill && sameObject && !caughtUp && !(wasAhead && clusterMoved);
-  });
-  const differences = lasting.sort().map((key): Difference => {
-    const kind = !cacheAgain.has(key) ? 'missing' : !truthAgain.has(key) ? 'lingering' : 'stale';
-    return {
-      key,
-      kind,
-      clusterVersion: versionOf(truthAgain, key),
-      cacheVersion: versionOf(cacheAgain, key),
-    };
-  });
+  const differences = suspects.sort().flatMap(
+    (key) =>
+      lastingDifference(
+        key,
+        { cache: cache.get(key), cluster: truth.get(key) },
+        { cache: cacheAgain.get(key), cluster: truthAgain.get(key) },
+      ) ?? [],
+  );
   return { ...result, differences };
 }
 
@@ -119,17 +106,15 @@ async function readCache(
   return versions;
 }
 
-/** Asks as the informer does, so that the server applies the selectors. */
+/** Asks as each informer does, so that the server applies the selectors. */
 async function listWatched(
   cluster: ClusterAccess,
   source: Source,
   options: CompareOptions,
 ): Promise<Versions> {
-  const { labelSelector, fieldSelector } = source;
   const versions: Versions = new Map();
-  for (const namespace of source.namespaces ?? [undefined]) {
-    const query: ListOptions = { namespace, labelSelector, fieldSelector, signal: options.signal };
-    for await (const { items } of cluster.list(source.type, query)) {
+  for (const selection of selectionsOf(source)) {
+    for await (const { items } of cluster.list(source.type, { ...selection, signal: options.signal })) {
       for (const { key, uid, resourceVersion } of items) versions.set(key, { uid, resourceVersion });
       options.onProgress?.(versions.size);
     }
@@ -146,8 +131,9 @@ async function getEach(
   const versions: Versions = new Map();
   for (const key of keys) {
     const object = await cluster.metadata(source.type, key, signal);
-    if (!object || exclusionOf(source, object)) continue;
-    if (!source.fieldSelector || (await cluster.matchesFields(source.type, key, source.fieldSelector)))
+    if (!object || exclusionOf(source, key, object.labels)) continue;
+    const fieldSelector = selectionFor(source, key)?.fieldSelector;
+    if (!fieldSelector || (await cluster.matchesFields(source.type, key, fieldSelector)))
       versions.set(key, object);
   }
   return versions;
@@ -162,9 +148,11 @@ async function listLeftOut(
   const leftOut: LeftOut[] = [];
   try {
     for await (const { items } of cluster.list(source.type, { signal: options.signal })) {
-      for (const object of items.filter(({ key }) => !watched.has(key))) {
-        const by = exclusionOf(source, object) ?? (source.fieldSelector ? 'fieldSelector' : undefined);
-        if (by) leftOut.push({ key: object.key, by });
+      for (const { key, labels } of items.filter(({ key }) => !watched.has(key))) {
+        const by =
+          exclusionOf(source, key, labels) ??
+          (selectionFor(source, key)?.fieldSelector ? 'fieldSelector' : undefined);
+        if (by) leftOut.push({ key, by });
       }
       options.onProgress?.(watched.size + leftOut.length);
     }
@@ -174,10 +162,4 @@ async function listLeftOut(
     throw error;
   }
   return leftOut;
-}
-
-function exclusionOf(source: Source, { namespace, labels }: ClusterObject): LeftOut['by'] | undefined {
-  if (namespace && source.namespaces && !source.namespaces.includes(namespace)) return 'namespace';
-  const parsed = parseLabelSelector(source.labelSelector ?? '');
-  return parsed.ok && !matchesLabels(parsed.selector, labels) ? 'labelSelector' : undefined;
 }

@@ -1,6 +1,7 @@
+import type { WatchEntry } from '../protocol/history';
 import type { Informer, Source, WatchError } from '../protocol/state';
 import type { RuleId } from './finding';
-import { chainOf } from './failure';
+import { forbiddenOf, hasReconnected } from './operator/refusals';
 
 /** From best to worst. `retrying` may pass by itself; `broken` will not. */
 const levels = ['healthy', 'unknown', 'starting', 'retrying', 'broken'] as const;
@@ -37,7 +38,8 @@ export function sourceHealth(source: Source, now: number): Health {
   return namespace ? { ...worst, summary: `${worst.summary} in ${namespace}` } : worst;
 }
 
-export function informerHealth(informer: Informer, now: number): Health {
+/** Without `history`, the informer's watch entries, a 403 after a sync is not yet known to last. */
+export function informerHealth(informer: Informer, now: number, history: readonly WatchEntry[] = []): Health {
   const verdict = (level: HealthLevel, summary: string, rule?: RuleId): Health => ({
     level,
     summary,
@@ -45,16 +47,8 @@ export function informerHealth(informer: Informer, now: number): Health {
     ...(rule && { rule }),
   });
   const { failing, stoppedBy } = informer;
-  if (
-    (failing?.last.code === 403 && !hasReconnected(informer)) ||
-    chainOf(stoppedBy).some(({ code }) => code === 403)
-  ) {
-    return verdict(
-      'broken',
-      `forbidden to ${failing?.last.verb === 'watch' ? 'watch' : 'list'}`,
-      'missing-watch-permission',
-    );
-  }
+  const forbidden = forbiddenOf(informer, history);
+  if (forbidden?.lasting) return verdict('broken', `forbidden to ${forbidden.verb}`, 'missing-watch-permission');
   if (stoppedBy) return verdict('broken', 'informer stopped', 'informer-stopped');
   if (failing) {
     if (failing.last.code === 410) {
@@ -78,11 +72,6 @@ export function informerHealth(informer: Informer, now: number): Health {
   if (informer.running === false) return verdict('unknown', 'not running');
   // A watch that is closed with no error is being recycled, as every healthy one is every few minutes.
   return informer.synced ? verdict('healthy', 'watching') : verdict('unknown', 'watch state unknown');
-}
-
-/** On a quiet kind, a watch can be open again for minutes before a message clears its errors. */
-export function hasReconnected({ connected, failing, lastWatchAt }: Informer): boolean {
-  return connected === true && failing !== undefined && (lastWatchAt ?? 0) > failing.last.at;
 }
 
 /** Whether a client that decodes `v1/Status` into this type cannot tell that a watch has expired. */

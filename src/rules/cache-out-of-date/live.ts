@@ -1,14 +1,10 @@
-import type { Difference } from '../../cluster/compare';
+import { groupsOf } from '../../model/groups';
 import { informerHealth } from '../../model/health';
+import { type Difference, isPastLag, watchProgress } from '../../model/operator/staleness';
+import { subjectOfSource } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
 import type { Source } from '../../protocol/state';
 import { type Evidence, type LiveRule, SAMPLE } from '../engine/live/evidence';
-import { groupsOf } from '../engine/live/groups';
-import { listOf, subjectOfSource } from '../engine/live/wording';
-
-/** After the comparison has seen a difference twice, how long the watch must also stand still. */
-const STANDSTILL_MS = 3000;
-/** How far a watch that is moving may trail the cluster. */
-const LONGEST_LAG_MS = 60_000;
 
 const verbs = { missing: 'lacks', lingering: 'still holds the deleted', stale: 'has an old version of' };
 
@@ -17,12 +13,14 @@ export const live: LiveRule = {
     for (const source of evidence.state.sources) {
       const differences = evidence.survey?.of(source)?.differences ?? [];
       if (differences.length === 0) continue;
-      const health = source.informers.map((informer) => informerHealth(informer, evidence.state.now));
-      const cause = health.find(({ level }) => level === 'broken')?.rule ?? watchFindingOn(evidence, source);
+      const health = source.informers.map((informer) =>
+        informerHealth(informer, evidence.state.now, evidence.history.watchEntries(source.id, informer.namespace)),
+      );
+      const cause = evidence.findingOn(source)?.rule ?? health.find(({ level }) => level === 'broken')?.rule;
       // A watch that is reconnecting will catch up, and the tree says that it is.
       if (!cause && health.some(({ level }) => level !== 'healthy')) continue;
       const lasting = await stillDifferent(evidence, source, differences.slice(0, SAMPLE));
-      if (lasting.length === 0 || !(cause ?? isPastLag(evidence, source, lasting))) continue;
+      if (lasting.length === 0 || !(cause ?? hasOutlastedLag(evidence, source, lasting))) continue;
       const parts = groupsOf(lasting, ({ kind }) => kind).map((group) => {
         const [{ kind }] = group;
         const total = differences.filter((each) => each.kind === kind).length;
@@ -44,11 +42,6 @@ export const live: LiveRule = {
   },
 };
 
-function watchFindingOn(evidence: Evidence, source: Source) {
-  const rule = evidence.findingOn(source)?.rule;
-  return rule === 'watch-stuck-ahead' || rule === 'watch-stuck-expired' ? rule : undefined;
-}
-
 async function stillDifferent(
   evidence: Evidence,
   source: Source,
@@ -61,13 +54,12 @@ async function stillDifferent(
   );
 }
 
-function isPastLag(evidence: Evidence, source: Source, differences: Difference[]): boolean {
-  const progress = source.informers.map((each) => `${each.resourceVersion} ${each.lastWatchAt}`).join();
-  const stillFor = evidence.ageOf(`standstill ${source.id} ${progress}`);
+function hasOutlastedLag(evidence: Evidence, source: Source, differences: Difference[]): boolean {
+  const stillFor = evidence.ageOf(`standstill ${source.id} ${watchProgress(source)}`);
   const ages = differences.map(({ key, cacheVersion }) =>
     evidence.ageOf(`differs ${source.id} ${key} ${cacheVersion}`),
   );
-  const past = stillFor >= STANDSTILL_MS || Math.max(...ages) >= LONGEST_LAG_MS;
+  const past = isPastLag(stillFor, Math.max(...ages));
   if (!past) evidence.unsettled = true;
   return past;
 }

@@ -1,9 +1,10 @@
+import { groupsOf } from '../../model/groups';
+import { selectionFor } from '../../model/operator/selection';
+import { holdsKindOf, kindOf, nodesOf, subjectOf } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
 import type { Source } from '../../protocol/state';
 import type { Evidence, LiveRule } from '../engine/live/evidence';
 import { failingPrimaries, keysOf } from '../engine/live/failures';
-import { groupsOf } from '../engine/live/groups';
-import { holdsKindOf } from '../engine/live/own-objects';
-import { kindOf, listOf, nodesOf, subjectOf } from '../engine/live/wording';
 
 /** A create right after a create can miss the cache. That passes within a retry or two. */
 const CACHE_LAG_MS = 1500;
@@ -13,20 +14,28 @@ export const live: LiveRule = {
     const conflicts = (await failingPrimaries(evidence)).flatMap((failing) => {
       const latest = evidence.history.latestRun(failing.controller.name, failing.primary.key);
       const streak = latest?.streaks.conflict;
-      return streak
-        ? [{ ...failing, write: streak.write, run: latest.run, lasted: latest.run.at - streak.since }]
-        : [];
-    });
-    for (const all of groupsOf(
-      conflicts,
-      ({ controller, write }) => `${controller.name} ${write.plural} ${write.node}`,
-    )) {
-      const [{ controller, write, run }] = all;
+      if (!streak) return [];
+      const { controller, primary } = failing;
+      const { write } = streak;
       const node = nodesOf(controller).find(({ name }) => name === write.node);
-      const source = [node, ...run.lookups, ...controller.inputs]
+      const source = [node, ...latest.run.lookups, ...controller.inputs]
         .map((each) => evidence.source(each?.source))
         .find((each) => each && holdsKindOf(each, write));
       const cause = evidence.findingOn(source, controller);
+      return [{ controller, primary, write, node, source, cause, lasted: latest.run.at - streak.since }];
+    });
+    const explained = await Promise.all(
+      conflicts.map(async (each) => ({
+        ...each,
+        why: each.cause
+          ? `The lookup misses it because of ${each.cause.rule}: fix that first.`
+          : await guess(evidence, each.source, each.write.key),
+      })),
+    );
+    for (const all of groupsOf(explained, ({ controller, write, why }) =>
+      JSON.stringify([controller.name, write.plural, write.node, write.caller, why]),
+    )) {
+      const [{ controller, write, node, source, cause, why }] = all;
       // A cache whose watch is reconnecting is expected to lag.
       const lagging = source?.informers.some(({ failing, connected }) => failing && !connected);
       const group = all.filter(
@@ -37,9 +46,6 @@ export const live: LiveRule = {
         continue;
       }
       const objects = group.flatMap((each) => each.write.key ?? []);
-      const why = cause
-        ? `The lookup misses it because of ${cause.rule}: fix that first.`
-        : await guess(evidence, source, objects[0]);
       const subject = subjectOf(controller, source, write.node);
       yield {
         severity: 'error',
@@ -65,7 +71,8 @@ async function guess(
   if (stored === undefined) return 'Look the object up before creating it, or use server-side apply.';
   if (stored)
     return 'The object is in the cache, so check how the code picks it from the results of its lookup.';
-  return source?.labelSelector
-    ? `The object is not in the cache, which selects "${source.labelSelector}": check that it has those labels.`
+  const selector = source && key !== undefined && selectionFor(source, key)?.labelSelector;
+  return selector
+    ? `The object is not in the cache, which selects "${selector}": check that it has those labels.`
     : 'The object is not in the cache: compare the cache with the cluster.';
 }

@@ -1,8 +1,11 @@
+import { frameworkOf } from '../../model/frameworks';
+import { ownFrame } from '../../model/operator/frames';
+import { kindOf, subjectOf } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
 import type { Primary } from '../../protocol/primaries';
 import type { Controller } from '../../protocol/state';
 import type { Evidence, LiveRule } from '../engine/live/evidence';
 import { describeFailure, isOutage, rootOf } from '../engine/live/failures';
-import { isGo, kindOf, listOf, ownFrame, subjectOf } from '../engine/live/wording';
 
 const START_PATIENCE_MS = 5000;
 const GO_PATIENCE_MS = 3000;
@@ -12,7 +15,7 @@ export const live: LiveRule = {
     for (const controller of evidence.state.controllers) {
       const { finalizer, name } = controller;
       // A controller-runtime controller declares no finalizer, so any might be its own.
-      if (!(finalizer ?? isGo(evidence.state)) || !controller.running) continue;
+      if (!(finalizer ?? !frameworkOf(evidence.state).declaresFinalizer) || !controller.running) continue;
       const page = await evidence.scan(
         'primaries',
         { controller: name, deleting: true },
@@ -63,7 +66,7 @@ function keepsFailing(evidence: Evidence, controller: Controller, primary: Prima
   // controller-runtime gets through its first retries in milliseconds.
   return (
     attempt >= 3 &&
-    (!isGo(evidence.state) || evidence.hasLasted(`cleanup fails ${controller.name} ${key}`, GO_PATIENCE_MS))
+    (frameworkOf(evidence.state).quickFailures <= 3 || evidence.hasLasted(`cleanup fails ${controller.name} ${key}`, GO_PATIENCE_MS))
   );
 }
 

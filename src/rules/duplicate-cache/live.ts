@@ -1,7 +1,8 @@
-import type { Source } from '../../protocol/state';
+import { groupsOf } from '../../model/groups';
+import { contains } from '../../model/operator/selection';
+import { subjectOfSource } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
-import { groupsOf } from '../engine/live/groups';
-import { listOf, subjectOfSource } from '../engine/live/wording';
 
 /** Below both of these, the copies cost too little to mention. */
 const WORTHWHILE_OBJECTS = 100;
@@ -14,16 +15,16 @@ export const live: LiveRule = {
     );
     for (const group of groupsOf(
       informers,
-      ({ type }) => `${type.kind}.${type.group} ${type.form === 'metadata'}`,
+      ({ type, server }) => `${server} ${type.kind}.${type.group} ${type.form === 'metadata'}`,
     )) {
       const sorted = group.sort((a, b) => (b.size ?? 0) - (a.size ?? 0));
       const copies = sorted.filter((source, index) =>
-        sorted.slice(0, index).some((wider) => covers(wider, source)),
+        sorted.slice(0, index).some((wider) => contains(wider, source)),
       );
       const objects = copies.reduce((sum, { size = 0 }) => sum + size, 0);
       const bytes = copies.reduce((sum, { approximateBytes = 0 }) => sum + approximateBytes, 0);
       if (!copies[0] || (objects < WORTHWHILE_OBJECTS && bytes < WORTHWHILE_BYTES)) continue;
-      const holders = sorted.filter((source) => copies.some((copy) => covers(source, copy)));
+      const holders = sorted.filter((source) => copies.some((copy) => contains(source, copy)));
       const size =
         bytes < WORTHWHILE_BYTES ? `${Math.ceil(bytes / 1024)} KiB` : `${(bytes / (1 << 20)).toFixed(1)} MiB`;
       yield {
@@ -34,12 +35,3 @@ export const live: LiveRule = {
     }
   },
 };
-
-/** Whether every object of `narrow` must be in `wide` too. */
-function covers(wide: Source, narrow: Source): boolean {
-  return (
-    (!wide.labelSelector || wide.labelSelector === narrow.labelSelector) &&
-    (!wide.fieldSelector || wide.fieldSelector === narrow.fieldSelector) &&
-    (!wide.namespaces || (narrow.namespaces?.every((each) => wide.namespaces?.includes(each)) ?? false))
-  );
-}

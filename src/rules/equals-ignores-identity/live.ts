@@ -1,6 +1,7 @@
+import { groupsOf } from '../../model/groups';
+import { kindOf, subjectOf } from '../../model/operator/topology';
+import { simpleName } from '../../model/wording';
 import { type LiveRule, SAMPLE } from '../engine/live/evidence';
-import { groupsOf } from '../engine/live/groups';
-import { kindOf, simpleName, subjectOf } from '../engine/live/wording';
 
 export const live: LiveRule = {
   async *check(evidence) {

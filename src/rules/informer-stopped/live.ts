@@ -4,7 +4,7 @@ import { namesIn } from '../../model/signature';
 import type { Informer, Source } from '../../protocol/state';
 import type { Evidence, LiveRule, LiveFault } from '../engine/live/evidence';
 import { describeFailure } from '../engine/live/failures';
-import { groupsOf } from '../engine/live/groups';
+import { groupsOf } from '../../model/groups';
 import { currentRefusal, isRefusedForGood } from '../engine/live/watch-errors';
 import { quote, subjectOfSource } from '../engine/live/wording';
 import { UNKNOWN_FIELD_SELECTOR, UNSUPPORTED_FIELD } from '../unsupported-field-selector/signatures';

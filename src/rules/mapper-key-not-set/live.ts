@@ -1,29 +1,34 @@
+import { frameworkOf, type FrameworkProfile } from '../../model/frameworks';
+import { groupsOf } from '../../model/groups';
+import { isOwnedBy, kindOf, subjectOf } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
-import { groupsOf } from '../engine/live/groups';
-import { isOwnedBy } from '../engine/live/own-objects';
 import { type Unmapped, unmappedObjects } from '../engine/live/unmapped-objects';
-import { isGo, kindOf, listOf, subjectOf } from '../engine/live/wording';
 
 export const live: LiveRule = {
   async *check(evidence) {
-    for (const group of groupsOf(await unmappedObjects(evidence), ({ input }) => input)) {
+    const framework = frameworkOf(evidence.state);
+    const unmapped = await unmappedObjects(evidence);
+    for (const group of groupsOf(unmapped, (each) =>
+      JSON.stringify([each.controller.name, each.source.id, each.own.write.node, advice(each, framework)]),
+    )) {
       const [first] = group;
       const { controller, source, own } = first;
       // A mapper of the wrong scope or kind loses these objects too, and has a finding of its own.
-      if (evidence.findingOn(source, controller)?.subject?.part === 'mapper') continue;
+      if (evidence.findingOn(source, controller)) continue;
       const objects = group.map(({ key }) => key);
       const primaries = group.map(({ primary }) => primary);
       yield {
         severity: 'error',
-        message: `${kindOf(controller)} ${listOf(primaries)} writes ${source.type.kind} ${listOf(objects)}, which is in the cache, but the mapper does not give it to that primary. Lookups by primary miss it, and changes to it trigger no reconcile. ${advice(first, isGo(evidence.state))}`,
+        message: `${kindOf(controller)} ${listOf(primaries)} writes ${source.type.kind} ${listOf(objects)}, which is in the cache, but the mapper does not give it to that primary. Lookups by primary miss it, and changes to it trigger no reconcile. ${advice(first, framework)}`,
         subject: { ...subjectOf(controller, source, own.write.node), part: 'mapper', primaries, objects },
       };
     }
   },
 };
 
-function advice({ input, stored, controller, primary }: Unmapped, go: boolean): string {
-  const how = go ? ' with SetControllerReference' : '';
+function advice({ input, stored, controller, primary }: Unmapped, framework: FrameworkProfile): string {
+  const how = framework.words.setOwner ? ` with ${framework.words.setOwner}` : '';
   const mapper = input?.mapper;
   const kind = kindOf(controller);
   if (mapper?.kind === 'label' || mapper?.kind === 'annotation') {
@@ -35,7 +40,7 @@ function advice({ input, stored, controller, primary }: Unmapped, go: boolean): 
     return `The mapper reads owner references, and the object has none to this ${kind}: add one${how}.`;
   }
   const owner = stored.owners?.find((each) => each.kind === kind);
-  if ((mapper.controllerOnly ?? go) && !owner?.controller) {
+  if ((mapper.controllerOnly ?? framework.mapsControllingOwner) && !owner?.controller) {
     return `The mapper reads only the controlling owner: make the ${kind} that owner${how}.`;
   }
   return mapper.ownerApiVersion && mapper.ownerApiVersion !== owner?.apiVersion

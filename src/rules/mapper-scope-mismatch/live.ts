@@ -1,8 +1,10 @@
+import { frameworkOf } from '../../model/frameworks';
 import { keyOf, parseKey } from '../../model/keys';
+import { describeMisfiled, hasWrongScope, isMisfiled } from '../../model/operator/mapper-scope';
+import { isOwnedBy, kindOf, primaryIndexOf, subjectOf } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
 import type { State } from '../../protocol/state';
-import { type Evidence, type Link, type LiveRule, primaryIndexOf, SAMPLE } from '../engine/live/evidence';
-import { isOwnedBy } from '../engine/live/own-objects';
-import { isJosdk, kindOf, listOf, subjectOf } from '../engine/live/wording';
+import { type Evidence, type Link, type LiveRule, SAMPLE } from '../engine/live/evidence';
 
 /** The mapper gave `object` to `named`, a key of the wrong scope. */
 interface Misfiled {
@@ -23,15 +25,11 @@ export const live: LiveRule = {
       }
       const [first] = found.sort((a, b) => a.object.localeCompare(b.object));
       if (!first) continue;
-      const { name, namespace } = parseKey(first.named);
       const kind = kindOf(controller);
-      const mismatch = namespace
-        ? `"${name} in namespace ${namespace}", but ${kind} is cluster-scoped`
-        : `"${name}" with no namespace, but ${kind} is namespaced`;
       const primaries = found.map(({ meant }) => meant);
       yield {
         severity: 'error',
-        message: `The mapper gives ${source.type.kind} ${first.object} to ${mismatch}, so that primary cannot exist. ${kind} ${listOf(primaries)} ${primaryIndexOf(source) ? `cannot find its ${source.type.kind} and ` : ''}is not reconciled when it changes. ${advice(evidence.state, link)}`,
+        message: `The mapper gives ${source.type.kind} ${first.object} to ${describeMisfiled(controller, first.named)}. ${kind} ${listOf(primaries)} ${primaryIndexOf(source) ? `cannot find its ${source.type.kind} and ` : ''}is not reconciled when it changes. ${advice(evidence.state, link)}`,
         subject: {
           ...subjectOf(controller, source),
           part: 'mapper',
@@ -44,9 +42,8 @@ export const live: LiveRule = {
 };
 
 async function suspects(evidence: Evidence, { controller, source }: Link): Promise<Misfiled[]> {
-  const namespaced = controller.type?.namespaced;
-  if (namespaced === undefined) return [];
-  const hasWrongScope = (key: string) => key.includes('/') !== namespaced;
+  if (controller.type?.namespaced === undefined) return [];
+  const isWrong = (key: string) => hasWrongScope(key, controller.type);
   const index = primaryIndexOf(source);
   const page =
     index && index.size !== 0
@@ -57,12 +54,12 @@ async function suspects(evidence: Evidence, { controller, source }: Link): Promi
         )
       : undefined;
   const indexed = (page?.items ?? []).flatMap(({ key, members: [object] }) =>
-    object !== undefined && hasWrongScope(key) ? [{ object, named: key }] : [],
+    object !== undefined && isWrong(key) ? [{ object, named: key }] : [],
   );
   const mapped = evidence.history
     .latestEvents(source.id, controller.name)
     .flatMap(({ action, key, primaries }) => {
-      const named = primaries?.find(hasWrongScope);
+      const named = primaries?.find(isWrong);
       return named !== undefined && action !== 'delete' ? [{ object: key, named, all: primaries }] : [];
     });
   return [...indexed.slice(0, SAMPLE), ...mapped.slice(0, SAMPLE)];
@@ -84,10 +81,9 @@ async function primaryMeant(evidence: Evidence, link: Link, suspect: Misfiled): 
   if ((await evidence.indexed(source, meant))?.includes(suspect.object)) return undefined;
   const stored = await evidence.stored(source, suspect.object);
   if (stored === null) return undefined;
-  if (isOwnedBy(stored?.owners, controller, meant)) return meant;
-  // Some mappers ignore the kind, and so also see the children of another kind's namesake.
-  if (input.mapper?.kind === 'owner' || stored?.owners?.some((owner) => owner.name === name))
-    return undefined;
+  const owners = stored?.owners;
+  if (!isMisfiled({ controller, mapper: input.mapper, owners, named: suspect.named, meant })) return undefined;
+  if (isOwnedBy(owners, controller, meant)) return meant;
   for (const other of evidence.state.controllers) {
     if (other.type?.namespaced === controller.type?.namespaced) continue;
     if (await evidence.primary(other, suspect.named)) return undefined;
@@ -97,11 +93,11 @@ async function primaryMeant(evidence: Evidence, link: Link, suspect: Misfiled): 
 
 function advice(state: State, { controller, input, source }: Link): string {
   const namespaced = controller.type?.namespaced === true;
-  if (!isJosdk(state) || input.mapper?.kind !== 'owner' || (namespaced && source.type.namespaced === false)) {
+  const { ownerMapper } = frameworkOf(state).words;
+  if (!ownerMapper || input.mapper?.kind !== 'owner' || (namespaced && source.type.namespaced === false)) {
     return `Make the mapper return the primary's name ${namespaced ? 'with its namespace' : 'with no namespace'}.`;
   }
-  const type = state.framework?.version?.startsWith('4.') ? '' : `${kindOf(controller)}.class, `;
-  const mapper = `Mappers.fromOwnerReference${type ? 's' : ''}(${type}${!namespaced})`;
+  const mapper = ownerMapper(kindOf(controller), !namespaced, state.framework?.version);
   return subjectOf(controller, source).node
     ? `Let the dependent implement SecondaryToPrimaryMapper with ${mapper}.`
     : `Set the source's secondary-to-primary mapper to ${mapper}.`;

@@ -1,10 +1,11 @@
+import { type Group, groupsOf } from '../../model/groups';
 import { parseKey } from '../../model/keys';
+import { isOwnedBy, kindOf, nodesOf, subjectOf } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
 import type { Owner } from '../../protocol/common';
-import { type Evidence, type Link, type LiveRule, SAMPLE, type LiveFault } from '../engine/live/evidence';
+import { type Evidence, type Link, type LiveFault, type LiveRule, SAMPLE } from '../engine/live/evidence';
 import { failingPrimaries } from '../engine/live/failures';
-import { isOwnedBy } from '../engine/live/own-objects';
 import { unmappedObjects } from '../engine/live/unmapped-objects';
-import { kindOf, listOf, nodesOf, subjectOf } from '../engine/live/wording';
 
 /** The garbage collector needs a moment to remove the children of a primary that was deleted and made again. */
 const COLLECTION_MS = 60_000;
@@ -14,12 +15,14 @@ interface Given {
   primary: string;
 }
 
+type Namesake = Given & { owner: Owner };
+
 export const live: LiveRule = {
   async *check(evidence) {
     for (const link of evidence.links) {
       if (link.input.mapper?.kind !== 'owner') continue;
-      const verdict = (await readsOtherKind(evidence, link)) ?? (await takesNamesake(evidence, link));
-      if (verdict) yield verdict;
+      const otherKind = await readsOtherKind(evidence, link);
+      yield* otherKind ? [otherKind] : await takesNamesakes(evidence, link);
     }
   },
 };
@@ -45,15 +48,18 @@ async function readsOtherKind(
   };
 }
 
-async function takesNamesake(evidence: Evidence, link: Link): Promise<LiveFault | undefined> {
-  const { controller, source } = link;
-  const found: (Given & { owner: Owner })[] = [];
+async function takesNamesakes(evidence: Evidence, link: Link): Promise<LiveFault[]> {
+  const found: Namesake[] = [];
   for (const given of await suspects(evidence, link)) {
     const owner = await strangeOwner(evidence, link, given);
     if (owner) found.push({ ...given, owner });
   }
-  const [first] = found.sort((a, b) => a.object.localeCompare(b.object));
-  if (!first) return undefined;
+  found.sort((a, b) => a.object.localeCompare(b.object));
+  return groupsOf(found, ({ owner }) => owner.kind).map((group) => namesakeFault(link, group));
+}
+
+function namesakeFault({ controller, source }: Link, found: Group<Namesake>): LiveFault {
+  const [first] = found;
   const kind = kindOf(controller);
   const [owner, advice] =
     first.owner.kind === kind

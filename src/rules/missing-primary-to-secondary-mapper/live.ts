@@ -1,8 +1,8 @@
 import { keyOf, parseKey } from '../../model/keys';
+import { holdsKindOf, kindOf, subjectOf } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
 import type { ReconcileEntry } from '../../protocol/history';
 import { type Evidence, type Link, type LiveRule, SAMPLE } from '../engine/live/evidence';
-import { holdsKindOf } from '../engine/live/own-objects';
-import { kindOf, listOf, subjectOf } from '../engine/live/wording';
 
 const NAMES_TRIED = 30;
 

@@ -1,38 +1,38 @@
-import { chainOf } from '../../model/failure';
+import { frameworkOf } from '../../model/frameworks';
+import { groupsOf } from '../../model/groups';
+import { forbiddenOf } from '../../model/operator/refusals';
+import { subjectOfSource } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
-import { groupsOf } from '../engine/live/groups';
-import { currentRefusal, isRefusedForGood } from '../engine/live/watch-errors';
-import { isGo, listOf, subjectOfSource } from '../engine/live/wording';
 
 export const live: LiveRule = {
   *check(evidence) {
     const refused = evidence.informers.flatMap(({ source, informer }) => {
-      const fatal = chainOf(informer.stoppedBy).find(({ code }) => code === 403);
-      const last = currentRefusal(informer);
-      if (!fatal && !(last?.code === 403 && isRefusedForGood(evidence, source, informer))) return [];
-      const message = last?.message ?? fatal?.message ?? '';
-      const verb = last?.verb === 'watch' || message.includes('cannot watch') ? 'watch' : 'list';
-      return [{ source, informer, message, verb }];
+      const forbidden = forbiddenOf(informer, evidence.history.watchEntries(source.id, informer.namespace));
+      if (forbidden?.lasting === false) evidence.unsettled = true;
+      if (!forbidden?.lasting) return [];
+      const user = /User "([^"]+)"/.exec(forbidden.message)?.[1] ?? 'The operator';
+      return [{ source, informer, user, ...forbidden }];
     });
-    for (const group of groupsOf(refused, ({ source: { type } }) => `${type.kind}.${type.group}`)) {
-      const [{ source, message, verb }] = group;
+    for (const group of groupsOf(refused, ({ source: { type, server }, user, verb }) =>
+      JSON.stringify([server, type.kind, type.group, user, verb]),
+    )) {
+      const [{ source, message, user, verb }] = group;
       const {
         kind,
         group: apiGroup = '',
         plural = /resource "([^"]+)"/.exec(message)?.[1] ?? kind,
       } = source.type;
-      const user = /User "([^"]+)"/.exec(message)?.[1] ?? 'The operator';
       const namespaces = group.flatMap(({ informer }) => informer.namespace ?? []);
       const everywhere = namespaces.length < group.length;
       const role = everywhere
         ? 'a ClusterRole, bound by a ClusterRoleBinding'
         : 'a Role there, bound by a RoleBinding';
-      const marker = isGo(evidence.state)
-        ? `, or the marker +kubebuilder:rbac:groups=${apiGroup || '""'},resources=${plural},verbs=get;list;watch`
-        : '';
+      const marker = frameworkOf(evidence.state).words.roleMarker?.(apiGroup, plural, ['get', 'list', 'watch']);
+      const cluster = source.server ? ` at ${source.server}` : '';
       yield {
         severity: 'error',
-        message: `${user} may not ${verb} ${plural} ${everywhere ? 'across the cluster' : `in ${listOf(namespaces)}`} (403), so the ${kind} cache ${verb === 'list' ? 'cannot be filled' : 'gets no changes'}. Add { apiGroups: ["${apiGroup}"], resources: ["${plural}"], verbs: ["get", "list", "watch"] } to ${role}${marker}.`,
+        message: `${user} may not ${verb} ${plural} ${everywhere ? 'across the cluster' : `in ${listOf(namespaces)}`}${cluster} (403), so the ${kind} cache ${verb === 'list' ? 'cannot be filled' : 'gets no changes'}. Add { apiGroups: ["${apiGroup}"], resources: ["${plural}"], verbs: ["get", "list", "watch"] } to ${role}${marker ? `, or the marker ${marker}` : ''}.`,
         subject: subjectOfSource(evidence.state, source),
       };
     }

@@ -1,9 +1,10 @@
 import { parseKey } from '../../model/keys';
-import { watchesNamespaceOf } from '../engine/live/coverage';
+import { exclusionOf } from '../../model/operator/selection';
+import { kindOf, subjectOf } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
 import { keysOf, subjectOfThrows, throwsMatching } from '../engine/live/failures';
 import { ownObjects, stillAbsent } from '../engine/live/own-objects';
-import { kindOf, listOf, subjectOf } from '../engine/live/wording';
 
 const UNKNOWN_NAMESPACE = /unable to (?:get|list): ([^/\s]*)\S* because of unknown namespace for the cache/;
 
@@ -11,7 +12,7 @@ export const live: LiveRule = {
   async *check(evidence) {
     for (const group of ownObjects(evidence)) {
       const outside = group.filter(
-        ({ sources, key }) => !sources.some((each) => watchesNamespaceOf(each, key)),
+        ({ sources, key }) => sources.every((each) => exclusionOf(each, key) === 'namespace'),
       );
       const absent = await stillAbsent(evidence, outside);
       if (!absent[0]) continue;
@@ -29,7 +30,7 @@ export const live: LiveRule = {
         },
       };
     }
-    for (const group of await throwsMatching(evidence, UNKNOWN_NAMESPACE)) {
+    for (const group of await throwsMatching(evidence, UNKNOWN_NAMESPACE, ({ thrown }) => UNKNOWN_NAMESPACE.exec(thrown.message ?? '')?.[1])) {
       const [{ controller, thrown }] = group;
       const namespace = UNKNOWN_NAMESPACE.exec(thrown.message ?? '')?.[1];
       yield {

@@ -1,11 +1,11 @@
+import { groupsOf } from '../../model/groups';
+import type { LatestRun } from '../../model/operator/recent-history';
+import { type Streak, versionIdOf } from '../../model/operator/streaks';
+import { holdsKindOf, kindOf, subjectOf } from '../../model/operator/topology';
+import { listOf, simpleName } from '../../model/wording';
 import type { EventEntry, Write } from '../../protocol/history';
 import type { Controller, Source } from '../../protocol/state';
 import { type Evidence, type LiveRule, SAMPLE } from '../engine/live/evidence';
-import { groupsOf } from '../engine/live/groups';
-import { holdsKindOf } from '../engine/live/own-objects';
-import type { LatestRun } from '../engine/live/recent-history';
-import { type Streak, versionIdOf } from '../engine/live/streaks';
-import { kindOf, listOf, simpleName, subjectOf } from '../engine/live/wording';
 
 /** A reconciler may take several quick steps, each started by its last write. A loop goes on for longer. */
 const LOOP_RUNS = 10;

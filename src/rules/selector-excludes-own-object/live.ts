@@ -1,8 +1,12 @@
-import { excludesByField, mayHold, watchesNamespaceOf } from '../engine/live/coverage';
-import { type Evidence, type LiveRule, SAMPLE } from '../engine/live/evidence';
+import { frameworkOf } from '../../model/frameworks';
+import { type Group, groupsOf } from '../../model/groups';
+import { exclusionOf, selectionFor, selectionsOf, whyIncomparable } from '../../model/operator/selection';
+import { succeeded } from '../../model/operator/streaks';
+import { subjectOf } from '../../model/operator/topology';
+import { parseLabelSelector, unmetRequirements } from '../../model/selector';
+import { listOf } from '../../model/wording';
+import { type Evidence, type LiveFault, type LiveRule, SAMPLE } from '../engine/live/evidence';
 import { type OwnObject, ownObjects, stillAbsent } from '../engine/live/own-objects';
-import { succeeded } from '../engine/live/streaks';
-import { isGo, listOf, subjectOf } from '../engine/live/wording';
 
 const CLUSTER_REUSE_MS = 10_000;
 
@@ -11,35 +15,45 @@ type Labelled = OwnObject & { labels?: Record<string, string> };
 export const live: LiveRule = {
   async *check(evidence) {
     for (const group of ownObjects(evidence)) {
-      if (!group[0].source.labelSelector && !group[0].source.fieldSelector) continue;
+      if (!selectionsOf(group[0].source).some((each) => each.labelSelector ?? each.fieldSelector)) continue;
       const absent = await stillAbsent(evidence, (await withLabels(evidence, group)).filter(isExcluded));
-      if (!absent[0]) continue;
-      const { controller, source, own, key, labels = {} } = absent[0];
-      const objects = absent.map((each) => each.key);
-      const names = Object.keys(labels);
-      const where = isGo(evidence.state) ? ' in cache.Options' : '';
-      const [mismatch, advice] = excludesByField(source, key)
-        ? [
-            `its informer's field selector "${source.fieldSelector}" leaves it out`,
-            'Make the name and the selector agree.',
-          ]
-        : [
-            `it has ${names.length > 0 ? listOf(names.map((name) => `${name}=${labels[name]}`)) : 'no labels'} and its informer selects "${source.labelSelector}"`,
-            `Give the object labels that match, or change the selector${where}.`,
-          ];
-      yield {
-        severity: 'error',
-        message: `${controller.name} writes ${source.type.kind} ${listOf(objects)}, but ${mismatch}. The object stays out of the cache, so changes to it go unnoticed and the operator will try to create it again. ${advice}`,
-        subject: {
-          ...subjectOf(controller, source, own.write.node),
-          part: 'selector',
-          primaries: absent.map(({ primary }) => primary),
-          objects,
-        },
-      };
+      for (const alike of groupsOf(absent, reasonOf)) yield faultOf(evidence, alike);
     }
   },
 };
+
+/** Objects that fail the same terms of the same selector are one fault. */
+function reasonOf({ source, key, labels = {} }: Labelled): string {
+  const { labelSelector = '', fieldSelector } = selectionFor(source, key) ?? {};
+  const parsed = parseLabelSelector(labelSelector);
+  const unmet = parsed.ok ? unmetRequirements(parsed.selector, labels) : [];
+  return JSON.stringify([exclusionOf(source, key, labels), labelSelector, fieldSelector, unmet]);
+}
+
+function faultOf({ state }: Evidence, absent: Group<Labelled>): LiveFault {
+  const [{ controller, source, own, key, labels = {} }] = absent;
+  const { labelSelector, fieldSelector } = selectionFor(source, key) ?? {};
+  const objects = absent.map((each) => each.key);
+  const has = listOf(Object.entries(labels).map(([name, value]) => `${name}=${value}`)) || 'no labels';
+  const { cacheOptions } = frameworkOf(state).words;
+  const [mismatch, advice] =
+    exclusionOf(source, key, labels) === 'fieldSelector'
+      ? [`its informer's field selector "${fieldSelector}" leaves it out`, 'Make the name and the selector agree.']
+      : [
+          `${new Set(objects).size > 1 ? key : 'it'} has ${has} and its informer selects "${labelSelector}"`,
+          `Give the object labels that match, or change the selector${cacheOptions ? ` in ${cacheOptions}` : ''}.`,
+        ];
+  return {
+    severity: 'error',
+    message: `${controller.name} writes ${source.type.kind} ${listOf(objects)}, but ${mismatch}. The object stays out of the cache, so changes to it go unnoticed and the operator will try to create it again. ${advice}`,
+    subject: {
+      ...subjectOf(controller, source, own.write.node),
+      part: 'selector',
+      primaries: absent.map(({ primary }) => primary),
+      objects,
+    },
+  };
+}
 
 /** A write that was accepted shows the object's labels. For one that was refused, only the cluster can. */
 async function withLabels(evidence: Evidence, group: OwnObject[]): Promise<Labelled[]> {
@@ -50,7 +64,7 @@ async function withLabels(evidence: Evidence, group: OwnObject[]): Promise<Label
     const { source, key } = object;
     const { write } = object.own;
     const actual =
-      survey && !succeeded(write) && asked++ < SAMPLE
+      survey && !whyIncomparable(source) && !succeeded(write) && asked++ < SAMPLE
         ? await evidence.reuse(`cluster ${source.id} ${key}`, CLUSTER_REUSE_MS, () =>
             survey.metadata(source.type, key),
           )
@@ -61,8 +75,6 @@ async function withLabels(evidence: Evidence, group: OwnObject[]): Promise<Label
 }
 
 function isExcluded({ sources, key, labels }: Labelled): boolean {
-  return (
-    sources.some((source) => watchesNamespaceOf(source, key)) &&
-    !sources.some((source) => mayHold(source, key, labels))
-  );
+  const exclusions = sources.map((source) => exclusionOf(source, key, labels));
+  return exclusions.every(Boolean) && exclusions.some((each) => each !== 'namespace');
 }

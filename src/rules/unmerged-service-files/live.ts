@@ -1,6 +1,6 @@
 import { misreadsStatus } from '../../model/health';
+import { subjectOf } from '../../model/operator/topology';
 import type { LiveRule } from '../engine/live/evidence';
-import { subjectOf } from '../engine/live/wording';
 
 export const MERGE_ADVICE =
   'Merge the META-INF/services files when you build the jar: ServicesResourceTransformer in Maven Shade, or mergeServiceFiles() in Gradle Shadow.';

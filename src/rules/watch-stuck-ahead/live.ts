@@ -1,8 +1,11 @@
+import { groupsOf } from '../../model/groups';
 import { informerHealth, isAheadOfServer } from '../../model/health';
-import type { Evidence, LiveRule, LiveFault } from '../engine/live/evidence';
-import { groupsOf } from '../engine/live/groups';
-import { errorsInARow, spanOf } from '../engine/live/watch-errors';
-import { listOf, subjectOfSource } from '../engine/live/wording';
+import { spanOf } from '../../model/operator/refusals';
+import { subjectOfSource } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
+import type { Source } from '../../protocol/state';
+import type { Evidence, LiveFault, LiveRule } from '../engine/live/evidence';
+import { errorsInARow } from '../engine/live/watch-errors';
 
 /** client-go sends one list up to eleven times before its informer hears of the error and can start afresh. */
 const LIST_ATTEMPTS = 11;
@@ -30,9 +33,10 @@ export const live: LiveRule = {
           : repeats.length > LIST_ATTEMPTS;
       return stuck ? [{ source, last }] : [];
     });
-    for (const group of groupsOf(looping, ({ last }) => last.verb)) {
+    for (const group of groupsOf(looping, ({ source, last }) => `${source.server} ${last.verb}`)) {
       const [{ source, last }] = group;
       const current = /current: (\d+)/.exec(last.message ?? '')?.[1];
+      const others = group.filter((each) => each.source.type.kind !== source.type.kind);
       const { client } = evidence.state;
       const upgrade =
         client?.name === 'client-go'
@@ -40,12 +44,18 @@ export const live: LiveRule = {
           : '';
       yield {
         severity: 'error',
-        message: `The informer for ${listOf(group.map((each) => each.source.type.kind))} keeps asking to ${last.verb === 'watch' ? 'watch from' : 'list at'} resourceVersion ${last.resourceVersion ?? '(unknown)'}, which is ahead of the API server${current ? ` (at ${current})` : ''}. Its cache is frozen until the server passes that version. Restart the operator${upgrade}.`,
+        message: `The informer for ${source.type.kind} keeps asking to ${last.verb === 'watch' ? 'watch from' : 'list at'} resourceVersion ${last.resourceVersion ?? '(unknown)'}, which is ahead of the API server${current ? ` (at ${current})` : ''}. Its cache is frozen until the server passes that version.${alike(others)} Restart the operator${upgrade}.`,
         subject: subjectOfSource(evidence.state, source),
       };
     }
   },
 };
+
+/** Each informer waits at a version of its own. */
+function alike(others: { source: Source }[]): string {
+  const kinds = listOf(others.map(({ source }) => source.type.kind));
+  return kinds && ` The same holds for ${kinds}.`;
+}
 
 /** The server accepts a watch from a version that it has not reached, and sends nothing until it has. */
 function* silentWatches(evidence: Evidence): Iterable<LiveFault> {
@@ -60,9 +70,10 @@ function* silentWatches(evidence: Evidence): Iterable<LiveFault> {
   });
   if (!waiting[0]) return;
   const { source, version, serverVersion } = waiting[0];
+  const others = waiting.filter((each) => each.source.type.kind !== source.type.kind);
   yield {
     severity: 'error',
-    message: `The watch on ${listOf(waiting.map((each) => each.source.type.kind))} waits at resourceVersion ${version}, but the API server is only at ${serverVersion}, as it is after etcd is restored from a backup. The watch reports no error and misses every change until then. Restart the operator.`,
+    message: `The watch on ${source.type.kind} waits at resourceVersion ${version}, but the API server is only at ${serverVersion}, as it is after etcd is restored from a backup. The watch reports no error and misses every change until then.${alike(others)} Restart the operator.`,
     subject: subjectOfSource(evidence.state, source),
   };
 }

@@ -1,9 +1,10 @@
+import { groupsOf } from '../../model/groups';
 import { misreadsStatus } from '../../model/health';
+import { subjectOfSource } from '../../model/operator/topology';
+import { listOf } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
-import { groupsOf } from '../engine/live/groups';
-import { MERGE_ADVICE } from '../unmerged-service-files/live';
 import { errorsInARow } from '../engine/live/watch-errors';
-import { listOf, subjectOfSource } from '../engine/live/wording';
+import { MERGE_ADVICE } from '../unmerged-service-files/live';
 
 /** A healthy client can see two: one on its watch, and one on the list that it first tries at the same version. */
 const REPEATS = 3;
@@ -26,7 +27,7 @@ export const live: LiveRule = {
       evidence.unsettled = true;
       return [];
     });
-    for (const group of groupsOf(stuck, ({ misread }) => misread)) {
+    for (const group of groupsOf(stuck, ({ source, misread }) => `${source.server} ${misread}`)) {
       const [{ source, misread, version }] = group;
       const kinds = listOf(group.map((each) => each.source.type.kind));
       const cause = misread
@@ -34,7 +35,7 @@ export const live: LiveRule = {
         : 'The client does not take the Status for a generic resource, so the jar is not the cause. Restart the operator, and upgrade its Kubernetes client.';
       yield {
         severity: 'error',
-        message: `The watch on ${kinds} asks again and again for ${version ? `resourceVersion ${version}` : 'a resourceVersion'}, which has expired (410), and never lists again. Its cache is frozen: the operator sees no change. ${cause}`,
+        message: `The watch on ${kinds} asks again and again for ${version && group.every((each) => each.version === version) ? `resourceVersion ${version}` : 'a resourceVersion'}, which has expired (410), and never lists again. Its cache is frozen: the operator sees no change. ${cause}`,
         subject: subjectOfSource(evidence.state, source),
         causedBy: misread ? 'unmerged-service-files' : undefined,
       };

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { connect, type Connection, urlTarget } from '../../../src/live';
-import { groupsOf } from '../../../src/rules/engine/live/groups';
+import { groupsOf } from '../../../src/model/groups';
 import { type Cluster, sharedCluster } from '../../../dev/cluster';
 import { announcementOf, startOperator } from '../../../dev/java';
 import type { Child } from '../../../dev/processes';

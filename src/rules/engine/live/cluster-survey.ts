@@ -1,6 +1,11 @@
 import type { ClusterAccess, ClusterObject } from '../../../cluster/access';
-import { compareSource, type Difference } from '../../../cluster/compare';
+import { compareSource } from '../../../cluster/compare';
 import type { Reader } from '../../../live/session';
+import { messageOf } from '../../../model/errors';
+import { groupsOf } from '../../../model/groups';
+import { whyIncomparable } from '../../../model/operator/selection';
+import type { Difference } from '../../../model/operator/staleness';
+import { listOf } from '../../../model/wording';
 import type { ResourceType } from '../../../protocol/common';
 import type { Source, State } from '../../../protocol/state';
 
@@ -16,7 +21,8 @@ const GET_TIMEOUT_MS = 3000;
 export interface SourceSurvey {
   /** When it began, on the operator's clock. */
   at: number;
-  failed?: boolean;
+  /** Why the cluster gave no answer. */
+  failure?: { message: string; refused: boolean };
   differences: Difference[];
   /** Set when an informer had already received a version that the server has not reached. */
   ahead?: { version: string; serverVersion: string };
@@ -35,7 +41,7 @@ export class ClusterSurvey {
 
   /** Starts the comparisons that are due. True once every source has been compared. */
   advance({ sources, now }: State): boolean {
-    const comparable = sources.filter(isComparable);
+    const comparable = sources.filter((source) => isKubernetes(source) && !whySkipped(source));
     const due = comparable.filter((source) => this.isDue(source, comparable.length, now));
     if (!this.busy && due.length > 0) void this.compareAll(due, now);
     return comparable.every(({ id }) => this.surveys.has(id));
@@ -43,6 +49,21 @@ export class ClusterSurvey {
 
   of(source: Source): SourceSurvey | undefined {
     return this.surveys.get(source.id);
+  }
+
+  /** How many caches have been compared, and a sentence for each reason why others have not. */
+  coverage({ sources }: State): { compared: number; notChecked: string[] } {
+    const caches = sources.filter(isKubernetes).map((source) => {
+      const survey = this.surveys.get(source.id);
+      const why = whySkipped(source) ?? (survey ? survey.failure?.message : 'the comparison has not finished');
+      return { source, why };
+    });
+    const left = caches.filter(({ why }) => why !== undefined);
+    const notChecked = groupsOf(left, ({ why }) => why).map((group) => {
+      const kinds = listOf(group.map(({ source }) => source.type.kind));
+      return `The cache of ${kinds} was not compared with the cluster: ${group[0].why?.replace(/\.$/, '')}.`;
+    });
+    return { compared: caches.length - left.length, notChecked };
   }
 
   /** Undefined when it does not exist, or the cluster does not answer. */
@@ -65,7 +86,7 @@ export class ClusterSurvey {
     const delivering = source.informers.every(
       ({ lastMessageAt = 0 }) => now - lastMessageAt < MIN_INTERVAL_MS,
     );
-    const relaxed = last.failed || (delivering && last.differences.length === 0);
+    const relaxed = last.failure ? last.failure.refused : delivering && last.differences.length === 0;
     return now - last.at >= (relaxed ? SLOW_INTERVAL_MS : interval);
   }
 
@@ -73,10 +94,9 @@ export class ClusterSurvey {
     this.busy = true;
     for (const source of sources) {
       if (this.stopped.signal.aborted) break;
-      // The cluster is optional evidence: without an answer, the rules that need it stay silent.
       const survey = await this.compare(source).catch((error: { code?: unknown }) => ({
         differences: [],
-        failed: error.code === 401 || error.code === 403,
+        failure: { message: messageOf(error), refused: error.code === 401 || error.code === 403 },
       }));
       this.surveys.set(source.id, { ...survey, at });
     }
@@ -106,9 +126,16 @@ export class ClusterSurvey {
   }
 }
 
-function isComparable({ kind, type, size, informers }: Source): boolean {
-  const synced =
-    informers.length > 0 &&
-    informers.every((informer) => informer.synced && (informer.running !== false || informer.stoppedBy));
-  return kind === 'informer' && type.group !== undefined && synced && (size ?? Infinity) <= LARGEST_SOURCE;
+function isKubernetes({ kind, type }: Source): boolean {
+  return kind === 'informer' && type.group !== undefined;
+}
+
+function whySkipped(source: Source): string | undefined {
+  const { size, informers } = source;
+  if (informers.length === 0 || informers.some(({ synced }) => !synced))
+    return whyIncomparable(source) ?? 'it has not synced';
+  if (informers.some(({ running, stoppedBy }) => running === false && !stoppedBy)) return 'it is not running';
+  if (size === undefined) return 'the probe could not read it';
+  const tooLarge = `it holds more than ${LARGEST_SOURCE.toLocaleString('en')} objects, so it is compared only on request`;
+  return whyIncomparable(source) ?? (size > LARGEST_SOURCE ? tooLarge : undefined);
 }

@@ -2,10 +2,12 @@ import type { ClusterAccess } from '../../../cluster/access';
 import type { RecordedFinding } from '../../../live/recording/format';
 import type { Reader } from '../../../live/session';
 import type { Finding } from '../../../model/finding';
+import { whyOutOfReach } from '../../../model/operator/reach';
+import { isRuleId, mayCause, rules } from '../..';
 import { ClusterSurvey } from './cluster-survey';
+import { coverageOf, type LiveCoverage, nothingChecked } from './coverage';
 import { Evidence } from './evidence';
 import { Memory } from './memory';
-import { isRuleId, rules } from '../..';
 
 const NAMED_IN_SUBJECT = 10;
 
@@ -21,6 +23,8 @@ export interface DiagnoserOptions {
 export class Diagnoser {
   /** The last call saw something that counts only if it lasts, so a call in a second or two may find more. */
   unsettled = false;
+  /** What the last call covered. */
+  coverage: LiveCoverage = nothingChecked();
   /** May be set or changed between calls. */
   cluster?: ClusterAccess;
   private survey?: ClusterSurvey;
@@ -36,7 +40,7 @@ export class Diagnoser {
 
   /** Causes come before their symptoms. Calls that overlap run one after the other. */
   diagnose(): Promise<Finding[]> {
-    const result = this.queue.then(() => this.look());
+    const result = this.queue.then(() => this.pass());
     this.queue = result.catch(() => undefined);
     return result;
   }
@@ -47,7 +51,30 @@ export class Diagnoser {
     this.survey = undefined;
   }
 
-  private async look(): Promise<Finding[]> {
+  private async pass(): Promise<Finding[]> {
+    const evidence = await this.gather();
+    if (this.isOutOfReach()) return [];
+    evidence.unsettled = this.survey?.advance(evidence.state) === false;
+    await evidence.history.catchUp((query) => evidence.read('history', query));
+    const recorded = this.reader.recordedFindings?.flatMap(asFinding);
+    const { findings } = evidence;
+    for (const { id, live } of rules) {
+      evidence.mayExplain = (cause) => mayCause(cause, id);
+      for await (const fault of live?.check(evidence) ?? []) {
+        findings.push({ rule: id, evidence: 'live', ...fault });
+      }
+      // A recording holds what took time or the cluster to find.
+      const kept = recorded?.filter((old) => old.rule === id && !findings.some((now) => isSame(old, now)));
+      findings.push(...(kept ?? []));
+    }
+    if (this.isOutOfReach()) return [];
+    // A recording has no later to wait for.
+    this.unsettled = evidence.unsettled && !recorded;
+    this.coverage = coverageOf(evidence);
+    return findings.map(withShortLists);
+  }
+
+  private async gather(): Promise<Evidence> {
     const [info, state] = await Promise.all([this.reader.read('info', {}), this.reader.read('state', {})]);
     // Time runs backwards when a recording is rewound.
     if (this.memory?.instance !== info.instance || state.now < this.memory.now) {
@@ -59,21 +86,33 @@ export class Diagnoser {
       this.survey = this.cluster && new ClusterSurvey(this.reader, this.cluster);
     }
     this.memory.beginLook(state.now);
-    const evidence = new Evidence(this.reader, info, state, this.memory, this.survey);
-    evidence.unsettled = this.survey?.advance(state) === false;
-    await this.memory.history.catchUp((query) => evidence.read('history', query));
-    for (const rule of rules) {
-      for await (const verdict of rule.live?.check(evidence) ?? []) {
-        evidence.findings.push({ rule: rule.id, evidence: 'live', ...verdict });
-      }
-    }
-    const recorded = this.reader.recordedFindings?.flatMap(asFinding);
-    // A recording has no later to wait for. It holds what took time or the cluster to find.
-    this.unsettled = evidence.unsettled && !recorded;
-    const foundHere = new Set(evidence.findings.map(({ rule }) => rule));
-    const findings = [...evidence.findings, ...(recorded ?? []).filter(({ rule }) => !foundHere.has(rule))];
-    return findings.map(withShortLists);
+    return new Evidence(this.reader, info, state, this.memory, this.survey);
   }
+
+  /** A session that has lost its operator answers from old data, which proves nothing. */
+  private isOutOfReach(): boolean {
+    const why = whyOutOfReach(this.reader);
+    if (why === undefined) return false;
+    this.close();
+    this.unsettled = false;
+    this.coverage = nothingChecked(why);
+    return true;
+  }
+}
+
+/** Whether two findings name one fault. Their wording may differ, since a recording leaves free text out. */
+function isSame(a: Finding, b: Finding): boolean {
+  const [one = {}, other = {}] = [a.subject, b.subject];
+  const overlap = (some?: string[], others?: string[]) =>
+    !some || !others || some.some((key) => others.includes(key));
+  return (
+    a.rule === b.rule &&
+    one.controller === other.controller &&
+    one.sourceId === other.sourceId &&
+    one.node === other.node &&
+    overlap(one.primaries, other.primaries) &&
+    overlap(one.objects, other.objects)
+  );
 }
 
 function withShortLists({ subject, ...finding }: Finding): Finding {

@@ -1,14 +1,15 @@
 import { NotKeptError, RefusedError } from '../../../live/errors';
 import type { Reader } from '../../../live/session';
 import type { Finding, RuleId } from '../../../model/finding';
+import type { RecentHistory } from '../../../model/operator/recent-history';
+import { primaryIndexOf, primarySourceOf } from '../../../model/operator/topology';
+import { MAX_LIMIT } from '../../../protocol/constants';
 import type { ObjectSummary } from '../../../protocol/objects';
 import type { Primary } from '../../../protocol/primaries';
-import { MAX_LIMIT } from '../../../protocol/constants';
 import type { Answer, Query, Route } from '../../../protocol/routes';
 import type { Controller, Info, Informer, Input, Source, State } from '../../../protocol/state';
 import type { ClusterSurvey } from './cluster-survey';
 import type { Memory } from './memory';
-import type { RecentHistory } from './recent-history';
 
 /** A scan of 50,000 entries is repeated every ten seconds, and a small one on every look. */
 const SCAN_REUSE_MS_PER_ENTRY = 0.2;
@@ -34,6 +35,8 @@ export class Evidence {
   /** What the rules before this one found. */
   readonly findings: Finding[] = [];
   unsettled = false;
+  /** Whether a finding of this rule may explain one of the rule that is running. */
+  mayExplain: (cause: RuleId) => boolean = () => false;
   private readonly answers = new Map<string, unknown>();
 
   constructor(
@@ -68,7 +71,7 @@ export class Evidence {
   }
 
   primarySource(controller: Controller): Source | undefined {
-    return this.source(controller.inputs.find((input) => input.role === 'primary')?.source);
+    return primarySourceOf(this.state, controller);
   }
 
   /** Works something out once in this look, for all rules. */
@@ -142,26 +145,25 @@ export class Evidence {
     return entry.count > entry.members.length ? undefined : entry.members;
   }
 
-  /** The first finding so far about this source. */
+  /** The first finding about this source that may explain one of the rule that is running. */
   findingOn(source: Source | undefined, controller?: Controller): Finding | undefined {
-    return this.findings.find(
-      ({ subject, severity }) =>
-        severity !== 'hint' &&
+    return this.possibleCauses().find(
+      ({ subject }) =>
         source !== undefined &&
         subject?.sourceId === source.id &&
         (!controller || !subject.primaries || subject.controller === controller.name),
     );
   }
 
-  /** The first finding so far about one of these primaries. */
+  /** Likewise, about one of these primaries. */
   findingFor(controller: Controller, primaries: string[]): Finding | undefined {
-    return this.findings.find(
+    return this.possibleCauses().find(
       ({ subject }) =>
         subject?.controller === controller.name && subject.primaries?.some((key) => primaries.includes(key)),
     );
   }
-}
 
-export function primaryIndexOf(source: Source): Source['indexes'][number] | undefined {
-  return source.indexes.find((index) => index.kind === 'primary' && index.status === 'used');
+  private possibleCauses(): Finding[] {
+    return this.findings.filter(({ rule, severity }) => severity !== 'hint' && this.mayExplain(rule));
+  }
 }

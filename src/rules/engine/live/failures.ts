@@ -6,7 +6,7 @@ import type { ReconcileEntry } from '../../../protocol/history';
 import type { Primary } from '../../../protocol/primaries';
 import type { Controller, Source } from '../../../protocol/state';
 import { type Evidence, SAMPLE } from './evidence';
-import { type Group, groupsOf } from './groups';
+import { type Group, groupsOf } from '../../../model/groups';
 import { ownFrame, quote, simpleName, subjectOf } from './wording';
 
 /** A primary whose latest run failed. */

@@ -1,1 +1,2 @@
 export { Diagnoser, type DiagnoserOptions } from './diagnoser';
+export type { LiveCoverage } from './coverage';

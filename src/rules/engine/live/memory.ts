@@ -1,4 +1,4 @@
-import { RecentHistory } from './recent-history';
+import { RecentHistory } from '../../../model/operator/recent-history';
 
 /** What is kept from one look at an operator to the next. Whatever a look does not ask for is forgotten. */
 export class Memory {

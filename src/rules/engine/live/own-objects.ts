@@ -1,12 +1,9 @@
-import { parseKey } from '../../../model/keys';
-import type { Owner } from '../../../protocol/common';
-import type { Write } from '../../../protocol/history';
+import { type Group, groupsOf } from '../../../model/groups';
+import type { OwnWrite } from '../../../model/operator/recent-history';
+import { objectIdOf, succeeded, unhandledConflicts } from '../../../model/operator/streaks';
+import { holdsKindOf, isOwnedBy, nodesOf } from '../../../model/operator/topology';
 import type { Controller, Input, Source } from '../../../protocol/state';
 import { type Evidence, SAMPLE } from './evidence';
-import { type Group, groupsOf } from './groups';
-import type { OwnWrite } from './recent-history';
-import { objectIdOf, succeeded, unhandledConflicts } from './streaks';
-import { nodesOf } from './wording';
 
 /** An object that a reconcile wrote, with the source in which its controller expects to find it again. */
 export interface OwnObject {
@@ -69,15 +66,6 @@ export async function hasPrimary(
   return current !== undefined && (!current.uid || !own.run.uid || current.uid === own.run.uid);
 }
 
-export function holdsKindOf({ type }: Source, { group, plural }: Write): boolean {
-  return type.group === group && type.plural === plural;
-}
-
-export function isOwnedBy(owners: Owner[] | undefined, controller: Controller, primary: string): boolean {
-  const { name } = parseKey(primary);
-  return owners?.some((owner) => owner.kind === controller.type?.kind && owner.name === name) ?? false;
-}
-
 /** Whether the run failed because it tried to create this object. */
 function conflicts({ write, run }: OwnWrite): boolean {
   return unhandledConflicts(run).some(({ key, plural }) => key === write.key && plural === write.plural);
@@ -96,6 +84,8 @@ function expects(controller: Controller, source: Source, input: Input | undefine
   const { write, run } = own;
   const node = nodesOf(controller).find(({ name }) => name === write.node);
   if (node?.source && node.type?.kind === source.type.kind) return node.source === source.id;
+  // A write does not say which cluster it went to.
+  if (source.server !== undefined) return false;
   // A patch or an update may be a note on someone else's object, or release one, unless it follows a refused create.
   const creates = run.writes.some((each) => each.verb === 'create' && objectIdOf(each) === objectIdOf(write));
   if (!creates && write.verb !== 'apply') return false;

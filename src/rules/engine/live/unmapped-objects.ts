@@ -1,8 +1,9 @@
+import { exclusionOf } from '../../../model/operator/selection';
+import { succeeded } from '../../../model/operator/streaks';
+import { isOwnedBy, primaryIndexOf } from '../../../model/operator/topology';
 import type { ObjectSummary } from '../../../protocol/objects';
-import { mayHold } from './coverage';
-import { type Evidence, primaryIndexOf, SAMPLE } from './evidence';
-import { hasPrimary, isOwnedBy, type OwnObject, ownObjects } from './own-objects';
-import { succeeded } from './streaks';
+import { type Evidence, SAMPLE } from './evidence';
+import { hasPrimary, type OwnObject, ownObjects } from './own-objects';
 
 /** An informer stores an object first, and maps it a moment later on another thread. */
 const MAPPING_LAG_MS = 3000;
@@ -42,7 +43,7 @@ export function unmappedObjects(evidence: Evidence): Promise<Unmapped[]> {
  * the sample are let go: a busy operator would otherwise be asked about every object that it writes.
  */
 function sampleOf(group: OwnObject[]): OwnObject[] {
-  const held = group.filter(({ source, key, own }) => mayHold(source, key, own.write.labels));
+  const held = group.filter(({ source, key, own }) => !exclusionOf(source, key, own.write.labels));
   const accepted = held.filter(({ own }) => succeeded(own.write));
   for (const { own } of accepted.slice(SAMPLE)) own.cleared = true;
   return [...held.filter(({ own }) => !succeeded(own.write)), ...accepted].slice(0, SAMPLE);

@@ -1,5 +1,5 @@
-import { chainOf } from '../../../model/failure';
-import type { ReconcileEntry, Write } from '../../../protocol/history';
+import { chainOf } from '../failure';
+import type { ReconcileEntry, Write } from '../../protocol/history';
 
 const KEPT_VERSIONS = 50;
 

@@ -6,8 +6,8 @@ import type {
   ReconcileEntry,
   WatchEntry,
   Write,
-} from '../../../protocol/history';
-import type { Query } from '../../../protocol/routes';
+} from '../../protocol/history';
+import type { Query } from '../../protocol/routes';
 import { advanceStreaks, objectIdOf, type Streaks, succeeded } from './streaks';
 
 const KEPT_PER_OWNER = 5000;
@@ -38,6 +38,8 @@ export class RecentHistory {
   private readonly arrivals = new Latest<number>();
   private readonly writes = new Latest<OwnWrite>();
   private readonly watches = new Map<string, WatchEntry[]>();
+  /** Some entries were dropped, skipped or never recorded. */
+  hasGap = false;
   private cursor = 0;
   private lost = 0;
 
@@ -68,6 +70,10 @@ export class RecentHistory {
 
   ownWrites(controller: string): OwnWrite[] {
     return this.writes.all(controller);
+  }
+
+  primariesSeen(controller: string): number {
+    return this.runs.count(controller);
   }
 
   latestRun(controller: string, primary: string): LatestRun | undefined {
@@ -130,10 +136,12 @@ export class RecentHistory {
 
   /** After a gap, nothing that was read before it is known to be the latest. */
   private forget(): void {
+    this.hasGap = true;
     for (const each of [this.runs, this.events, this.arrivals, this.writes, this.watches]) each.clear();
   }
 
   private breakStreaks(): void {
+    this.hasGap = true;
     this.watches.clear();
     for (const latest of this.runs.everything()) latest.streaks = advanceStreaks(undefined, latest.run);
   }
@@ -163,6 +171,10 @@ class Latest<T> {
 
   all(owner: string): T[] {
     return [...(this.owners.get(owner)?.values() ?? [])].reverse();
+  }
+
+  count(owner: string): number {
+    return this.owners.get(owner)?.size ?? 0;
   }
 
   everything(): T[] {

@@ -1,0 +1,58 @@
+// Is a refused list or watch a fault, or an API server that is starting?
+import type { WatchEntry } from '../../protocol/history';
+import type { Informer, WatchError } from '../../protocol/state';
+import { chainOf } from '../failure';
+
+/** An API server that is starting answers 403 and 404 until it has loaded its roles and custom kinds. */
+const SERVER_WARM_UP_MS = 20_000;
+const REPEATED_MS = 4000;
+
+/** On a quiet kind, a watch can be open again for minutes before a message clears its errors. */
+export function hasReconnected({ connected, failing, lastWatchAt }: Informer): boolean {
+  return connected === true && failing !== undefined && (lastWatchAt ?? 0) > failing.last.at;
+}
+
+/** The latest error, unless a watch has opened since, which shows that the server no longer refuses. */
+export function currentRefusal(informer: Informer): WatchError | undefined {
+  return hasReconnected(informer) ? undefined : informer.failing?.last;
+}
+
+/** Whether the server has refused with its current code for longer than a restart explains. */
+export function isLastingRefusal(informer: Informer, history: readonly WatchEntry[]): boolean {
+  const last = currentRefusal(informer);
+  if (!last) return false;
+  if (informer.synced === false && history.length === 0) return true;
+  const errors = errorsSince(history, informer.lastMessageAt ?? 0);
+  const refusals = errors.slice(errors.findLastIndex(({ code }) => code !== last.code) + 1);
+  const afterOutage = refusals.length < errors.length || refusals.length < (informer.failing?.count ?? 0);
+  if (!afterOutage && informer.synced === false) return true;
+  return spanOf(refusals) >= (afterOutage ? SERVER_WARM_UP_MS : REPEATED_MS);
+}
+
+export interface Forbidden {
+  verb: 'list' | 'watch';
+  /** The server's words. */
+  message: string;
+  /** It is a missing permission. Until then, the server may just be starting. */
+  lasting: boolean;
+}
+
+/** The 403 that an informer is getting. `history` has its watch entries, oldest first. */
+export function forbiddenOf(informer: Informer, history: readonly WatchEntry[]): Forbidden | undefined {
+  const fatal = chainOf(informer.stoppedBy).find(({ code }) => code === 403);
+  const last = currentRefusal(informer);
+  if (!fatal && last?.code !== 403) return undefined;
+  const message = last?.message ?? fatal?.message ?? '';
+  const verb = last?.verb === 'watch' || message.includes('cannot watch') ? 'watch' : 'list';
+  return { verb, message, lasting: !!fatal || isLastingRefusal(informer, history) };
+}
+
+export function errorsSince(history: readonly WatchEntry[], since: number): WatchError[] {
+  return history.flatMap(({ action, error }) =>
+    action === 'error' && error && error.at >= since ? [error] : [],
+  );
+}
+
+export function spanOf(errors: WatchError[]): number {
+  return (errors.at(-1)?.at ?? 0) - (errors[0]?.at ?? 0);
+}
