@@ -1,7 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allPages } from '../live/paging';
 import type { Reader } from '../live/session';
-import { type Exclusion, exclusionOf, selectionFor, selectionsOf, whyIncomparable } from '../model/operator/selection';
+import {
+  type Exclusion,
+  exclusionOf,
+  selectionFor,
+  selectionsOf,
+  whyIncomparable,
+} from '../model/operator/selection';
 import { type Difference, lastingDifference } from '../model/operator/staleness';
 import { MAX_LIMIT } from '../protocol/constants';
 import type { Source } from '../protocol/state';
@@ -72,14 +78,16 @@ export async function compareSource(
     ? await getEach(cluster, source, suspects, signal)
     : await listWatched(cluster, source, { signal });
   const cacheAgain = await readCache(reader, source, signal, few ? suspects : undefined);
-  const differences = suspects.sort().flatMap(
-    (key) =>
-      lastingDifference(
-        key,
-        { cache: cache.get(key), cluster: truth.get(key) },
-        { cache: cacheAgain.get(key), cluster: truthAgain.get(key) },
-      ) ?? [],
-  );
+  const differences = suspects
+    .sort()
+    .flatMap(
+      (key) =>
+        lastingDifference(
+          key,
+          { cache: cache.get(key), cluster: truth.get(key) },
+          { cache: cacheAgain.get(key), cluster: truthAgain.get(key) },
+        ) ?? [],
+    );
   return { ...result, differences };
 }
 

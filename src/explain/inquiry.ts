@@ -3,11 +3,11 @@ import { NotKeptError } from '../live/errors';
 import type { Reader } from '../live/session';
 import { messageOf } from '../model/errors';
 import type { Subject } from '../model/finding';
+import { subjectOf as subjectOfSource } from '../model/operator/topology';
 import type { EventEntry, HistoryEntry, ReconcileEntry } from '../protocol/history';
 import type { ObjectSummary } from '../protocol/objects';
 import type { Query } from '../protocol/routes';
 import type { Controller, Input, Source, State } from '../protocol/state';
-import { subjectOf as subjectOfSource } from '../rules/engine/live/wording';
 import type { Evidence } from './explanation';
 
 /** One object on its way, through one source, to one primary. */

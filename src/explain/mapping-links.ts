@@ -1,10 +1,10 @@
 // The links from the cache to the reconciler's code.
+import { describeFailure } from '../model/failure';
 import { describeDuration } from '../model/health';
 import { parseKey } from '../model/keys';
+import { listOf } from '../model/wording';
 import type { Lookup, ReconcileEntry } from '../protocol/history';
 import { MAX_LIMIT } from '../protocol/routes';
-import { describeFailure } from '../rules/engine/live/failures';
-import { listOf } from '../rules/engine/live/wording';
 import { broken, type Link, notChecked, ok, type Outcome } from './explanation';
 import { type Inquiry, subjectOf } from './inquiry';
 

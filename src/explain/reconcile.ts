@@ -1,10 +1,10 @@
 import type { Reader } from '../live/session';
+import { describeFailure } from '../model/failure';
 import type { Finding } from '../model/finding';
 import { describeDuration } from '../model/health';
+import { listOf } from '../model/wording';
 import type { Cause, EventEntry } from '../protocol/history';
 import type { Primary } from '../protocol/primaries';
-import { describeFailure } from '../rules/engine/live/failures';
-import { listOf } from '../rules/engine/live/wording';
 import { deliveryLinks } from './delivery-links';
 import {
   broken,

@@ -2,8 +2,8 @@ import type { ClusterLink } from '../cluster';
 import type { Reader } from '../live/session';
 import { keyOf, type ObjectName } from '../model/keys';
 import { namesType } from '../model/kinds';
+import { listOf } from '../model/wording';
 import type { Controller, Source, State } from '../protocol/state';
-import { listOf } from '../rules/engine/live/wording';
 
 /** An object as a user names it. */
 export interface Reference extends ObjectName {

@@ -1,4 +1,6 @@
 import type { Failure } from '../protocol/common';
+import { UNREACHABLE } from './server-signatures';
+import { quote, simpleName } from './wording';
 
 export type Thrown = Omit<Failure, 'causes'>;
 
@@ -23,4 +25,26 @@ export function factsOf({ type, code, message, panic }: Thrown): string {
   const what = panic ? 'a panic' : type.startsWith('*') ? 'an error' : type.replace(/^.*[.$/]/, '');
   const facts = [code, message?.replaceAll('\n', '; ')].filter(Boolean).join(' ');
   return `${what} (${facts || 'its text was not recorded'})`;
+}
+
+export function rootOf(failure: Failure): Thrown {
+  return failure.causes?.at(-1) ?? failure;
+}
+
+export function describeFailure(failure: Failure): string {
+  const root = rootOf(failure);
+  if (root.withheld) return factsOf(root);
+  const words = wordsOf(root);
+  return words ? quote(words) : simpleName(root.type);
+}
+
+/** The API server was out of reach or overloaded, which says nothing about the operator. */
+export function isOutage(failure: Failure): boolean {
+  return chainOf(failure).some(
+    ({ code, type, message }) =>
+      code === 429 ||
+      (code ?? 0) >= 500 ||
+      /^java\.(net|nio\.channels)\.|IOException$|EOFException$|TimeoutException$/.test(type) ||
+      UNREACHABLE.pattern.test(`: ${message}`),
+  );
 }

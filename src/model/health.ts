@@ -2,6 +2,7 @@ import type { WatchEntry } from '../protocol/history';
 import type { Informer, Source, WatchError } from '../protocol/state';
 import type { RuleId } from './finding';
 import { forbiddenOf, hasReconnected } from './operator/refusals';
+import { TOO_LARGE_VERSION } from './server-signatures';
 
 /** From best to worst. `retrying` may pass by itself; `broken` will not. */
 const levels = ['healthy', 'unknown', 'starting', 'retrying', 'broken'] as const;
@@ -48,7 +49,8 @@ export function informerHealth(informer: Informer, now: number, history: readonl
   });
   const { failing, stoppedBy } = informer;
   const forbidden = forbiddenOf(informer, history);
-  if (forbidden?.lasting) return verdict('broken', `forbidden to ${forbidden.verb}`, 'missing-watch-permission');
+  if (forbidden?.lasting)
+    return verdict('broken', `forbidden to ${forbidden.verb}`, 'missing-watch-permission');
   if (stoppedBy) return verdict('broken', 'informer stopped', 'informer-stopped');
   if (failing) {
     if (failing.last.code === 410) {
@@ -80,7 +82,7 @@ export function misreadsStatus(type: string | undefined): boolean {
 }
 
 export function isAheadOfServer({ reason, message }: WatchError): boolean {
-  return reason === 'ResourceVersionTooLarge' || /too large resource version/i.test(message ?? '');
+  return reason === 'ResourceVersionTooLarge' || TOO_LARGE_VERSION.pattern.test(message ?? '');
 }
 
 export function describeDuration(milliseconds: number): string {

@@ -32,6 +32,7 @@ function isGo({ className, file }: CodeRef): boolean {
 function isLibrary(frame: CodeRef, homePackage: string | undefined): boolean {
   const { className = '', function: method, file = '' } = frame;
   if (libraryFrames.javaProxy.test(className)) return true;
-  if (isGo(frame)) return libraryFrames.goFile.test(file) || libraryFrames.goPackage.test(method ?? className);
+  if (isGo(frame))
+    return libraryFrames.goFile.test(file) || libraryFrames.goPackage.test(method ?? className);
   return !(homePackage && className.startsWith(homePackage)) && libraryFrames.javaClass.test(className);
 }

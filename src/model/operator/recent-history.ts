@@ -119,7 +119,7 @@ export class RecentHistory {
     const streaks = advanceStreaks(before?.run.uid === run.uid ? before?.streaks : undefined, run);
     this.runs.set(run.controller, run.primary, { run, streaks });
     for (const write of run.writes) {
-      if (write.key === undefined || write.subresource) continue;
+      if (write.key === undefined || write.subresource || write.dryRun) continue;
       const id = objectIdOf(write);
       if (write.verb === 'delete') this.writes.delete(run.controller, id);
       else if (succeeded(write) || write.code === 409) {

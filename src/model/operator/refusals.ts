@@ -2,6 +2,8 @@
 import type { WatchEntry } from '../../protocol/history';
 import type { Informer, WatchError } from '../../protocol/state';
 import { chainOf } from '../failure';
+import { FORBIDDEN } from '../server-signatures';
+import { namesIn } from '../signature';
 
 /** An API server that is starting answers 403 and 404 until it has loaded its roles and custom kinds. */
 const SERVER_WARM_UP_MS = 20_000;
@@ -43,7 +45,7 @@ export function forbiddenOf(informer: Informer, history: readonly WatchEntry[]):
   const last = currentRefusal(informer);
   if (!fatal && last?.code !== 403) return undefined;
   const message = last?.message ?? fatal?.message ?? '';
-  const verb = last?.verb === 'watch' || message.includes('cannot watch') ? 'watch' : 'list';
+  const verb = last?.verb === 'watch' || namesIn([FORBIDDEN], message)?.[1] === 'watch' ? 'watch' : 'list';
   return { verb, message, lasting: !!fatal || isLastingRefusal(informer, history) };
 }
 

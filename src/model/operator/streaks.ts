@@ -1,5 +1,7 @@
-import { chainOf } from '../failure';
 import type { ReconcileEntry, Write } from '../../protocol/history';
+import { chainOf } from '../failure';
+import { ALREADY_EXISTS, MODIFIED } from '../server-signatures';
+import { namesIn } from '../signature';
 
 const KEPT_VERSIONS = 50;
 
@@ -45,8 +47,8 @@ export function advanceStreaks(before: Streaks | undefined, run: ReconcileEntry)
   };
 }
 
-export function succeeded({ code }: Write): boolean {
-  return code !== undefined && code < 300;
+export function succeeded({ code, dryRun }: Write): boolean {
+  return code !== undefined && code < 300 && !dryRun;
 }
 
 export function objectIdOf({ group, plural, key }: Write): string {
@@ -63,7 +65,7 @@ export function unhandledConflicts(run: ReconcileEntry): Write[] {
   const failures = [run.error, ...(run.runs ?? []).flatMap(({ nodes }) => nodes.map((node) => node.error))];
   const endedInConflict = failures
     .flatMap(chainOf)
-    .some(({ code, message }) => code === 409 || /already exists|has been modified/.test(message ?? ''));
+    .some(({ code, message }) => code === 409 || namesIn([ALREADY_EXISTS, MODIFIED], message));
   return run.writes.filter(
     (write, index) =>
       endedInConflict &&

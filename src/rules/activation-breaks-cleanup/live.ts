@@ -1,8 +1,9 @@
+import { kindOf, nodesOf, subjectOf } from '../../model/operator/topology';
+import { listOf, simpleName } from '../../model/wording';
 import type { WorkflowNode } from '../../protocol/state';
 import type { LiveRule } from '../engine/live/evidence';
 import { keysOf, type Throw } from '../engine/live/failures';
 import { missingSources, typeWanted } from '../missing-event-source/throws';
-import { kindOf, listOf, nodesOf, simpleName, subjectOf } from '../engine/live/wording';
 
 export const live: LiveRule = {
   async *check(evidence) {

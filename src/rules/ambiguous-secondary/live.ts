@@ -1,6 +1,7 @@
+import { kindOf } from '../../model/operator/topology';
+import { listOf, simpleName } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
 import { keysOf, subjectOfThrows, throwsMatching } from '../engine/live/failures';
-import { kindOf, listOf, simpleName } from '../engine/live/wording';
 import { SEVERAL_OBJECTS, SEVERAL_SOURCES } from './signatures';
 
 export const live: LiveRule = {

@@ -14,7 +14,11 @@ export const live: LiveRule = {
       const differences = evidence.survey?.of(source)?.differences ?? [];
       if (differences.length === 0) continue;
       const health = source.informers.map((informer) =>
-        informerHealth(informer, evidence.state.now, evidence.history.watchEntries(source.id, informer.namespace)),
+        informerHealth(
+          informer,
+          evidence.state.now,
+          evidence.history.watchEntries(source.id, informer.namespace),
+        ),
       );
       const cause = evidence.findingOn(source)?.rule ?? health.find(({ level }) => level === 'broken')?.rule;
       // A watch that is reconnecting will catch up, and the tree says that it is.

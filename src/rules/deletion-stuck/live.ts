@@ -1,3 +1,4 @@
+import { describeFailure, isOutage, rootOf } from '../../model/failure';
 import { frameworkOf } from '../../model/frameworks';
 import { ownFrame } from '../../model/operator/frames';
 import { kindOf, subjectOf } from '../../model/operator/topology';
@@ -5,7 +6,6 @@ import { listOf } from '../../model/wording';
 import type { Primary } from '../../protocol/primaries';
 import type { Controller } from '../../protocol/state';
 import type { Evidence, LiveRule } from '../engine/live/evidence';
-import { describeFailure, isOutage, rootOf } from '../engine/live/failures';
 
 const START_PATIENCE_MS = 5000;
 const GO_PATIENCE_MS = 3000;
@@ -66,7 +66,8 @@ function keepsFailing(evidence: Evidence, controller: Controller, primary: Prima
   // controller-runtime gets through its first retries in milliseconds.
   return (
     attempt >= 3 &&
-    (frameworkOf(evidence.state).quickFailures <= 3 || evidence.hasLasted(`cleanup fails ${controller.name} ${key}`, GO_PATIENCE_MS))
+    (frameworkOf(evidence.state).quickFailures <= 3 ||
+      evidence.hasLasted(`cleanup fails ${controller.name} ${key}`, GO_PATIENCE_MS))
   );
 }
 

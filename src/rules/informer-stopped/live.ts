@@ -1,12 +1,13 @@
-import { chainOf } from '../../model/failure';
-import { describeDuration } from '../../model/health';
-import { namesIn } from '../../model/signature';
-import type { Informer, Source } from '../../protocol/state';
-import type { Evidence, LiveRule, LiveFault } from '../engine/live/evidence';
-import { describeFailure } from '../engine/live/failures';
+import { chainOf, describeFailure } from '../../model/failure';
 import { groupsOf } from '../../model/groups';
-import { currentRefusal, isRefusedForGood } from '../engine/live/watch-errors';
-import { quote, subjectOfSource } from '../engine/live/wording';
+import { describeDuration } from '../../model/health';
+import { currentRefusal } from '../../model/operator/refusals';
+import { subjectOfSource } from '../../model/operator/topology';
+import { namesIn } from '../../model/signature';
+import { quote } from '../../model/wording';
+import type { Informer, Source } from '../../protocol/state';
+import type { Evidence, LiveFault, LiveRule } from '../engine/live/evidence';
+import { isRefusedForGood } from '../engine/live/watch-errors';
 import { UNKNOWN_FIELD_SELECTOR, UNSUPPORTED_FIELD } from '../unsupported-field-selector/signatures';
 import { UNDECODABLE } from './signatures';
 

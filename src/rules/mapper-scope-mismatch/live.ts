@@ -82,7 +82,8 @@ async function primaryMeant(evidence: Evidence, link: Link, suspect: Misfiled): 
   const stored = await evidence.stored(source, suspect.object);
   if (stored === null) return undefined;
   const owners = stored?.owners;
-  if (!isMisfiled({ controller, mapper: input.mapper, owners, named: suspect.named, meant })) return undefined;
+  if (!isMisfiled({ controller, mapper: input.mapper, owners, named: suspect.named, meant }))
+    return undefined;
   if (isOwnedBy(owners, controller, meant)) return meant;
   for (const other of evidence.state.controllers) {
     if (other.type?.namespaced === controller.type?.namespaced) continue;

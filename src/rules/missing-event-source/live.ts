@@ -1,9 +1,10 @@
+import { kindOf, nodesOf } from '../../model/operator/topology';
+import { listOf, simpleName } from '../../model/wording';
 import { unregisteredInCleanup } from '../activation-breaks-cleanup/live';
 import type { LiveRule } from '../engine/live/evidence';
 import { keysOf, subjectOfThrows } from '../engine/live/failures';
-import { missingSources, typeWanted } from './throws';
-import { kindOf, listOf, nodesOf, simpleName } from '../engine/live/wording';
 import { NO_SOURCE } from './signatures';
+import { missingSources, typeWanted } from './throws';
 
 export const live: LiveRule = {
   async *check(evidence) {

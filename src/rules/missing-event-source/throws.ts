@@ -1,8 +1,8 @@
+import type { Group } from '../../model/groups';
 import { namesIn, patternOf } from '../../model/signature';
+import { simpleName } from '../../model/wording';
 import type { Evidence } from '../engine/live/evidence';
 import { type Throw, throwsMatching } from '../engine/live/failures';
-import type { Group } from '../engine/live/groups';
-import { simpleName } from '../engine/live/wording';
 import { signatures } from './signatures';
 
 /** The runs that failed for want of an event source. */

@@ -2,6 +2,8 @@ import { frameworkOf } from '../../model/frameworks';
 import { groupsOf } from '../../model/groups';
 import { forbiddenOf } from '../../model/operator/refusals';
 import { subjectOfSource } from '../../model/operator/topology';
+import { FORBIDDEN } from '../../model/server-signatures';
+import { namesIn } from '../../model/signature';
 import { listOf } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
 
@@ -11,24 +13,24 @@ export const live: LiveRule = {
       const forbidden = forbiddenOf(informer, evidence.history.watchEntries(source.id, informer.namespace));
       if (forbidden?.lasting === false) evidence.unsettled = true;
       if (!forbidden?.lasting) return [];
-      const user = /User "([^"]+)"/.exec(forbidden.message)?.[1] ?? 'The operator';
-      return [{ source, informer, user, ...forbidden }];
+      const [user = 'The operator', , resource] = namesIn([FORBIDDEN], forbidden.message) ?? [];
+      return [{ source, informer, user, resource, verb: forbidden.verb }];
     });
     for (const group of groupsOf(refused, ({ source: { type, server }, user, verb }) =>
       JSON.stringify([server, type.kind, type.group, user, verb]),
     )) {
-      const [{ source, message, user, verb }] = group;
-      const {
-        kind,
-        group: apiGroup = '',
-        plural = /resource "([^"]+)"/.exec(message)?.[1] ?? kind,
-      } = source.type;
+      const [{ source, resource, user, verb }] = group;
+      const { kind, group: apiGroup = '', plural = resource ?? kind } = source.type;
       const namespaces = group.flatMap(({ informer }) => informer.namespace ?? []);
       const everywhere = namespaces.length < group.length;
       const role = everywhere
         ? 'a ClusterRole, bound by a ClusterRoleBinding'
         : 'a Role there, bound by a RoleBinding';
-      const marker = frameworkOf(evidence.state).words.roleMarker?.(apiGroup, plural, ['get', 'list', 'watch']);
+      const marker = frameworkOf(evidence.state).words.roleMarker?.(apiGroup, plural, [
+        'get',
+        'list',
+        'watch',
+      ]);
       const cluster = source.server ? ` at ${source.server}` : '';
       yield {
         severity: 'error',

@@ -1,18 +1,20 @@
 import { parseKey } from '../../model/keys';
 import { exclusionOf } from '../../model/operator/selection';
 import { kindOf, subjectOf } from '../../model/operator/topology';
+import { namesIn } from '../../model/signature';
 import { listOf } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
-import { keysOf, subjectOfThrows, throwsMatching } from '../engine/live/failures';
+import { keysOf, subjectOfThrows, type Throw, throwsMatching } from '../engine/live/failures';
 import { ownObjects, stillAbsent } from '../engine/live/own-objects';
+import { UNKNOWN_NAMESPACE } from './signatures';
 
-const UNKNOWN_NAMESPACE = /unable to (?:get|list): ([^/\s]*)\S* because of unknown namespace for the cache/;
+const namespaceIn = ({ thrown }: Throw) => namesIn([UNKNOWN_NAMESPACE], thrown.message)?.[0];
 
 export const live: LiveRule = {
   async *check(evidence) {
     for (const group of ownObjects(evidence)) {
-      const outside = group.filter(
-        ({ sources, key }) => sources.every((each) => exclusionOf(each, key) === 'namespace'),
+      const outside = group.filter(({ sources, key }) =>
+        sources.every((each) => exclusionOf(each, key) === 'namespace'),
       );
       const absent = await stillAbsent(evidence, outside);
       if (!absent[0]) continue;
@@ -30,9 +32,9 @@ export const live: LiveRule = {
         },
       };
     }
-    for (const group of await throwsMatching(evidence, UNKNOWN_NAMESPACE, ({ thrown }) => UNKNOWN_NAMESPACE.exec(thrown.message ?? '')?.[1])) {
-      const [{ controller, thrown }] = group;
-      const namespace = UNKNOWN_NAMESPACE.exec(thrown.message ?? '')?.[1];
+    for (const group of await throwsMatching(evidence, UNKNOWN_NAMESPACE.pattern, namespaceIn)) {
+      const [{ controller }] = group;
+      const namespace = namespaceIn(group[0]);
       yield {
         severity: 'error',
         message: `${controller.name} reads from the namespace "${namespace}", which the cache does not watch, so ${kindOf(controller)} ${listOf(keysOf(group))} fails. Add it to DefaultNamespaces or ByObject in cache.Options, or read through the API reader.`,

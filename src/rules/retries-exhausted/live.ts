@@ -1,9 +1,10 @@
+import { describeFailure, rootOf } from '../../model/failure';
 import { describeDuration } from '../../model/health';
 import { ownFrame } from '../../model/operator/frames';
 import { kindOf, subjectOf } from '../../model/operator/topology';
 import { listOf } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
-import { describeFailure, primariesInPhase, rootOf } from '../engine/live/failures';
+import { primariesInPhase } from '../engine/live/failures';
 
 /** A controller that reconciles this often anyway has not given up. */
 const SOON_MS = 60_000;

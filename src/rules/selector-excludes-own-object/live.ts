@@ -38,7 +38,10 @@ function faultOf({ state }: Evidence, absent: Group<Labelled>): LiveFault {
   const { cacheOptions } = frameworkOf(state).words;
   const [mismatch, advice] =
     exclusionOf(source, key, labels) === 'fieldSelector'
-      ? [`its informer's field selector "${fieldSelector}" leaves it out`, 'Make the name and the selector agree.']
+      ? [
+          `its informer's field selector "${fieldSelector}" leaves it out`,
+          'Make the name and the selector agree.',
+        ]
       : [
           `${new Set(objects).size > 1 ? key : 'it'} has ${has} and its informer selects "${labelSelector}"`,
           `Give the object labels that match, or change the selector${cacheOptions ? ` in ${cacheOptions}` : ''}.`,

@@ -1,8 +1,10 @@
 import { textOf, type Thrown } from '../../model/failure';
+import { frameworkOf } from '../../model/frameworks';
+import { kindOf } from '../../model/operator/topology';
 import { namesIn, patternOf } from '../../model/signature';
+import { listOf } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
 import { keysOf, subjectOfThrows, throwsMatching } from '../engine/live/failures';
-import { isJosdk, kindOf, listOf } from '../engine/live/wording';
 import { signatures } from './signatures';
 
 export const live: LiveRule = {
@@ -20,9 +22,10 @@ export const live: LiveRule = {
         .flatMap(({ indexes }) => indexes)
         .filter(({ kind }) => kind === 'custom')
         .map((index) => `"${index.name.replace(/^field:/, '')}"`);
+      const { addIndex } = frameworkOf(evidence.state).words;
       yield {
         severity: 'error',
-        message: `${controller.name} reads ${name ? `the index "${name}"` : 'an index'}, which was never added to ${source ? `the ${source.type.kind}` : 'that'} cache, so ${kindOf(controller)} ${listOf(keysOf(group))} fails. Add it with ${isJosdk(evidence.state) ? 'addIndexer' : 'IndexField'} before the start${known.length > 0 ? `, or use one that exists: ${listOf(known)}` : ''}.`,
+        message: `${controller.name} reads ${name ? `the index "${name}"` : 'an index'}, which was never added to ${source ? `the ${source.type.kind}` : 'that'} cache, so ${kindOf(controller)} ${listOf(keysOf(group))} fails. Add it${addIndex ? ` with ${addIndex}` : ''} before the start${known.length > 0 ? `, or use one that exists: ${listOf(known)}` : ''}.`,
         subject: { ...subjectOfThrows(group, source), part: 'lookup' },
       };
     }

@@ -1,7 +1,9 @@
+import { describeFailure } from '../../model/failure';
+import { kindOf } from '../../model/operator/topology';
 import { patternOf } from '../../model/signature';
+import { listOf } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
-import { describeFailure, keysOf, subjectOfThrows, throwsMatching } from '../engine/live/failures';
-import { kindOf, listOf } from '../engine/live/wording';
+import { keysOf, subjectOfThrows, throwsMatching } from '../engine/live/failures';
 import { NON_EXACT, signatures } from './signatures';
 
 export const live: LiveRule = {

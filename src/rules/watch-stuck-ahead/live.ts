@@ -2,6 +2,8 @@ import { groupsOf } from '../../model/groups';
 import { informerHealth, isAheadOfServer } from '../../model/health';
 import { spanOf } from '../../model/operator/refusals';
 import { subjectOfSource } from '../../model/operator/topology';
+import { TOO_LARGE_VERSION } from '../../model/server-signatures';
+import { namesIn } from '../../model/signature';
 import { listOf } from '../../model/wording';
 import type { Source } from '../../protocol/state';
 import type { Evidence, LiveFault, LiveRule } from '../engine/live/evidence';
@@ -35,7 +37,7 @@ export const live: LiveRule = {
     });
     for (const group of groupsOf(looping, ({ source, last }) => `${source.server} ${last.verb}`)) {
       const [{ source, last }] = group;
-      const current = /current: (\d+)/.exec(last.message ?? '')?.[1];
+      const current = namesIn([TOO_LARGE_VERSION], last.message)?.[1];
       const others = group.filter((each) => each.source.type.kind !== source.type.kind);
       const { client } = evidence.state;
       const upgrade =

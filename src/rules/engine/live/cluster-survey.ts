@@ -55,7 +55,8 @@ export class ClusterSurvey {
   coverage({ sources }: State): { compared: number; notChecked: string[] } {
     const caches = sources.filter(isKubernetes).map((source) => {
       const survey = this.surveys.get(source.id);
-      const why = whySkipped(source) ?? (survey ? survey.failure?.message : 'the comparison has not finished');
+      const why =
+        whySkipped(source) ?? (survey ? survey.failure?.message : 'the comparison has not finished');
       return { source, why };
     });
     const left = caches.filter(({ why }) => why !== undefined);

@@ -51,7 +51,9 @@ function unavailableParts({ state }: Evidence): string[] {
     ...state.controllers,
     ...state.sources,
   ];
-  const parts = owners.flatMap(({ name, unavailable = [] }) => unavailable.map((part) => ({ name, ...part })));
+  const parts = owners.flatMap(({ name, unavailable = [] }) =>
+    unavailable.map((part) => ({ name, ...part })),
+  );
   return [...new Set(parts.map(({ reason }) => reason))].map((reason) => {
     const same = parts.filter((part) => part.reason === reason);
     const [what, names] = [listOf(same.map((part) => part.what)), listOf(same.map((part) => part.name))];

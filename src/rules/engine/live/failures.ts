@@ -1,13 +1,12 @@
-import { chainOf, factsOf, textOf, type Thrown, wordsOf } from '../../../model/failure';
+import { chainOf, rootOf, textOf, type Thrown } from '../../../model/failure';
 import type { Subject } from '../../../model/finding';
-import { UNREACHABLE } from '../../../model/server-signatures';
-import type { Failure } from '../../../protocol/common';
+import { type Group, groupsOf } from '../../../model/groups';
+import { ownFrame } from '../../../model/operator/frames';
+import { subjectOf } from '../../../model/operator/topology';
 import type { ReconcileEntry } from '../../../protocol/history';
 import type { Primary } from '../../../protocol/primaries';
 import type { Controller, Source } from '../../../protocol/state';
 import { type Evidence, SAMPLE } from './evidence';
-import { type Group, groupsOf } from '../../../model/groups';
-import { ownFrame, quote, simpleName, subjectOf } from './wording';
 
 /** A primary whose latest run failed. */
 export interface Failing {
@@ -85,33 +84,15 @@ export async function throwsMatching(
   return groupsOf(found, (each) => JSON.stringify([each.controller.name, each.node, keyOf(each)]));
 }
 
-export function rootOf(failure: Failure): Thrown {
-  return failure.causes?.at(-1) ?? failure;
-}
-
-export function describeFailure(failure: Failure): string {
-  const root = rootOf(failure);
-  if (root.withheld) return factsOf(root);
-  const words = wordsOf(root);
-  return words ? quote(words) : simpleName(root.type);
-}
-
-/** The API server was out of reach or overloaded, which says nothing about the operator. */
-export function isOutage(failure: Failure): boolean {
-  return chainOf(failure).some(
-    ({ code, type, message }) =>
-      code === 429 ||
-      (code ?? 0) >= 500 ||
-      /^java\.(net|nio\.channels)\.|IOException$|EOFException$|TimeoutException$/.test(type) ||
-      UNREACHABLE.pattern.test(`: ${message}`),
-  );
-}
-
 /** Points at the line of the operator's own code that threw, if there is one. */
 export function subjectOfThrows(group: Group<Throw>, source?: Source): Subject {
   const [{ controller, thrown, node }] = group;
   const subject = subjectOf(controller, source, node);
-  return { ...subject, code: ownFrame(thrown.frames) ?? subject.code, primaries: keysOf(group) };
+  return {
+    ...subject,
+    code: ownFrame(thrown.frames, controller.code) ?? subject.code,
+    primaries: keysOf(group),
+  };
 }
 
 export function keysOf(group: Failing[]): string[] {

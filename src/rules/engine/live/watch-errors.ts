@@ -20,5 +20,3 @@ export function isRefusedForGood(evidence: Evidence, source: Source, informer: I
   if (!lasting && currentRefusal(informer)) evidence.unsettled = true;
   return lasting;
 }
-
-export { currentRefusal } from '../../../model/operator/refusals';

@@ -6,7 +6,8 @@ const EXPIRED = { code: 410, message: 'too old resource version: 7 (9)' };
 const AHEAD = { verb: 'list', code: 504, message: 'Timeout: Too large resource version: 7, current: 3' };
 const FORBIDDEN = {
   code: 403,
-  message: 'configmaps is forbidden: User "op" cannot watch resource "configmaps"',
+  message:
+    'configmaps is forbidden: User "op" cannot watch resource "configmaps" in API group "" at the cluster scope',
 };
 const REFUSED = { message: 'Connection refused' };
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { quote } from '../../../../../src/rules/engine/live/wording';
+import { quote } from '../../../src/model/wording';
 
 describe("someone else's message in a finding", () => {
   it('is quoted on one line, without its full stop', () => {
