@@ -1,8 +1,13 @@
+import type { Place } from './records';
+
 /** Characters kept of one line. A JSON line with a deep stack trace is about a tenth of this. */
 export const MAX_LINE_LENGTH = 262_144;
 
-/** The input is not text that Cacheglass can read. */
-export class UnreadableLogError extends Error {}
+/** A stage that takes a log line by line. */
+export interface LineSink {
+  add(text: string, place: Place): void;
+  end(): void;
+}
 
 /** Cuts text that arrives in pieces into lines, and never holds more than the start of one. */
 export class LineSplitter {
@@ -12,7 +17,10 @@ export class LineSplitter {
   private cut = false;
   private afterCarriageReturn = false;
 
-  constructor(private readonly onLine: (text: string, number: number) => void) {}
+  constructor(
+    private readonly next: LineSink,
+    private readonly firstNumber = 0,
+  ) {}
 
   write(piece: string): void {
     if (!piece) return;
@@ -29,21 +37,13 @@ export class LineSplitter {
 
   end(): void {
     if (this.partial) this.finishLine();
+    this.next.end();
   }
 
   private finishLine(): void {
-    if (this.count === 0) refuseOtherEncodings(this.partial);
     if (this.cut) this.cutCount++;
-    this.onLine(this.partial, this.count++);
+    this.next.add(this.partial, { number: this.firstNumber + this.count++, length: this.partial.length });
     this.partial = '';
     this.cut = false;
   }
-}
-
-/** Such a file would match nothing, and pass for a healthy log. */
-function refuseOtherEncodings(firstLine: string): void {
-  if (firstLine.startsWith('\x1f\uFFFD') || firstLine.startsWith('PK\x03\x04'))
-    throw new UnreadableLogError('The log is compressed. Unpack it first.');
-  if (firstLine.includes('\0') && /^\uFFFD{2}|^\0?(?:[^\0]\0){4}/.test(firstLine))
-    throw new UnreadableLogError('The log is UTF-16, as Windows PowerShell writes it. Save it as UTF-8.');
 }

@@ -1,9 +1,12 @@
+import { type LogInput, textOf } from './bytes';
+import { CsvExport } from './csv';
 import { unwrap } from './envelope';
 import { readJsonLine } from './json';
-import { LineSplitter } from './lines';
+import { type LineSink, LineSplitter } from './lines';
 import { type LogRecord, type Place, RecordBuilder } from './records';
 import { detach } from './text';
 import { timeOf } from './time';
+import { LineJoiner } from './wrapping';
 
 export interface LogSummary {
   lines: number;
@@ -18,9 +21,10 @@ const MAX_ORIGINS = 16;
 
 /** Streams a log, and hands over the records that have a line matching `cue`, or an exception. */
 export async function readLog(
-  input: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>,
+  input: LogInput,
   cue: RegExp,
   onRecord: (record: LogRecord) => void,
+  firstNumber = 0,
 ): Promise<LogSummary> {
   const builders = new Map<string, RecordBuilder>();
   let records = 0;
@@ -49,14 +53,15 @@ export async function readLog(
     else builder.addRecord(json.lines, place, json.time ?? timeOf(stamp ?? ''));
   }
 
-  const splitter = new LineSplitter((line, number) => {
-    const { text, origin, stamp } = unwrap(line);
-    take(builderFor(origin), text, { number, length: line.length }, stamp);
-  });
-  const decoder = new TextDecoder();
-  for await (const piece of input)
-    splitter.write(typeof piece === 'string' ? piece : decoder.decode(piece, { stream: true }));
+  const lines: LineSink = {
+    add(line, place) {
+      const { text, origin, stamp } = unwrap(line);
+      take(builderFor(origin), text, place, stamp);
+    },
+    end: finishOrigins,
+  };
+  const splitter = new LineSplitter(new CsvExport(new LineJoiner(lines)), firstNumber);
+  for await (const piece of textOf(input)) splitter.write(piece);
   splitter.end();
-  finishOrigins();
   return { lines: splitter.count, records, cutLines: splitter.cutCount };
 }

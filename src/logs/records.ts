@@ -33,6 +33,14 @@ const FRAME = /^\s*(?:at [\w$./@<>-]+\(|[\w/.@:+!-]+\.go:\d+(?: \+0x[0-9a-f]+)?\
 const THROWN = /\w(?:Exception|Error)(?::|\s*$)/;
 const NEXT_CAUSE = /^\s*- \S+ -> /;
 
+export function beginsRecord(text: string): boolean {
+  return HEADER.test(text);
+}
+
+export function isFrame(text: string): boolean {
+  return FRAME.test(text.slice(0, MAX_FRAME_LENGTH));
+}
+
 /** Groups the lines of one origin into records. A line that matches no cue costs a few tests and no memory. */
 export class RecordBuilder {
   headerCount = 0;
@@ -52,7 +60,7 @@ export class RecordBuilder {
   /** Takes a line of plain text, which may begin a record. */
   addText(text: string, place: Place, stamp: string | undefined): void {
     const time = (): LogTime | undefined => timeOf(stamp ?? text);
-    if (HEADER.test(text)) this.begin(time);
+    if (beginsRecord(text)) this.begin(time);
     else if (stamp && !this.lines.length) this.time = time;
     this.add(text, place);
   }
@@ -79,7 +87,7 @@ export class RecordBuilder {
     const afterBlank = this.afterBlank;
     this.afterBlank = !text.trim();
     if (this.afterBlank) return;
-    if (FRAME.test(text.slice(0, MAX_FRAME_LENGTH))) return this.addFrame(text, place);
+    if (isFrame(text)) return this.addFrame(text, place);
     // JOSDK puts an empty line between the failures of one workflow run.
     if (afterBlank && !NEXT_CAUSE.test(text)) {
       this.interrupted = true;

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { LineSplitter, MAX_LINE_LENGTH } from '../../../src/logs/lines';
 import { caveatsOf, diagnoseLog } from '../../../src/rules/engine/log';
@@ -143,11 +142,8 @@ describe('log formats', () => {
     assert.deepEqual(await rulesIn(...lines), ['activation-breaks-cleanup']);
   });
 
-  it('names the cause when the file is not UTF-8 text', async () => {
-    await assert.rejects(diagnose(gzipSync(stack)), /compressed/);
-    await assert.rejects(diagnose(Buffer.from(`\uFEFF${stack}`, 'utf16le')), /UTF-16/);
-    await assert.rejects(diagnose(Buffer.from(`\uFEFF${stack}`, 'utf16le').swap16()), /UTF-16/);
-  });
+  it('names the cause when the file is a zip archive', () =>
+    assert.rejects(diagnose('PK\x03\x04rest'), /zip archive/));
 
   it('says when nothing looks like a log, and when lines were cut', async () => {
     assert.deepEqual(caveatsOf(await diagnose(logged('INFO', 'Fine'))), []);
@@ -217,7 +213,7 @@ describe('any log', () => {
     fc.assert(
       fc.property(fc.array(fc.string({ unit: fc.constantFrom('a', '\r', '\n') })), (pieces) => {
         const lines: string[] = [];
-        const splitter = new LineSplitter((line) => lines.push(line));
+        const splitter = new LineSplitter({ add: (line) => lines.push(line), end() {} });
         for (const piece of [...pieces, 'z']) splitter.write(piece);
         splitter.end();
         assert.deepEqual(lines, `${pieces.join('')}z`.split(/\r\n?|\n/));

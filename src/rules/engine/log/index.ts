@@ -1,7 +1,8 @@
+import type { LogInput } from '../../../logs/bytes';
 import { CreateTrail } from '../../../logs/creates';
 import { MAX_LINE_LENGTH } from '../../../logs/lines';
 import { type LogSummary, readLog } from '../../../logs/reader';
-import type { Place } from '../../../logs/records';
+import type { LogRecord, Place } from '../../../logs/records';
 import { capture } from '../../../logs/text';
 
 import type { Finding, RuleId } from '../../../model/finding';
@@ -21,27 +22,51 @@ export interface LogFinding extends Finding {
 
 export interface LogDiagnosis extends LogSummary {
   findings: LogFinding[];
+  files: (LogSummary & { file: string; firstNumber: number })[];
 }
 
 const STARTING = /Operator SDK (\d+\.\d+\.\d+)\S* \(commit/;
 
+export interface NamedLog {
+  /** What its findings are placed in. */
+  file: string;
+  open(): LogInput;
+}
+
 /** Reads a log once, in bounded memory. `file` is only what the findings are placed in. */
-export async function diagnoseLog(input: Parameters<typeof readLog>[0], file: string): Promise<LogDiagnosis> {
+export function diagnoseLog(input: LogInput, file: string): Promise<LogDiagnosis> {
+  return diagnoseLogs([{ file, open: () => input }]);
+}
+
+/** Reads several logs as one, so that a fault whose lines a rotation has parted is still found, and found once. */
+export async function diagnoseLogs(logs: NamedLog[]): Promise<LogDiagnosis> {
   const context: LogContext = { creates: new CreateTrail() };
   const rules = allRules.flatMap((rule) => rule.log?.(context) ?? []);
   const anyRule = anyOf(rules.map((rule) => rule.cue));
-  const summary = await readLog(input, anyOf([STARTING, CreateTrail.cue, anyRule]), (record) => {
+  const read = (record: LogRecord): void => {
     for (const line of record.lines) {
       context.josdkVersion = capture(STARTING, line.text) ?? context.josdkVersion;
       context.creates.read(line);
       if (!anyRule.test(line.text)) continue;
       for (const rule of rules) if (rule.cue.test(line.text)) rule.read(line, record);
     }
-  });
+  };
+  const files: LogDiagnosis['files'] = [];
+  const total: LogSummary = { lines: 0, records: 0, cutLines: 0 };
+  for (const log of logs) {
+    const summary = await readLog(log.open(), anyOf([STARTING, CreateTrail.cue, anyRule]), read, total.lines);
+    files.push({ file: log.file, firstNumber: total.lines, ...summary });
+    for (const count of ['lines', 'records', 'cutLines'] as const) total[count] += summary[count];
+  }
+  const locate = ({ number, length }: Place): Location => {
+    const { file, firstNumber } = files.findLast((each) => each.firstNumber <= number)!;
+    const line = number - firstNumber;
+    return { file, range: { start: { line, character: 0 }, end: { line, character: length } } };
+  };
   const reports = rules
     .flatMap((rule) => rule.reports())
     .sort((a, b) => a.seen.first.number - b.seen.first.number || a.rule.localeCompare(b.rule));
-  return { ...summary, findings: reports.map((report) => toFinding(report, reports, file)) };
+  return { ...total, files, findings: reports.map((report) => toFinding(report, reports, locate)) };
 }
 
 /** Reasons why finding little may not mean that all is well. */
@@ -60,12 +85,8 @@ function anyOf(patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'));
 }
 
-function toFinding(report: Report, all: Report[], file: string): LogFinding {
+function toFinding(report: Report, all: Report[], locate: (place: Place) => Location): LogFinding {
   const { rule, severity, seen, kind, steps = [] } = report;
-  const locate = ({ number: line, length }: Place): Location => ({
-    file,
-    range: { start: { line, character: 0 }, end: { line, character: length } },
-  });
   const related = seen.count > 1 ? [...steps, { place: seen.last, message: 'The last time.' }] : steps;
   return {
     rule,
