@@ -1,5 +1,5 @@
 import * as path from 'node:path';
-import type { Edit, Finding, Subject } from '../model/finding';
+import type { Edit, Finding, Fix, Subject } from '../model/finding';
 import type { Location } from '../model/location';
 import type { Wiring } from '../model/wiring';
 import { checkBuild } from '../rules/engine/build';
@@ -8,6 +8,7 @@ import { folderOf, isWithin, projectRoot } from '../source/workspace/paths';
 import type { ConfigProblem } from './config';
 import { CONFIG_FILE } from './config-names';
 import { measureCoverage, type SourceCoverage } from './coverage';
+import { addsOnlyComments, isWorse, type Outcome, titled } from './fixes';
 import { Frontends } from './frontends';
 import { locateSubject } from './locate';
 import { merge, place } from './merge';
@@ -34,6 +35,8 @@ export class Analysis {
   private readonly workspace: Workspace;
   private readonly frontends: Frontends;
   private readonly policy: Policy;
+  /** Whether each fix that was tried since the last change is safe, by its edits. */
+  private readonly tried = new Map<string, boolean>();
 
   /** The targets are absolute paths. `context` is more to read, for targets that belong to no project. */
   constructor(
@@ -70,13 +73,11 @@ export class Analysis {
 
   /** What `report` covers, and what it cannot. */
   async coverage(): Promise<SourceCoverage> {
-    const wiring = await this.wiring();
-    const buildFiles = this.workspace.builds.all().map(({ file }) => file);
     return measureCoverage({
-      wiring,
+      wiring: await this.wiring(),
       targets: this.targets,
-      sourceFiles: ['.java', '.go'].flatMap((suffix) => this.workspace.withSuffix(suffix)),
-      buildFiles: [...buildFiles, ...this.workspace.withSuffix(`${path.sep}go.mod`)],
+      sourceFiles: this.sourceFiles(),
+      buildFiles: this.buildFiles(),
       skipped: this.skipped(),
       covers: (file) => this.covers(file),
       excludes: (file) => this.policy.excludes(file),
@@ -91,6 +92,33 @@ export class Analysis {
     return this.configure(outside.map((finding) => this.placeOne(finding, inSource).finding));
   }
 
+  /**
+   * The findings without the fixes that would raise a new one anywhere in the project. Each fix costs as much as an edit
+   * of its files, so `report` leaves this to those who show fixes.
+   */
+  async checkFixes(findings: readonly Finding[]): Promise<Finding[]> {
+    if (findings.some(({ fixes }) => fixes)) await this.frontends.ready();
+    return findings.map((finding) => {
+      if (!finding.fixes) return finding;
+      const fixes = finding.fixes.filter((fix) => this.isSafe(fix)).map((fix) => titled(fix, finding));
+      return { ...finding, fixes: fixes.length > 0 ? fixes : undefined };
+    });
+  }
+
+  /** The mistakes in the configs that govern a target or one of these findings. */
+  configProblemsFor(findings: readonly Finding[]): ConfigProblem[] {
+    const files = findings.flatMap(({ location }) => location?.file ?? []);
+    return this.problemsGoverning(files.filter((file) => path.isAbsolute(file)));
+  }
+
+  /** The mistakes in the configs that govern a target, or a source or build file within one. */
+  configProblemsOfSource(): ConfigProblem[] {
+    return this.problemsGoverning(
+      [...this.sourceFiles(), ...this.buildFiles()].filter((file) => this.covers(file)),
+    );
+  }
+
+  /** The mistakes in every config among the targets, whatever it governs. */
   configProblems(): ConfigProblem[] {
     const listed = this.workspace.withSuffix(path.sep + CONFIG_FILE).filter((file) => this.covers(file));
     for (const target of [...this.targets, ...listed]) this.policy.configIn(folderOf(target));
@@ -123,8 +151,41 @@ export class Analysis {
     for (const file of files) {
       this.frontends.changed(file);
       this.policy.changed(file);
+      this.tried.clear();
     }
     return files.length > 0;
+  }
+
+  private sourceFiles(): string[] {
+    return ['.java', '.go'].flatMap((suffix) => this.workspace.withSuffix(suffix));
+  }
+
+  private buildFiles(): string[] {
+    const { workspace } = this;
+    return [...workspace.builds.all().map(({ file }) => file), ...workspace.withSuffix(`${path.sep}go.mod`)];
+  }
+
+  private problemsGoverning(files: readonly string[]): ConfigProblem[] {
+    const folders = [...this.targets.map(folderOf), ...files.map((file) => path.dirname(file))];
+    const configs = new Set(folders.map((folder) => this.policy.configIn(folder)));
+    return [...configs].flatMap((config) => config?.problems ?? []);
+  }
+
+  private isSafe(fix: Fix): boolean {
+    const key = JSON.stringify(fix.edits);
+    if (!this.tried.has(key)) this.tried.set(key, addsOnlyComments(fix) || this.survives(fix.edits));
+    return this.tried.get(key)!;
+  }
+
+  private survives(edits: readonly Edit[]): boolean {
+    const outcome = (): Outcome => ({
+      findings: this.sourceFindings(),
+      gaps: this.frontends.current.wiring.gaps,
+    });
+    const before = outcome();
+    const undo = this.workspace.tryEdits(edits);
+    const files = edits.map(({ file }) => file);
+    return undo !== undefined && !isWorse(before, this.frontends.meanwhile(files, outcome, undo));
   }
 
   /** A base class or a parent POM is reached once for each of its users, and reported once. */

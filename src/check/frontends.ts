@@ -46,6 +46,19 @@ export class Frontends {
     for (const frontend of this.started.values()) frontend.changed(file);
   }
 
+  /** Runs the action while some files have another text for a moment. What was current before is so again after. */
+  meanwhile<T>(files: readonly string[], action: () => T, restore: () => void): T {
+    const { result } = this;
+    for (const file of files) this.changed(file);
+    try {
+      return action();
+    } finally {
+      restore();
+      for (const file of files) this.changed(file);
+      this.result = result;
+    }
+  }
+
   dispose(): void {
     for (const frontend of this.started.values()) frontend.dispose();
     this.started.clear();

@@ -34,6 +34,10 @@ export interface SourceWiring extends Declared {
   role?: 'primary' | 'read';
   /** All the sources of its type stand for one informer, and lookups read that without asking a mapper. */
   sharesCache?: boolean;
+  /** It may watch another cluster, or another cache than the controller's. */
+  foreign?: boolean;
+  /** The controller reads this type from the API server, and is not seen to read it from the cache. */
+  bypassed?: boolean;
   nameLocation?: Location;
   /** The simple class name of the dependent that makes it. */
   dependent?: string;

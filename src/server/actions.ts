@@ -6,12 +6,14 @@ import type { Location } from '../model/location';
 import { toDiagnostic, toWorkspaceEdit } from './convert';
 
 /** The fixes for the findings that touch a selection, and after them the comments that would silence each. */
-export function codeActions(
+export async function codeActions(
   analysis: Analysis,
   findings: readonly Finding[],
   selection: Location,
-): CodeAction[] {
-  const touched = findings.filter(({ location }) => location && overlaps(location, selection));
+): Promise<CodeAction[]> {
+  const touched = await analysis.checkFixes(
+    findings.filter(({ location }) => location && overlaps(location, selection)),
+  );
   const fixes = touched.flatMap((finding) =>
     (finding.fixes ?? []).map(({ title, edits }, index) => ({
       ...action(finding, title, edits),

@@ -40,7 +40,9 @@ const packages: Record<string, string> = {
   informers: 'k8s.io/client-go/informers',
   ptr: 'k8s.io/utils/ptr',
   ctrl: 'sigs.k8s.io/controller-runtime',
-  ...Object.fromEntries(['builder', 'cache', 'client'].map((name) => [name, `${RUNTIME}/${name}`])),
+  ...Object.fromEntries(
+    ['builder', 'cache', 'client', 'cluster'].map((name) => [name, `${RUNTIME}/${name}`]),
+  ),
   controllerutil: `${RUNTIME}/controller/controllerutil`,
   ...Object.fromEntries(
     ['event', 'handler', 'manager', 'predicate', 'reconcile', 'source'].map((name) => [

@@ -1,6 +1,6 @@
+import { frameworks } from '../../model/frameworks';
 import type { Owning, ResourceClass } from '../../model/wiring';
 import { type Fault, kindOf, quote, type SourceRule, wiringRule, withArticle } from '../engine/source/common';
-import { vocabularies } from '../engine/source/vocabulary';
 
 export const source: SourceRule = wiringRule('illegal-owner-reference', function* ({ ownings }) {
   for (const owning of ownings) {
@@ -16,7 +16,7 @@ function wrongScope(
   { framework, by, child, childNamespace, conditional, location }: Owning,
   owner: ResourceClass,
 ): Fault {
-  const words = vocabularies[framework];
+  const words = frameworks[framework].words;
   const kind = kindOf(child);
   // A child that is given its owner's namespace passes the check, and the API server then drops that namespace.
   const ignored = 'the garbage collector will never follow the reference';
@@ -42,7 +42,7 @@ function wrongNamespace(
   const { name, location, presumed, fix } = childNamespace;
   const differs = ownerNamespace === 'any' || (ownerNamespace !== undefined && ownerNamespace.name !== name);
   if (name !== '' && !differs) return undefined;
-  const words = vocabularies[framework];
+  const words = frameworks[framework].words;
   const kind = kindOf(child);
   const owners = ownerNamespace === 'any' ? 'any other' : quote(ownerNamespace?.name ?? '');
   const message =

@@ -5,10 +5,9 @@ import {
   parseFieldSelector,
   parseLabelSelector,
   type ParseResult,
-  type Span,
 } from '../../model/selector';
 import type { LabelTerm, SelectorUse } from '../../model/wiring';
-import { type Fault, quote, type SourceRule, wiringRule } from '../engine/source/common';
+import { type Fault, locateSpan, quote, type SourceRule, wiringRule } from '../engine/source/common';
 
 /** Text that a framework or a template fills in before it reaches the API server. */
 const placeholder = /[$#]\{.*\}|\{\{.*\}\}/;
@@ -84,21 +83,6 @@ function* termFaults({ whenInvalid, key, operator, values, valueCount }: LabelTe
 
 export function parseSelectorUse({ grammar, text }: SelectorUse): ParseResult {
   return grammar === 'label' ? parseLabelSelector(text) : parseFieldSelector(text);
-}
-
-/** Where a span of the selector's text is written, cut to the piece in which it starts. */
-function locateSpan({ pieces }: SelectorUse, { offset, length }: Span): Location | undefined {
-  for (const piece of pieces) {
-    const { start, end } = piece.location.range;
-    const character = start.character + offset - piece.offset;
-    if (start.line !== end.line || offset < piece.offset || character >= end.character) continue;
-    const last = Math.min(character + length, end.character);
-    return {
-      file: piece.location.file,
-      range: { start: { ...start, character }, end: { ...end, character: last } },
-    };
-  }
-  return undefined;
 }
 
 function isInside(inner: Location, { file, range }: Location): boolean {

@@ -1,3 +1,4 @@
+import { frameworks } from '../../model/frameworks';
 import type { ControllerWiring, CreatedObject, MapperWiring, SourceWiring } from '../../model/wiring';
 import { dependentsOf } from '../../model/wiring-locate';
 import { aboutSource, nameOf } from '../../model/wiring-subjects';
@@ -10,7 +11,6 @@ import {
   servesLookups,
   type SourceRule,
 } from '../engine/source/common';
-import { vocabularies } from '../engine/source/vocabulary';
 
 const kindsThatHoldData = ['PersistentVolume', 'PersistentVolumeClaim', 'Secret'];
 
@@ -34,7 +34,7 @@ function* missingOwner(
   const dependent = dependentsOf(controller).find(({ desired }) => desired.includes(created));
   const dropped = dependent?.traits?.dropsOwnerReference;
   if (!dropped && dependent?.traits?.findsOwnObject) return;
-  const { addOwner, followEveryOwner, withoutOwner } = vocabularies[controller.framework.name];
+  const { addOwner, followEveryOwner, withoutOwner } = frameworks[controller.framework.name].words;
   const { by, plainOwner } = created;
   const kind = kindOf(source);
   const [fault, advice] = plainOwner

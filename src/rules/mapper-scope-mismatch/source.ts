@@ -1,3 +1,4 @@
+import { frameworks } from '../../model/frameworks';
 import type {
   ControllerWiring,
   MapperTarget,
@@ -15,7 +16,6 @@ import {
   type SourceRule,
   withArticle,
 } from '../engine/source/common';
-import { vocabularies } from '../engine/source/vocabulary';
 
 export const source: SourceRule = controllerRule('mapper-scope-mismatch', function* (controller) {
   const { primary } = controller;
@@ -82,7 +82,7 @@ function towardPrimary(
     fix?.title ??
     (primary.scope === 'cluster'
       ? 'Use a mapper whose ids have no namespace'
-      : `Give the ${vocabularies[controller.framework.name].id} the ${primary.kind}'s namespace`);
+      : `Give the ${frameworks[controller.framework.name].words.id} the ${primary.kind}'s namespace`);
   return {
     severity: 'error',
     message: `${wrong} No such ${primary.kind} can exist, so ${effect}. ${advice}.`,

@@ -1,6 +1,6 @@
 import type { Fix } from '../../model/finding';
 import type { Location } from '../../model/location';
-import type { Permissions, ResourceClass } from '../../model/wiring';
+import type { Grant, Permissions, ResourceClass } from '../../model/wiring';
 import { type Fault, type SourceRule, wiringRule } from '../engine/source/common';
 
 export const source: SourceRule = wiringRule('missing-watch-permission', function* ({ permissions }) {
@@ -16,20 +16,26 @@ function* faultsOf(permissions: Permissions): Iterable<Fault> {
         : startedBy === 'index'
           ? 'is indexed'
           : `is read from the cache, where even one ${startedBy} starts an informer`;
-    const missing = ['list', 'watch'].filter((verb) => !isGranted(permissions, kind, verb));
+    const missing = ['list', 'watch'].filter((verb) => !isGranted(permissions.grants, kind, verb));
     if (missing.length === 0) continue;
     const marker = `+kubebuilder:rbac:groups=${kind.group || '""'},resources=${pluralOf(kind)},verbs=${missing.join(';')}`;
-    const effect = missing.includes('list')
-      ? 'The informer will never sync, and whatever waits for it will hang'
-      : 'The informer will get no events, and will list again and again';
+    const lacking = missing.filter((verb) => !isGranted(permissions.generated, kind, verb));
     yield {
-      severity: optional ? 'hint' : 'warning',
-      message: `${kind.kind} ${how}, but no RBAC marker lets the operator ${missing.join(' or ')} ${pluralOf(kind)}. ${effect}. Add ${marker}.`,
+      severity: optional || lacking.length === 0 ? 'hint' : 'warning',
+      message: `${kind.kind} ${how}, but no RBAC marker lets the operator ${missing.join(' or ')} ${pluralOf(kind)}. ${effectOf(lacking)}. Add ${marker}.`,
       location,
       fixes: [addMarker(permissions, location, marker)],
       subject: { kind: kind.kind },
     };
   }
+}
+
+function effectOf(lacking: string[]): string {
+  if (lacking.length === 0)
+    return 'config/rbac/role.yaml allows it only until "make manifests" writes that file again';
+  return lacking.includes('list')
+    ? 'The informer will never sync, and whatever waits for it will hang'
+    : 'The informer will get no events, and will list again and again';
 }
 
 function pluralOf({ kind, plural }: ResourceClass): string {
@@ -43,7 +49,7 @@ function pluralOf({ kind, plural }: ResourceClass): string {
       : `${singular}s`;
 }
 
-function isGranted({ grants }: Permissions, kind: ResourceClass, verb: string): boolean {
+function isGranted(grants: Grant[], kind: ResourceClass, verb: string): boolean {
   const allows = (granted: string[], wanted: string) => granted.includes('*') || granted.includes(wanted);
   // A custom resource's plural may be irregular, so anything that begins like it and is about as long counts.
   const resembles = (resource: string) =>

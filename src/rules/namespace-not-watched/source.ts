@@ -48,11 +48,14 @@ function* sourceFaults(controller: ControllerWiring, source: SourceWiring): Iter
   if (!source.type?.scope || (controller.namespacesOverridden && !source.dependent)) return;
   for (const { namespace, by } of source.creates ?? []) {
     if (!namespace || !isOutside(namespace.name, watched)) continue;
+    const effect = source.bypassed
+      ? 'its changes and its deletion go unnoticed'
+      : 'the operator will keep creating it and fail with 409';
     yield {
       severity: 'warning',
       message:
         `${by} creates its ${kind} in the namespace ${quote(namespace.name)}, but the informer watches only ${describeEntries(watched)}. ` +
-        `It will never see the ${kind}, so the operator will keep creating it and fail with 409. Watch ${quote(namespace.name)} too.`,
+        `It will never see the ${kind}, so ${effect}. Watch ${quote(namespace.name)} too.`,
       location: namespace.location,
       related: [[declaration, 'The watched namespaces are set here.']],
       subject,

@@ -1,4 +1,4 @@
-import type { Finding, Fix } from '../../model/finding';
+import type { Finding } from '../../model/finding';
 import {
   formatRequirement,
   parseLabelSelector,
@@ -8,9 +8,7 @@ import {
 import type { CreatedObject, KeyValues, SourceWiring, Wiring } from '../../model/wiring';
 import { aboutSource } from '../../model/wiring-subjects';
 import { type Fault, kindOf, list, quote, toFinding } from '../engine/source/common';
-
-const EFFECT =
-  'The informer will never see it, so its changes and its deletion go unnoticed, and creating it again fails with 409.';
+import { fixesFor } from './fixes';
 
 export function* source({ controllers, looseSources }: Wiring): Iterable<Finding> {
   for (const controller of controllers) {
@@ -22,10 +20,15 @@ export function* source({ controllers, looseSources }: Wiring): Iterable<Finding
 }
 
 function faultsOf(source: SourceWiring): Fault[] {
-  return (source.creates ?? []).flatMap((created) => [
-    ...labelFaults(source, created),
-    ...fieldFaults(source, created),
-  ]);
+  // Where reads go past the cache, only an owned object is surely meant to be in it.
+  return (source.creates ?? [])
+    .filter(({ ownerReference }) => !source.bypassed || ownerReference)
+    .flatMap((created) => [...labelFaults(source, created), ...fieldFaults(source, created)]);
+}
+
+function effect({ bypassed }: SourceWiring): string {
+  const conflict = bypassed ? '' : ', and creating it again fails with 409';
+  return `The informer will never see it, so its changes and its deletion go unnoticed${conflict}.`;
 }
 
 function* labelFaults(source: SourceWiring, { labels, by, presumed }: CreatedObject): Iterable<Fault> {
@@ -40,15 +43,14 @@ function* labelFaults(source: SourceWiring, { labels, by, presumed }: CreatedObj
       ? `has the label ${key}${entry.value === undefined ? '' : `=${entry.value}`}`
       : `has no label ${key}`;
   });
-  const fix = labelFix(labels, unmet);
   yield {
     severity: presumed ? 'warning' : 'error',
     message:
       `The ${kindOf(source)} that ${by} creates ${list([...new Set(reasons)])}, but its informer selects ` +
-      `${quote(labelSelector.text)}. ${EFFECT} Make its labels meet ${list(unmet.map(formatRequirement))}, or change the selector.`,
+      `${quote(labelSelector.text)}. ${effect(source)} Make its labels meet ${list(unmet.map(formatRequirement))}, or change the selector.`,
     location: labelSelector.location,
     related: [[labels.location, `${by} sets the labels here.`]],
-    fixes: [fix],
+    fixes: fixesFor(labelSelector, labels, unmet),
     subject: aboutSource(source, 'selector'),
   };
 }
@@ -64,35 +66,6 @@ function cannotMeet({ entries }: KeyValues, requirement: Requirement): boolean {
   return failsWhenSet && (!entry.optional || fails({}));
 }
 
-function labelFix({ entries, insertion }: KeyValues, unmet: Requirement[]): Fix | undefined {
-  const wanted = unmet.map(({ key, operator, values }) => ({
-    key,
-    value: operator === 'exists' ? 'true' : operator === '=' || operator === 'in' ? values[0] : undefined,
-    entry: entries.find((entry) => entry.key === key),
-  }));
-  if (
-    wanted.some(({ value }) => value === undefined) ||
-    new Set(wanted.map(({ key }) => key)).size < wanted.length
-  )
-    return undefined;
-  const added = wanted.filter(({ entry }) => !entry);
-  const changed = wanted.filter(({ entry }) => entry);
-  if ((added.length > 0 && !insertion) || changed.some(({ entry }) => !entry?.valueLocation))
-    return undefined;
-  const edits = changed.map(({ entry, value }) => ({ ...entry!.valueLocation!, newText: value! }));
-  if (insertion && added.length > 0) {
-    const { location, prefix, separator, suffix, around } = insertion;
-    const items = added.map(({ key, value }) => prefix + quote(key) + separator + quote(value!) + suffix);
-    const newText = around ? around[0] + items.join(', ') + around[1] : items.join('');
-    edits.push({ ...location, newText });
-  }
-  const labels = list(wanted.map(({ key, value }) => `${key}=${value}`));
-  return {
-    title: `${changed.length > 0 ? 'Set' : 'Add'} the label${wanted.length > 1 ? 's' : ''} ${labels}`,
-    edits,
-  };
-}
-
 function* fieldFaults(
   source: SourceWiring,
   { fields = {}, by, location, presumed }: CreatedObject,
@@ -104,7 +77,7 @@ function* fieldFaults(
       severity: presumed ? 'warning' : 'error',
       message:
         `The ${kindOf(source)} that ${by} creates has ${term.path}=${actual}, but its informer selects ` +
-        `${term.path}${term.negated ? '!=' : '='}${term.value}. ${EFFECT} Change the field or the selector.`,
+        `${term.path}${term.negated ? '!=' : '='}${term.value}. ${effect(source)} Change the field or the selector.`,
       location: term.location,
       related: [[location, `${by} builds the ${kindOf(source)} here.`]],
       subject: aboutSource(source, 'selector'),

@@ -1,5 +1,6 @@
 import type { ControllerWiring, CreatedObject, ResourceClass, SourceWiring } from '../../model/wiring';
 import { mayBeSameType, sameType } from '../../model/wiring-types';
+import { storedObject } from '../applies';
 import { distinct } from './distinct';
 import { present } from './evaluator/values';
 import type { GoModule } from './project/project';
@@ -17,19 +18,26 @@ export function describeController(
   const reconciler = draft.reconciler && present(draft.reconciler);
   const declared = reconciler?.kind === 'struct' ? reconciler.type : undefined;
   const reads = [...draft.cached.values()]
-    .filter(({ type }) => !draft.watches.some((watch) => sameType(watch.type, type)))
+    .filter(({ type }) => !draft.watches.some((watch) => !watch.foreign && sameType(watch.type, type)))
     .map(({ type, location }): SourceWiring => ({ type, location, role: 'read' }));
   const sources = [...draft.watches, ...reads].map((source): SourceWiring => {
-    const { type } = source;
-    return {
+    const { type, foreign } = source;
+    const described = {
       ...source,
       kind: type?.kind ?? source.kind,
       informer: type ? true : source.informer,
       sharesCache: true,
-      labelSelector: type && manager?.labelSelector(type),
+    };
+    if (!type || foreign) return described;
+    return {
+      ...described,
+      bypassed:
+        !draft.cached.has(type.id) &&
+        (draft.uncached.has(type.id) || manager?.clientReads(type) === 'server'),
+      labelSelector: manager?.labelSelector(type),
       // A cache that is limited to namespaces still holds every cluster-scoped object.
-      namespaces: type?.scope === 'namespaced' ? manager?.namespaces(type) : undefined,
-      creates: type && createdObjects(draft, type, ownerCalls),
+      namespaces: type.scope === 'namespaced' ? manager?.namespaces(type) : undefined,
+      creates: createdObjects(draft, type, ownerCalls),
     };
   });
   return {
@@ -55,7 +63,9 @@ function createdObjects(draft: ControllerDraft, type: ResourceClass, calls: Owne
       sameType(owning.child, type) &&
       !creations.some(({ references }) => references.includes(node)),
   );
-  const objects = creations.map(({ object, references }): CreatedObject => {
+  const objects = creations.map((created): CreatedObject => {
+    const { references } = created;
+    const object = storedObject(created, creations, type.kind);
     if (object.ownerReference === undefined || (object.ownerReference && !object.plainOwner)) return object;
     const own = calls.filter(({ node }) => references.includes(node));
     const isForAnother =

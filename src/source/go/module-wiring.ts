@@ -39,17 +39,28 @@ export function moduleWiring(project: Project, module: GoModule): ModuleWiring {
   };
 }
 
-/** The first thing that makes the manager start an informer, for each type. */
-function informersOf({ controllers, indexes, reads }: Runtime): Permissions['informers'] {
-  const watches = controllers.drafts.flatMap((draft) => draft.watches);
+/** The first thing that starts an informer in the operator's own cluster, for each type. */
+function informersOf(runtime: Runtime): Permissions['informers'] {
+  const { controllers, indexes, managers, reads } = runtime;
+  const watches = controllers.drafts
+    .filter(({ manager }) => !runtime.mayBeRemote(manager))
+    .flatMap((draft) => draft.watches.filter(({ foreign }) => !foreign));
+  const registrations = indexes.registrations.filter(
+    ({ manager, inOtherCluster }) => !inOtherCluster && !runtime.mayBeRemote(manager),
+  );
+  const remoteReads = new Set(
+    [...managers.values()]
+      .flatMap((manager) => (runtime.mayBeRemote(manager) ? manager.cachedReads : []))
+      .map(({ location }) => location),
+  );
   const isOptional = (type: ResourceClass): boolean => {
     const own = watches.filter((watch) => sameType(watch.type, type));
     return own.length > 0 && own.every(({ conditional }) => conditional);
   };
   const uses = [
     ...watches.map((use) => ({ ...use, verb: 'watch' as const })),
-    ...indexes.registrations.map((use) => ({ ...use, verb: 'index' as const })),
-    ...reads.filter(({ from }) => from === 'cache'),
+    ...registrations.map((use) => ({ ...use, verb: 'index' as const })),
+    ...reads.filter(({ from, location }) => from === 'cache' && !remoteReads.has(location)),
   ];
   const first = new Map<string, Permissions['informers'][number]>();
   for (const { type, location, verb } of uses)

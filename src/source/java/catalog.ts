@@ -6,7 +6,7 @@ import { JavaFile, MAX_NESTING } from './syntax/java-file';
 /** Words whose presence in a file's text is worth knowing before any parsing. */
 const marks = {
   reconciler: /\bReconciler\s*</,
-  selector: /labelSelector\s*=|(?:with|set)LabelSelector\s*\(|withShardSelector|shardSelector\s*=/,
+  selector: /labelSelector\s*=|(?:with|set)LabelSelector\s*\(/,
   overrides: /changeNamespaces|(?:setting|adding|removing)Namespaces?\b|watching(?:All|OnlyCurrent)Namespace/,
   reconfigures: /replacingNamedDependentResourceConfig/,
   registers: /dynamicallyRegisterEventSource/,

@@ -1,6 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Build } from '../../model/build';
 import { messageOf } from '../../model/errors';
+import type { Edit } from '../../model/finding';
 import { decodeText } from '../../model/text';
 import { Builds, isBuildInput } from '../build';
 import type { Files } from '../frontend';
@@ -72,6 +74,18 @@ export class Workspace implements Files {
     if (!this.listing.files.has(file)) this.bySuffix.clear();
     this.forget(file);
     return true;
+  }
+
+  /** Lays the edits over the files, and gives what takes them back. Undefined if one of the files cannot be read. */
+  tryEdits(edits: readonly Edit[]): (() => void) | undefined {
+    const files = [...new Set(edits.map(({ file }) => file))];
+    if (files.some((file) => this.text(file) === undefined)) return undefined;
+    const overlays = files.map((file) => this.overlays.get(file));
+    for (const file of files) {
+      const own = edits.filter((edit) => edit.file === file);
+      this.setOverlay(file, TextDocument.applyEdits(TextDocument.create(file, '', 0, this.text(file)!), own));
+    }
+    return () => files.forEach((file, index) => this.setOverlay(file, overlays[index]));
   }
 
   /** Takes in a change on disk to a file or folder, and gives the files that it touched. */

@@ -125,3 +125,17 @@ describe('what a check of the source covers', () => {
     );
   });
 });
+
+describe('a faulty config in a subfolder', () => {
+  it('counts only for what it governs', async () => {
+    const root = sound({ 'notes/cacheglass.json': '{', 'src/cacheglass.json': '{ "rule": 1 }' });
+    const analysis = new Analysis([root]);
+    const folders = (problems) => problems.map(({ location }) => path.basename(path.dirname(location.file)));
+    const [{ location }] = (await analysis.wiring()).controllers;
+    assert.deepEqual(folders((await analysis.report()).configProblems).sort(), ['notes', 'src']);
+    assert.deepEqual(folders(analysis.configProblemsOfSource()), ['src']);
+    assert.deepEqual(folders(analysis.configProblemsFor([{ location }])), ['src']);
+    assert.deepEqual(analysis.configProblemsFor([{}]), []);
+    analysis.dispose();
+  });
+});

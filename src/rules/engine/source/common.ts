@@ -2,11 +2,13 @@ import { closest, distance } from 'fastest-levenshtein';
 import compare from 'semver/functions/compare';
 import type { Finding, Fix, RuleId, Severity, Subject } from '../../../model/finding';
 import type { Location } from '../../../model/location';
+import type { Span } from '../../../model/selector';
 import type {
   ControllerWiring,
   NamespaceEntry,
   NameUse,
   ResourceClass,
+  SelectorUse,
   SourceWiring,
   Wiring,
 } from '../../../model/wiring';
@@ -35,16 +37,10 @@ export function controllerRule(
   rule: RuleId,
   check: (controller: ControllerWiring) => Iterable<Fault>,
 ): SourceRule {
-  // A front end hands back the same object for a controller that no edit has touched.
-  const kept = new WeakMap<ControllerWiring, Finding[]>();
-  const findingsOf = (controller: ControllerWiring): Finding[] => {
-    if (!isCheckable(controller)) return [];
-    const findings =
-      kept.get(controller) ?? Array.from(check(controller), (fault) => toFinding(rule, fault, controller));
-    kept.set(controller, findings);
-    return findings;
-  };
-  return ({ controllers }) => controllers.flatMap(findingsOf);
+  return ({ controllers }) =>
+    controllers
+      .filter(isCheckable)
+      .flatMap((controller) => Array.from(check(controller), (fault) => toFinding(rule, fault, controller)));
 }
 
 export function toFinding(rule: RuleId, fault: Fault, controller?: ControllerWiring): Finding {
@@ -144,4 +140,19 @@ export function suggest(
       edits: [{ ...use.location, newText: use.literal ? quote(name).slice(1, -1) : quote(name) }],
     })),
   };
+}
+
+/** Where a span of the selector's text is written, cut to the piece in which it starts. */
+export function locateSpan({ pieces }: SelectorUse, { offset, length }: Span): Location | undefined {
+  for (const piece of pieces) {
+    const { start, end } = piece.location.range;
+    const character = start.character + offset - piece.offset;
+    if (start.line !== end.line || offset < piece.offset || character >= end.character) continue;
+    const last = Math.min(character + length, end.character);
+    return {
+      file: piece.location.file,
+      range: { start: { ...start, character }, end: { ...end, character: last } },
+    };
+  }
+  return undefined;
 }

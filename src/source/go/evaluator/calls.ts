@@ -205,20 +205,13 @@ interface Parameter {
   variadic: boolean;
 }
 
-const parameterLists = new WeakMap<Syntax, Parameter[]>();
-
 function parametersOf(list: Syntax | undefined): Parameter[] {
   if (list?.type !== 'parameter_list') return [];
-  let parameters = parameterLists.get(list);
-  if (!parameters) {
-    parameters = list.children.flatMap((declaration) => {
-      const names: (string | undefined)[] = declaration.fields('name').map(({ text }) => text);
-      const [type, variadic] = [declaration.field('type'), declaration.type.startsWith('variadic')];
-      return (names.length > 0 ? names : [undefined]).map((name) => ({ name, type, variadic }));
-    });
-    parameterLists.set(list, parameters);
-  }
-  return parameters;
+  return list.children.flatMap((declaration) => {
+    const names: (string | undefined)[] = declaration.fields('name').map(({ text }) => text);
+    const [type, variadic] = [declaration.field('type'), declaration.type.startsWith('variadic')];
+    return (names.length > 0 ? names : [undefined]).map((name) => ({ name, type, variadic }));
+  });
 }
 
 function bind(m: Machine, list: Syntax | undefined, args: Value[], scope: Scope): void {

@@ -49,7 +49,6 @@ export class Syntax {
   readonly end: number;
   readonly text: string;
   private loaded?: Syntax[];
-  private readOperator?: string;
 
   constructor(
     readonly file: GoFile,
@@ -88,10 +87,9 @@ export class Syntax {
 
   /** The operator of a unary or binary expression, an assignment or a range clause. */
   get operator(): string {
-    if (this.readOperator !== undefined) return this.readOperator;
     const [left, right] = [this.field('left'), this.field('right') ?? this.field('operand')];
     const between = this.file.text.slice(left?.end ?? this.start, right?.start);
-    return (this.readOperator = between.replace(/\/\/.*|\/\*[^]*?\*\/|\brange\b/g, '').trim());
+    return between.replace(/\/\/.*|\/\*[^]*?\*\/|\brange\b/g, '').trim();
   }
 
   /** The nearest node around this one that has one of these types. */

@@ -9,9 +9,11 @@ import { addElement, argumentNodes, calleeName, replace } from './edits';
 import type { Manager } from './managers';
 import { type Created, describeCreated, metadataField } from './objects';
 import type { Runtime } from './runtime';
+import { applyOf, isDryRun } from './writes';
 
 const clientMethods = /^(Get|List|Create|Update|Patch|Apply|Delete|DeleteAllOf|Watch)$/;
-const clientWrappers = ['client.WithFieldOwner', 'client.WithFieldValidation', 'client.NewDryRunClient'];
+const DRY_RUN = 'client.NewDryRunClient';
+const namingWrappers = ['client.WithFieldOwner', 'client.WithFieldValidation'];
 
 /** Follows the calls that read from caches and write to the API server. */
 export class Clients {
@@ -36,12 +38,7 @@ export class Clients {
         call: call.node,
       });
     } else if (call.name === 'List' || call.name === 'DeleteAllOf' || call.name === 'Watch') this.list(call);
-    else if (
-      call.name === 'Create' ||
-      call.name === 'Apply' ||
-      (call.name === 'Patch' && third?.kind === 'term' && third.name === 'client.Apply')
-    )
-      this.runtime.noteCreated(this.describe(second, call.node), this.managerOf(call.receiver));
+    else this.write(call, second);
     // The answer fills the object. A Delete gets none.
     if (call.name !== 'Delete') this.fill(call.name === 'Get' && third ? third : second);
     return m.heap.unknown();
@@ -55,9 +52,23 @@ export class Clients {
     // The function also runs on an object that exists, but it is the first run that decides what is created.
     if (mutate.kind !== 'nil') callValue(m, mutate, [], call.node);
     if (optionsOf(mutate).some(({ kind }) => kind !== 'closure' && kind !== 'nil')) m.heap.forget(object);
-    this.runtime.noteCreated(describeCreated(m, kinds, object, call.node), this.managerOf(client));
+    if (this.canCreate(client))
+      this.runtime.noteCreated(describeCreated(m, kinds, object, call.node), this.managerOf(client));
     this.fill(object);
     return m.heap.unknown();
+  }
+
+  private write(call: LibraryCall, object: Value): void {
+    const { m } = this.runtime;
+    const apply = applyOf(m, call);
+    if ((call.name !== 'Create' && !apply) || isDryRun(m, call) || !this.canCreate(call.receiver)) return;
+    this.runtime.noteCreated({ ...this.describe(object, call.node), apply }, this.managerOf(call.receiver));
+  }
+
+  /** False for a client that makes dry runs, or writes a subresource. */
+  private canCreate(client: Value | undefined): boolean {
+    const createsNothing = (origin: Value): boolean => isCall(origin, DRY_RUN, 'Status', 'SubResource');
+    return !client || !this.origins(client, namingWrappers).every(createsNothing);
   }
 
   /** The server's answer replaces what the object held, but not the maps that it shared with others. */
@@ -152,18 +163,19 @@ export class Clients {
       });
       this.runtime.noteCached(read, manager);
     }
+    if (from === 'server' && verb !== 'DeleteAllOf') this.runtime.noteUncached(read);
     this.runtime.reads.push(read);
     return read;
   }
 
   /** The calls that the client may have come from. */
-  private origins(client: Value | undefined): Value[] {
+  private origins(client: Value | undefined, wrappers = [...namingWrappers, DRY_RUN]): Value[] {
     return (client ? optionsOf(present(client)) : []).flatMap((option) => {
-      if (isCall(option, ...clientWrappers)) return this.origins(option.args[0]);
+      if (isCall(option, ...wrappers)) return this.origins(option.args[0], wrappers);
       const embedded = embeddedValues(this.runtime.m, option).find((value) =>
         optionsOf(value).some(({ kind }) => kind === 'term'),
       );
-      return embedded ? this.origins(embedded) : [option];
+      return embedded ? this.origins(embedded, wrappers) : [option];
     });
   }
 

@@ -34,6 +34,8 @@ export interface ControllerDraft {
   creations: Created[];
   /** The first cached read of each kind, by its id. */
   cached: Map<string, Read>;
+  /** The ids of the kinds that it reads from the API server. */
+  uncached: Set<string>;
 }
 
 interface WatchCall {
@@ -44,6 +46,8 @@ interface WatchCall {
   options: Value[];
   /** It is a source that the code built, which `WithEventFilter` does not apply to. */
   raw?: boolean;
+  /** The cache that such a source was given. */
+  cache?: Value;
   /** It delivers what the operator itself sends, not what happens in the cluster. */
   channel?: boolean;
   conditional?: boolean;
@@ -92,6 +96,7 @@ export class Controllers {
       watches: [],
       creations: [],
       cached: new Map(),
+      uncached: new Set(),
     };
     this.drafts.push(draft);
     this.builders.set(call, { draft, calls: [], filters: [], guards: this.runtime.m.guards });
@@ -139,7 +144,7 @@ export class Controllers {
 
   private describe(
     builder: Builder,
-    { verb, call, object, handler: given, options, raw, channel, conditional }: WatchCall,
+    { verb, call, object, handler: given, options, raw, cache, channel, conditional }: WatchCall,
   ): SourceWiring {
     const { kinds, callbacks } = this.runtime;
     const sample = object && present(object);
@@ -162,6 +167,7 @@ export class Controllers {
 
     const watch: SourceWiring = { type: kind, location: origin, conditional };
     if (channel) return { ...watch, kind: 'Channel', informer: false };
+    if (cache && !this.isCacheOf(builder.draft, present(cache))) watch.foreign = true;
     if (verb === 'For') watch.role = 'primary';
     else if (verb === 'Watches')
       watch.mapper = this.mapperOf(builder, given && present(given), delivery, kind, call.node);
@@ -178,6 +184,13 @@ export class Controllers {
       watch.generationFilter = { location: filter.node.location, shared: !ownFilter, fix };
     }
     return watch;
+  }
+
+  private isCacheOf({ manager }: ControllerDraft, cache: Value): boolean {
+    const { runtime } = this;
+    return (
+      isCall(cache, 'GetCache') && !runtime.isOfOtherCluster(cache) && runtime.managerOf(cache) === manager
+    );
   }
 
   private mapperOf(
@@ -242,8 +255,8 @@ function rawWatch(call: LibraryCall): WatchCall {
       channel: isCall(source, 'source.Channel', 'source.TypedChannel'),
     };
   // Before 0.18 the handler and the predicates followed the source.
-  const [, object, handler, ...options] = [...source.args, ...call.args.slice(1)];
-  return { verb: 'Watches', call, object, handler, options, raw: true };
+  const [cache, object, handler, ...options] = [...source.args, ...call.args.slice(1)];
+  return { verb: 'Watches', call, object, handler, options, raw: true, cache };
 }
 
 function generationPredicate(value: Value): Struct | undefined {

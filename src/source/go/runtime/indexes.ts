@@ -10,6 +10,9 @@ import type { Runtime } from './runtime';
 export interface IndexRegistration {
   type?: ResourceClass;
   field?: string;
+  /** Absent when the cache is not known to be a manager's. */
+  manager?: Manager;
+  inOtherCluster: boolean;
   location: Location;
 }
 
@@ -33,7 +36,8 @@ export class Indexes {
       this.enter(call, manager, type, { name: field, location, subject: { kind: type.kind } });
     // A cache's own IndexField only passes on what its callers register.
     const forwards = field === undefined && m.frame?.node.field('name')?.text === 'IndexField';
-    if (!forwards) this.registrations.push({ type, field, location });
+    const inOtherCluster = this.runtime.isOfOtherCluster(call.receiver);
+    if (!forwards) this.registrations.push({ type, field, manager, inOtherCluster, location });
     this.calls.add(call.node);
     const sample = object && present(object);
     const origin = (objectNode ?? call.node).location;

@@ -16,6 +16,7 @@ import {
   TRUE,
   type Value,
 } from '../evaluator/values';
+import type { Syntax } from '../project/syntax';
 import { addElement, textLocation } from './edits';
 import type { Kinds } from './kinds';
 import type { Selectors } from './selectors';
@@ -28,6 +29,9 @@ export class Manager {
   private readonly early: (() => void)[] = [];
   /** It has passed to code that cannot be seen. */
   escaped = false;
+  readonly node: Syntax;
+  readonly config?: Value;
+  readonly cachedReads: Read[] = [];
   private readonly turn: object;
   private readonly options?: Value;
   /** By kind and field. */
@@ -39,6 +43,8 @@ export class Manager {
     private readonly selectors: Selectors,
     call: LibraryCall,
   ) {
+    this.node = call.node;
+    this.config = call.args[0];
     this.options = call.args[1] && m.heap.copy(present(call.args[1]));
     this.started = m.heap.cell(FALSE);
     this.turn = m.turn;
@@ -144,7 +150,12 @@ export class Manager {
     );
     const text = uniform && this.selectors.labelText(selector);
     return text && selector?.kind === 'term'
-      ? { grammar: 'label', text, location: selector.node.location, pieces: [] }
+      ? {
+          grammar: 'label',
+          text,
+          location: selector.node.location,
+          pieces: this.selectors.labelPieces(selector, text),
+        }
       : undefined;
   }
 

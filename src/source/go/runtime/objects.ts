@@ -1,5 +1,6 @@
 import type { Fix } from '../../../model/finding';
 import type { CreatedObject, KeyValues, Owning, ResourceClass } from '../../../model/wiring';
+import type { Write } from '../../applies';
 import { asList } from '../evaluator/builtins';
 import type { LibraryCall, Machine } from '../evaluator/machine';
 import { entriesOf, fieldCells, hasMetadata, knownField, readField, writeCells } from '../evaluator/members';
@@ -115,9 +116,8 @@ function nearbyGuards(m: Machine): Syntax[] {
   );
 }
 
-export interface Created {
+export interface Created extends Write {
   type?: ResourceClass;
-  object: CreatedObject;
   /** The calls and literals that made its owner references. */
   references: Syntax[];
 }
@@ -135,6 +135,7 @@ export function describeCreated(m: Machine, kinds: Kinds, value: Value, call: Sy
   const namespace = owners.ownerReference ? metadataField(m, object, 'Namespace') : undefined;
   return {
     type: kinds.of(object),
+    name: textOf(metadataField(m, object, 'Name')),
     references: references?.flatMap((each) => ('node' in each && each.node ? [each.node] : [])) ?? [],
     object: {
       location,

@@ -1,14 +1,15 @@
 import * as path from 'node:path';
-import type { Permissions } from '../../../model/wiring';
+import type { Grant, Permissions } from '../../../model/wiring';
 import { SourceText } from '../../source-text';
 import type { GoModule, Project } from '../project/project';
 
 type Declared = Omit<Permissions, 'informers'>;
-type Grant = Permissions['grants'][number];
 
 /** Roles that controller-gen writes from the markers, or that kubebuilder scaffolds for other purposes. */
 const notWrittenForTheManager =
   /[\\/](config[\\/]rbac[\\/](role|leader_election_role|\w+_(viewer|editor|admin)_role)|dist[\\/].*)\.yaml$/;
+
+const generatedRole = path.join('config', 'rbac', 'role.yaml');
 
 const forTests = /(^|[\\/])(testdata|tests?|e2e)[\\/]/;
 
@@ -16,7 +17,7 @@ const forTests = /(^|[\\/])(testdata|tests?|e2e)[\\/]/;
 const aside = /(^|[\\/])(examples?|samples?|scripts|hack|docs)[\\/]/;
 
 export function readPermissions(project: Project, module: GoModule): Declared | undefined {
-  const permissions: Declared = { grants: [], markers: [] };
+  const permissions: Declared = { grants: [], generated: [], markers: [] };
   for (const file of module.files) {
     const text = project.text(file);
     if (!text.includes('+kubebuilder:rbac')) continue;
@@ -38,6 +39,7 @@ export function readPermissions(project: Project, module: GoModule): Declared | 
         file.startsWith(folder + path.sep) && !(module.folder + path.sep).startsWith(folder + path.sep),
     );
     const relative = path.relative(module.folder, file);
+    if (relative === generatedRole) permissions.generated = project.derived(file, roleGrants);
     if (inOtherModule || notWrittenForTheManager.test(file) || forTests.test(relative)) continue;
     const grants = project.derived(file, roleGrants);
     permissions.grants.push(

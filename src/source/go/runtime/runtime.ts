@@ -3,7 +3,7 @@ import { copyEntries } from '../evaluator/builtins';
 import { callMethod, callValue, convert } from '../evaluator/calls';
 import type { Library, LibraryCall, Machine } from '../evaluator/machine';
 import { boundMethod, embeddedValues, readField } from '../evaluator/members';
-import { isCall, isStruct, present, type Value } from '../evaluator/values';
+import { isCall, isStruct, optionsOf, present, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import type { GoType } from '../project/types';
 import { Callbacks } from './callbacks';
@@ -20,6 +20,13 @@ import { Selectors } from './selectors';
 /** Functions that only describe something. They change no argument, and their result stands for itself. */
 const describing =
   /^(handler|predicate|builder|source|labels|fields|client|reconcile|errors|equality|controller|ctrlprobe|ctrl|log|webhook|admission)\.|^metav1\.(?!Set|Convert)|^controllerutil\.(\w+Finalizer|Has\w+)$/;
+const ownConfigs = [
+  'ctrl.GetConfig',
+  'ctrl.GetConfigOrDie',
+  'config.GetConfig',
+  'config.GetConfigOrDie',
+  'k8s.io/client-go/rest.InClusterConfig',
+];
 const mapConversions = /^(client\.Matching(Labels|Fields)|labels\.Set|fields\.Set)$/;
 const functionConversions =
   /^(handler\.(Typed)?MapFunc|client\.IndexerFunc|controllerutil\.MutateFn|reconcile\.Func|manager\.RunnableFunc)$/;
@@ -84,8 +91,10 @@ export class Runtime implements Library {
         const merged = { ...m.heap.struct({ id: 'labels.Set' }, call.node), isMap: true };
         return first && second && copyEntries(m, copyEntries(m, merged, first, call.node), second, call.node);
       }
+      case 'cluster.New':
+        return call;
       default:
-        return describing.test(call.name) ? call : undefined;
+        return describing.test(call.name) || ownConfigs.includes(call.name) ? call : undefined;
     }
   }
 
@@ -93,6 +102,7 @@ export class Runtime implements Library {
     const { m } = this;
     if (call.name === 'IndexField') return this.indexes.register(call);
     if (call.name === 'Start' && isCall(receiver, 'GetCache')) return this.callManager(call);
+    if (/^Get(Cache|FieldIndexer)$/.test(call.name) && this.isOfOtherCluster(receiver)) return call;
     const owner = [receiver, ...embeddedValues(m, receiver)].find(
       (value) => isCall(value, 'manager.New') || isStruct(value, 'manager.Manager'),
     );
@@ -193,8 +203,29 @@ export class Runtime implements Library {
 
   noteCached(read: Read, manager: Manager): void {
     const draft = this.reconciling?.draft;
+    manager.cachedReads.push(read);
     if (read.type && draft?.manager === manager && !draft.cached.has(read.type.id))
       draft.cached.set(read.type.id, read);
+  }
+
+  noteUncached({ type }: Read): void {
+    if (type) this.reconciling?.draft.uncached.add(type.id);
+  }
+
+  /** Beside other managers, one whose configuration is neither theirs nor the process's own may be another cluster's. */
+  mayBeRemote(manager: Manager | undefined): boolean {
+    const config = manager?.config;
+    if (!config || optionsOf(config).some((option) => isCall(option, ...ownConfigs))) return false;
+    return [...this.managers.values()].some(
+      (other) => other.node !== manager.node && other.config !== config,
+    );
+  }
+
+  /** Whether the value is a `cluster.Cluster` apart from the managers, or came from one. */
+  isOfOtherCluster(value: Value | undefined): boolean {
+    const given = value && present(value);
+    if (isCall(given, 'cluster.New') || isStruct(given, 'cluster.Cluster')) return true;
+    return given?.kind === 'term' && this.isOfOtherCluster(given.receiver);
   }
 
   /** Another manager, or a client that cannot be traced, may write to another cluster. */

@@ -10,6 +10,7 @@ import {
   isStruct,
   isZero,
   present,
+  type Term,
   type Text,
   textOf,
   type Value,
@@ -104,6 +105,19 @@ export class Selectors {
   labelText(value: Value | undefined): string | undefined {
     const parts = this.labelParts(value);
     return parts.includes(undefined) ? undefined : parts.filter(Boolean).join(',');
+  }
+
+  /** Where the parts of `text`, which is the selector's, are written: all of a parsed one, or the values of a set. */
+  labelPieces(selector: Term, text: string): SelectorUse['pieces'] {
+    const first = selector.name === 'AsSelector' ? selector.receiver : selector.args?.[0];
+    if (selector.name === 'labels.Parse')
+      return first?.kind === 'text' ? selectorUse('label', first).pieces : [];
+    if (first?.kind !== 'struct' || !first.isMap) return [];
+    return entriesOf(this.m, first, selector.node).flatMap(({ key, value }) => {
+      if (key.kind !== 'text' || value.kind !== 'text' || !textLocation(value).literal) return [];
+      const offset = `,${text}`.indexOf(`,${key.text}=`) + key.text.length + 1;
+      return [{ offset, location: textLocation(value).location }];
+    });
   }
 
   private labelParts(value: Value | undefined): (string | undefined)[] {

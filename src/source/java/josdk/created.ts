@@ -30,6 +30,13 @@ export function describeCreated(value: Value, by: string, at: Syntax): CreatedOb
   };
 }
 
+/** Whether the object is known to have nothing but metadata. */
+export function isBare(value: Value): boolean {
+  const object = modelOf(value);
+  if (!object || object.open) return false;
+  return [...object.properties.keys()].every((name) => /^(Metadata|Kind|ApiVersion)$/.test(name));
+}
+
 function keyValues(metadata: Model, name: 'Labels' | 'Annotations'): KeyValues | undefined {
   const property = metadata.properties.get(name);
   const onBuilder = name === 'Labels' ? metadata.labelInsertion : undefined;

@@ -62,18 +62,18 @@ export function selectorsIn(types: Types, file: JavaFile): Selectors {
   const [first] = file.classes;
   if (!first) return { selectors: [], dependentClasses: [] };
   const { machine } = new Analysis(types, first, undefined);
-  const selectors = Array.from(
-    file.code.matchAll(/\b(?:label|shard|(?:with|set)(?:Label|Shard))Selector\b/g),
-  ).flatMap(({ index }) => {
-    const at = selectorAt(file.root.innermostAt(index).parent);
-    if (!at || at.parent?.parent?.hasError) return [];
-    const frame = frameAt(at);
-    // A parameter or a local variable hides a constant of the same name.
-    const method = at.closest('method_declaration', 'constructor_declaration');
-    for (const [, name] of method?.code.matchAll(/\b(?:String|var)\s+(\w+)/g) ?? [])
-      declare(machine, frame, name!, UNKNOWN);
-    return selectorUse({ value: machine.run(() => evaluate(machine, frame, at)), at }) ?? [];
-  });
+  const selectors = Array.from(file.code.matchAll(/\b(?:label|(?:with|set)Label)Selector\b/g)).flatMap(
+    ({ index }) => {
+      const at = selectorAt(file.root.innermostAt(index).parent);
+      if (!at || at.parent?.parent?.hasError) return [];
+      const frame = frameAt(at);
+      // A parameter or a local variable hides a constant of the same name.
+      const method = at.closest('method_declaration', 'constructor_declaration');
+      for (const [, name] of method?.code.matchAll(/\b(?:String|var)\s+(\w+)/g) ?? [])
+        declare(machine, frame, name!, UNKNOWN);
+      return selectorUse({ value: machine.run(() => evaluate(machine, frame, at)), at }) ?? [];
+    },
+  );
   const trusted = machine.syntaxErrors === 0 && [...machine.visited].every(({ broken }) => !broken);
   return {
     selectors: trusted ? selectors : [],

@@ -1,4 +1,5 @@
 import type { CreatedObject } from '../../../model/wiring';
+import type { Write } from '../../applies';
 import type { Call, Instance, Value } from '../evaluator/values';
 import type { Syntax } from '../syntax/syntax';
 import type { TypeRef } from '../types';
@@ -24,7 +25,7 @@ export class Observations {
   /** Dependents that the reconciler's own code runs. */
   readonly reconciled = new Map<Instance, Syntax>();
   /** Objects sent through the client. The object is absent when nothing is known of it. */
-  readonly creations: { type?: TypeRef; object?: CreatedObject; at: Syntax }[] = [];
+  readonly creations: { type?: TypeRef; object?: CreatedObject; apply?: Write['apply']; at: Syntax }[] = [];
 }
 
 /** What the action adds to one of the lists. */

@@ -49,6 +49,7 @@ export function describeSource(analysis: Analysis, source: EventSource): SourceW
   const inheritsByDefault = dependent !== undefined || settings.from?.args.length !== 1;
   return {
     ...described,
+    foreign: hasOwnClient(settings),
     mapper: mapperOf(analysis, source, settings) ?? unknown,
     reverseMapper: reverse
       ? describeMapper(analysis, reverse, 'toSecondaryResourceIDs', analysis.primary)
@@ -61,6 +62,11 @@ export function describeSource(analysis: Analysis, source: EventSource): SourceW
     namespaces: describeNamespaces(settings, inheritsByDefault ? CONTROLLER_NAMESPACES : ALL_NAMESPACES),
     filtered: source.filtered || [...settings.values.keys()].some((name) => name.endsWith('Filter')),
   };
+}
+
+function hasOwnClient(settings: Settings): boolean {
+  const client = settings.get('KubernetesClient');
+  return client !== undefined && !/\bgetClient\(\)$/.test(client.at.text);
 }
 
 function mapperOf(analysis: Analysis, source: EventSource, settings: Settings): MapperWiring | undefined {

@@ -14,13 +14,20 @@ import {
 import { modelOf } from '../library/model';
 import { Sequence } from '../library/sequence';
 import type { Syntax } from '../syntax/syntax';
-import { describeCreated } from './created';
+import { describeCreated, isBare } from './created';
 import { EventSource } from './event-source';
 import type { Observations } from './observations';
 
 const REQUEST =
   /^(get|require|list|create\w*|update\w*|patch\w*|replace\w*|edit\w*|serverSideApply|delete|scale|getLog|waitUntil\w+|getApi\w+s|getApiGroup|getKubernetesVersion|supports|hasApiGroup)$/;
 const CREATION = /^(create|createOr|createOrReplace|serverSideApply)$/;
+/** Steps after which a request stores nothing, writes a part of an object, or may go to another cluster. */
+const NOT_CREATING = /^(dryRun|subresource|status|withConfig)$/;
+
+interface RequestOptions {
+  createsNothing?: boolean;
+  fieldManager?: string;
+}
 
 /** Follows what the framework hands to the operator's code: the context, the client and the resources. */
 export class Traces implements Library {
@@ -101,14 +108,22 @@ export class Traces implements Library {
   private callClient(trace: Trace, call: Call): Value | undefined {
     const { name, args } = call;
     if (/^(getKubernetesSerialization|getConfiguration|getNamespace|load)$/.test(name)) return undefined;
-    if (name === 'resource' && args[0])
-      return new Request(this.machine, (request) => this.send(args[0], request));
+    const createsNothing = trace.path.some((step) => NOT_CREATING.test(step));
+    if (name === 'resource' && args[0]) {
+      const send = (request: Call, options: RequestOptions): Value | undefined =>
+        this.send(
+          createsNothing || options.createsNothing ? undefined : args[0],
+          request,
+          options.fieldManager,
+        );
+      return new Request(this.machine, send);
+    }
     if (!REQUEST.test(name)) return extend(trace, name);
-    return this.send(args[0], call);
+    return this.send(createsNothing ? undefined : args[0], call);
   }
 
   /** Notes a request, and the object that it creates. */
-  private send(object: Value | undefined, call: Call): Value | undefined {
+  private send(object: Value | undefined, call: Call, fieldManager?: string): Value | undefined {
     if (!REQUEST.test(call.name)) return undefined;
     this.observations.apiCalls.push(call.at);
     if (object && CREATION.test(call.name)) {
@@ -117,6 +132,7 @@ export class Traces implements Library {
       this.observations.creations.push({
         type: modelOf(object)?.type,
         object: describeCreated(object, by, at),
+        apply: call.name === 'serverSideApply' ? { fieldManager, bare: isBare(object) } : undefined,
         at,
       });
     }
@@ -136,14 +152,19 @@ export class Traces implements Library {
 class Request extends Native {
   constructor(
     machine: Machine,
-    private readonly send: (call: Call) => Value | undefined,
+    private readonly send: (call: Call, options: RequestOptions) => Value | undefined,
+    private readonly options: RequestOptions = {},
   ) {
     super(machine);
   }
 
   call(call: Call): Value {
-    const result = this.send(call);
-    return result ? unfollowed(this.machine, call) : this;
+    const { name, args, argNodes } = call;
+    if (this.send(call, this.options)) return unfollowed(this.machine, call);
+    const options = { ...this.options };
+    if (NOT_CREATING.test(name) && argNodes[0]?.type !== 'false') options.createsNothing = true;
+    if (name === 'fieldManager') options.fieldManager = stringOf(args[0]) ?? argNodes[0]?.text;
+    return new Request(this.machine, this.send, options);
   }
 }
 

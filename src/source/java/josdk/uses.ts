@@ -1,5 +1,6 @@
 import type { Lookup, SourceWiring } from '../../../model/wiring';
 import { sameType } from '../../../model/wiring-types';
+import { storedObject } from '../../applies';
 import { type Call, classOf, isNull } from '../evaluator/values';
 import type { Syntax } from '../syntax/syntax';
 import type { Analysis } from './analysis';
@@ -78,14 +79,20 @@ export function noteCreations(analysis: Analysis, sources: SourceWiring[], looku
   }));
   for (const source of sources) {
     const isSole = sources.filter(({ type }) => sameType(type, source.type)).length === 1;
-    if (!isSole || source.reverseMapper || source.mapper?.searchesPrimaries || source.creates?.length)
-      continue;
+    if (!isSole || source.foreign) continue;
+    if (source.reverseMapper || source.mapper?.searchesPrimaries || source.creates?.length) continue;
     const own = creations.filter(({ resource }) => sameType(resource, source.type));
     const isOnlySite = new Set(own.map(({ object }) => JSON.stringify(object))).size === 1;
     const isLookedUp = lookups.some(({ type, direct }) => !direct && sameType(type, source.type));
-    for (const { object } of own) {
-      const isOwned = object?.ownerReference === true && source.mapper?.strategy === 'owner';
-      if (!object || !(isOwned || (isLookedUp && isOnlySite))) continue;
+    const writes = own.map(({ object, apply, at }) => ({
+      object: object ?? { location: at.location, by: '' },
+      name: object?.fields?.['metadata.name'],
+      apply,
+    }));
+    for (const write of writes) {
+      const object = storedObject(write, writes, source.kind ?? '');
+      const isOwned = object.ownerReference === true && source.mapper?.strategy === 'owner';
+      if (!object.fields || !(isOwned || (isLookedUp && isOnlySite))) continue;
       // The request may name a namespace that the object lacks.
       const namespace = object.namespace?.from === 'absent' ? undefined : object.namespace;
       source.creates?.push({ ...object, namespace, presumed: !(isOwned && isOnlySite) });

@@ -122,7 +122,21 @@ export function describeBuilt(
     });
     return described;
   });
-  return { style: 'builder', location: (at.field('type') ?? at).location, dependents };
+  // A dependent that is added again takes its own place, which is how code configures one that a loop has added.
+  const isAddedAgain = ({ name }: DependentWiring, index: number): boolean =>
+    nodes.some(
+      ({ dependent, optional }, other) =>
+        other > index &&
+        !optional &&
+        dependent &&
+        dependent === nodes[index]!.dependent &&
+        dependents[other]!.name === name,
+    );
+  return {
+    style: 'builder',
+    location: (at.field('type') ?? at).location,
+    dependents: dependents.filter((each, index) => !isAddedAgain(each, index)),
+  };
 }
 
 export function describeStandalone(

@@ -70,7 +70,7 @@ describe('the Go front end', () => {
   it('parses new with any expression or type', async () => {
     const parser = await createGoParser();
     const broken = [...expressions, ...types].filter(
-      (argument) => new GoFile(parser, 'a.go', `package a\nvar _ = new(${argument})`).broken,
+      (argument) => new GoFile(parser, 'a.go', `package a\nvar _ = new(${argument})`).syntaxError,
     );
     assert.deepEqual(broken, []);
   });

@@ -324,7 +324,7 @@ ruleCases(
       top: widgets + marker('""', 'secrets', 'get'),
       reconcile: getSecret,
       files: {
-        'config/rbac/role.yaml': role('secrets'),
+        'config/rbac/role.yaml': role('pods'),
         'chart/rbac.yaml': role('pods'),
         'examples/backup/role.yaml': role('"*"'),
       },

@@ -39,7 +39,7 @@ export function ruleCases(
         );
         const { message, fixes } = findings[0]!;
         assert.match(message, expected.message);
-        assert.equal(fixes?.length ?? 0, expected.fixed ? 1 : 0);
+        assert.equal(fixes !== undefined, expected.fixed !== undefined);
         if (!expected.fixed) return;
         const { edits } = fixes![0]!;
         applyEdits(edits);
