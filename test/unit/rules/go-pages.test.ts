@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { packageFile } from '../../../src/package-files';
+import { ruleTitles } from '../../../src/rules';
 import { GO_MOD, goFile } from '../../bed/go-projects';
 import { findingsIn, writeTree } from '../../bed/projects';
 
@@ -41,9 +42,11 @@ describe('the Go examples in the manual', () => {
     });
   }
 
-  it('have the fault that their section of go-rules.md names', async () => {
-    const examples = examplesOf('go-rules.md');
-    assert.equal(examples.size, 9);
+  it('have the fault of their page under "In Go"', async () => {
+    const examples = Object.keys(ruleTitles)
+      .map((rule) => [rule, examplesOf('rules', `${rule}.md`).get('In Go')] as const)
+      .filter(([, tree]) => tree);
+    assert.ok(examples.length >= 9);
     for (const [rule, tree] of examples) assert.deepEqual(await rulesIn(tree), [rule]);
   });
 });
