@@ -2,10 +2,12 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { checkPaths } from '../../src/check/paths';
+import { Analysis } from '../../src/check/analysis';
 import type { Edit, Finding } from '../../src/model/finding';
 import type { Location } from '../../src/model/location';
 import { temporaryFolder } from '../../dev/processes';
+import { folderOf } from '../../src/source/workspace/paths';
+import { withoutCrash } from './no-crash';
 
 export type Tree = Record<string, string | Buffer>;
 
@@ -19,7 +21,11 @@ export function writeTree(tree: Tree, root = temporaryFolder('project')): string
 }
 
 export async function findingsIn(target: string): Promise<Finding[]> {
-  return (await checkPaths([target])).findings;
+  const analysis = new Analysis([target], [folderOf(target)]);
+  withoutCrash(await analysis.wiring());
+  const { findings } = await analysis.report();
+  analysis.dispose();
+  return findings;
 }
 
 function documentOf(file: string): TextDocument {

@@ -1,9 +1,14 @@
 import assert from 'node:assert/strict';
 import { cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import * as path from 'node:path';
+import fc from 'fast-check';
 import { Analysis } from '../../../src/check/analysis';
 import { combineCoverage } from '../../../src/check/coverage';
-import { writeTree } from '../../bed/projects';
+import { createGoFrontend } from '../../../src/source/go';
+import { createJavaFrontend } from '../../../src/source/java';
+import { Workspace } from '../../../src/source/workspace';
+import { goProject } from '../../bed/go-projects';
+import { JAVA, operatorTree, writeTree } from '../../bed/projects';
 
 const CASES = path.resolve('test/fixtures/cases');
 const RECONCILER = 'src/main/java/example/beacon/BeaconReconciler.java';
@@ -111,6 +116,60 @@ describe('what a check of the source covers', () => {
       copyOf('unread/go-without-go-mod', { 'go.mod': 'module example.test/kiln' }),
     );
     assert.match(untidy.messages.join(), /its go\.mod does not require controller-runtime/);
+  });
+
+  it('names Scala and Groovy that use the framework, and no other such file', async () => {
+    const uses = 'import io.javaoperatorsdk.operator.api.reconciler.Reconciler';
+    const { messages } = await coverageOf(
+      sound({ 'A.scala': uses, 'B.groovy': uses, 'C.kt': 'class Reconciler' }),
+    );
+    assert.deepEqual(
+      messages.map((message) => message.split(',')[0]),
+      ['A.scala uses JOSDK from Scala', 'B.groovy uses JOSDK from Groovy'],
+    );
+  });
+
+  const faulty = {
+    [`${JAVA}/SampleReconciler.java`]: operatorTree('"app in web"'),
+    'main.go': goProject({
+      reconcile: 'check(r.List(ctx, &corev1.PodList{}, client.MatchingFields{"a": "b"}))',
+    }),
+  };
+  for (const [name, tree] of Object.entries(faulty))
+    it(`finds the fault in ${path.basename(name)} or checks nothing, whichever bracket or quote is lost`, async () => {
+      const [root, text] = [writeTree(tree), String(tree[name])];
+      const analysis = new Analysis([root]);
+      const places = Array.from(text.matchAll(/[(){}"]/g), ({ index }) => index);
+      await fc.assert(
+        fc.asyncProperty(fc.constantFrom(...places), async (at) => {
+          analysis.edit(path.join(root, name), text.slice(0, at) + text.slice(at + 1));
+          const [{ findings }, { nothingChecked, notChecked }] = [
+            await analysis.report(),
+            await analysis.coverage(),
+          ];
+          assert.ok(
+            findings.length > 0 || (nothingChecked && notChecked.some(({ cause }) => cause === 'syntax')),
+          );
+        }),
+        { seed: 1, numRuns: 100 },
+      );
+      analysis.dispose();
+    });
+
+  it('names a failure of its own, in either language', async () => {
+    const fail = () => assert.fail('Planted.');
+    const java = Object.assign(new Workspace([sound()]), { buildOf: fail });
+    const go = new Workspace([writeTree(goProject({}))]);
+    go.text = (file) => (file.endsWith('types.go') ? fail() : go.read(file));
+    for (const frontend of [await createJavaFrontend(java), await createGoFrontend(go)]) {
+      const { controllers, gaps } = frontend.wiring();
+      assert.deepEqual([controllers, gaps.map(({ cause }) => cause)], [[], ['crash']]);
+      assert.match(
+        gaps[0].message,
+        /^Cacheglass failed while it evaluated (BeaconReconciler\.java|go\.mod): Planted/,
+      );
+      frontend.dispose();
+    }
   });
 
   it('follows a src that is a link, and names one that leads nowhere', async () => {
