@@ -2,6 +2,8 @@ import type { Failure } from '../protocol/common';
 import { UNREACHABLE } from './server-signatures';
 import { quote, simpleName } from './wording';
 
+const LONGEST_SUMMARY = 160;
+
 export type Thrown = Omit<Failure, 'causes'>;
 
 /** Outermost first. */
@@ -32,10 +34,26 @@ export function rootOf(failure: Failure): Thrown {
 }
 
 export function describeFailure(failure: Failure): string {
-  const root = rootOf(failure);
-  if (root.withheld) return factsOf(root);
-  const words = wordsOf(root);
-  return words ? quote(words) : simpleName(root.type);
+  const telling = isGoError(failure) && !failure.withheld ? failure : rootOf(failure);
+  if (telling.withheld) return factsOf(telling);
+  const words = wordsOf(telling);
+  return words ? `${telling.panic ? 'the panic ' : ''}${quote(words)}` : simpleName(telling.type);
+}
+
+/** One short line with the part that says most: the API server's refusal, or else the innermost cause. */
+export function failureSummary(failure: Failure): string {
+  const chain = chainOf(failure);
+  const telling = isGoError(failure) ? failure : (chain.findLast((each) => each.code) ?? rootOf(failure));
+  const { type, code, panic, withheld } = telling;
+  const label = isGoError(telling) ? panic && 'panic:' : code || `${simpleName(type)}:`;
+  const text = withheld ? factsOf(telling) : [label, wordsOf(telling)].filter(Boolean).join(' ');
+  const [line = ''] = text.replace(/:$/, '').trim().split(/\r?\n/, 1);
+  return line.length > LONGEST_SUMMARY ? `${line.slice(0, LONGEST_SUMMARY - 1)}…` : line;
+}
+
+/** Its text has that of its causes, and its type, such as *errors.errorString, says nothing. */
+function isGoError({ type, message, panic }: Thrown): boolean {
+  return !!message && (!!panic || /^\*|^panic$/.test(type));
 }
 
 /** The API server was out of reach or overloaded, which says nothing about the operator. */

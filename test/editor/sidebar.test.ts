@@ -325,7 +325,11 @@ describe('The sidebar, attached to the example operator', () => {
     const config = vscode.Uri.file(`${folder}/cacheglass.json`);
     await vscode.workspace.fs.writeFile(config, Buffer.from('{"rules": {"mapper-scope-mismatch": "off"}}'));
     const [{ id }] = host.sessions.all;
-    const rulesOf = (owner: string) => host.findings.shown(owner).map(({ rule }) => rule);
+    const rulesOf = (owner: string) =>
+      host.findings
+        .shown(owner)
+        .map(({ rule }) => rule)
+        .filter((rule) => rule !== 'reconcile-failing');
     await eventually(() => assert.deepEqual(rulesOf(id), ['create-conflict']));
     const seen = new Set<string>();
     const listener = host.findings.onDidChange(() => rulesOf('replica').forEach((rule) => seen.add(rule)));

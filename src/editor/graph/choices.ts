@@ -1,5 +1,6 @@
 // The questions behind the graph's buttons. Each gives the target to show next.
 import * as vscode from 'vscode';
+import { failureSummary } from '../../model/failure';
 import type { ReconcileEntry } from '../../protocol/history';
 import type { NodeState } from '../../protocol/primaries';
 import { nodeStates } from '../../webview/states';
@@ -7,7 +8,6 @@ import type { Host } from '../core/host';
 import { PICKER_LIMIT } from '../core/pick';
 import { type Choice, choose, search } from '../core/search';
 import { dotted } from '../core/text';
-import { failureSummary } from '../explorer/rows/failure';
 import {
   declaredControllers,
   findRunning,

@@ -1,10 +1,11 @@
+import { failureSummary } from '../../model/failure';
 import { CONDITION_KINDS } from '../../protocol/constants';
 import type { NodeCount, NodeResult, NodeState, RunKind, WorkflowRun } from '../../protocol/primaries';
 import type { ConditionKind, Workflow } from '../../protocol/state';
 import type { Graph, GraphEdge, GraphNode } from '../../webview/messages';
 import { nodeStates, statesWorstFirst } from '../../webview/states';
 import { count, grouped } from '../core/text';
-import { failureDetail, failureSummary } from '../explorer/rows/failure';
+import { failureDetail } from '../explorer/rows/failure';
 import { describeNode, shortName, someOf } from './wording';
 
 /** States in which a node keeps others from starting. */

@@ -1,11 +1,11 @@
 import type { Session } from '../../live/session';
+import { failureSummary } from '../../model/failure';
 import type { WorkflowWiring } from '../../model/wiring';
 import type { WorkflowRun } from '../../protocol/primaries';
 import type { Workflow } from '../../protocol/state';
 import type { Graph, GraphView } from '../../webview/messages';
 import type { Host } from '../core/host';
 import { count } from '../core/text';
-import { failureSummary } from '../explorer/rows/failure';
 import { bareGraph, countGraph, runGraph } from './live-graph';
 import { sourceGraph } from './source-graph';
 import { findDeclared, findRunning, type GraphTarget, type Running } from './target';

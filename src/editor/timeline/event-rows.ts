@@ -1,7 +1,8 @@
+import { failureSummary } from '../../model/failure';
 import type { EventEntry, FieldChange, WatchEntry } from '../../protocol/history';
 import type { State } from '../../protocol/state';
 import { count, dotted, oneLine } from '../core/text';
-import { failureDetail, failureSummary } from '../explorer/rows/failure';
+import { failureDetail } from '../explorer/rows/failure';
 import { clock, someOf } from '../graph/wording';
 import { bad, dim, doubtful } from '../tree/icons';
 import { facts, type Icon, type Row } from '../tree/row';

@@ -1,10 +1,11 @@
+import { failureSummary } from '../../model/failure';
 import type { Cause, Lookup, ReconcileEntry, Write } from '../../protocol/history';
 import type { NodeResult } from '../../protocol/primaries';
 import type { State } from '../../protocol/state';
 import { nodeStates, type Tone } from '../../webview/states';
 import type { Place } from '../core/place';
 import { count, dotted } from '../core/text';
-import { failureDetail, failureSummary } from '../explorer/rows/failure';
+import { failureDetail } from '../explorer/rows/failure';
 import { errorRow } from '../explorer/rows/node';
 import type { RunPlace } from '../graph';
 import { clock, describeNode, shortName, someOf } from '../graph/wording';

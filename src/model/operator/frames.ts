@@ -4,15 +4,21 @@ import { libraryFrames } from '../frameworks';
 /** Organisations whose packages are unrelated below the second name. */
 const HOSTS = /^(?:org\.(?:apache|eclipse)|(?:io|com)\.(?:github|gitlab))\./;
 
-/**
- * The innermost frame in the operator's own code. No list knows every library, so a frame from the organisation
- * of `home`, a class of the operator, comes before any other.
- */
+/** The innermost frame in the operator's own code. */
 export function ownFrame(frames: readonly CodeRef[] | undefined, home?: CodeRef): CodeRef | undefined {
+  return ownFrames(frames, home)[0];
+}
+
+/**
+ * No list knows every library. So where some frames are from the organisation of `home`, a class of the operator,
+ * only those count.
+ */
+export function ownFrames(frames: readonly CodeRef[] | undefined, home?: CodeRef): CodeRef[] {
   const homePackage = home && !isGo(home) ? home.className?.replace(/[^.]*$/, '') : undefined;
   const own = (frames ?? []).filter((frame) => !isLibrary(frame, homePackage));
   const organisation = homePackage?.split('.', HOSTS.test(homePackage) ? 3 : 2).join('.');
-  return own.find(({ className }) => organisation && className?.startsWith(organisation)) ?? own[0];
+  const near = own.filter(({ className }) => organisation && className?.startsWith(organisation));
+  return near.length > 0 ? near : own;
 }
 
 /** As in `Billing.charge (Billing.java:9)`. */

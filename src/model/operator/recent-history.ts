@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type {
   EventEntry,
   HistoryEntry,
@@ -12,8 +11,7 @@ import { advanceStreaks, objectIdOf, type Streaks, succeeded } from './streaks';
 
 const KEPT_PER_OWNER = 5000;
 const KEPT_WATCH_ENTRIES = 60;
-/** Small enough to parse without holding up the editor. */
-const PAGE_SIZE = 200;
+const PAGE_SIZE = 500;
 /** Further behind than this, only the newest entries are read. */
 const MAX_BEHIND = 15_000;
 const NEWEST = 5000;
@@ -40,11 +38,17 @@ export class RecentHistory {
   private readonly watches = new Map<string, WatchEntry[]>();
   /** Some entries were dropped, skipped or never recorded. */
   hasGap = false;
+  /** The operator's time when it last caught up. */
+  asOf = 0;
   private cursor = 0;
   private lost = 0;
 
   /** Reads only what is new, and skips to the newest entries when it is far behind. */
-  async catchUp(read: (query: Query<'history'>) => Promise<HistoryPage | undefined>): Promise<void> {
+  async catchUp(
+    read: (query: Query<'history'>) => Promise<HistoryPage | undefined>,
+    now: number,
+  ): Promise<void> {
+    this.asOf = now;
     let after = this.cursor;
     let end: number | undefined;
     for (let pages = 0; pages <= MAX_BEHIND / PAGE_SIZE; pages++) {
@@ -111,11 +115,8 @@ export class RecentHistory {
     if (event.action === 'add') this.arrivals.set(event.source, event.key, event.at);
   }
 
-  private addRun(entry: ReconcileEntry): void {
-    const before = this.latestRun(entry.controller, entry.primary);
-    // Lookups are most of a run, and seldom differ from the last. A copy that is let go at once costs no memory.
-    const lookups = before?.run.lookups;
-    const run = lookups && isDeepStrictEqual(lookups, entry.lookups) ? { ...entry, lookups } : entry;
+  private addRun(run: ReconcileEntry): void {
+    const before = this.latestRun(run.controller, run.primary);
     const streaks = advanceStreaks(before?.run.uid === run.uid ? before?.streaks : undefined, run);
     this.runs.set(run.controller, run.primary, { run, streaks });
     for (const write of run.writes) {

@@ -16,6 +16,8 @@ export interface Streak {
 
 /** What the reconciles of one primary have been doing without a break, up to the latest. */
 export interface Streaks {
+  /** Each failed. */
+  failed?: Omit<Streak, 'write'>;
   /** Each failed to create the same object, because it exists. */
   conflict?: Streak;
   /** Each wrote the same object, and nothing but the primary's own writes caused it. */
@@ -34,8 +36,16 @@ export function advanceStreaks(before: Streaks | undefined, run: ReconcileEntry)
   // A rate limit or a reschedule adds a timer to the causes, and the loop would go on without it.
   const events = run.causes.filter(({ kind }) => kind !== 'schedule');
   const isEcho = events.length > 0 && !run.dropped && events.every(wroteVersion);
-  const changing = accepted.filter((write) => !wroteVersion(write));
+  // A write that changes nothing returns the version that it found.
+  const found = [{ key: run.primary, resourceVersion: run.resourceVersion }, ...run.causes].map(versionIdOf);
+  const changing = accepted.filter(
+    (write) => !wroteVersion(write) && !(write.resourceVersion && found.includes(versionIdOf(write))),
+  );
   return {
+    failed:
+      run.outcome === 'failed'
+        ? { runs: (before?.failed?.runs ?? 0) + 1, since: before?.failed?.since ?? run.at }
+        : undefined,
     conflict: extend(before?.conflict, run, unhandledConflicts(run)),
     selfTriggered: extend(before?.selfTriggered, run, isEcho ? changing : []),
     rewritten: extend(

@@ -1,48 +1,43 @@
 import { groupsOf } from '../../model/groups';
+import { changesOf } from '../../model/operator/loops';
 import type { LatestRun } from '../../model/operator/recent-history';
-import { type Streak, versionIdOf } from '../../model/operator/streaks';
-import { holdsKindOf, kindOf, subjectOf } from '../../model/operator/topology';
+import { versionIdOf } from '../../model/operator/streaks';
+import { kindOf, sourcesOfWrite, subjectOf } from '../../model/operator/topology';
 import { listOf, simpleName } from '../../model/wording';
-import type { EventEntry, Write } from '../../protocol/history';
-import type { Controller, Source } from '../../protocol/state';
+import type { Write } from '../../protocol/history';
+import type { Controller } from '../../protocol/state';
 import { type Evidence, type LiveRule, SAMPLE } from '../engine/live/evidence';
 
-/** A reconciler may take several quick steps, each started by its last write. A loop goes on for longer. */
-const LOOP_RUNS = 10;
-const LOOP_MS = 4000;
 const NEEDLESS_RUNS = 5;
-const QUIET_MS = 3000;
-/** What the server, and some versions of JOSDK, change on every write. */
-const BOOKKEEPING =
-  /^\/metadata\/(resourceVersion|generation|managedFields|annotations\/javaoperatorsdk\.io~1previous)/;
 
 export const live: LiveRule = {
   async *check(evidence) {
     for (const controller of evidence.state.controllers) {
-      const runs = evidence.history.latestRuns(controller.name);
-      const looping = runs.flatMap(({ run, streaks: { selfTriggered: streak } }) =>
-        streak && isLooping(evidence, streak, run.at) ? [{ primary: run.primary, write: streak.write }] : [],
-      );
-      for (const group of groupsOf(looping, ({ write }) => `${write.plural} ${write.node}`)) {
-        const [{ primary, write }] = group;
-        const source = sourceOf(evidence, controller, write);
-        const fields = (await changedFields(evidence, latestEventOf(evidence, controller, write))) ?? [];
-        const subject = subjectOf(controller, source, write.node);
+      const looping = await evidence.troubled(controller, 'loop');
+      for (const group of groupsOf(looping, ({ trouble: { loop }, verdict }) =>
+        JSON.stringify([loop.write.plural, loop.write.subresource, verdict.node, verdict.code]),
+      )) {
+        const [{ primary, verdict, trouble }] = group;
+        const { write, event } = trouble.loop;
+        const [source] = sourcesOfWrite(evidence.state, controller, write);
+        const fields = listOf(changesOf(event ?? {}).map(({ path }) => path));
+        const others = listOf(group.slice(1).map((each) => each.primary.key));
         yield {
           severity: 'warning',
-          message: `Each reconcile of ${kindOf(controller)} ${primary} writes ${source?.type.kind ?? write.plural} ${write.key}, and that write alone triggers the next, without end.${fields.length > 0 ? ` What differs each time: ${listOf(fields)}.` : ''} Write the same value on every run, or write only when something has changed.`,
+          message: `Each reconcile of ${kindOf(controller)} ${primary.key} writes ${source?.type.kind ?? write.plural} ${write.key}, and that write alone triggers the next, without end.${fields && ` What differs each time: ${fields}.`}${others && ` The same write loops for ${others}.`} Write the same value on every run, or write only when something has changed.`,
           subject: {
-            ...subject,
-            code: write.caller ?? subject.code,
-            primaries: group.map((each) => each.primary),
-            objects: group.flatMap((each) => each.write.key ?? []),
+            ...subjectOf(controller, source, write.node),
+            code: verdict.code,
+            primaries: group.map((each) => each.primary.key),
+            objects: group.flatMap((each) => each.trouble.loop.write.key ?? []),
           },
         };
       }
+      const runs = evidence.history.latestRuns(controller.name);
       for (const group of groupsOf(await needless(evidence, controller, runs), ({ write }) => write.node)) {
         const [{ write }] = group;
         const objects = group.flatMap((each) => each.write.key ?? []);
-        const source = sourceOf(evidence, controller, write);
+        const [source] = sourcesOfWrite(evidence.state, controller, write);
         yield {
           severity: 'hint',
           message: `${simpleName(write.node ?? '')} writes ${source?.type.kind ?? write.plural} ${listOf(objects)} on every reconcile, and the write changes nothing. The desired object never matches the actual one, usually because the server defaults or rewrites a field. Give that field as the server stores it, or override match.`,
@@ -56,14 +51,6 @@ export const live: LiveRule = {
     }
   },
 };
-
-function isLooping(evidence: Evidence, { runs, since }: Streak, lastAt: number): boolean {
-  const period = (lastAt - since) / Math.max(1, runs - 1);
-  if (evidence.state.now - lastAt > Math.max(QUIET_MS, 3 * period)) return false;
-  const proven = runs >= LOOP_RUNS && lastAt - since >= LOOP_MS;
-  if (!proven && runs > 2) evidence.unsettled = true;
-  return proven;
-}
 
 /** Dependents that wrote in every recent run, the last time to no effect. */
 async function needless(
@@ -93,29 +80,8 @@ async function changedOnlyBookkeeping(
   controller: Controller,
   write: Write,
 ): Promise<boolean> {
-  const event = latestEventOf(evidence, controller, write);
+  const event = await evidence.verdicts.updateOf(controller, write);
   return (
-    event?.resourceVersion === write.resourceVersion && (await changedFields(evidence, event))?.length === 0
+    event?.resourceVersion === write.resourceVersion && !!event?.changes && changesOf(event).length === 0
   );
-}
-
-function sourceOf(evidence: Evidence, controller: Controller, write: Write): Source | undefined {
-  return controller.inputs
-    .map((input) => evidence.source(input.source))
-    .find((each) => each && holdsKindOf(each, write));
-}
-
-function latestEventOf(evidence: Evidence, controller: Controller, write: Write): EventEntry | undefined {
-  const source = sourceOf(evidence, controller, write);
-  return source && evidence.history.latestEvent(source.id, controller.name, write.key ?? '');
-}
-
-/** The rules follow a brief history, so the one event is read again, whole. Undefined when the probe cannot say. */
-async function changedFields(evidence: Evidence, event?: EventEntry): Promise<string[] | undefined> {
-  if (!event) return undefined;
-  const query = { after: event.seq - 1, before: event.seq + 1 };
-  const page = await evidence.reuse(`entry ${event.seq}`, Infinity, () => evidence.read('history', query));
-  const [whole] = page?.items ?? [];
-  const changes = whole?.type === 'event' ? whole.changes : undefined;
-  return changes?.map(({ path }) => path).filter((path) => !BOOKKEEPING.test(path));
 }

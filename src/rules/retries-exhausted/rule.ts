@@ -6,7 +6,7 @@ export const retriesExhausted: Rule<'retries-exhausted'> = {
   id: 'retries-exhausted',
   title: 'A primary has no retry left',
   stage: 'progress',
-  causes: ['watch', 'cache', 'mapping', 'call', 'deletion-stuck'],
+  causes: ['watch', 'cache', 'mapping', 'call', 'reconcile-failing'],
   live,
   log,
 };

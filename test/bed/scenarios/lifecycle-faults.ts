@@ -49,8 +49,8 @@ export const lifecycleFaults: Scenario[] = [
   {
     name: 'FewRetries',
     josdk: JOSDK_5,
-    live: ['retries-exhausted'],
-    says: /failed with "The theme is missing" and has no retry left/,
+    live: ['reconcile-failing', 'retries-exhausted'],
+    says: /fails with "The theme is missing" in FewRetries\.reconcile \(FewRetries\.java:\d+\)/,
     provoke: (scene) => scene.create(),
     symptom: /Exhausted retries/i,
     async repair(scene) {

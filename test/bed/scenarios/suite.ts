@@ -8,7 +8,7 @@ import type { Scene } from './scene';
 import { Stage } from './stage';
 
 /** What follows from many faults, once they have lasted. */
-const LATE_SYMPTOMS = ['retries-exhausted', 'cache-out-of-date'];
+const LATE_SYMPTOMS = ['reconcile-failing', 'retries-exhausted', 'cache-out-of-date'];
 
 interface Played {
   scene: Scene;
@@ -61,7 +61,9 @@ export function describeScenarios(scenarios: Scenario[]): void {
           const [cause, ...symptoms] = await scene.until(() => {
             const findings = observer
               .findingsOf(scene)
-              .filter(({ rule, causedBy }) => !(causedBy && LATE_SYMPTOMS.includes(rule)));
+              .filter(
+                ({ rule, causedBy }) => live.includes(rule) || !(causedBy && LATE_SYMPTOMS.includes(rule)),
+              );
             assert.deepEqual(
               findings.map(({ rule }) => rule),
               live,

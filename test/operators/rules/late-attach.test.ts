@@ -12,7 +12,7 @@ const named = (name: string) => scenarios.find((scenario) => scenario.name === n
 const cases = [
   { scenario: seeds.fatJar, atOnce: ['unmerged-service-files', 'watch-stuck-expired'] },
   { scenario: seeds.clusterScopedInformer, atOnce: ['mapper-scope-mismatch'] },
-  { scenario: named('FewRetries'), atOnce: ['retries-exhausted'] },
+  { scenario: named('FewRetries'), atOnce: ['reconcile-failing', 'retries-exhausted'] },
   { scenario: named('RoleInWrongNamespace'), atOnce: ['missing-watch-permission'] },
   { scenario: named('UnreadablePrimary'), atOnce: ['informer-stopped'] },
   { scenario: seeds.equalsIgnoresMetadata, atOnce: [] },

@@ -51,7 +51,7 @@ describe('a recording in format version 1', () => {
       events.map((entry) => entry.type === 'event' && `${entry.action} ${entry.key}`),
       ['add default/dune', 'add default/emma', 'update default/emma', 'delete default/dune'],
     );
-    assert.deepEqual(await rulesOf(recording), ['retries-exhausted']);
+    assert.deepEqual(await rulesOf(recording), ['reconcile-failing', 'retries-exhausted']);
     assert.deepEqual(
       recording.recordedFindings.map(({ rule }) => rule),
       ['retries-exhausted'],
@@ -89,7 +89,9 @@ describe('a recording in format version 1', () => {
         if (!recording) return;
         assert.ok(recording.cutOff);
         assert.deepEqual(
-          (await rulesOf(recording)).filter((rule) => rule !== 'retries-exhausted'),
+          (await rulesOf(recording)).filter(
+            (rule) => !['reconcile-failing', 'retries-exhausted'].includes(rule),
+          ),
           [],
         );
       }),

@@ -1,3 +1,4 @@
+import { failureSummary } from '../../../model/failure';
 import type { Failure } from '../../../protocol/common';
 import type { NodeResult, NodeState, WorkflowRun } from '../../../protocol/primaries';
 import type { ConditionKind, Controller, WorkflowNode } from '../../../protocol/state';
@@ -5,7 +6,7 @@ import type { Place } from '../../core/place';
 import { dotted } from '../../core/text';
 import { bad, dim, doubtful, good } from '../../tree/icons';
 import { facts, type Icon, moreRow, PAGE_SIZE, type Row } from '../../tree/row';
-import { failureDetail, failureSummary, simpleName } from './failure';
+import { failureDetail, simpleName } from './failure';
 import { objectRow } from './objects';
 import { type Scope, withFindings } from './scope';
 

@@ -1,10 +1,11 @@
+import { failureSummary } from '../../../model/failure';
 import type { Primary, WorkflowRun } from '../../../protocol/primaries';
 import type { Controller, Phase } from '../../../protocol/state';
 import type { Place } from '../../core/place';
 import { dotted, duration, grouped } from '../../core/text';
 import { bad, dim, doubtful, plain } from '../../tree/icons';
 import { facts, type Icon, note, type Row } from '../../tree/row';
-import { failureDetail, failureSummary } from './failure';
+import { failureDetail } from './failure';
 import { errorRow, nodeRows } from './node';
 import { pagedRows, type Scope, withFindings } from './scope';
 

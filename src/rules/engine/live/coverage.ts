@@ -29,6 +29,7 @@ export function coverageOf(evidence: Evidence): LiveCoverage {
     notChecked: [
       ...idleControllers(evidence),
       ...unavailableParts(evidence),
+      ...unjudged(evidence),
       ...(running.length > 0 ? unseenRuns(evidence) : []),
       ...(comparisons?.notChecked ?? []),
     ],
@@ -59,6 +60,17 @@ function unavailableParts({ state }: Evidence): string[] {
     const [what, names] = [listOf(same.map((part) => part.what)), listOf(same.map((part) => part.name))];
     return `The probe could not read the ${what} of ${names}: ${reason.replace(/\.?$/, '.')}`;
   });
+}
+
+function unjudged({ state, info, verdicts }: Evidence): string[] {
+  const untimed = state.controllers.filter(
+    ({ phases }) => phases.running && !info.capabilities.includes('progress'),
+  );
+  return [
+    verdicts.unread.size > 0 && `The primaries of ${listOf(verdicts.unread)} could not be read.`,
+    untimed.length > 0 &&
+      `Whether a run of ${listOf(untimed.map(({ name }) => name))} is stuck was not checked: this probe does not say when a run began. Use a newer probe.`,
+  ].filter((sentence) => sentence !== false);
 }
 
 /** Most rules go by each primary's latest run, so a gap matters only where it took that. */

@@ -1,6 +1,7 @@
 import type { ClusterAccess } from '../../../cluster/access';
 import type { RecordedFinding } from '../../../live/recording/format';
 import type { Reader } from '../../../live/session';
+import { VerdictTracker } from '../../../live/verdicts';
 import type { Finding } from '../../../model/finding';
 import { whyOutOfReach } from '../../../model/operator/reach';
 import { isRuleId, mayCause, rules } from '../..';
@@ -14,6 +15,8 @@ const NAMED_IN_SUBJECT = 10;
 export interface DiagnoserOptions {
   /** The operator's own cluster. Without it, caches are not compared with the API server. */
   cluster?: ClusterAccess;
+  /** One that the caller's views read too. */
+  tracker?: VerdictTracker;
 }
 
 /**
@@ -27,6 +30,7 @@ export class Diagnoser {
   coverage: LiveCoverage = nothingChecked();
   /** May be set or changed between calls. */
   cluster?: ClusterAccess;
+  private readonly tracker: VerdictTracker;
   private survey?: ClusterSurvey;
   private memory?: Memory;
   private queue: Promise<unknown> = Promise.resolve();
@@ -36,6 +40,7 @@ export class Diagnoser {
     options: DiagnoserOptions = {},
   ) {
     this.cluster = options.cluster;
+    this.tracker = options.tracker ?? new VerdictTracker(reader);
   }
 
   /** Causes come before their symptoms. Calls that overlap run one after the other. */
@@ -55,7 +60,6 @@ export class Diagnoser {
     const evidence = await this.gather();
     if (this.isOutOfReach()) return [];
     evidence.unsettled = this.survey?.advance(evidence.state) === false;
-    await evidence.history.catchUp((query) => evidence.read('history', query));
     const recorded = this.reader.recordedFindings?.flatMap(asFinding);
     const { findings } = evidence;
     for (const { id, live } of rules) {
@@ -64,8 +68,11 @@ export class Diagnoser {
         findings.push({ rule: id, evidence: 'live', ...fault });
       }
       // A recording holds what took time or the cluster to find.
-      const kept = recorded?.filter((old) => old.rule === id && !findings.some((now) => isSame(old, now)));
-      findings.push(...(kept ?? []));
+      for (const old of recorded?.filter(({ rule }) => rule === id) ?? []) {
+        const again = findings.findIndex((found) => !recorded?.includes(found) && isSame(old, found));
+        if (again < 0) findings.push(old);
+        else if (findings[again]!.severity === 'hint' && old.severity !== 'hint') findings[again] = old;
+      }
     }
     if (this.isOutOfReach()) return [];
     // A recording has no later to wait for.
@@ -75,18 +82,18 @@ export class Diagnoser {
   }
 
   private async gather(): Promise<Evidence> {
-    const [info, state] = await Promise.all([this.reader.read('info', {}), this.reader.read('state', {})]);
-    // Time runs backwards when a recording is rewound.
-    if (this.memory?.instance !== info.instance || state.now < this.memory.now) {
-      this.memory = new Memory(info.instance);
+    const verdicts = await this.tracker.read();
+    // The operator has restarted, or the recording was rewound.
+    if (this.memory?.history !== verdicts.history) {
+      this.memory = new Memory(verdicts.history);
       this.close();
     }
     if (this.survey?.cluster !== this.cluster) {
       this.close();
       this.survey = this.cluster && new ClusterSurvey(this.reader, this.cluster);
     }
-    this.memory.beginLook(state.now);
-    return new Evidence(this.reader, info, state, this.memory, this.survey);
+    this.memory.beginLook();
+    return new Evidence(verdicts, this.memory, this.survey);
   }
 
   /** A session that has lost its operator answers from old data, which proves nothing. */
@@ -103,13 +110,14 @@ export class Diagnoser {
 /** Whether two findings name one fault. Their wording may differ, since a recording leaves free text out. */
 function isSame(a: Finding, b: Finding): boolean {
   const [one = {}, other = {}] = [a.subject, b.subject];
+  const agree = (ours?: string, theirs?: string) => (ours ?? theirs) === (theirs ?? ours);
   const overlap = (some?: string[], others?: string[]) =>
     !some || !others || some.some((key) => others.includes(key));
   return (
     a.rule === b.rule &&
     one.controller === other.controller &&
-    one.sourceId === other.sourceId &&
-    one.node === other.node &&
+    agree(one.sourceId, other.sourceId) &&
+    agree(one.node, other.node) &&
     overlap(one.primaries, other.primaries) &&
     overlap(one.objects, other.objects)
   );

@@ -1,8 +1,8 @@
-import { NotKeptError, RefusedError } from '../../../live/errors';
-import type { Reader } from '../../../live/session';
+import type { Verdicts } from '../../../live/verdicts';
 import type { Finding, RuleId } from '../../../model/finding';
 import type { RecentHistory } from '../../../model/operator/recent-history';
 import { primaryIndexOf, primarySourceOf } from '../../../model/operator/topology';
+import type { Judged, Trouble } from '../../../model/operator/verdict';
 import { MAX_LIMIT } from '../../../protocol/constants';
 import type { ObjectSummary } from '../../../protocol/objects';
 import type { Primary } from '../../../protocol/primaries';
@@ -30,6 +30,8 @@ export interface Link {
   source: Source;
 }
 
+export type Troubled<K extends Trouble['kind']> = Judged & { trouble: Trouble & { kind: K } };
+
 /** One look at an operator. An answer of `undefined` means unknown, and a rule stays silent on it. */
 export class Evidence {
   /** What the rules before this one found. */
@@ -37,18 +39,16 @@ export class Evidence {
   unsettled = false;
   /** Whether a finding of this rule may explain one of the rule that is running. */
   mayExplain: (cause: RuleId) => boolean = () => false;
-  private readonly answers = new Map<string, unknown>();
+  readonly info: Info;
+  readonly state: State;
+  readonly history: RecentHistory;
 
   constructor(
-    private readonly reader: Reader,
-    readonly info: Info,
-    readonly state: State,
+    readonly verdicts: Verdicts,
     readonly memory: Memory,
     readonly survey?: ClusterSurvey,
-  ) {}
-
-  get history(): RecentHistory {
-    return this.memory.history;
+  ) {
+    ({ info: this.info, state: this.state, history: this.history } = verdicts);
   }
 
   get links(): Link[] {
@@ -76,8 +76,7 @@ export class Evidence {
 
   /** Works something out once in this look, for all rules. */
   once<T>(key: string, compute: () => T): T {
-    if (!this.answers.has(key)) this.answers.set(key, compute());
-    return this.answers.get(key) as T;
+    return this.verdicts.once(key, compute);
   }
 
   /** For how long every look has asked with this key. */
@@ -93,13 +92,7 @@ export class Evidence {
   }
 
   read<R extends Route>(route: R, query: Query<R>): Promise<Answer<R> | undefined> {
-    return this.once(JSON.stringify([route, query]), () =>
-      this.reader.read(route, query).catch((error: unknown) => {
-        // A source or a controller can go away between two reads.
-        if (error instanceof RefusedError || error instanceof NotKeptError) return undefined;
-        throw error;
-      }),
-    );
+    return this.verdicts.read(route, query);
   }
 
   /** A read that makes the probe walk `size` entries. The more there are, the longer its answer is reused. */
@@ -121,6 +114,19 @@ export class Evidence {
       kept.at = this.state.now;
     }
     return kept.answer;
+  }
+
+  /** The controller's primaries with one of these troubles. One that is about to be troubled leaves the look unsettled. */
+  async troubled<K extends Trouble['kind']>(controller: Controller, ...kinds: K[]): Promise<Troubled<K>[]> {
+    const suspects = await this.verdicts.suspects(controller);
+    // On a busy operator something has always just failed, so only what the first look saw is waited for.
+    const firstLookAt = this.state.now - this.ageOf('the first look');
+    if (suspects.some(({ verdict }) => verdict.suspect && (verdict.since ?? 0) <= firstLookAt))
+      this.unsettled = true;
+    return suspects.flatMap((judged) => {
+      const { trouble } = judged.verdict;
+      return trouble && kinds.includes(trouble.kind as K) ? [{ ...judged, trouble } as Troubled<K>] : [];
+    });
   }
 
   /** The primary, if its controller's cache holds it. */
@@ -155,11 +161,14 @@ export class Evidence {
     );
   }
 
-  /** Likewise, about one of these primaries. */
-  findingFor(controller: Controller, primaries: string[]): Finding | undefined {
+  /** Likewise, about one of these primaries. An error of one node is not explained by a fault in another. */
+  findingFor(controller: Controller, primaries: string[], node?: string): Finding | undefined {
+    const keys = new Set(primaries);
     return this.possibleCauses().find(
       ({ subject }) =>
-        subject?.controller === controller.name && subject.primaries?.some((key) => primaries.includes(key)),
+        subject?.controller === controller.name &&
+        (!node || !subject.node || subject.node === node) &&
+        subject.primaries?.some((key) => keys.has(key)),
     );
   }
 

@@ -1,12 +1,16 @@
-import { chainOf, rootOf, textOf, type Thrown } from '../../../model/failure';
-import type { Subject } from '../../../model/finding';
+import { chainOf, textOf, type Thrown } from '../../../model/failure';
+import type { RuleId, Subject } from '../../../model/finding';
 import { type Group, groupsOf } from '../../../model/groups';
 import { ownFrame } from '../../../model/operator/frames';
-import { subjectOf } from '../../../model/operator/topology';
+import { hasFailed } from '../../../model/operator/rulings/failure';
+import { describeErrors, distinctErrors, errorsOf } from '../../../model/operator/run-errors';
+import { kindOf, subjectOf } from '../../../model/operator/topology';
+import type { Trouble } from '../../../model/operator/verdict';
+import { listOf } from '../../../model/wording';
 import type { ReconcileEntry } from '../../../protocol/history';
 import type { Primary } from '../../../protocol/primaries';
 import type { Controller, Source } from '../../../protocol/state';
-import { type Evidence, SAMPLE } from './evidence';
+import { type Evidence, SAMPLE, type Troubled } from './evidence';
 
 /** A primary whose latest run failed. */
 export interface Failing {
@@ -22,43 +26,70 @@ export interface Throw extends Failing {
   node?: string;
 }
 
-/** A sample of the failing primaries of every controller, with each distinct failure in the history represented. */
+/** A sample of the primaries whose latest run failed, in which each distinct error is represented. */
 export function failingPrimaries(evidence: Evidence): Promise<Failing[]> {
   return evidence.once('failing', async () => {
     const failing: Failing[] = [];
     for (const controller of evidence.state.controllers) {
-      const found = new Map<string, Primary>();
-      for (const phase of ['failed', 'retrying']) {
-        for (const primary of await primariesInPhase(evidence, controller, phase))
-          found.set(primary.key, primary);
-      }
-      // A retry that is running is in neither phase.
-      const failed = evidence.history
-        .latestRuns(controller.name)
-        .filter(({ run }) => run.outcome === 'failed');
-      const kinds = groupsOf(failed, ({ run }) => run.error && rootOf(run.error).type).slice(0, SAMPLE);
-      for (const { run } of kinds.flatMap((group) => group.slice(0, SAMPLE))) {
-        const primary = found.get(run.primary) ?? (await evidence.primary(controller, run.primary));
-        if (primary?.lastError) found.set(primary.key, primary);
-      }
-      for (const primary of found.values()) {
-        const run = evidence.history.latestRun(controller.name, primary.key)?.run;
-        failing.push({ controller, primary, run: run?.outcome === 'failed' ? run : undefined });
-      }
+      const suspects = (await evidence.verdicts.suspects(controller)).map(({ primary }) => primary);
+      const errors = suspects
+        .filter((primary) => primary.cached && hasFailed(primary))
+        .flatMap((primary) => {
+          const latest = evidence.history.latestRun(controller.name, primary.key)?.run;
+          const run = latest?.outcome === 'failed' ? latest : undefined;
+          const failed = { controller, primary, run };
+          return errorsOf(controller, primary, run).map((error) => ({
+            ...error,
+            primary: primary.key,
+            failed,
+          }));
+        });
+      // Those whose run the history holds say most.
+      errors.sort((a, b) => (b.failed.run?.seq ?? 0) - (a.failed.run?.seq ?? 0));
+      const sample = distinctErrors(errors).flatMap((group) => group.slice(0, SAMPLE));
+      failing.push(...new Set(sample.map(({ failed }) => failed)));
     }
     return failing;
   });
 }
 
-export async function primariesInPhase(
+/** Primaries that keep failing alike, with what a finding about them needs. */
+export interface ErrorGroup<K extends FailureKind> {
+  members: Group<Troubled<K>>;
+  /** As in `Shop east/a, east/b and 3 more`. */
+  names: string;
+  /** As in `with "The theme is missing"`. */
+  error: string;
+  subject: Subject;
+  /** The rule that knows why. */
+  causedBy?: RuleId;
+}
+
+type FailureKind = Extract<Trouble, { errors: unknown }>['kind'];
+
+/** One group for each distinct error among the primaries with one of these troubles. */
+export async function errorGroups<K extends FailureKind>(
   evidence: Evidence,
-  controller: Controller,
-  phase: string,
-): Promise<Primary[]> {
-  if (!controller.phases[phase]) return [];
-  const query = { controller: controller.name, phase, limit: SAMPLE };
-  const page = await evidence.scan('primaries', query, evidence.primarySource(controller)?.size);
-  return page?.items.filter((primary) => primary.cached) ?? [];
+  ...kinds: K[]
+): Promise<ErrorGroup<K>[]> {
+  const groups: ErrorGroup<K>[] = [];
+  for (const controller of evidence.state.controllers) {
+    const errors = (await evidence.troubled(controller, ...kinds)).flatMap((member) =>
+      member.trouble.errors.map((error) => ({ ...error, primary: member.primary.key, member })),
+    );
+    for (const group of distinctErrors(errors)) {
+      const [{ node, code }] = group;
+      const primaries = group.map(({ primary }) => primary);
+      groups.push({
+        members: group.map(({ member }) => member) as Group<Troubled<K>>,
+        names: `${kindOf(controller)} ${listOf(primaries)}`,
+        error: describeErrors(group),
+        subject: { ...subjectOf(controller, undefined, node), code, primaries },
+        causedBy: evidence.findingFor(controller, primaries, node)?.rule,
+      });
+    }
+  }
+  return groups;
 }
 
 /** The failing primaries that threw a matching exception, grouped by controller, node and `keyOf`: by default, what matched. */

@@ -1,16 +1,13 @@
-import { RecentHistory } from '../../../model/operator/recent-history';
+import type { RecentHistory } from '../../../model/operator/recent-history';
 
 /** What is kept from one look at an operator to the next. Whatever a look does not ask for is forgotten. */
 export class Memory {
-  readonly history = new RecentHistory();
-  now = 0;
   private previous = new Map<string, unknown>();
   private current = new Map<string, unknown>();
 
-  constructor(readonly instance: string) {}
+  constructor(readonly history: RecentHistory) {}
 
-  beginLook(now: number): void {
-    this.now = now;
+  beginLook(): void {
     this.previous = this.current;
     this.current = new Map();
   }

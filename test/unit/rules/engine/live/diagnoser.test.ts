@@ -70,7 +70,7 @@ describe('Diagnoser', () => {
     await operator.rules();
     operator.reads.length = 0;
     await operator.rules();
-    assert.deepEqual(operator.reads.sort(), ['history', 'info', 'state']);
+    assert.deepEqual(operator.reads.sort(), ['history', 'info', 'primaries', 'state']);
   });
 
   it('finds the same in a history, however many looks it took to read it', async () => {

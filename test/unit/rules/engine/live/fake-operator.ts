@@ -29,7 +29,7 @@ export class FakeOperator implements Reader {
       name: 'fake',
       probe: { language: 'java', version: '0', startedAt: 0, late: false },
       process: { pid: 1, runtime: 'fake' },
-      capabilities: [],
+      capabilities: ['events', 'reconciles'],
     }),
     State.parse({
       now: 1_000_000,

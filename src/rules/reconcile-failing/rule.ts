@@ -1,0 +1,10 @@
+import type { Rule } from '../engine/rule';
+import { live } from './live';
+
+export const reconcileFailing: Rule<'reconcile-failing'> = {
+  id: 'reconcile-failing',
+  title: 'Reconciles keep failing',
+  stage: 'progress',
+  causes: ['watch', 'cache', 'mapping', 'call'],
+  live,
+};
