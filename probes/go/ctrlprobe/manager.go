@@ -1,4 +1,4 @@
-// Package ctrlprobe adds the Cacheglass debug endpoint to a controller-runtime operator (0.21 and later).
+// Package ctrlprobe adds the Cacheglass debug endpoint to a controller-runtime operator (0.19 and later).
 //
 // Replace ctrl.NewManager with NewManager. Unless CACHEGLASS_ENABLE is 1, the two are the same.
 package ctrlprobe
@@ -33,9 +33,9 @@ func NewManager(config *rest.Config, options manager.Options) (manager.Manager, 
 		o.suffix = fmt.Sprintf("#%d", n)
 	}
 	config = rest.CopyConfig(config)
-	config.Wrap(p.Transport)
-	options.Cache.HTTPClient = observeHTTP(p, options.Cache.HTTPClient)
-	options.Client.HTTPClient = observeHTTP(p, options.Client.HTTPClient)
+	config.Wrap(o.transport)
+	options.Cache.HTTPClient = o.observeHTTP(options.Cache.HTTPClient)
+	options.Client.HTTPClient = o.observeHTTP(options.Client.HTTPClient)
 	o.observeCache(&options)
 	inner, err := manager.New(config, options)
 	if err != nil {
@@ -60,7 +60,7 @@ type observer struct {
 	mapper meta.RESTMapper
 }
 
-func observeHTTP(p *probe.Probe, preset *http.Client) *http.Client {
+func (o *observer) observeHTTP(preset *http.Client) *http.Client {
 	if preset == nil {
 		return nil
 	}
@@ -68,12 +68,12 @@ func observeHTTP(p *probe.Probe, preset *http.Client) *http.Client {
 	if observed.Transport == nil {
 		observed.Transport = http.DefaultTransport
 	}
-	observed.Transport = p.Transport(observed.Transport)
+	observed.Transport = o.transport(observed.Transport)
 	return &observed
 }
 
 func (o *observer) observeCache(options *manager.Options) {
-	options.Cache.NewInformer = o.newInformer(options.Cache.NewInformer)
+	o.observeInformers(&options.Cache)
 	newCache, newClient := options.NewCache, options.NewClient
 	options.NewCache = func(config *rest.Config, cacheOptions cache.Options) (cache.Cache, error) {
 		o.scheme, o.mapper = cacheOptions.Scheme, cacheOptions.Mapper

@@ -6,14 +6,12 @@ import (
 
 	"cacheglass.internal/probe"
 	"k8s.io/client-go/util/workqueue"
-	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
 type (
-	queue         = workqueue.TypedRateLimitingInterface[reconcile.Request]
-	priorityQueue = priorityqueue.PriorityQueue[reconcile.Request]
-	rateLimiter   = workqueue.TypedRateLimiter[reconcile.Request]
+	queue       = workqueue.TypedRateLimitingInterface[reconcile.Request]
+	rateLimiter = workqueue.TypedRateLimiter[reconcile.Request]
 )
 
 type timing struct {
@@ -38,22 +36,10 @@ func mirrorQueue(inner queue, controller *probe.Controller) queue {
 	}})
 }
 
-// tapQueue gives a priority queue exactly when it gets one: handlers ask, and order their requests by the answer.
-func tapQueue(inner queue, t tap) queue {
-	plain := &tappedQueue{inner, t}
-	if prioritized, ok := inner.(priorityQueue); ok {
-		return &tappedPriorityQueue{plain, prioritized}
-	}
-	return plain
-}
-
 // controllerOf looks through the wrapper that controller-runtime puts around a queue without priorities.
 func controllerOf(q queue) *probe.Controller {
-	switch q := q.(type) {
-	case *tappedPriorityQueue:
-		return q.tap.controller
-	case *tappedQueue:
-		return q.tap.controller
+	if tapped, ok := q.(interface{ tappedFor() *probe.Controller }); ok {
+		return tapped.tappedFor()
 	}
 	if inner := fieldOf[queue](q, "TypedRateLimitingInterface"); inner != nil {
 		return controllerOf(*inner)
@@ -64,6 +50,10 @@ func controllerOf(q queue) *probe.Controller {
 type tappedQueue struct {
 	queue
 	tap tap
+}
+
+func (q *tappedQueue) tappedFor() *probe.Controller {
+	return q.tap.controller
 }
 
 func (q *tappedQueue) Add(request reconcile.Request) {
@@ -97,23 +87,6 @@ func (q *tappedQueue) ShutDown() {
 		q.tap.controller.SetRunning(false)
 	}
 	q.queue.ShutDown()
-}
-
-type tappedPriorityQueue struct {
-	*tappedQueue
-	prioritized priorityQueue
-}
-
-func (q *tappedPriorityQueue) AddWithOpts(options priorityqueue.AddOpts, requests ...reconcile.Request) {
-	for _, request := range requests {
-		q.tap.added(keyOf(request), timing{options.After, options.RateLimited})
-	}
-	q.prioritized.AddWithOpts(options, requests...)
-}
-
-func (q *tappedPriorityQueue) GetWithPriority() (reconcile.Request, int, bool) {
-	q.working()
-	return q.prioritized.GetWithPriority()
 }
 
 // observedLimiter learns each delay from the queue's own call. Asking the limiter would count as a failure.
