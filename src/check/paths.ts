@@ -1,10 +1,11 @@
 import * as path from 'node:path';
 import { folderOf, kindOf, projectRoot } from '../source/workspace/paths';
 import { Analysis, type Report } from './analysis';
+import { combineCoverage, type SourceCoverage } from './coverage';
 import { compareLocations } from './ranges';
 
 export interface PathsReport extends Report {
-  controllers: number;
+  coverage: SourceCoverage;
 }
 
 /** Checks files and folders once. Each project is read apart from the others. */
@@ -16,18 +17,19 @@ export async function checkPaths(paths: readonly string[]): Promise<PathsReport>
     const root = projectRoot(target) ?? folderOf(target);
     targetsByRoot.set(root, [...(targetsByRoot.get(root) ?? []), target]);
   }
-  const total: PathsReport = { findings: [], skipped: [], configProblems: [], controllers: 0 };
+  const total: Report = { findings: [], skipped: [], configProblems: [] };
+  const coverages: SourceCoverage[] = [];
   for (const [root, targets] of targetsByRoot) {
     const analysis = new Analysis(targets, [root]);
     const report = await analysis.report();
-    total.findings.push(...report.findings);
+    total.findings.push(...(await analysis.checkFixes(report.findings)));
     total.skipped.push(...report.skipped);
-    total.configProblems.push(...report.configProblems);
-    total.controllers += (await analysis.wiring()).controllers.length;
+    total.configProblems.push(...analysis.configProblemsOfSource());
+    coverages.push(await analysis.coverage());
     analysis.dispose();
   }
   return {
-    ...total,
+    coverage: combineCoverage(coverages),
     findings: distinct(total.findings).sort((a, b) => compareLocations(a.location, b.location)),
     skipped: distinct(total.skipped),
     configProblems: distinct(total.configProblems),

@@ -1,14 +1,6 @@
-// What `diagnose`, `explain` and `record` share: the live rules, the cluster, and the user's source.
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Analysis } from '../check/analysis';
-import type { ClusterLink } from '../cluster';
-import type { Reader } from '../live/session';
 import type { Finding } from '../model/finding';
-import { Diagnoser } from '../rules/engine/live';
-import { formatPlace } from './findings';
+import type { Diagnoser } from '../rules/engine/live';
 
 const LOOK_AGAIN_MS = 500;
 const MAX_LOOKING_MS = 10_000;
@@ -25,24 +17,3 @@ export async function lookUntilSettled(
   }
 }
 
-export async function diagnoseOnce(reader: Reader, link: ClusterLink): ReturnType<typeof lookUntilSettled> {
-  const diagnoser = new Diagnoser(reader, { cluster: link.cluster });
-  try {
-    return await lookUntilSettled(diagnoser);
-  } finally {
-    diagnoser.close();
-  }
-}
-
-/** The source in the given folder, or else in the working folder, unless that is too wide to be a project. */
-export async function openProject(given: string | undefined): Promise<Analysis | undefined> {
-  const folder = path.resolve(given ?? '.');
-  if (!existsSync(folder)) throw new Error(`There is no folder "${given}".`);
-  if (given === undefined && [homedir(), path.parse(folder).root].includes(folder)) return undefined;
-  const analysis = new (await import('../check/analysis')).Analysis([folder]);
-  const problems = analysis
-    .configProblems()
-    .map(({ location, message }) => `${formatPlace(location)}: ${message}`);
-  if (problems.length > 0) throw new Error(problems.join('\n'));
-  return analysis;
-}

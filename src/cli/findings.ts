@@ -1,107 +1,63 @@
-import * as path from 'node:path';
-import type { Finding, Severity } from '../model/finding';
-import type { Location } from '../model/location';
+import { describeChecked } from '../app/coverage';
+import { type FindingJson, type FindingsResult, formatPlace, hasPlace } from '../app/findings';
+import { count } from '../app/wording';
+import type { Format } from './options';
+import { exitCodes, print, printJson } from './output';
 
-export type FindingsFormat = 'text' | 'json';
+export type FindingsFormat = Format | 'sarif';
 
-/** Prints findings, and sets the exit code. `extra` adds members to the JSON. */
-export function printFindings(
-  findings: readonly Finding[],
-  format: FindingsFormat,
-  extra: object = {},
-): void {
-  const output =
-    format === 'json'
-      ? JSON.stringify({ findings: findings.map(findingToJson), ...extra }, null, 2)
-      : formatFindings(findings);
-  process.stdout.write(`${harmless(output)}\n`);
-  process.exitCode = exitCodeOf(findings);
+const MAX_GAPS_LISTED = 20;
+
+/** Prints findings with what was and was not checked, and sets the exit code. */
+export async function printFindings(result: FindingsResult, format: FindingsFormat): Promise<void> {
+  if (format === 'sarif') printJson((await import('./sarif')).toSarif(result));
+  else if (format === 'json') printJson(result);
+  else print(formatFindings(result));
+  process.exitCode = exitCodeOf(result.findings) || (result.nothingChecked ? exitCodes.couldNotRun : 0);
 }
 
 /** Hints do not fail a build. */
-export function exitCodeOf(findings: readonly Finding[]): 0 | 1 {
-  return findings.some((finding) => finding.severity !== 'hint') ? 1 : 0;
+export function exitCodeOf(findings: readonly FindingJson[]): 0 | 1 {
+  return findings.some((finding) => finding.severity !== 'hint') ? exitCodes.faulty : exitCodes.clean;
 }
 
-/**
- * Writes control and text-direction characters as `\uXXXX`, so that text from a cluster, log or file cannot
- * drive the terminal. Tabs and line feeds stay. Applied to JSON, it leaves the value the same.
- */
-export function harmless(text: string): string {
-  return text.replace(
-    /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+export function formatFindings(result: FindingsResult): string {
+  return [...result.findings.map(formatFinding), summarize(result)].join('\n\n');
 }
 
-/** Each finding as `file:line:column: severity: message [rule]`, then a count. */
-export function formatFindings(findings: readonly Finding[]): string {
-  return [...findings.map(formatFinding), summarize(findings)].join('\n\n');
-}
-
-export function formatFinding({
-  rule,
-  severity,
-  message,
-  location,
-  related,
-  fixes,
-  causedBy,
-}: Finding): string {
+/** As `file:line:column: severity: message [rule]`. */
+export function formatFinding(finding: FindingJson): string {
+  const { rule, severity, message, related, fixes, causedBy } = finding;
   const lines = [
-    `${location ? `${formatPlace(location)}: ` : ''}${severity}: ${message} [${rule}]`,
-    ...(related ?? []).map((each) => `${formatPlace(each.location)}: ${each.message}`),
+    `${hasPlace(finding) ? `${formatPlace(finding)}: ` : ''}${severity}: ${message} [${rule}]`,
+    ...(related ?? []).map((each) => `${formatPlace(each)}: ${each.message}`),
     ...(causedBy ? [`Caused by: ${causedBy}`] : []),
     ...(fixes ?? []).map((fix) => `Fix: ${fix.title}`),
   ];
-  // Indenting every further line also keeps a line break in a message from passing for a finding of its own.
-  return harmless(lines.join('\n')).replaceAll('\n', '\n  ');
+  return hanging(lines.join('\n'));
 }
 
-export function findingToJson(finding: Finding): object {
-  const { rule, severity, message, evidence, location, related, fixes, subject, causedBy } = finding;
-  return {
-    rule,
-    severity,
-    message,
-    ...(location && placeToJson(location)),
-    evidence,
-    causedBy,
-    subject,
-    related: related?.map((each) => ({ message: each.message, ...placeToJson(each.location) })),
-    fixes: fixes?.map(({ title, edits }) => ({
-      title,
-      edits: edits.map((edit) => ({ ...placeToJson(edit), newText: edit.newText })),
-    })),
-  };
-}
-
-/** Relative to the working folder when the file is inside it, and with forward slashes. */
-export function displayPath(file: string): string {
-  const relative = path.relative(process.cwd(), file);
-  const outside = relative.split(path.sep)[0] === '..';
-  return (outside ? file : relative || '.').replaceAll(path.sep, '/');
-}
-
-export function placeToJson({ file, range: { start, end } }: Location): object {
-  return {
-    file: displayPath(file),
-    line: start.line + 1,
-    column: start.character + 1,
-    endLine: end.line + 1,
-    endColumn: end.character + 1,
-  };
-}
-
-export function formatPlace({ file, range: { start } }: Location): string {
-  return `${displayPath(file)}:${start.line + 1}:${start.character + 1}`;
-}
-
-function summarize(findings: readonly Finding[]): string {
-  const severities: Severity[] = ['error', 'warning', 'hint'];
-  const counts = severities.flatMap((severity) => {
-    const count = findings.filter((finding) => finding.severity === severity).length;
-    return count ? [`${count} ${severity}${count > 1 ? 's' : ''}`] : [];
+function summarize({ findings, checked, notChecked, nothingChecked }: FindingsResult): string {
+  const counts = (['error', 'warning', 'hint'] as const).flatMap((severity) => {
+    const amount = findings.filter((finding) => finding.severity === severity).length;
+    return amount ? count(amount, severity) : [];
   });
-  return `${counts.join(', ') || 'No findings'}.`;
+  const scope = describeChecked(checked);
+  const isBlank = nothingChecked && findings.length === 0;
+  const outcome = isBlank
+    ? 'Nothing was checked.'
+    : `${counts.join(', ') || 'No findings'}${scope && ` in ${scope}`}.`;
+  if (notChecked.length === 0) return outcome;
+  const lead = isBlank ? outcome : `${outcome} Not checked:`;
+  const rest = notChecked.length - MAX_GAPS_LISTED;
+  const gaps = [
+    ...notChecked.slice(0, MAX_GAPS_LISTED),
+    ...(rest > 0 ? [`And ${rest} more, which --format json lists.`] : []),
+  ];
+  return hanging([lead, ...gaps].join(gaps.length > 1 ? '\n' : ' '));
+}
+
+/** Indenting every further line also keeps a line break in a message from passing for a finding of its own. */
+function hanging(text: string): string {
+  return text.replaceAll('\n', '\n  ');
 }

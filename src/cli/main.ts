@@ -11,9 +11,7 @@ import * as logs from './commands/logs';
 import * as ps from './commands/ps';
 import * as record from './commands/record';
 import * as status from './commands/status';
-import { harmless } from './findings';
-
-const COULD_NOT_RUN = 2;
+import { exitCodes, harmless } from './output';
 
 const program = new Command('cacheglass')
   .description(
@@ -28,10 +26,10 @@ for (const command of [check, logs, diagnose, ps, status, get, explain, record, 
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? undefined : COULD_NOT_RUN),
+  process.exit(error.code === 'EPIPE' ? undefined : exitCodes.couldNotRun),
 );
 
 program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) process.stderr.write(`cacheglass: ${harmless(messageOf(error))}\n`);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : exitCodes.couldNotRun;
 });

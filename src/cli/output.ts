@@ -1,11 +1,4 @@
-import { Option } from 'commander';
-import { harmless } from './findings';
-
-export type Format = 'text' | 'json';
-
-export function formatOption(): Option {
-  return new Option('--format <format>', 'what to print').choices(['text', 'json']).default('text');
-}
+export const exitCodes = { clean: 0, faulty: 1, couldNotRun: 2 } as const;
 
 export function print(text: string): void {
   process.stdout.write(`${harmless(text)}\n`);
@@ -36,4 +29,15 @@ export function table(rows: (string | number | undefined)[][], indent = ''): str
           .trimEnd(),
     )
     .join('\n');
+}
+
+/**
+ * Writes control and text-direction characters as `\uXXXX`, so that text from a cluster, log or file cannot
+ * drive the terminal. Tabs and line feeds stay. Applied to JSON, it leaves the value the same.
+ */
+export function harmless(text: string): string {
+  return text.replace(
+    /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }

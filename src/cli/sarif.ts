@@ -1,23 +1,17 @@
-import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../package.json';
-import type { Skipped } from '../check/analysis';
-import type { Finding, Fix } from '../model/finding';
-import type { Location, Range } from '../model/location';
-import { type RuleId, ruleTitles } from '../rules';
-import { packageFile } from '../package-files';
-import { displayPath } from './findings';
+import { type FindingJson, type FindingsResult, hasPlace, type PlaceJson } from '../app/findings';
+import { ruleHelp } from '../app/rules';
 
 const levels = { error: 'error', warning: 'warning', hint: 'note' } as const;
 
 /** A SARIF 2.1.0 log. Paths are relative to the working folder, as code scanning services expect. */
-export function toSarif(findings: readonly Finding[], skipped: readonly Skipped[]): object {
+export function toSarif({ findings, checked, notChecked, nothingChecked }: FindingsResult): object {
   const rules = [...new Set(findings.map(({ rule }) => rule))];
-  const notifications = skipped.map(({ file, reason }) => ({
-    level: 'warning',
-    message: message(`Skipped. ${reason}`),
-    locations: [{ physicalLocation: { artifactLocation: artifact(file) } }],
+  const notifications = notChecked.map((sentence) => ({
+    level: nothingChecked ? 'error' : 'warning',
+    message: message(`Not checked: ${sentence}`),
   }));
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -27,16 +21,17 @@ export function toSarif(findings: readonly Finding[], skipped: readonly Skipped[
         tool: { driver: { name: 'Cacheglass', version, rules: rules.map(describeRule) } },
         columnKind: 'utf16CodeUnits',
         originalUriBaseIds: { SRCROOT: { uri: pathToFileURL(process.cwd() + path.sep).href } },
-        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
+        invocations: [{ executionSuccessful: !nothingChecked, toolExecutionNotifications: notifications }],
+        properties: { checked, notChecked },
         results: findings.map((finding) => ({
           ruleId: finding.rule,
           ruleIndex: rules.indexOf(finding.rule),
           level: levels[finding.severity],
           message: message(finding.message),
-          locations: finding.location && [physical(finding.location)],
+          locations: hasPlace(finding) ? [physical(finding)] : undefined,
           relatedLocations: finding.related?.map((each, id) => ({
             id,
-            ...physical(each.location),
+            ...physical(each),
             message: message(each.message),
           })),
           fixes: finding.fixes?.map(describeFix),
@@ -46,43 +41,42 @@ export function toSarif(findings: readonly Finding[], skipped: readonly Skipped[
   };
 }
 
-function describeRule(id: RuleId): object {
-  const page = readFileSync(packageFile('docs', 'rules', `${id}.md`), 'utf8');
-  return { id, shortDescription: { text: ruleTitles[id] }, help: { text: page, markdown: page } };
+function describeRule(id: string): object {
+  const { title, summary, page } = ruleHelp(id);
+  return {
+    id,
+    shortDescription: { text: title },
+    fullDescription: { text: summary },
+    help: { text: page, markdown: page },
+  };
 }
 
-function describeFix({ title, edits }: Fix): object {
+function describeFix({ title, edits }: NonNullable<FindingJson['fixes']>[number]): object {
   return {
     description: message(title),
     artifactChanges: [...new Set(edits.map(({ file }) => file))].map((file) => ({
       artifactLocation: artifact(file),
       replacements: edits
         .filter((edit) => edit.file === file)
-        .map(({ range, newText }) => ({ deletedRegion: region(range), insertedContent: { text: newText } })),
+        .map((edit) => ({ deletedRegion: region(edit), insertedContent: { text: edit.newText } })),
     })),
   };
 }
 
-/** In a SARIF message, `[text](target)` is a link. */
+/** In a SARIF message, `[text](target)` is a link and `{0}` a placeholder. */
 function message(text: string): object {
-  return { text: text.replace(/\[([^[\]]*)\]\(/g, '\\[$1\\](') };
+  return { text: text.replace(/\[([^[\]]*)\]\(/g, '\\[$1\\](').replace(/[{}]/g, '$&$&') };
 }
 
-function physical({ file, range }: Location): object {
-  return { physicalLocation: { artifactLocation: artifact(file), region: region(range) } };
+function physical(place: PlaceJson): object {
+  return { physicalLocation: { artifactLocation: artifact(place.file), region: region(place) } };
 }
 
 function artifact(file: string): object {
-  const shown = displayPath(file);
-  if (path.isAbsolute(shown)) return { uri: pathToFileURL(file).href };
-  return { uri: shown.split('/').map(encodeURIComponent).join('/'), uriBaseId: 'SRCROOT' };
+  if (path.isAbsolute(file)) return { uri: pathToFileURL(file).href };
+  return { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: 'SRCROOT' };
 }
 
-function region({ start, end }: Range): object {
-  return {
-    startLine: start.line + 1,
-    startColumn: start.character + 1,
-    endLine: end.line + 1,
-    endColumn: end.character + 1,
-  };
+function region({ line, column, endLine, endColumn }: PlaceJson): object {
+  return { startLine: line, startColumn: column, endLine, endColumn };
 }

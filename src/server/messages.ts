@@ -1,5 +1,5 @@
 // What the extension and its language server say to each other beyond the Language Server Protocol.
-import type { Level } from '../check/config-names';
+import type { SourceCoverage } from '../check/coverage';
 import type { Finding, Subject } from '../model/finding';
 import type { Location } from '../model/location';
 import type { Wiring } from '../model/wiring';
@@ -8,19 +8,18 @@ import type { Wiring } from '../model/wiring';
 export interface Requests {
   'cacheglass/wiring': { params: object; result: Wiring };
   'cacheglass/locate': { params: Subject; result: Location | null };
-  /** The level of each finding, once config files and suppression comments have had their say. */
-  'cacheglass/levels': { params: { findings: readonly Finding[] }; result: Level[] };
+  /**
+   * Findings from an operator or a log, on their lines and as the config wants them. With an owner, the server also
+   * shows them as diagnostics, in place of that owner's last ones.
+   */
+  'cacheglass/place': { params: { findings: readonly Finding[]; owner?: string }; result: Finding[] };
 }
 
-/** Findings from running operators and logs, by the name of the operator or log. */
-export type FindingsByOrigin = { origin: string; findings: readonly Finding[] }[];
-
+/** From the server. */
 export interface Notifications {
-  /** From the client: every finding from outside the source, in place of those sent before. */
-  'cacheglass/outsideFindings': { origins: FindingsByOrigin };
-  /** From the server: those of them that have no line in the source. */
-  'cacheglass/unplacedFindings': { origins: FindingsByOrigin };
-  /** From the server: the wiring may differ from what was last asked for. */
+  /** What the latest check covered. There is none when it failed. */
+  'cacheglass/coverage': { coverage?: SourceCoverage };
+  /** The source or the config has changed, so the wiring and the places of findings may have too. */
   'cacheglass/wiringChanged': object;
 }
 

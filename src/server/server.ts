@@ -20,7 +20,7 @@ import { kindOf } from '../source/workspace/paths';
 import { codeActions } from './actions';
 import { diagnosticsByFile, fileOf } from './convert';
 import { hoverSelector } from './hover';
-import type { FindingsByOrigin, Notifications, Requests } from './messages';
+import type { Notifications, Requests } from './messages';
 import { completeName, defineName } from './names';
 import { Publisher } from './publisher';
 
@@ -33,7 +33,7 @@ export class Server {
   private readonly publisher: Publisher;
   private folders: string[] = [];
   private current?: Analysis;
-  private outside: FindingsByOrigin = [];
+  private readonly outside = new Map<string, readonly Finding[]>();
   private lastWiring?: Wiring;
   private hasFailed = false;
   private timer?: NodeJS.Timeout;
@@ -64,12 +64,13 @@ export class Server {
 
     this.onRequest('cacheglass/wiring', () => this.analysis.wiring());
     this.onRequest('cacheglass/locate', async (subject) => (await this.analysis.locate(subject)) ?? null);
-    this.onRequest('cacheglass/levels', ({ findings }) =>
-      Promise.all(findings.map(async (each) => (await this.analysis.place([each]))[0]?.severity ?? 'off')),
-    );
-    this.onNotification('cacheglass/outsideFindings', ({ origins }) => {
-      this.outside = origins;
-      this.schedule();
+    this.onRequest('cacheglass/place', ({ findings, owner }) => {
+      if (owner !== undefined) {
+        if (findings.length > 0) this.outside.set(owner, findings);
+        else this.outside.delete(owner);
+        this.schedule();
+      }
+      return this.analysis.place(findings);
     });
     documents.listen(connection);
     connection.listen();
@@ -117,7 +118,7 @@ export class Server {
   }
 
   private get outsideFindings(): Finding[] {
-    return this.outside.flatMap(({ findings }) => findings);
+    return [...this.outside.values()].flat();
   }
 
   private startAfresh(): void {
@@ -150,16 +151,12 @@ export class Server {
   private async publish(analysis: Analysis): Promise<void> {
     const report = await analysis.report(this.outsideFindings);
     const wiring = await analysis.wiring();
-    const origins: FindingsByOrigin = [];
-    for (const { origin, findings } of this.outside)
-      origins.push({
-        origin,
-        findings: (await analysis.place(findings)).filter(({ location }) => !location),
-      });
+    const coverage = await analysis.coverage();
     if (analysis !== this.current) return;
     this.publisher.publish(diagnosticsByFile(report));
-    this.notify('cacheglass/unplacedFindings', { origins });
-    if (wiring !== this.lastWiring) this.notify('cacheglass/wiringChanged', {});
+    if (wiring === this.lastWiring) return;
+    this.notify('cacheglass/coverage', { coverage });
+    this.notify('cacheglass/wiringChanged', {});
     this.lastWiring = wiring;
   }
 
@@ -183,7 +180,7 @@ export class Server {
           'Cacheglass could not check the source, and will try again at the next change. "Cacheglass: Show Output" has the cause.',
         );
       this.hasFailed = true;
-      this.notify('cacheglass/unplacedFindings', { origins: this.outside });
+      this.notify('cacheglass/coverage', {});
       const broken = this.current;
       this.current = undefined;
       broken?.dispose();
@@ -196,13 +193,6 @@ export class Server {
     handler: (params: Requests[M]['params']) => Promise<Requests[M]['result']>,
   ): void {
     this.connection.onRequest<unknown, void>(method, handler);
-  }
-
-  private onNotification<M extends keyof Notifications>(
-    method: M,
-    handler: (params: Notifications[M]) => void,
-  ): void {
-    this.connection.onNotification(method, handler);
   }
 
   private notify<M extends keyof Notifications>(method: M, params: Notifications[M]): void {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { discover } from '../../live/discovery';
-import { type Format, formatOption, print, printJson, table } from '../output';
+import { type Format, formatOption } from '../options';
+import { print, printJson, table } from '../output';
 
 export function register(program: Command): void {
   program
@@ -8,29 +8,11 @@ export function register(program: Command): void {
     .description('list local operators, with a probe or without one')
     .addOption(formatOption())
     .action(async ({ format }: { format: Format }) => {
-      const [probed, jvms] = await Promise.all([
-        discover(),
-        (await import('../../live/jvm')).listOperatorJvms(),
-      ]);
-      const operators = [
-        ...probed.map(({ pid, name, url, cwd }) => ({ pid, name, probe: true, url, cwd })),
-        ...jvms
-          .filter((jvm) => !probed.some(({ pid }) => pid === jvm.pid))
-          .map(({ pid, name, cwd }) => ({ pid, name, probe: false, url: null, cwd })),
-      ];
-      if (format === 'json') return printJson({ operators });
-      if (operators.length === 0)
+      const result = await (await import('../../app/ps')).ps();
+      if (format === 'json') return printJson(result);
+      if (result.operators.length === 0)
         return print('No operator is running here. Start one with -javaagent:"$(cacheglass agent-path)".');
-      print(
-        table([
-          ['PID', 'NAME', 'PROBE', 'FOLDER'],
-          ...operators.map(({ pid, name, url, cwd }) => [
-            pid,
-            name,
-            url ?? 'none; using the pid loads it',
-            cwd,
-          ]),
-        ]),
-      );
+      const rows = result.operators.map(({ pid, name, url, cwd }) => [pid, name, url ?? 'none; using the pid loads it', cwd]);
+      print(table([['PID', 'NAME', 'PROBE', 'FOLDER'], ...rows]));
     });
 }

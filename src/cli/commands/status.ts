@@ -1,31 +1,27 @@
 import type { Command } from 'commander';
-import { sourceHealth } from '../../model/health';
-import type { Controller, Info, Source, State } from '../../protocol/state';
-import { type Format, formatOption, print, printJson, table } from '../output';
-import { targetCommand, type TargetOptions, withTarget } from '../target';
+import type { StatusResult } from '../../app/status';
+import type { TargetRequest } from '../../app/target';
+import type { Controller } from '../../protocol/state';
+import { type Flags, formatOption, targetCommand } from '../options';
+import { print, printJson, table } from '../output';
+import { terminal } from '../terminal';
 
 export function register(program: Command): void {
   targetCommand(program, 'status')
     .description('show controllers and event sources, with their sizes and health')
     .addOption(formatOption())
-    .action((target: string, options: TargetOptions & { format: Format }) =>
-      withTarget(target, options, async (reader) => {
-        const [info, state] = await Promise.all([reader.read('info', {}), reader.read('state', {})]);
-        if (options.format === 'text') return print(describe(info, state));
-        const sources = state.sources.map((source) => {
-          const { level, summary, rule } = sourceHealth(source, state.now);
-          return { ...source, health: { level, summary, rule } };
-        });
-        printJson({ ...info, ...state, sources });
-      }),
-    );
+    .action(async (target: string, flags: Flags<TargetRequest>) => {
+      const result = await (await import('../../app/status')).status({ ...flags, target }, terminal);
+      if (flags.format === 'json') printJson(result);
+      else print(formatStatus(result));
+    });
 }
 
-function describe(info: Info, state: State): string {
+export function formatStatus(state: StatusResult): string {
   const libraries = [state.framework, state.client].map(
     (each) => each && `${each.name} ${each.version ?? ''}`.trim(),
   );
-  const heading = [info.name, `pid ${info.process.pid}`, ...libraries, state.leadership]
+  const heading = [state.name, `pid ${state.process.pid}`, ...libraries, state.leadership]
     .filter(Boolean)
     .join(' · ');
   const sourcesOf = ({ inputs }: Controller) =>
@@ -39,10 +35,10 @@ function describe(info: Info, state: State): string {
   return [
     heading,
     ...state.controllers.map(
-      (controller) => `${describeController(controller)}\n${sourceTable(sourcesOf(controller), state.now)}`,
+      (controller) => `${describeController(controller)}\n${sourceTable(sourcesOf(controller))}`,
     ),
     state.controllers.length === 0 && 'No controller has started.',
-    unused.length > 0 && `Caches that no controller watches\n${sourceTable(unused, state.now)}`,
+    unused.length > 0 && `Caches that no controller watches\n${sourceTable(unused)}`,
     [...new Set(unavailable.map(({ what, reason }) => `Unavailable: ${what}: ${reason}`))].join('\n'),
   ]
     .filter(Boolean)
@@ -55,7 +51,7 @@ function describeController({ name, type, running, phases }: Controller): string
   return [name, type?.kind, primaries, !running && 'not processing events'].filter(Boolean).join(' · ');
 }
 
-function sourceTable(sources: Source[], now: number): string {
+function sourceTable(sources: StatusResult['sources']): string {
   const rows = sources.map((source) => [
     source.name,
     source.type.kind,
@@ -64,7 +60,7 @@ function sourceTable(sources: Source[], now: number): string {
       ? (source.namespaces?.join(',') ?? 'all')
       : undefined,
     [source.labelSelector, source.fieldSelector].filter(Boolean).join(' ') || undefined,
-    sourceHealth(source, now).summary,
+    source.health.summary,
   ]);
   return table([['SOURCE', 'KIND', 'OBJECTS', 'NAMESPACES', 'SELECTOR', 'HEALTH'], ...rows], '  ');
 }

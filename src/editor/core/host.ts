@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
+import type { Project } from '../../app/project';
 import type { Session } from '../../live/session';
 import { messageOf } from '../../model/errors';
-import type { Subject } from '../../model/finding';
-import type { Location } from '../../model/location';
 import type { Wiring } from '../../model/wiring';
 import { Clusters } from './clusters';
 import { Findings } from './findings';
@@ -31,8 +30,7 @@ export interface AttachSection {
 }
 
 /** What the language server knows of the workspace. */
-export interface SourceCode {
-  locate(subject: Subject): Promise<Location | undefined>;
+export interface SourceCode extends Project {
   wiring(): Promise<Wiring>;
   readonly onDidChangeWiring: vscode.Event<unknown>;
 }
@@ -98,6 +96,7 @@ export class Host {
 
   private forget(session: Session): void {
     this.findings.set(session.id, []);
+    this.findings.setCoverage(session.id, undefined);
     if (this.selection.current?.sessionId === session.id) this.selection.set(undefined);
     this.publishContext();
   }

@@ -1,3 +1,5 @@
+export { count, dotted, grouped } from '../../app/wording';
+
 const ZERO_WIDTH_SPACE = '\u200b';
 
 /**
@@ -14,23 +16,9 @@ export function oneLine(text: string, limit = 160): string {
   return line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
 }
 
-/** A whole number with commas. `toLocaleString` would hold up the editor for 15 ms or more the first time. */
-export function grouped(amount: number): string {
-  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
-}
-
-export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${grouped(amount)} ${amount === 1 ? singular : plural}`;
-}
-
 export function duration(milliseconds: number): string {
   const seconds = Math.max(0, Math.round(milliseconds / 1000));
   if (seconds < 60) return `${seconds} s`;
   if (seconds < 3600) return `${Math.floor(seconds / 60)} min`;
   return seconds < 172_800 ? `${Math.floor(seconds / 3600)} h` : `${Math.floor(seconds / 86_400)} days`;
-}
-
-/** Joins the parts that are there with a middle dot. */
-export function dotted(...parts: (string | false | 0 | undefined)[]): string {
-  return parts.filter(Boolean).join(' · ');
 }

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { Evidence, Explanation } from '../../explain';
+import type { Question } from '../../app/explanation';
 import type { Session } from '../../live/session';
 import { chainOf } from '../../model/failure';
 import type { Finding } from '../../model/finding';
 import { ruleTitles } from '../../rules';
 import type { Failure } from '../../protocol/common';
-import { locateSubject } from '../core/find-code';
+import { locateSubject, projectOf } from '../core/find-code';
 import { describeStatus } from '../core/status';
 import { dotted } from '../core/text';
 import { findingLine, locationLink, pointers, type Reporting } from './pointers';
@@ -14,13 +14,16 @@ import type { Line } from './report';
 export async function showExplanation(
   reporting: Reporting,
   session: Session,
+  question: Question | undefined,
   findingsNow: () => Promise<readonly Finding[]>,
-  explain: (evidence: Evidence) => Promise<Explanation>,
+  askAgain: () => unknown,
 ): Promise<void> {
+  const { host } = reporting;
   const progress = { location: { viewId: 'cacheglass.operators' } };
   await vscode.window.withProgress(progress, async () => {
-    const [link, findings] = await Promise.all([reporting.host.clusters.connect(session), findingsNow()]);
-    const explanation = await explain({ link, findings });
+    const { answer } = await import('../../app/explanation');
+    const operator = { reader: session, link: () => host.clusters.connect(session) };
+    const explanation = await answer(operator, question, projectOf(host), findingsNow);
     const steps = explanation.steps.map(async (step): Promise<Line> => ({
       status: step.status,
       text: step.message,
@@ -33,9 +36,7 @@ export async function showExplanation(
       title: explanation.question,
       subtitle: provenance(session),
       sections: [{ lines: await Promise.all(steps) }, { heading: 'Findings behind it', lines: behind }],
-      links: [
-        { label: 'Ask again', follow: () => showExplanation(reporting, session, findingsNow, explain) },
-      ],
+      links: [{ label: 'Ask again', follow: askAgain }],
     });
   });
 }

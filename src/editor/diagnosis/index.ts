@@ -1,10 +1,13 @@
-import type { Evidence, Explanation } from '../../explain';
+import type { Question } from '../../app/explanation';
+import type { SourceCoverage } from '../../check/coverage';
 import type { Session } from '../../live/session';
 import type { Finding } from '../../model/finding';
+import { whyOutOfReach } from '../../model/operator/reach';
 import type { Failure } from '../../protocol/common';
 import type { Host } from '../core/host';
-import { explain } from '../core/on-demand';
+import { pickSession, wanted } from '../core/pick';
 import { compareWithCluster, diffObject } from './comparison';
+import { showOperatorCoverage, showSourceCoverage } from './coverage';
 import { showExplanation, showFailure, showFinding } from './explanations';
 import { askAboutReconcile, askAboutSecondary } from './questions';
 import { ReportPanel } from './report-panel';
@@ -27,27 +30,35 @@ export function register(host: Host): ReportPanel {
   host.sessions.onDidRemove(stopWatching);
   host.own({ dispose: () => [...watchers.keys()].forEach(stopWatching) });
 
-  const answer = (session: Session, inquire: (evidence: Evidence) => Promise<Explanation>): Promise<void> => {
-    const findingsNow = (): Promise<readonly Finding[]> =>
-      watchers.get(session)?.then((watcher) => watcher.look()) ??
-      Promise.reject(new Error(`${session.info.name} is no longer attached.`));
-    return showExplanation(reporting, session, findingsNow, inquire);
-  };
-  host.command('cacheglass.explainSecondary', async (argument: unknown) => {
-    const [session, question] = await askAboutSecondary(host, argument);
-    const { explainSecondary } = await explain();
-    await answer(session, (evidence) => explainSecondary(session, question, evidence));
-  });
-  host.command('cacheglass.explainReconcile', async (argument: unknown) => {
-    const [session, question] = await askAboutReconcile(host, argument);
-    const { explainReconcile } = await explain();
-    await answer(session, (evidence) => explainReconcile(session, question, evidence));
-  });
+  const why =
+    (ask: (host: Host, argument: unknown) => Promise<Question>) =>
+    async (argument: unknown): Promise<void> => {
+      const session = await pickSession(host, argument);
+      const place = { ...wanted(host, argument), sessionId: session.id };
+      const findingsNow = (): Promise<readonly Finding[]> =>
+        watchers.get(session)?.then((watcher) => watcher.look()) ??
+        Promise.reject(new Error(`${session.info.name} is no longer attached.`));
+      let question: Question | undefined;
+      const again = async (): Promise<void> => {
+        // Of an operator that is gone, every question has the same answer.
+        if (!whyOutOfReach(session)) question ??= await ask(host, place);
+        await showExplanation(reporting, session, question, findingsNow, again);
+      };
+      await again();
+    };
+  host.command('cacheglass.explainSecondary', why(askAboutSecondary));
+  host.command('cacheglass.explainReconcile', why(askAboutReconcile));
   host.command('cacheglass.compareWithCluster', (argument: unknown) =>
     compareWithCluster(reporting, argument),
   );
   host.command('cacheglass.diffObject', (argument: unknown) => diffObject(host, argument));
   host.command('cacheglass.showFinding', (finding: Finding) => showFinding(reporting, finding));
   host.command('cacheglass.showError', (failure: Failure) => showFailure(reporting, failure));
+  host.command('cacheglass.showCoverage', (argument: unknown) => showOperatorCoverage(reporting, argument));
+  host.command(
+    'cacheglass.showSourceCoverage',
+    (coverage: SourceCoverage) => showSourceCoverage(reporting, coverage),
+    { untrusted: true },
+  );
   return reporting.panel;
 }

@@ -1,6 +1,6 @@
 import { command, inPalette, inTitle, onRow } from '../core/menus';
 
-const names = ['explainSecondary', 'explainReconcile', 'compareWithCluster', 'diffObject'];
+const names = ['explainSecondary', 'explainReconcile', 'compareWithCluster', 'diffObject', 'showCoverage'];
 
 export const manifest = {
   contributes: {
@@ -9,6 +9,7 @@ export const manifest = {
       command('explainReconcile', 'Why Did This Reconcile Run, or Not Run?'),
       command('compareWithCluster', 'Compare with the Cluster', 'compare-changes'),
       command('diffObject', 'Diff Object with the Cluster', 'diff'),
+      command('showCoverage', 'Show What Was Checked', 'checklist'),
     ],
     menus: {
       commandPalette: names.map((name) => inPalette(name)),
@@ -21,6 +22,7 @@ export const manifest = {
         onRow('compareWithCluster', '1_diagnosis@3', 'source', 'informer'),
         onRow('diffObject', '1_diagnosis@3', 'object', 'informer'),
         onRow('diffObject', '1_diagnosis@3', 'primary'),
+        onRow('showCoverage', '1_diagnosis@4', 'operator'),
       ],
     },
     configuration: {

@@ -1,8 +1,7 @@
 import * as path from 'node:path';
 import * as vscode from 'vscode';
-import type { Finding, RuleId, Subject } from '../../model/finding';
+import type { Finding, RuleId } from '../../model/finding';
 import type { Location } from '../../model/location';
-import { locateSubject } from '../core/find-code';
 import type { Host } from '../core/host';
 import { showLocation } from '../core/locations';
 import { oneLine } from '../core/text';
@@ -17,9 +16,8 @@ export interface Reporting {
 /** The line of code that a statement is about, and the page of its rule. */
 export async function pointers(
   reporting: Reporting,
-  { subject, rule }: { subject?: Subject; rule?: RuleId },
+  { location, rule }: { location?: Location; rule?: RuleId },
 ): Promise<Pick<Line, 'excerpt' | 'links'>> {
-  const location = subject && (await locateSubject(reporting.host, subject));
   const links = [...(location ? [locationLink(reporting, location)] : []), ...(rule ? [ruleLink(rule)] : [])];
   return { links, excerpt: location && (await lineAt(location)) };
 }

@@ -1,7 +1,8 @@
-// Turns a command's argument, the selection and the user's answers into a question for `src/explain`.
-import type { ReconcileQuestion, SecondaryQuestion } from '../../explain';
-import { parseReference } from '../../explain/references';
+// Turns a command's argument, the selection and the user's answers into a question for `app/explanation`.
+import type { ReconcileQuestion, SecondaryQuestion } from '../../app/explanation';
+import { parseReference } from '../../app/references';
 import type { Session } from '../../live/session';
+import { frameworkOf } from '../../model/frameworks';
 import { parseKey } from '../../model/keys';
 import type { Controller, Source } from '../../protocol/state';
 import type { Host } from '../core/host';
@@ -13,7 +14,7 @@ type Secondary = Pick<SecondaryQuestion, 'secondary' | 'source'>;
 export async function askAboutSecondary(
   host: Host,
   argument: unknown,
-): Promise<[Session, SecondaryQuestion]> {
+): Promise<SecondaryQuestion> {
   const place = wanted(host, argument);
   const { session, controller, primary } = await pickPrimary(host, argument);
   const sources = secondarySources(session, controller);
@@ -22,13 +23,13 @@ export async function askAboutSecondary(
     source && place?.key !== undefined
       ? { secondary: { kind: source.type.kind, ...parseKey(place.key) }, source: source.id }
       : await pickSecondary(session, source ? [source] : sources, primary);
-  return [session, { ...referenceTo(controller, primary), ...secondary }];
+  return { ...referenceTo(controller, primary), ...secondary };
 }
 
 export async function askAboutReconcile(
   host: Host,
   argument: unknown,
-): Promise<[Session, ReconcileQuestion]> {
+): Promise<ReconcileQuestion> {
   const place = wanted(host, argument);
   const { session, controller } = await pickController(host, argument);
   const isPrimarySource = controller.inputs.some(
@@ -53,7 +54,7 @@ export async function askAboutReconcile(
         };
       },
     ));
-  return [session, { ...referenceTo(controller, primary), seq: place?.seq }];
+  return { ...referenceTo(controller, primary), seq: place?.seq };
 }
 
 function referenceTo(
@@ -67,7 +68,7 @@ function secondarySources({ state }: Session, { inputs }: Controller): Source[] 
   const roles = (id: string): string[] =>
     inputs.filter(({ source }) => source === id).map(({ role }) => role);
   // A Go controller can read any informer of its manager, whether or not it listens to it.
-  const readsAny = state.framework?.name !== 'josdk';
+  const readsAny = !frameworkOf(state).privateSources;
   return state.sources.filter(
     ({ id }) => roles(id).some((role) => role !== 'primary') || (readsAny && roles(id).length === 0),
   );

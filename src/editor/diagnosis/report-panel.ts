@@ -10,7 +10,7 @@ export class ReportPanel implements vscode.Disposable {
   private links: Link[] = [];
 
   constructor(host: Host) {
-    host.command(FOLLOW_COMMAND, (index: number) => this.links[index]?.follow());
+    host.command(FOLLOW_COMMAND, (index: number) => this.links[index]?.follow(), { untrusted: true });
   }
 
   /** Where a link should open, to leave the answer in sight. */

@@ -1,20 +1,25 @@
 import * as vscode from 'vscode';
 import type { Host } from '../core/host';
+import { CoverageStatus } from './coverage-status';
 import { Lenses } from './lenses';
 import { LanguageServer } from './language-server';
 import { OutsideProblems } from './outside-problems';
+import { keepFindingsPlaced } from './placement';
 import { openRulePage } from './rule-pages';
 import { addMatchCounts } from './selector-hover';
 import { whenOperatorSourceAppears } from './wanted';
 
-export function register(host: Host): LanguageServer {
+export function register(host: Host): { server: LanguageServer; status: CoverageStatus } {
   const server: LanguageServer = host.own(
     new LanguageServer(host.log, (hover, document, position) =>
       addMatchCounts(host, hover, document, position),
     ),
   );
   host.sourceCode.set(server);
-  host.own(new OutsideProblems(host, server));
+  host.own(keepFindingsPlaced(host.findings, server));
+  host.own(new OutsideProblems(host));
+  const status = host.own(new CoverageStatus());
+  server.onDidChangeCoverage((coverage) => status.show(coverage));
   host.own(whenOperatorSourceAppears(() => server.wake()));
 
   const lenses = host.own(new Lenses(host, server));
@@ -22,5 +27,5 @@ export function register(host: Host): LanguageServer {
 
   host.command('cacheglass.openRulePage', openRulePage, { untrusted: true });
   host.command('cacheglass.restartLanguageServer', () => server.restart(), { untrusted: true });
-  return server;
+  return { server, status };
 }

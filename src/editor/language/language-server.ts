@@ -1,14 +1,13 @@
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import type { Level } from '../../check/config-names';
+import type { SourceCoverage } from '../../check/coverage';
 import { messageOf } from '../../model/errors';
 import type { Finding, Subject } from '../../model/finding';
 import type { Location } from '../../model/location';
 import { isRuleId } from '../../rules';
-import { nextTurn } from '../../model/turns';
 import type { Wiring } from '../../model/wiring';
 import { packageFile } from '../../package-files';
-import type { FindingsByOrigin, Notifications, Requests } from '../../server/messages';
+import type { Notifications, Requests } from '../../server/messages';
 import type { SourceCode } from '../core/host';
 import { ruleCode } from './rule-pages';
 
@@ -33,14 +32,16 @@ const library = () => import('vscode-languageclient/node');
 /** The extension's end of the language server. The process starts on first need, and again if it dies. */
 export class LanguageServer implements SourceCode, vscode.Disposable {
   private readonly wiringChanged = new vscode.EventEmitter<void>();
-  private readonly unplacedChanged = new vscode.EventEmitter<FindingsByOrigin>();
+  private readonly coverageChanged = new vscode.EventEmitter<SourceCoverage | undefined>();
+  private readonly stopped = new vscode.EventEmitter<void>();
   private running?: Promise<Running>;
   private keptWiring?: Promise<Wiring>;
-  private outside: FindingsByOrigin = [];
 
   readonly onDidChangeWiring = this.wiringChanged.event;
-  /** Gives the outside findings that are on no line of source: all of them, while the server is down. */
-  readonly onDidChangeUnplaced = this.unplacedChanged.event;
+  /** Gives nothing when the check failed, or the server is down. */
+  readonly onDidChangeCoverage = this.coverageChanged.event;
+  /** The process has ended by itself. */
+  readonly onDidStop = this.stopped.event;
 
   constructor(
     private readonly log: vscode.LogOutputChannel,
@@ -68,19 +69,19 @@ export class LanguageServer implements SourceCode, vscode.Disposable {
     return (await this.request('cacheglass/locate', subject)) ?? undefined;
   }
 
-  levelsOf(findings: readonly Finding[]): Promise<Level[]> {
-    return this.request('cacheglass/levels', { findings });
+  async place(findings: readonly Finding[]): Promise<Finding[]> {
+    return findings.length > 0 ? this.request('cacheglass/place', { findings }) : [];
   }
 
-  setOutsideFindings(origins: FindingsByOrigin): void {
-    this.outside = origins;
-    if (this.running) void this.running.then(({ client }) => this.sendOutsideFindings(client));
-    else if (origins.length > 0) this.wake();
+  /** Like `place`, and shows those that have a line as diagnostics, in place of the owner's last ones. */
+  publish(owner: string, findings: readonly Finding[]): Promise<Finding[]> {
+    return this.request('cacheglass/place', { findings, owner });
   }
 
   dispose(): void {
     this.wiringChanged.dispose();
-    this.unplacedChanged.dispose();
+    this.coverageChanged.dispose();
+    this.stopped.dispose();
     void this.stop();
   }
 
@@ -100,10 +101,7 @@ export class LanguageServer implements SourceCode, vscode.Disposable {
   }
 
   private async start(): Promise<Running> {
-    // Loading the library is work enough for one turn of the event loop.
-    await nextTurn();
     const { LanguageClient, RevealOutputChannelOn, State, TransportKind } = await library();
-    await nextTurn();
     // Everything is watched, since a folder that is moved or deleted is reported by its own name alone.
     const watcher = vscode.workspace.createFileSystemWatcher('**/*');
     const client = new LanguageClient(
@@ -128,28 +126,22 @@ export class LanguageServer implements SourceCode, vscode.Disposable {
       method: M,
       listener: (params: Notifications[M]) => void,
     ): unknown => client.onNotification(method, listener);
-    listen('cacheglass/unplacedFindings', ({ origins }) => this.unplacedChanged.fire(origins));
+    listen('cacheglass/coverage', ({ coverage }) => this.coverageChanged.fire(coverage));
     listen('cacheglass/wiringChanged', () => {
       this.keptWiring = undefined;
       this.wiringChanged.fire();
     });
     client.onDidChangeState(({ newState }) => {
       this.keptWiring = undefined;
+      if (newState !== State.Stopped) return;
       // A new process knows nothing of what the last one showed, and could never clear it.
-      if (newState === State.Stopped) client.diagnostics?.clear();
-      if (newState !== State.Starting) void this.sendOutsideFindings(client);
+      client.diagnostics?.clear();
+      // Without `running`, it was stopped on purpose, and asking it anything would start it again.
+      if (!this.running) return;
+      this.coverageChanged.fire(undefined);
+      this.stopped.fire();
     });
     return { client, started: client.start(), watcher };
-  }
-
-  private async sendOutsideFindings(client: LanguageClient): Promise<void> {
-    const { State } = await library();
-    const params: Notifications['cacheglass/outsideFindings'] = { origins: this.outside };
-    if (client.state === State.Running)
-      client
-        .sendNotification('cacheglass/outsideFindings', params)
-        .catch((error: unknown) => this.log.warn(messageOf(error)));
-    else if (client.state !== State.Starting) this.unplacedChanged.fire(this.outside);
   }
 
   private async stop(): Promise<void> {

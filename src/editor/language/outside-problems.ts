@@ -1,24 +1,12 @@
 import * as vscode from 'vscode';
 import type { Finding } from '../../model/finding';
-import { diagnosticSources, type FindingsByOrigin } from '../../server/messages';
 import type { Host } from '../core/host';
-import type { LanguageServer } from './language-server';
-import { ruleCode } from './rule-pages';
+import { diagnosticFor } from './diagnostics';
 
 const SCHEME = 'cacheglass-problems';
 
-const severities = {
-  error: vscode.DiagnosticSeverity.Error,
-  warning: vscode.DiagnosticSeverity.Warning,
-  hint: vscode.DiagnosticSeverity.Information,
-} as const;
-
-/**
- * Puts the findings of running operators and logs into the Problems panel. The server shows those that it can
- * place in source. The rest need a document, so each operator gets a read-only one that lists them.
- */
+/** A finding that is on no line of source needs a document too, so each operator gets one that lists them. */
 export class OutsideProblems implements vscode.TextDocumentContentProvider, vscode.Disposable {
-  private readonly owners = new Set<string>();
   private readonly collection = vscode.languages.createDiagnosticCollection('cacheglass-unplaced');
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   private readonly subscriptions: vscode.Disposable;
@@ -26,18 +14,12 @@ export class OutsideProblems implements vscode.TextDocumentContentProvider, vsco
 
   readonly onDidChange = this.changed.event;
 
-  constructor(
-    private readonly host: Host,
-    private readonly server: LanguageServer,
-  ) {
+  constructor(private readonly host: Host) {
     this.subscriptions = vscode.Disposable.from(
       this.collection,
       this.changed,
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
-      host.findings.onDidChange((owner) => this.send(owner)),
-      server.onDidChangeUnplaced((origins) => this.show(origins)),
-      // The server says this after every look at the workspace, and so after a change to a config file.
-      server.onDidChangeUnplaced(() => this.askForLevels()),
+      host.findings.onDidChange(() => this.show()),
     );
   }
 
@@ -49,30 +31,12 @@ export class OutsideProblems implements vscode.TextDocumentContentProvider, vsco
     this.subscriptions.dispose();
   }
 
-  private send(changedOwner: string): void {
-    const { findings, sessions } = this.host;
-    if (findings.of(changedOwner).length > 0) this.owners.add(changedOwner);
-    else this.owners.delete(changedOwner);
-    this.server.setOutsideFindings(
-      [...this.owners].map((owner) => ({
-        origin: sessions.get(owner)?.info.name ?? owner,
-        findings: findings.of(owner),
-      })),
-    );
-  }
-
-  private askForLevels(): void {
-    for (const owner of this.owners) {
-      const findings = this.host.findings.of(owner);
-      this.server.levelsOf(findings).then(
-        (levels) => this.host.findings.setLevels(owner, findings, levels),
-        // While the server is down, the last known levels stand.
-        () => undefined,
-      );
-    }
-  }
-
-  private show(origins: FindingsByOrigin): void {
+  private show(): void {
+    const { findings: store, sessions } = this.host;
+    const origins = store.owners.map((owner) => ({
+      origin: sessions.get(owner)?.info.name ?? owner,
+      findings: store.shown(owner).filter(({ location }) => !location),
+    }));
     const before = this.pages;
     this.pages = new Map();
     // Replicas share a name, and so a page.
@@ -96,12 +60,12 @@ export class OutsideProblems implements vscode.TextDocumentContentProvider, vsco
 
 function page(findings: Finding[]): { text: string; diagnostics: vscode.Diagnostic[] } {
   const lines = ['These findings are on no line of source in this window.', ''];
-  const diagnostics = findings.map(({ rule, severity, message, evidence }) => {
+  const diagnostics = findings.map((finding) => {
+    const { rule, severity, message } = finding;
     const heading = `${severity}: ${rule}`;
     const range = new vscode.Range(lines.length, 0, lines.length, heading.length);
     lines.push(heading, ...message.split(/\r\n?|\n|(?<=\.) (?=[A-Z])/).map((line) => `  ${line}`), '');
-    const diagnostic = new vscode.Diagnostic(range, message, severities[severity]);
-    return Object.assign(diagnostic, { source: diagnosticSources[evidence], code: ruleCode(rule) });
+    return diagnosticFor(finding, range);
   });
   return { text: lines.join('\n'), diagnostics };
 }

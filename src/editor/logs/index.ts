@@ -1,12 +1,11 @@
 import * as path from 'node:path';
 import * as vscode from 'vscode';
-import type { LogDiagnosis } from '../../rules/engine/log';
+import type { LogResult } from '../../app/log-diagnosis';
+import { projectOf } from '../core/find-code';
 import type { Host } from '../core/host';
 import { count, inert } from '../core/text';
 import { diagnosticOf } from './diagnostics';
 import { chooseInput, clipboardInput, fileInput, type LogInput, selectionInput } from './input';
-
-const logRules = () => import('../../rules/engine/log');
 
 export function register(host: Host): void {
   const collection = host.own(vscode.languages.createDiagnosticCollection('cacheglass-logs'));
@@ -18,21 +17,24 @@ export function register(host: Host): void {
   );
 
   async function diagnose(input: LogInput): Promise<void> {
-    const { uri } = input;
-    const diagnosis = await readWithProgress(input);
-    const diagnostics = await Promise.all(
-      diagnosis.findings.map((finding) => diagnosticOf(host, uri, finding)),
-    );
-    collection.set(uri, diagnostics);
+    const { uri, lines } = input;
+    const { findings, checked, notChecked, nothingChecked } = await readWithProgress(host, input);
+    const diagnostics = findings.map((finding) => diagnosticOf(uri, finding));
+    // What was found outside the selected lines still holds.
+    const kept = lines ? (collection.get(uri) ?? []).filter(({ range }) => !lines.contains(range.start)) : [];
+    if (!nothingChecked || !lines) collection.set(uri, [...diagnostics, ...kept]);
     const [first] = diagnostics;
-    const caveats = (await logRules()).caveatsOf(diagnosis);
-    if (!first) caveats.unshift(`Cacheglass found no fault that it knows in ${path.basename(uri.path)}.`);
-    if (caveats.length) void vscode.window.showInformationMessage(inert(caveats.join(' ')));
+    const name = path.basename(uri.path);
+    const scope = lines ? `the selection in ${name}` : name;
+    if (nothingChecked)
+      void vscode.window.showWarningMessage(inert([`Nothing was checked in ${scope}.`, ...notChecked].join(' ')));
+    else if (!first || notChecked.length > 0) {
+      const outcome = first ? [] : [`Cacheglass found no fault that it knows in ${scope}.`];
+      void vscode.window.showInformationMessage(inert([...outcome, ...notChecked].join(' ')));
+    }
     if (!first) return;
-    vscode.window.setStatusBarMessage(
-      `${count(diagnostics.length, 'finding')} in ${count(diagnosis.lines, 'line')}`,
-      5000,
-    );
+    const read = checked.lines - (lines?.start.line ?? 0);
+    vscode.window.setStatusBarMessage(`${count(diagnostics.length, 'finding')} in ${count(read, 'line')}`, 5000);
     const selection = new vscode.Range(first.range.start, first.range.start);
     await vscode.commands.executeCommand('vscode.open', uri, { selection, preview: false });
     await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
@@ -52,7 +54,7 @@ export function register(host: Host): void {
   });
 }
 
-function readWithProgress({ uri, pieces }: LogInput): Thenable<LogDiagnosis> {
+function readWithProgress(host: Host, { uri, pieces }: LogInput): Thenable<LogResult> {
   const title = inert(`Reading ${path.basename(uri.path)}`);
   const location = Array.isArray(pieces)
     ? vscode.ProgressLocation.Window
@@ -64,7 +66,8 @@ function readWithProgress({ uri, pieces }: LogInput): Thenable<LogDiagnosis> {
         yield piece;
       }
     }
-    return (await logRules()).diagnoseLog(untilCancelled(), uri.fsPath);
+    const { checkLogs } = await import('../../app/log-diagnosis');
+    return checkLogs([{ file: uri.fsPath, open: untilCancelled }], projectOf(host));
   });
 }
 

@@ -8,11 +8,14 @@ export const LOG_LANGUAGE = 'operator-log';
 export interface LogInput {
   uri: vscode.Uri;
   pieces: AsyncIterable<Uint8Array> | string[];
+  /** Set when they are only these lines of the document. */
+  lines?: vscode.Range;
 }
 
 export async function chooseInput(): Promise<LogInput> {
   const editor = vscode.window.activeTextEditor;
-  if (editor && !editor.selection.isEmpty) return selectionInput(editor);
+  // A selection within one line is a word that was searched for or clicked, rather than a log.
+  if (editor && !editor.selection.isSingleLine) return selectionInput(editor);
   // The tab knows of a file that is too large for extensions to be given an editor.
   const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
   const uri = editor?.document.uri ?? (tab?.input instanceof vscode.TabInputText ? tab.input.uri : undefined);
@@ -39,7 +42,7 @@ export function selectionInput({ document, selection: { start, end } }: vscode.T
   const last = end.character === 0 && end.line > start.line ? end.line - 1 : end.line;
   const lines = new vscode.Range(start.line, 0, last, Number.MAX_SAFE_INTEGER);
   // Empty lines stand in for what comes before, so that findings get the document's line numbers.
-  return { uri: document.uri, pieces: ['\n'.repeat(start.line), document.getText(lines)] };
+  return { uri: document.uri, pieces: ['\n'.repeat(start.line), document.getText(lines)], lines };
 }
 
 export async function clipboardInput(): Promise<LogInput> {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import * as path from 'node:path';
+import { CheckResult } from '../../../src/app/check';
 import { cacheglass, cacheglassJson } from '../../bed/cli';
 import { plugin, project } from '../../bed/fat-jars';
 import { constants, JAVA, operatorTree, reconciler, writeTree } from '../../bed/projects';
@@ -14,17 +15,39 @@ describe('cacheglass check', () => {
     assert.deepEqual([code, stderr], [1, '']);
     assert.match(
       stdout,
-      /^src\/main\/java\/com\/example\/Labels.java:4:38: error: .*\[invalid-selector\]\n.*SampleReconciler.java:8:42: .*\n\n1 error.\n$/,
+      /^src\/main\/java\/com\/example\/Labels.java:4:38: error: .*\[invalid-selector\]\n.*SampleReconciler.java:8:42: .*\n\n1 error in 1 controller and 1 build file.\n$/,
     );
   });
 
-  it('exits with 0 when clean, and says when it found nothing to check', async () => {
+  it('exits with 0 when clean, and says what it checked', async () => {
     assert.deepEqual(await cacheglass(['check', writeTree(operatorTree('"a=b"'))]), {
       code: 0,
-      stdout: 'No findings.\n',
+      stdout: 'No findings in 1 controller and 1 build file.\n',
       stderr: '',
     });
-    assert.match((await cacheglass(['check'])).stderr, /No JOSDK or controller-runtime controller/);
+  });
+
+  it('exits with 2 when it could check nothing, and says why in every format', async () => {
+    const why = /No JOSDK or controller-runtime controller/;
+    const [text, json, sarif] = await Promise.all(
+      ['text', 'json', 'sarif'].map((format) => cacheglass(['check', '--format', format])),
+    );
+    assert.deepEqual([text.code, json.code, sarif.code], [2, 2, 2]);
+    assert.match(text.stdout, /^Nothing was checked\. No JOSDK/);
+    const { checked, notChecked } = CheckResult.parse(JSON.parse(json.stdout));
+    assert.equal(checked.controllers, 0);
+    assert.match(notChecked[0], why);
+    const [{ invocations, properties }] = JSON.parse(sarif.stdout).runs;
+    assert.deepEqual([invocations[0].executionSuccessful, properties], [false, { checked, notChecked }]);
+    assert.match(invocations[0].toolExecutionNotifications[0].message.text, why);
+  });
+
+  it('names a file with a syntax error beside what it did check', async () => {
+    const broken = reconciler('"a=b"', 'Other').replace('public class', 'public class class');
+    const cwd = writeTree(operatorTree('"a=b"', { [`${JAVA}/Other.java`]: broken }));
+    const { code, stdout } = await cacheglass(['check'], { cwd });
+    assert.equal(code, 0);
+    assert.match(stdout, /^No findings in 1 controller.*\. Not checked: Other.java has a syntax error at line \d+/);
   });
 
   it('reads the whole project for one file, and reports on that file alone', async () => {
@@ -43,10 +66,10 @@ describe('cacheglass check', () => {
       'target/Copy.java': reconciler('"a;b"', 'Copy'),
     };
     const cwd = writeTree({ ...Object.fromEntries(saved), ...more }, path.join(writeTree({}), 'my é #1'));
-    const { json, stderr } = await cacheglassJson(['check'], { cwd });
+    const { json } = await cacheglassJson(['check'], { cwd });
     assert.deepEqual(json.findings.map(place), [FAULT]);
     assert.deepEqual(json.skipped, [{ file: `${JAVA}/Huge.java`, reason: 'It is larger than 4 MB.' }]);
-    assert.equal(stderr, `Skipped ${JAVA}/Huge.java. It is larger than 4 MB.\n`);
+    assert.deepEqual(json.notChecked, ['Huge.java was skipped. It is larger than 4 MB.']);
   });
 
   it('writes SARIF with rules, related places and fixes', async () => {

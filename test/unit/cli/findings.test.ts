@@ -1,6 +1,10 @@
 import assert from 'node:assert/strict';
 import * as path from 'node:path';
-import { exitCodeOf, findingToJson, formatFindings, harmless } from '../../../src/cli/findings';
+import { findingToJson } from '../../../src/app/findings';
+import { exitCodeOf, formatFindings } from '../../../src/cli/findings';
+import { harmless } from '../../../src/cli/output';
+import { toSarif } from '../../../src/cli/sarif';
+import { rules } from '../../../src/rules';
 
 const location = {
   file: path.resolve('src/A b.java'),
@@ -8,6 +12,13 @@ const location = {
 };
 const finding = { rule: 'invalid-selector', severity: 'error', message: 'Wrong.', evidence: 'source' };
 const json = (value) => JSON.parse(JSON.stringify(findingToJson(value)));
+const result = (findings, more = {}) => ({
+  findings: findings.map(findingToJson),
+  checked: { controllers: 4 },
+  notChecked: [],
+  nothingChecked: false,
+  ...more,
+});
 
 describe('printing findings', () => {
   it('gives the place, the other end, the fix and a count', () => {
@@ -18,11 +29,36 @@ describe('printing findings', () => {
       fixes: [{ title: 'Mend', edits: [] }],
     };
     assert.equal(
-      formatFindings([full, { ...finding, severity: 'hint' }]),
+      formatFindings(result([full, { ...finding, severity: 'hint' }])),
       'src/A b.java:3:5: error: Wrong. [invalid-selector]\n  src/A b.java:3:5: Here.\n  Fix: Mend\n\n' +
-        'hint: Wrong. [invalid-selector]\n\n1 error, 1 hint.',
+        'hint: Wrong. [invalid-selector]\n\n1 error, 1 hint in 4 controllers.',
     );
-    assert.equal(formatFindings([]), 'No findings.');
+  });
+
+  it('never says "No findings" without what that covers', () => {
+    const texts = [
+      {},
+      { notChecked: ['A is broken.'] },
+      { notChecked: ['A is broken.', 'So is B.'] },
+      { notChecked: ['A is broken.'], nothingChecked: true },
+    ].map((more) => formatFindings(result([], more)));
+    assert.deepEqual(texts, [
+      'No findings in 4 controllers.',
+      'No findings in 4 controllers. Not checked: A is broken.',
+      'No findings in 4 controllers. Not checked:\n  A is broken.\n  So is B.',
+      'Nothing was checked. A is broken.',
+    ]);
+  });
+
+  it('gives SARIF a description of every rule that stands alone, and messages without placeholders', () => {
+    const all = rules.map(({ id }) => ({ ...finding, rule: id, message: 'Add { verbs: [list] } or {0}.' }));
+    const [{ tool, results }] = toSarif(result(all)).runs;
+    assert.equal(results[0].message.text, 'Add {{ verbs: [list] }} or {{0}}.');
+    assert.equal(tool.driver.rules.length, rules.length);
+    for (const { id, fullDescription, help } of tool.driver.rules) {
+      assert.match(fullDescription.text, /^[^#`\n]{30,}$/, id);
+      assert.doesNotMatch(help.markdown, /\]\((?!https?:)[^)\s]*(\.md|#)/, id);
+    }
   });
 
   it('counts positions from 1 in JSON, and leaves out unknown ones', () => {

@@ -1,3 +1,5 @@
+import { type Coverage, describeChecked } from '../../../app/coverage';
+import { frameworkOf } from '../../../model/frameworks';
 import type { Controller, Source, State } from '../../../protocol/state';
 import { describeStatus, statusIcons } from '../../core/status';
 import { count, dotted } from '../../core/text';
@@ -8,13 +10,16 @@ import { primariesRow } from './primary';
 import { type Scope, unavailableRows, withFindings } from './scope';
 import { sourceRow } from './source';
 
-export function operatorRow(scope: Scope): Row {
+export function operatorRow(scope: Scope & { coverage?: Coverage }): Row {
   const { id, info, state, status } = scope.session;
+  const { coverage } = scope;
+  const isCurrent = !('reason' in status);
   return {
     id,
     label: info.name,
     description: dotted(
       status.kind !== 'live' && describeStatus(status),
+      isCurrent && describeGaps(coverage),
       state.leadership !== 'unknown' && state.leadership,
       // Replicas share a name.
       /^pod\/[^@]+/.exec(id)?.[0],
@@ -25,6 +30,8 @@ export function operatorRow(scope: Scope): Row {
       facts(info.name, {
         Connection: 'reason' in status && `${status.reason} Cacheglass keeps trying to get it back.`,
         'State as of': 'asOf' in status && new Date(status.asOf).toLocaleString(),
+        Checked: coverage && (coverage.nothingChecked ? 'nothing' : describeChecked(coverage.checked)),
+        'Not checked': coverage?.notChecked.map((sentence) => `\n• ${sentence}`).join(''),
         Process: `${info.process.pid}, ${info.process.runtime}`,
         Client: state.client && `${state.client.name} ${state.client.version ?? ''}`,
         'API server': state.server,
@@ -44,9 +51,13 @@ export function operatorRow(scope: Scope): Row {
   };
 }
 
-function describeFramework({ framework }: State): string | undefined {
-  if (!framework) return undefined;
-  return `${framework.name === 'josdk' ? 'JOSDK' : framework.name} ${framework.version ?? ''}`.trim();
+function describeGaps(coverage: Coverage | undefined): string | undefined {
+  if (coverage?.nothingChecked) return 'not checked';
+  return coverage?.notChecked.length ? 'partly checked' : undefined;
+}
+
+function describeFramework(state: State): string | undefined {
+  return state.framework && `${frameworkOf(state).title} ${state.framework.version ?? ''}`.trim();
 }
 
 function controllerRow(scope: Scope, controller: Controller): Row {

@@ -1,0 +1,87 @@
+import { existsSync, readFileSync } from 'node:fs';
+import * as z from 'zod';
+import { connect } from '../live/connect';
+import { announcements } from '../live/discovery';
+import { AttachError } from '../live/errors';
+import type { Target } from '../live/session';
+import { normaliseUrl, urlTarget } from '../live/targets';
+import { linkCluster, type Operator } from './operator';
+
+export const TargetRequest = z.object({
+  target: z.string().describe('A pid, a URL, pod/NAME, deployment/NAME or a recording.'),
+  operatorNamespace: z.string().optional().describe("Of the pod or deployment. The context's unless given."),
+  kubeconfig: z.string().optional().describe('As for kubectl.'),
+  context: z.string().optional().describe('As for kubectl.'),
+  tokenFile: z.string().optional().describe("Holds the probe's token. CACHEGLASS_TOKEN unless given."),
+});
+export type TargetRequest = z.infer<typeof TargetRequest>;
+
+/** How a use case reaches whoever asked, while it runs. */
+export interface Caller {
+  /** Takes what is worth saying beside the result. */
+  remark?: (text: string) => void;
+  signal?: AbortSignal;
+}
+
+/** Opens a target for the length of one job. */
+export async function withTarget<T>(
+  request: TargetRequest,
+  caller: Caller,
+  job: (operator: Operator) => Promise<T>,
+): Promise<T> {
+  const target = await liveTarget(request);
+  if (!target) {
+    const recording = await (await import('../live/recording/recording-session')).openRecording(request.target);
+    if (recording.cutOff) caller.remark?.(`${recording.cutOff} This is the last state before the cut.`);
+    return job({ reader: recording, link: () => linkCluster(recording, request) });
+  }
+  const connection = await connect(target);
+  try {
+    return await job({ reader: connection.client, link: () => linkCluster(connection.client, request) });
+  } finally {
+    connection.close();
+  }
+}
+
+/** The way to a running operator, or undefined when the target is a recording. */
+export async function liveTarget(request: TargetRequest): Promise<Target | undefined> {
+  const { target: text, tokenFile } = request;
+  const token = (): string | undefined =>
+    tokenFile ? readFileSync(tokenFile, 'utf8').trim() : process.env.CACHEGLASS_TOKEN;
+  if (/^\d+$/.test(text)) return (await import('../live/jvm')).pidTarget(Number(text));
+  if (existsSync(text)) return undefined;
+
+  const [, kind, name] = /^(pods?|po|deployments?|deploy)\/([^/]+)$/.exec(text) ?? [];
+  if (kind && name) {
+    const { podTarget, deploymentTarget } = await import('../cluster/pods');
+    const { kubeconfig, context, operatorNamespace: namespace } = request;
+    return (kind.startsWith('p') ? podTarget : deploymentTarget)({
+      name,
+      namespace,
+      kubeconfig,
+      context,
+      fallbackToken: token,
+    });
+  }
+  if (/^(https?:\/\/|[^/\s]+:\d+\/?$)/i.test(text)) {
+    const url = normaliseUrl(text);
+    const known = token() || (await announcedToken(url));
+    if (!known)
+      throw new AttachError(
+        'authenticate',
+        `No token is known for ${url}.`,
+        'Set CACHEGLASS_TOKEN, or give --token-file.',
+      );
+    return urlTarget(url, known);
+  }
+  throw new AttachError(
+    'find the operator',
+    `"${text}" is not a pid, a URL, pod/NAME, deployment/NAME or a file that exists.`,
+    'Run "cacheglass ps" to list local operators.',
+  );
+}
+
+async function announcedToken(url: string): Promise<string | undefined> {
+  const announced = url.replace('//localhost:', '//127.0.0.1:');
+  return (await announcements()).find((each) => each.url === announced)?.token;
+}
