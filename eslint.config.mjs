@@ -36,7 +36,9 @@ const importDirection = Object.entries(layers).map(([layer, allowed]) => {
   const forbidden = Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other));
   const message = `${layer} may import: ${allowed.join(', ') || 'nothing'}.`;
   // The model takes the type of a rule's id from the registry.
-  const paths = forbidden.map((other) => (layer === 'model' && other === 'rules' ? 'rules/.+' : `${other}(/.*)?`));
+  const paths = forbidden.map((other) =>
+    layer === 'model' && other === 'rules' ? 'rules/.+' : `${other}(/.*)?`,
+  );
   const patterns = [
     { regex: `^(\\.\\./)+(${paths.join('|')})$`, message },
     ...(layer === 'editor'
@@ -46,7 +48,8 @@ const importDirection = Object.entries(layers).map(([layer, allowed]) => {
       .filter(([, owner]) => owner !== layer)
       .map(([name, owner]) => ({ regex: `^${name}(/|$)`, message: `Only ${owner} may import ${name}.` })),
   ];
-  const typesOnly = layer === 'model' ? [{ regex: '^(\\.\\./)+rules$', message, allowTypeImports: true }] : [];
+  const typesOnly =
+    layer === 'model' ? [{ regex: '^(\\.\\./)+rules$', message, allowTypeImports: true }] : [];
   // The rule for imports does not see `import()`.
   const lazyImports = patterns.map(({ regex, message }) => ({
     selector: `ImportExpression > Literal[value=/${regex.replaceAll('/', '\\u002F')}/]`,

@@ -5,7 +5,9 @@ import { displayPath, FindingsResult, findingToJson } from './findings';
 import { refuseConfigProblems } from './open-project';
 
 export const CheckRequest = z.object({
-  paths: z.array(z.string()).describe('Files and folders to report on. The rest of their project is read too.'),
+  paths: z
+    .array(z.string())
+    .describe('Files and folders to report on. The rest of their project is read too.'),
 });
 export type CheckRequest = z.infer<typeof CheckRequest>;
 

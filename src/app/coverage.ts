@@ -19,6 +19,8 @@ const nouns: Record<string, [singular: string, plural?: string]> = {
 
 /** Such as `4 controllers and 1 build file`. Empty when there is nothing to count. */
 export function describeChecked(checked: Coverage['checked']): string {
-  const parts = Object.entries(nouns).flatMap(([name, noun]) => (checked[name] ? count(checked[name], ...noun) : []));
+  const parts = Object.entries(nouns).flatMap(([name, noun]) =>
+    checked[name] ? count(checked[name], ...noun) : [],
+  );
   return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}`;
 }

@@ -7,7 +7,11 @@ import { type Caller, TargetRequest, withTarget } from './target';
 
 export const DiagnoseRequest = TargetRequest.extend({
   ...ProjectRequest.shape,
-  timeoutMs: z.number().nonnegative().optional().describe('How long to wait for faults that count only if they last.'),
+  timeoutMs: z
+    .number()
+    .nonnegative()
+    .optional()
+    .describe('How long to wait for faults that count only if they last.'),
 });
 export type DiagnoseRequest = z.infer<typeof DiagnoseRequest>;
 

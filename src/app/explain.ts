@@ -10,7 +10,10 @@ import { type Caller, TargetRequest, withTarget } from './target';
 export const ExplainRequest = TargetRequest.extend({
   ...ProjectRequest.shape,
   primary: z.string().describe('Kind/name or Kind/namespace/name.'),
-  secondary: z.string().optional().describe('Likewise. Without it, why the primary did or did not reconcile.'),
+  secondary: z
+    .string()
+    .optional()
+    .describe('Likewise. Without it, why the primary did or did not reconcile.'),
   namespace: z.string().optional().describe('For each of the two that names none.'),
   controller: z.string().optional().describe("When several reconcile the primary's kind."),
   source: z.string().optional().describe('Only this event source.'),
@@ -47,7 +50,9 @@ export async function explain(request: ExplainRequest, caller: Caller = {}): Pro
   const { steps, findings, question } = await withProject(request, (project) =>
     withTarget(request, caller, async (operator) => {
       const { reader } = operator;
-      const named = request.source ? sourcesNamed((await reader.read('state', {})).sources, request.source) : [];
+      const named = request.source
+        ? sourcesNamed((await reader.read('state', {})).sources, request.source)
+        : [];
       const source = named.length === 1 ? named[0]!.id : (named[0]?.name ?? request.source);
       // The chain checks its one object against the cluster, so whole caches need not be compared.
       const findingsNow = async () =>

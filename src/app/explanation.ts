@@ -43,7 +43,11 @@ export async function answer(
     ...step,
     location: step.subject && (await project.locate(step.subject)),
   }));
-  return { ...explanation, steps: await Promise.all(steps), findings: await project.place(explanation.findings) };
+  return {
+    ...explanation,
+    steps: await Promise.all(steps),
+    findings: await project.place(explanation.findings),
+  };
 }
 
 function notRunning(reason: string): PlacedExplanation {

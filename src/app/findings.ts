@@ -47,7 +47,9 @@ export type FindingJson = z.infer<typeof FindingJson>;
 export const FindingsResult = z.object({
   findings: z.array(FindingJson),
   checked: z.record(z.string(), Count),
-  notChecked: z.array(z.string()).describe('A sentence for each thing in which a fault could have been missed.'),
+  notChecked: z
+    .array(z.string())
+    .describe('A sentence for each thing in which a fault could have been missed.'),
   nothingChecked: z.boolean().describe('Having no findings then says nothing.'),
 });
 export type FindingsResult = z.infer<typeof FindingsResult>;

@@ -63,7 +63,8 @@ export function getObject(request: ObjectRequest, caller: Caller = {}): Promise<
     const matches = await findNamed(reader, sources, request);
     const [match] = matches;
     const detail =
-      match && (await reader.read('object', { source: match.source, key: match.key, layer: layerOf(request) }));
+      match &&
+      (await reader.read('object', { source: match.source, key: match.key, layer: layerOf(request) }));
     if (!detail?.summary)
       return { notes: [`The cache holds no ${kind} ${request.name}. "cacheglass explain" says why.`] };
     const notes = [
@@ -93,7 +94,11 @@ function queryOf(source: Source, request: CacheRequest): Query<'objects'> {
 }
 
 /** One object, once for each source that has it. */
-async function findNamed(reader: Reader, sources: Source[], request: ObjectRequest): Promise<ObjectSummary[]> {
+async function findNamed(
+  reader: Reader,
+  sources: Source[],
+  request: ObjectRequest,
+): Promise<ObjectSummary[]> {
   const { name } = request;
   const matches: ObjectSummary[] = [];
   for (const source of sources) {

@@ -7,7 +7,9 @@ export function sourcesOf({ sources }: State, kind: string | undefined, name?: s
   const ofKind = sources.filter(({ type }) => kind === undefined || namesType(kind, type));
   if (ofKind.length === 0) {
     const kinds = [...new Set(sources.map(({ type }) => type.kind))];
-    throw new Error(`The operator caches no ${kind ?? 'objects'}. It caches: ${kinds.join(', ') || 'nothing'}.`);
+    throw new Error(
+      `The operator caches no ${kind ?? 'objects'}. It caches: ${kinds.join(', ') || 'nothing'}.`,
+    );
   }
   const chosen = name === undefined ? ofKind : sourcesNamed(ofKind, name);
   if (chosen.length === 0)

@@ -5,7 +5,10 @@ import { type Caller, type TargetRequest, withTarget } from './target';
 
 const Health = z.object({ level: z.string(), summary: z.string(), rule: z.string().optional() });
 
-export const StatusResult = Info.extend({ ...State.shape, sources: z.array(Source.extend({ health: Health })) });
+export const StatusResult = Info.extend({
+  ...State.shape,
+  sources: z.array(Source.extend({ health: Health })),
+});
 export type StatusResult = z.infer<typeof StatusResult>;
 
 /** An operator's controllers and event sources, with their sizes and health. */

@@ -31,7 +31,9 @@ export async function withTarget<T>(
 ): Promise<T> {
   const target = await liveTarget(request);
   if (!target) {
-    const recording = await (await import('../live/recording/recording-session')).openRecording(request.target);
+    const recording = await (
+      await import('../live/recording/recording-session')
+    ).openRecording(request.target);
     if (recording.cutOff) caller.remark?.(`${recording.cutOff} This is the last state before the cut.`);
     return job({ reader: recording, link: () => linkCluster(recording, request) });
   }

@@ -16,4 +16,3 @@ export async function lookUntilSettled(
     await sleep(LOOK_AGAIN_MS);
   }
 }
-

@@ -8,10 +8,17 @@ export function register(program: Command): void {
   targetCommand(program, 'diagnose')
     .description('diagnose a running operator or a recording')
     .addOption(projectOption())
-    .option('--timeout <duration>', 'how long to wait for faults that count only if they last (default: 10s)', parseDuration)
+    .option(
+      '--timeout <duration>',
+      'how long to wait for faults that count only if they last (default: 10s)',
+      parseDuration,
+    )
     .addOption(formatOption('sarif'))
     .action(async (target: string, flags: Flags<DiagnoseRequest, FindingsFormat> & { timeout?: number }) => {
       const { diagnose } = await import('../../app/diagnose');
-      await printFindings(await diagnose({ ...flags, target, timeoutMs: flags.timeout }, terminal), flags.format);
+      await printFindings(
+        await diagnose({ ...flags, target, timeoutMs: flags.timeout }, terminal),
+        flags.format,
+      );
     });
 }

@@ -20,14 +20,23 @@ export function register(program: Command): void {
     .option('--source <name>', 'only this event source')
     .addOption(projectOption())
     .addOption(formatOption())
-    .action(async (target: string, primary: string, secondary: string | undefined, flags: Flags<ExplainRequest>) => {
-      const { explain } = await import('../../app/explain');
-      const result = await explain({ ...flags, target, primary, secondary }, terminal);
-      const { question, steps, findings } = result;
-      process.exitCode = steps.some(({ status }) => status === 'broken') ? exitCodes.faulty : exitCodeOf(findings);
-      if (flags.format === 'json') return printJson(result);
-      print([[question, ...steps.map(formatStep)].join('\n'), ...findings.map(formatFinding)].join('\n\n'));
-    });
+    .action(
+      async (
+        target: string,
+        primary: string,
+        secondary: string | undefined,
+        flags: Flags<ExplainRequest>,
+      ) => {
+        const { explain } = await import('../../app/explain');
+        const result = await explain({ ...flags, target, primary, secondary }, terminal);
+        const { question, steps, findings } = result;
+        process.exitCode = steps.some(({ status }) => status === 'broken')
+          ? exitCodes.faulty
+          : exitCodeOf(findings);
+        if (flags.format === 'json') return printJson(result);
+        print([[question, ...steps.map(formatStep)].join('\n'), ...findings.map(formatFinding)].join('\n\n'));
+      },
+    );
 }
 
 function formatStep(step: Step): string {

@@ -19,7 +19,8 @@ export function register(program: Command): void {
     .action(async (target: string, kind: string, name: string | undefined, flags: Flags<ListRequest>) => {
       const { getObject, listObjects } = await import('../../app/get');
       const request = { ...flags, target, kind };
-      if (name !== undefined) return printObject(await getObject({ ...request, name }, terminal), flags.format);
+      if (name !== undefined)
+        return printObject(await getObject({ ...request, name }, terminal), flags.format);
       const list = await listObjects(request, terminal);
       if (flags.format === 'json') return printJson(list);
       if (list.items.length > 0) print(formatObjects(list));

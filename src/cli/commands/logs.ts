@@ -11,6 +11,9 @@ export function register(program: Command): void {
     .addOption(formatOption('sarif'))
     .action(async (files: string[], { project, format }: { project?: string; format: FindingsFormat }) => {
       const { logs } = await import('../../app/logs');
-      await printFindings(await logs({ files, project }, files.includes('-') ? process.stdin : undefined), format);
+      await printFindings(
+        await logs({ files, project }, files.includes('-') ? process.stdin : undefined),
+        format,
+      );
     });
 }

@@ -12,7 +12,12 @@ export function register(program: Command): void {
       if (format === 'json') return printJson(result);
       if (result.operators.length === 0)
         return print('No operator is running here. Start one with -javaagent:"$(cacheglass agent-path)".');
-      const rows = result.operators.map(({ pid, name, url, cwd }) => [pid, name, url ?? 'none; using the pid loads it', cwd]);
+      const rows = result.operators.map(({ pid, name, url, cwd }) => [
+        pid,
+        name,
+        url ?? 'none; using the pid loads it',
+        cwd,
+      ]);
       print(table([['PID', 'NAME', 'PROBE', 'FOLDER'], ...rows]));
     });
 }

@@ -14,13 +14,11 @@ export async function showOperatorCoverage(reporting: Reporting, argument: unkno
 }
 
 export function showSourceCoverage(reporting: Reporting, coverage: SourceCoverage): void {
-  const gaps = coverage.notChecked.map(
-    ({ message, location }): Line => ({
-      status: 'notChecked',
-      text: message,
-      links: location && [locationLink(reporting, location)],
-    }),
-  );
+  const gaps = coverage.notChecked.map(({ message, location }): Line => ({
+    status: 'notChecked',
+    text: message,
+    links: location && [locationLink(reporting, location)],
+  }));
   show(reporting, 'The source in this window', coverage, gaps);
 }
 
@@ -30,11 +28,16 @@ function show(
   { checked, nothingChecked }: Omit<Coverage, 'notChecked'>,
   gaps: Line[],
 ): void {
-  const text = nothingChecked ? 'Nothing was checked.' : `Checked: ${describeChecked(checked) || 'the source'}.`;
+  const text = nothingChecked
+    ? 'Nothing was checked.'
+    : `Checked: ${describeChecked(checked) || 'the source'}.`;
   panel.show({
     name: 'Checked',
     title: 'What was checked',
     subtitle,
-    sections: [{ lines: [{ status: nothingChecked ? 'warning' : 'note', text }] }, { heading: 'Not checked', lines: gaps }],
+    sections: [
+      { lines: [{ status: nothingChecked ? 'warning' : 'note', text }] },
+      { heading: 'Not checked', lines: gaps },
+    ],
   });
 }

@@ -11,10 +11,7 @@ import { type Choice, search } from '../core/search';
 
 type Secondary = Pick<SecondaryQuestion, 'secondary' | 'source'>;
 
-export async function askAboutSecondary(
-  host: Host,
-  argument: unknown,
-): Promise<SecondaryQuestion> {
+export async function askAboutSecondary(host: Host, argument: unknown): Promise<SecondaryQuestion> {
   const place = wanted(host, argument);
   const { session, controller, primary } = await pickPrimary(host, argument);
   const sources = secondarySources(session, controller);
@@ -26,10 +23,7 @@ export async function askAboutSecondary(
   return { ...referenceTo(controller, primary), ...secondary };
 }
 
-export async function askAboutReconcile(
-  host: Host,
-  argument: unknown,
-): Promise<ReconcileQuestion> {
+export async function askAboutReconcile(host: Host, argument: unknown): Promise<ReconcileQuestion> {
   const place = wanted(host, argument);
   const { session, controller } = await pickController(host, argument);
   const isPrimarySource = controller.inputs.some(

@@ -64,7 +64,8 @@ export class Watcher implements vscode.Disposable {
     if (!isUnderWay) this.settledAt = Date.now();
     if (!isUnderWay || Date.now() - this.settledAt > DEFAULT_TIMEOUT_MS)
       host.findings.setCoverage(session.id, coverage);
-    else if (host.findings.coverageOf(session.id)?.nothingChecked) host.findings.setCoverage(session.id, undefined);
+    else if (host.findings.coverageOf(session.id)?.nothingChecked)
+      host.findings.setCoverage(session.id, undefined);
   }
 
   private get isConnecting(): boolean {

@@ -28,9 +28,16 @@ export class CoverageStatus implements vscode.Disposable {
     const scope = nothingChecked ? 'nothing' : describeChecked(checked) || 'the source';
     item.text = `Cacheglass: ${scope} checked`;
     item.detail =
-      first && inert(`${nothingChecked ? '' : 'Not checked: '}${oneLine(first.message, 70)}${others.length > 0 ? ` (+${others.length})` : ''}`);
+      first &&
+      inert(
+        `${nothingChecked ? '' : 'Not checked: '}${oneLine(first.message, 70)}${others.length > 0 ? ` (+${others.length})` : ''}`,
+      );
     item.severity = first ? vscode.LanguageStatusSeverity.Warning : vscode.LanguageStatusSeverity.Information;
-    item.command = first && { title: 'Details', command: 'cacheglass.showSourceCoverage', arguments: [coverage] };
+    item.command = first && {
+      title: 'Details',
+      command: 'cacheglass.showSourceCoverage',
+      arguments: [coverage],
+    };
   }
 
   dispose(): void {

@@ -10,7 +10,10 @@ const severities = {
 } as const;
 
 /** For a finding that the language server does not show, since it is on no line of source. */
-export function diagnosticFor({ rule, severity, message, evidence }: Finding, range: vscode.Range): vscode.Diagnostic {
+export function diagnosticFor(
+  { rule, severity, message, evidence }: Finding,
+  range: vscode.Range,
+): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(range, message, severities[severity]);
   return Object.assign(diagnostic, { source: diagnosticSources[evidence], code: ruleCode(rule) });
 }

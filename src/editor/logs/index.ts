@@ -27,14 +27,19 @@ export function register(host: Host): void {
     const name = path.basename(uri.path);
     const scope = lines ? `the selection in ${name}` : name;
     if (nothingChecked)
-      void vscode.window.showWarningMessage(inert([`Nothing was checked in ${scope}.`, ...notChecked].join(' ')));
+      void vscode.window.showWarningMessage(
+        inert([`Nothing was checked in ${scope}.`, ...notChecked].join(' ')),
+      );
     else if (!first || notChecked.length > 0) {
       const outcome = first ? [] : [`Cacheglass found no fault that it knows in ${scope}.`];
       void vscode.window.showInformationMessage(inert([...outcome, ...notChecked].join(' ')));
     }
     if (!first) return;
     const read = checked.lines - (lines?.start.line ?? 0);
-    vscode.window.setStatusBarMessage(`${count(diagnostics.length, 'finding')} in ${count(read, 'line')}`, 5000);
+    vscode.window.setStatusBarMessage(
+      `${count(diagnostics.length, 'finding')} in ${count(read, 'line')}`,
+      5000,
+    );
     const selection = new vscode.Range(first.range.start, first.range.start);
     await vscode.commands.executeCommand('vscode.open', uri, { selection, preview: false });
     await vscode.commands.executeCommand('workbench.panel.markers.view.focus');

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { parse } from 'yaml';
+import { DiagnoseResult } from '../../../src/app/diagnose';
 import type { Announcement } from '../../../src/protocol/routes';
 import { cacheglass, cacheglassJson } from '../../bed/cli';
 import { type Cluster, sharedCluster } from '../../../dev/cluster';
@@ -108,10 +109,34 @@ describe('the command line on a real operator', () => {
 
   it('finds nothing wrong, and says when the cluster was not checked', async () => {
     const checked = await cacheglassJson(['diagnose', pid, '--kubeconfig', cluster.kubeconfig]);
-    assert.deepEqual([checked.code, checked.json], [0, { findings: [], notChecked: [] }]);
+    const { findings, notChecked, checked: counts } = DiagnoseResult.parse(checked.json);
+    assert.deepEqual([checked.code, findings, notChecked], [0, [], []]);
+    assert.deepEqual([counts.controllers, counts.primaries, counts.cachesCompared], [1, 1, counts.sources]);
     const alone = await cacheglassJson(['diagnose', pid]);
     assert.deepEqual([alone.code, alone.json.findings], [0, []]);
     assert.match(alone.json.notChecked[0], /no kubeconfig/);
+  });
+
+  it('names the checks that ran out of time', async () => {
+    const { stdout } = await cacheglass([
+      'diagnose',
+      pid,
+      '--kubeconfig',
+      cluster.kubeconfig,
+      '--timeout',
+      '0s',
+    ]);
+    assert.match(stdout, /^No findings in 1 controller.*Not checked:.*had not finished after 0 s/s);
+  });
+
+  it('names the comparisons that a user who may not list could not make', async () => {
+    const config = parse(readFileSync(cluster.kubeconfig, 'utf8'));
+    config.users[0].user.as = 'nobody';
+    const kubeconfig = path.join(temporaryFolder(), 'kubeconfig');
+    writeFileSync(kubeconfig, JSON.stringify(config));
+    const { json } = await cacheglassJson(['diagnose', pid, '--kubeconfig', kubeconfig]);
+    assert.deepEqual([json.findings, json.checked.cachesCompared], [[], 0]);
+    assert.match(json.notChecked.join(' '), /forbidden/i);
   });
 
   describe('explain', () => {

@@ -47,7 +47,10 @@ describe('cacheglass check', () => {
     const cwd = writeTree(operatorTree('"a=b"', { [`${JAVA}/Other.java`]: broken }));
     const { code, stdout } = await cacheglass(['check'], { cwd });
     assert.equal(code, 0);
-    assert.match(stdout, /^No findings in 1 controller.*\. Not checked: Other.java has a syntax error at line \d+/);
+    assert.match(
+      stdout,
+      /^No findings in 1 controller.*\. Not checked: Other.java has a syntax error at line \d+/,
+    );
   });
 
   it('reads the whole project for one file, and reports on that file alone', async () => {
