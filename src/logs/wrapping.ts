@@ -5,6 +5,7 @@ import { beginsRecord, isFrame, type Place } from './records';
 /** The lines from which the width is learnt. */
 const SAMPLE_LINES = 400;
 const WIDTHS = { least: 60, most: 400 };
+const LONG_WORD = 30;
 /** What stands at the start of a line of its own, besides a record or a frame. */
 const OWN_LINE =
   /^\s*(?:$|Caused by: |Suppressed: |\.\.\. \d+ |- \S+ -> |goroutine \d|panic: |```|\{\s?"|(?:[a-z]\w*\.){2,}[A-Z][\w$]*(?:Exception|Error)\b)/;
@@ -75,7 +76,11 @@ function wrappingOf(lines: string[]): Wrapping | undefined {
     [...counts].filter(([width]) => width >= narrowest).sort((a, b) => b[1] - a[1])[0] ?? [];
   const wrapped = (width: number): typeof breaks =>
     breaks.filter(({ line, next }) => wordDidNotFit(width, line, next));
-  if (cuts >= 2 && cuts > 4 * wrapped(cut).filter(({ line }) => line.length < cut).length)
+  // Where every break is at one width, nothing tells a space that was dropped from a word that was cut.
+  if (
+    cuts >= 2 &&
+    cuts > 4 * wrapped(cut).filter(({ line }) => line.length !== cut && line.length < cut + LONG_WORD).length
+  )
     return { glue: '', breaksAfter: (line) => line.length === cut };
 
   const width = Math.max(

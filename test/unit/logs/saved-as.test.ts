@@ -29,7 +29,7 @@ const LOGS = {
   go: [
     klog('Starting', '10:00:00', 'I'),
     klog(FORBIDDEN),
-    klog(FORBIDDEN, '10:00:05'),
+    klog(FORBIDDEN.replaceAll('ecret', 'ervicemonitor'), '10:00:05'),
     klog('Done', '10:00:06', 'I'),
   ],
 };
