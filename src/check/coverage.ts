@@ -19,8 +19,8 @@ export interface CoverageInput {
   buildFiles: readonly string[];
   skipped: readonly { file: string; reason: string }[];
   /** Whether the file is among the targets. */
-  covers(file: string): boolean;
-  excludes(file: string): boolean;
+  covers: (file: string) => boolean;
+  excludes: (file: string) => boolean;
 }
 
 export function measureCoverage(input: CoverageInput): SourceCoverage {
