@@ -103,6 +103,19 @@ describe('Source in the editor', () => {
     }
   });
 
+  it('says in the language status what it checked, and what it could not', async () => {
+    const { features } = await extension();
+    const { item } = features.language.status;
+    await eventually(() => assert.match(item.text, /^Cacheglass: 1 controller.* checked$/));
+    assert.equal(item.severity, vscode.LanguageStatusSeverity.Information);
+    await replace('public class', 'public class class');
+    await eventually(() => assert.match(item.detail, /WebsiteReconciler.java has a syntax error/));
+    assert.deepEqual([item.text, item.severity], ['Cacheglass: nothing checked', vscode.LanguageStatusSeverity.Warning]);
+    await run(item.command.command, ...item.command.arguments);
+    assert.match(features.diagnosis.report.sections[1].lines[0].links[0].label, /^WebsiteReconciler.java:\d+$/);
+    features.diagnosis.dispose();
+  });
+
   it('completes and defines the name of a dependent', async () => {
     const [link] = await run<vscode.LocationLink[]>(
       'vscode.executeDefinitionProvider',

@@ -49,7 +49,27 @@ describe('Diagnose Log', () => {
     assert.equal((await vscode.workspace.openTextDocument(log)).languageId, 'operator-log');
   });
 
+  it("keeps a file's findings when a stray word is selected", async () => {
+    await vscode.window.showTextDocument(log, { selection: new vscode.Range(3, 1, 3, 3) });
+    await vscode.commands.executeCommand('cacheglass.diagnoseSelectedLog');
+    assert.deepEqual(shown(log), ['missing-event-source:2', 'retries-exhausted:7']);
+  });
+
+  it('leaves out a rule that the config turns off', async () => {
+    const config = path.join(workspace, 'cacheglass.json');
+    const showsAgain = (...expected: string[]) =>
+      eventually(async () => {
+        await vscode.commands.executeCommand('cacheglass.diagnoseLog', log);
+        assert.deepEqual(shown(log), expected);
+      });
+    writeFileSync(config, '{"rules": {"retries-exhausted": "off"}}');
+    await showsAgain('missing-event-source:2').finally(() => rmSync(config));
+    await showsAgain('missing-event-source:2', 'retries-exhausted:7');
+  });
+
   it('reads only the selected lines, and forgets a log when its tab closes', async () => {
+    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+    await eventually(() => assert.deepEqual(shown(log), []));
     await vscode.window.showTextDocument(log, { selection: new vscode.Range(4, 3, 7, 0) });
     await vscode.commands.executeCommand('cacheglass.diagnoseSelectedLog');
     assert.deepEqual(shown(log), ['missing-event-source:5']);

@@ -371,6 +371,15 @@ describe('The sidebar, attached to the example operator', () => {
     );
     await eventually(async () => assert.match((await nodeAt(...top)).row.description!, /^disconnected/));
     await shows(primaries, [/intranet .*409/, /shop/]);
+    const [{ id: sessionId }] = host.sessions.all;
+    await eventually(() => assert.deepEqual(host.findings.shown(sessionId), []));
+    assert.equal(host.findings.coverageOf(sessionId)?.nothingChecked, true);
+    for (const why of ['explainReconcile', 'explainSecondary']) {
+      panel.dispose();
+      await run(`cacheglass.${why}`, { sessionId, controller: 'website-reconciler', primary: key('shop') });
+      assert.deepEqual(new Set(reportLines().map(({ status }) => status)), new Set(['broken']));
+      assert.match(reportLines()[0].text, /^The operator is not running/);
+    }
 
     operator = startExample(folder, fixed, cluster.kubeconfig);
     await shows([...caches, 'Secret', 'Primary → secondary'], [`${key('intranet')} | ${key('intranet')}`]);
