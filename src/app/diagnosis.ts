@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClusterLink } from '../cluster';
+import type { VerdictTracker } from '../live/verdicts';
 import type { Finding } from '../model/finding';
 import { describeDuration } from '../model/health';
 import { whyOutOfReach } from '../model/operator/reach';
@@ -23,8 +24,9 @@ export class Diagnosis {
     private readonly reader: Operator['reader'],
     /** May be changed between looks. */
     public link: ClusterLink,
+    tracker?: VerdictTracker,
   ) {
-    this.diagnoser = new Diagnoser(reader);
+    this.diagnoser = new Diagnoser(reader, { tracker });
   }
 
   /** The last look saw something that counts only if it lasts. */

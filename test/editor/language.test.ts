@@ -110,9 +110,15 @@ describe('Source in the editor', () => {
     assert.equal(item.severity, vscode.LanguageStatusSeverity.Information);
     await replace('public class', 'public class class');
     await eventually(() => assert.match(item.detail, /WebsiteReconciler.java has a syntax error/));
-    assert.deepEqual([item.text, item.severity], ['Cacheglass: nothing checked', vscode.LanguageStatusSeverity.Warning]);
+    assert.deepEqual(
+      [item.text, item.severity],
+      ['Cacheglass: nothing checked', vscode.LanguageStatusSeverity.Warning],
+    );
     await run(item.command.command, ...item.command.arguments);
-    assert.match(features.diagnosis.report.sections[1].lines[0].links[0].label, /^WebsiteReconciler.java:\d+$/);
+    assert.match(
+      features.diagnosis.report.sections[1].lines[0].links[0].label,
+      /^WebsiteReconciler.java:\d+$/,
+    );
     features.diagnosis.dispose();
   });
 

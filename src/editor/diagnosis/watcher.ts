@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { DEFAULT_TIMEOUT_MS, Diagnosis, type LiveResult } from '../../app/diagnosis';
 import type { Session } from '../../live/session';
+import { trackerOf } from '../../live/verdicts';
 import { messageOf } from '../../model/errors';
 import type { Finding } from '../../model/finding';
 import type { Host } from '../core/host';
@@ -24,7 +25,7 @@ export class Watcher implements vscode.Disposable {
     private readonly host: Host,
     private readonly session: Session,
   ) {
-    this.diagnosis = new Diagnosis(session, CONNECTING);
+    this.diagnosis = new Diagnosis(session, CONNECTING, trackerOf(session));
     session.onChange(({ all }) => (all || session.status.kind === 'recording') && this.schedule(0));
     this.schedule(0);
   }
