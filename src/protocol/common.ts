@@ -48,7 +48,9 @@ const Thrown = z.object({
   withheld: z
     .boolean()
     .optional()
-    .describe('A client left the free text out. `message` then holds only what a known signature matched.'),
+    .describe(
+      'A client left the free text out. `message` then holds only the structured facts and what a known signature matched.',
+    ),
 });
 
 export const Failure = Thrown.extend({ causes: z.array(Thrown).optional().describe('Outermost first.') });

@@ -12,6 +12,7 @@ import {
   type OperatorOptions,
   startOperator,
 } from '../../dev/java';
+import { SCRUBBING_ENV } from './scrubbing';
 import { defineWidget, type Subject } from './subject';
 
 export interface SampleOptions extends Partial<Omit<OperatorOptions, 'args'>> {
@@ -30,6 +31,26 @@ export function agentCommand(args: string[], javaHome?: string): Promise<string>
 
 /** Starts the sample operator of test/fixtures/probe on this JOSDK. */
 export async function startSample(josdk: string, { late, ...options }: SampleOptions = {}): Promise<Subject> {
+  if (late) return attachTo(await startUnobserved(josdk, options), options.javaHome);
+  const started = await launch(josdk, options);
+  return { ...started, announcement: await announcementOf(started.operator) };
+}
+
+export type Unobserved = Omit<Subject, 'announcement'>;
+
+/** Starts it without the agent, and waits until it runs. */
+export async function startUnobserved(josdk: string, options: SampleOptions = {}): Promise<Unobserved> {
+  const started = await launch(josdk, { ...options, agent: false });
+  await eventually(() => assert.match(started.operator.output, /The sample operator has started/), 120_000);
+  return started;
+}
+
+export async function attachTo(started: Unobserved, javaHome?: string): Promise<Subject> {
+  await agentCommand(['attach', String(started.operator.pid)], javaHome);
+  return { ...started, announcement: await announcementOf(started.operator) };
+}
+
+async function launch(josdk: string, options: SampleOptions): Promise<Unobserved> {
   const folders = ['common', `v${josdk[0]}`].map((name) =>
     path.join(__dirname, '..', 'fixtures', 'probe', name),
   );
@@ -40,10 +61,6 @@ export async function startSample(josdk: string, { late, ...options }: SampleOpt
   await defineWidget(api);
   const namespace = options.namespace ?? (await api.namespace('conformance'));
   const args = classArgs(classpath, 'sample.Main', namespace);
-  const operator = startOperator({ args, kubeconfig, ...options, ...(late && { agent: false }) });
-  if (late) {
-    await eventually(() => assert.match(operator.output, /The sample operator has started/), 120_000);
-    await agentCommand(['attach', String(operator.pid)], options.javaHome);
-  }
-  return { api, namespace, operator, announcement: await announcementOf(operator) };
+  const env = { ...SCRUBBING_ENV, ...options.env };
+  return { api, namespace, operator: startOperator({ args, kubeconfig, ...options, env }) };
 }

@@ -127,13 +127,6 @@ export function describeSecrets(bench: Bench, can: (capability: string) => boole
       assert.match(explanations, /login <redacted>/);
       assertClean(explanations, 'the explanations');
 
-      // Its spec quotes the values, and only a Secret's own body is redacted.
-      const leaky = bench.manifest('Widget', 'leaky');
-      await bench.api.delete(leaky);
-      await eventually(async () => {
-        if (await bench.api.get(leaky)) await bench.api.patch(leaky, { metadata: { finalizers: null } });
-        assert.deepEqual(await bench.names({ source: bench.widgets, name: 'leaky' }), []);
-      });
       const file = path.join(temporaryFolder(), 'secrets.cacheglass');
       await record(session, file, { bodies: true, findings: () => Promise.resolve(findings) });
       const recorded = gunzipSync(readFileSync(file)).toString();

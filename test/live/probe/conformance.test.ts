@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { describeScrubbing } from '../../conformance/scrubbing';
 import { JOSDK_4, JOSDK_5 } from '../../../dev/java';
 import { type Bench, conformance, describeFaults } from '../../conformance';
 import { startSample } from '../../conformance/jvm';
@@ -7,6 +8,7 @@ for (const josdk of [JOSDK_5, JOSDK_4]) {
   describe(`the Java probe on JOSDK ${josdk}`, () => {
     const bench = conformance(() => startSample(josdk));
     describe('what only JOSDK has', () => describeJosdk(bench, josdk));
+    describe('scrubbing', () => describeScrubbing(bench));
     describe('faults', () => describeFaults(bench));
   });
 }

@@ -6,6 +6,7 @@ import dev.cacheglass.agent.hook.Hook;
 import dev.cacheglass.agent.http.Endpoint;
 import dev.cacheglass.agent.josdk.ControllerSearch;
 import dev.cacheglass.agent.josdk.Hooks;
+import dev.cacheglass.agent.memory.Budget;
 import dev.cacheglass.agent.record.Recorder;
 import dev.cacheglass.agent.routes.Routes;
 import dev.cacheglass.agent.support.Json;
@@ -114,7 +115,8 @@ final class Probe {
     name = options.name();
     instance = Options.random(9);
     startedAt = System.currentTimeMillis();
-    var routes = new Routes(facts, recorder, this::info, this::hookFaults);
+    Budget budget = facts.budget;
+    var routes = new Routes(facts, recorder, () -> info(budget), this::hookFaults);
     try {
       endpoint = new Endpoint(port, token, routes);
     } catch (BindException e) {
@@ -156,7 +158,8 @@ final class Probe {
     }
   }
 
-  private Json info() {
+  private Json info(Budget budget) {
+    budget.enforce();
     List<String> capabilities = new ArrayList<>();
     Hooks.capabilities()
         .forEach(
@@ -176,7 +179,8 @@ final class Probe {
             Json.of("language", "java")
                 .with("version", version)
                 .with("startedAt", startedAt)
-                .with("late", late || options.historyAwaitsClient()))
+                .with("late", late || options.historyAwaitsClient())
+                .with("memory", Json.of("limitBytes", budget.limit).with("heldBytes", budget.held())))
         .with(
             "process",
             Json.of("pid", process.pid())

@@ -1,26 +1,36 @@
 package dev.cacheglass.agent.facts;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonParser;
+import dev.cacheglass.agent.memory.Budget;
+import dev.cacheglass.agent.memory.Footprint;
 import dev.cacheglass.agent.redact.Redaction;
-import dev.cacheglass.agent.redact.SecretValues;
+import dev.cacheglass.agent.redact.Scrubber;
+import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
+import dev.cacheglass.agent.support.Trees;
 import dev.cacheglass.agent.support.Unreadable;
 import java.util.List;
 
-/** Turns cached objects into JSON, with the operator's own serializer and no lock held. */
+/** Turns cached objects into trees, with the operator's own serializer and no lock held. */
 public final class Bodies {
-  private static final int MAX_CHARACTERS = 8 << 20;
-  private final SecretValues secrets;
+  private static final int MAX_VALUE = 200;
 
-  Bodies(SecretValues secrets) {
-    this.secrets = secrets;
+  private final Budget budget;
+  private final Scrubber scrubber;
+
+  Bodies(Budget budget, Scrubber scrubber) {
+    this.budget = budget;
+    this.scrubber = scrubber;
   }
 
-  /** Not redacted: it must not leave the probe. */
-  public String text(SourceFacts source, Object object) {
+  /** Room for the tree of an object, to be held for as long as the tree is. */
+  public Budget.Lease roomFor(Object object) {
+    return budget.lease(new Footprint(object, budget.largestLease()).toRead());
+  }
+
+  /** Not redacted: it must not leave the probe. It shares the object's strings, however long. */
+  public static Object tree(SourceFacts source, Object object) {
     try {
-      return Reflect.call(source.controller.serialization(), "asJson", object);
+      return Reflect.call(source.controller.serialization(), "convertValue", object, Object.class);
     } catch (Unreadable e) {
       // The serializer's message may quote a value, so only the type of the fault is told.
       List<Throwable> chain = Failures.chain(e);
@@ -29,22 +39,23 @@ public final class Bodies {
     }
   }
 
-  JsonElement raw(SourceFacts source, Object object) {
-    String text = text(source, object);
-    if (text.length() > MAX_CHARACTERS) {
-      throw new Unreadable("The object is over " + (MAX_CHARACTERS >> 20) + " MiB as JSON.");
-    }
-    return JsonParser.parseString(text);
+  public Object redacted(SourceFacts source, Object object) {
+    return source.redaction().apply(tree(source, object), scrubber, Integer.MAX_VALUE);
   }
 
-  JsonElement redact(SourceFacts source, JsonElement body) {
-    if (!source.informer) {
-      return Redaction.ofExternal(body, secrets);
+  /** One side of a difference, masked and then cut. */
+  public Object excerpt(Redaction redaction, Object value) {
+    Object shown = redaction.apply(value, scrubber, MAX_VALUE);
+    if (Trees.length(shown) <= MAX_VALUE + 2) {
+      return shown;
     }
-    return source.secret ? Redaction.ofSecret(body, secrets) : Redaction.ofResource(body, secrets);
+    String text = shown instanceof String ? (String) shown : Json.text(shown);
+    return text.substring(0, Math.min(text.length(), MAX_VALUE)) + "…";
   }
 
-  public JsonElement redacted(SourceFacts source, Object object) {
-    return redact(source, raw(source, object));
+  public long length(SourceFacts source, Object object) {
+    try (Budget.Lease room = roomFor(object)) {
+      return Trees.length(tree(source, object));
+    }
   }
 }

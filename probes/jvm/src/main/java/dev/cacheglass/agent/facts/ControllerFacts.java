@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
@@ -23,7 +22,7 @@ public final class ControllerFacts {
 
   public final String name;
   public final AtomicLong version = new AtomicLong();
-  public final Map<String, PrimaryFacts> primaries = new ConcurrentHashMap<>();
+  public final Primaries primaries;
 
   /** The primary's source comes first. */
   public volatile List<SourceFacts> sources = List.of();
@@ -38,7 +37,8 @@ public final class ControllerFacts {
   private final Runnable onNewWorkflow;
   private volatile Libraries libraries;
 
-  ControllerFacts(String name, Object controller, Runnable onNewWorkflow) {
+  ControllerFacts(String name, Object controller, Primaries primaries, Runnable onNewWorkflow) {
+    this.primaries = primaries;
     this.onNewWorkflow = onNewWorkflow;
     this.name = name;
     this.controller = new WeakReference<>(controller);
@@ -55,6 +55,10 @@ public final class ControllerFacts {
 
   public Object client() {
     return Reflect.field(controller(), "kubernetesClient");
+  }
+
+  public String server() {
+    return Layout.server(Reflect.call(client(), "getConfiguration"));
   }
 
   public Object serialization() {
@@ -77,9 +81,7 @@ public final class ControllerFacts {
     return !store.readable() || store.has(key);
   }
 
-  public PrimaryFacts primary(String key) {
-    return primaries.computeIfAbsent(key, first -> new PrimaryFacts());
-  }
+  
 
   public boolean running() {
     return Boolean.TRUE.equals(Reflect.path(controller(), "eventProcessor", "running"));

@@ -16,6 +16,7 @@ public abstract class Entry implements Json.Weighed {
   public final String key;
   long seq;
   long at;
+  int charged;
 
   protected Entry(String type, String controller, String source, String key) {
     this.type = type;

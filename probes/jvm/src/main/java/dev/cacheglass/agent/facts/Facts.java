@@ -1,8 +1,12 @@
 package dev.cacheglass.agent.facts;
 
+import dev.cacheglass.agent.josdk.Code;
 import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.josdk.Store;
+import dev.cacheglass.agent.memory.Budget;
+import dev.cacheglass.agent.redact.Scrubber;
 import dev.cacheglass.agent.redact.SecretValues;
+import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.Unreadable;
 import dev.cacheglass.agent.support.WeakIdentityMap;
 import java.util.ArrayList;
@@ -14,15 +18,19 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Everything that the probe knows: hooks write it, and routes read it. */
 public final class Facts {
-  public final SecretValues secrets = new SecretValues();
-  public final Failures failures = new Failures(secrets);
-  public final Bodies bodies = new Bodies(secrets);
-  public final History history = new History();
-  public final Changes changes = new Changes();
+  public final Budget budget = new Budget();
+  public final SecretValues secrets = new SecretValues(budget);
+  public final Scrubber scrubber = new Scrubber(secrets);
+  public final Failures failures = new Failures(scrubber);
+  public final Bodies bodies = new Bodies(budget, scrubber);
+  public final History history = new History(budget);
+  public final Changes changes;
   public final AtomicLong lost = new AtomicLong();
   public final AtomicLong stateVersion = new AtomicLong();
 
@@ -30,10 +38,15 @@ public final class Facts {
   private final WeakIdentityMap<ControllerFacts> byController = new WeakIdentityMap<>();
   private final WeakIdentityMap<SourceFacts> bySource = new WeakIdentityMap<>();
   private final WeakIdentityMap<Boolean> stopped = new WeakIdentityMap<>();
+  private final Budget.Account ofPrimaries = budget.account(3);
   private final Runnable onController;
 
   public Facts(Runnable onController) {
     this.onController = onController;
+    // The history gives way first, but keeps a little for as long as anything else can go.
+    budget.evictWith(() -> history.evictAbove(budget.limit / 8));
+    changes = new Changes(budget, bodies);
+    budget.evictWith(() -> history.evictAbove(0));
   }
 
   public void stateChanged() {
@@ -68,15 +81,16 @@ public final class Facts {
     stopped.remove(controller);
     String configured = ControllerFacts.nameOf(controller);
     // A controller that failed to start is never stopped; its successor takes its place.
-    controllers.removeIf(other -> other.failedToStart && other.name.equals(configured));
+    forget(other -> other.failedToStart && other.name.equals(configured));
     String name =
         Names.unique(configured, taken -> controllers.stream().anyMatch(c -> c.name.equals(taken)));
     var facts =
         byController.putIfAbsent(
-            controller, new ControllerFacts(name, controller, this::stateChanged));
+            controller, new ControllerFacts(name, controller, new Primaries(ofPrimaries, this::makeRoom), this::stateChanged));
     controllers.add(facts);
     controllers.sort(Comparator.comparing(each -> each.name));
     onController.run();
+    Code.noteOwn(Reflect.optionalField(controller, "reconciler"));
     findSources(facts);
     facts.started = true;
     stateChanged();
@@ -87,12 +101,28 @@ public final class Facts {
     stopped.putIfAbsent(controller, true);
     ControllerFacts facts = byController.remove(controller);
     if (facts != null) {
-      controllers.remove(facts);
+      forget(other -> other == facts);
       facts.sources.forEach(source -> bySource.remove(source.source()));
-      facts.primaries.clear();
+      
       changes.drop();
       stateChanged();
     }
+  }
+
+  private boolean forget(Predicate<ControllerFacts> gone) {
+    controllers.stream().filter(gone).forEach(each -> each.primaries.clear());
+    return controllers.removeIf(gone);
+  }
+
+  /** Forgets the primaries that are at rest before those that are in trouble or waiting. */
+  private void makeRoom() {
+    if (ofPrimaries.isOver()) {
+      BooleanSupplier enough = () -> ofPrimaries.held() < ofPrimaries.cap / 8 * 7;
+      controllers.forEach(each -> each.primaries.evict(PrimaryFacts::isAtRest, enough));
+      controllers.forEach(each -> each.primaries.evict(seen -> seen.lastError == null, enough));
+      controllers.forEach(each -> each.primaries.evict(any -> true, enough));
+    }
+    budget.enforce();
   }
 
   /** For the Secrets that were cached before hooks saw events. */
@@ -107,7 +137,7 @@ public final class Facts {
 
   /** Drops controllers that were collected without being stopped. */
   public void tidy() {
-    if (controllers.removeIf(facts -> facts.controller() == null)) {
+    if (forget(facts -> facts.controller() == null)) {
       stateChanged();
     }
     changes.dropIfUnread();

@@ -1,24 +1,27 @@
 package dev.cacheglass.agent.facts;
 
-import dev.cacheglass.agent.josdk.Code;
-import dev.cacheglass.agent.redact.SecretValues;
+import dev.cacheglass.agent.josdk.Frames;
+import dev.cacheglass.agent.redact.Scrubber;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
+import dev.cacheglass.agent.support.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Turns exceptions into facts, which hold no reference to them. */
 public final class Failures {
   private static final int MAX_MESSAGE = 2000;
   private static final int MAX_CAUSES = 8;
-  private static final int TOP_FRAMES = 8;
-  private static final int MAX_FRAMES = 12;
+  private static final int MAX_FIELDS = 20;
+  private static final int MAX_NAME = 300;
+  private static final Pattern NAME = Pattern.compile("[\\w./\\[\\]-]+");
 
-  private final SecretValues secrets;
+  private final Scrubber scrubber;
 
-  Failures(SecretValues secrets) {
-    this.secrets = secrets;
+  Failures(Scrubber scrubber) {
+    this.scrubber = scrubber;
   }
 
   public Json of(Throwable thrown) {
@@ -65,21 +68,33 @@ public final class Failures {
   }
 
   public Object message(String text) {
-    return text == null ? null : secrets.message(text, MAX_MESSAGE);
+    return text == null ? null : scrubber.later(text, MAX_MESSAGE);
   }
 
   private Json one(Throwable thrown) {
-    List<Json> frames = new ArrayList<>();
-    for (StackTraceElement frame : thrown.getStackTrace()) {
-      // Past the top, only the operator's own frames help to find the line.
-      if (frames.size() < TOP_FRAMES
-          || frames.size() < MAX_FRAMES && !Code.isLibrary(frame.getClassName())) {
-        frames.add(Code.ofFrame(frame));
+    Json failure =
+        Json.of("type", thrown.getClass().getName())
+            .with("message", message(thrown.getMessage()))
+            .with("code", code(thrown))
+            .with("frames", Frames.of(thrown.getStackTrace()));
+    Object status =
+        Reflect.is(thrown, "KubernetesClientException") ? Reflect.call(thrown, "getStatus") : null;
+    Object details = Reflect.call(status, "getDetails");
+    List<String> fields = new ArrayList<>(0);
+    for (Object cause : Trees.items(Reflect.call(details, "getCauses"))) {
+      String field = name(Reflect.call(cause, "getField"));
+      if (field != null && fields.size() < MAX_FIELDS && !fields.contains(field)) {
+        fields.add(field);
       }
     }
-    return Json.of("type", thrown.getClass().getName())
-        .with("message", message(thrown.getMessage()))
-        .with("code", code(thrown))
-        .some("frames", frames);
+    return failure
+        .with("reason", name(Reflect.call(status, "getReason")))
+        .with("resource", name(Reflect.call(details, "getKind")))
+        .some("fields", fields);
+  }
+
+  /** A webhook may put any text in these, and a recording keeps them. So only a name is taken. */
+  private static String name(String text) {
+    return text != null && text.length() <= MAX_NAME && NAME.matcher(text).matches() ? text : null;
   }
 }

@@ -10,6 +10,8 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** What hooks have seen of one primary. It lasts until the primary is deleted. */
 public final class PrimaryFacts {
+  public final String key;
+
   /** Set from the start of a run until the processor has decided what follows it. */
   public final AtomicReference<Object> currentRun = new AtomicReference<>();
 
@@ -25,14 +27,41 @@ public final class PrimaryFacts {
   public volatile boolean ranLastAttempt;
 
   private volatile List<WorkflowTrace> runs = List.of();
-  private final List<Cause> waitingCauses = new ArrayList<>(1);
-  private final List<Cause> submittedCauses = new ArrayList<>(1);
+  private final ArrayList<Cause> waitingCauses = new ArrayList<>(1);
+  private final ArrayList<Cause> submittedCauses = new ArrayList<>(1);
   private int waitingDropped;
   private int submittedDropped;
+  private int causesWeight;
+  private int charged;
+  private boolean released;
+
+  PrimaryFacts(String key) {
+    this.key = key;
+  }
+
+  /** Gives by how much its weight has changed since it was last weighed. */
+  synchronized int reweigh() {
+    int earlier = charged;
+    // The number stands for this object, its lists and its place in the map.
+    int own = 256 + Json.weight(key) + causesWeight + Json.weight(lastError);
+    charged = released ? 0 : own + Json.weight(runs);
+    return charged - earlier;
+  }
+
+  /** Gives the weight that it was charged. It is charged no more. */
+  synchronized int release() {
+    released = true;
+    return -reweigh();
+  }
+
+  synchronized boolean isAtRest() {
+    return lastError == null && causesWeight == 0;
+  }
 
   public synchronized void addCause(Cause cause) {
     if (waitingCauses.size() < History.MAX_LIST) {
       waitingCauses.add(cause);
+      causesWeight += cause.weight();
     } else {
       waitingDropped++;
     }
@@ -55,6 +84,9 @@ public final class PrimaryFacts {
   public synchronized int takeCauses(List<Cause> into) {
     into.addAll(submittedCauses);
     submittedCauses.clear();
+    submittedCauses.trimToSize();
+    waitingCauses.trimToSize();
+    causesWeight = waitingCauses.isEmpty() ? 0 : Json.weight(waitingCauses);
     int dropped = submittedDropped;
     submittedDropped = 0;
     return dropped;

@@ -2,6 +2,7 @@ package dev.cacheglass.agent.facts;
 
 import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.josdk.Resources;
+import dev.cacheglass.agent.redact.Redaction;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
 import java.lang.ref.WeakReference;
@@ -51,6 +52,10 @@ public final class SourceFacts {
     } catch (RuntimeException e) {
       return key;
     }
+  }
+
+  Redaction redaction() {
+    return !informer ? Redaction.EXTERNAL : secret ? Redaction.SECRET : Redaction.RESOURCE;
   }
 
   /** Null once it has been collected. */

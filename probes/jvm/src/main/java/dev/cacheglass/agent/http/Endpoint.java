@@ -10,7 +10,6 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.charset.StandardCharsets;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -27,6 +26,10 @@ public final class Endpoint implements Closeable {
   private static final int MAX_STREAMS = 32;
   private static final int MAX_QUERIES = 2;
   private static final long PATIENCE_MS = 10_000;
+  
+  /** For a client that does not read its answer while another waits for its turn. */
+  private static final long CONTENDED_PATIENCE_MS = 2000;
+
   private static final long COALESCE_MS = 100;
 
   private final ServerSocket server;
@@ -94,8 +97,10 @@ public final class Endpoint implements Closeable {
   private void tidy() {
     while (!server.isClosed() && Threads.pause(1000)) {
       for (Connection connection : connections) {
+        boolean inTheWay = connection.querying && queries.hasQueuedThreads();
+        long patience = inTheWay ? CONTENDED_PATIENCE_MS : PATIENCE_MS;
         // Counting rounds, not time, spares the clients of a process that was paused.
-        if (connection.waiting && ++connection.roundsWaited > PATIENCE_MS / 1000) {
+        if (connection.waiting && ++connection.roundsWaited > patience / 1000) {
           closeQuietly(connection.socket);
         }
       }
@@ -103,9 +108,10 @@ public final class Endpoint implements Closeable {
     }
   }
 
-  private final class Connection implements Runnable {
+  private final class Connection implements Runnable, Response.Sender {
     private final Socket socket;
     private volatile boolean waiting;
+    private volatile boolean querying;
     private volatile int roundsWaited;
 
     Connection(Socket socket) {
@@ -116,7 +122,7 @@ public final class Endpoint implements Closeable {
     public void run() {
       try (socket) {
         socket.setTcpNoDelay(true);
-        var in = new BufferedInputStream(socket.getInputStream());
+        var in = new BufferedInputStream(socket.getInputStream(), 1024);
         boolean open = true;
         while (open && !server.isClosed()) {
           open = serve(in);
@@ -156,7 +162,7 @@ public final class Endpoint implements Closeable {
           stream();
           return false;
         }
-        respond(200, query(request), request.keepsAlive());
+        query(request).end();
         return request.keepsAlive();
       } catch (Refusal refusal) {
         refuse(refusal);
@@ -166,7 +172,8 @@ public final class Endpoint implements Closeable {
       return false;
     }
 
-    private String query(Request request) throws IOException {
+    /** A long answer goes out during its turn, so that no more than two are ever held. */
+    private Response query(Request request) throws IOException {
       try {
         if (!queries.tryAcquire(PATIENCE_MS, TimeUnit.MILLISECONDS)) {
           throw new Refusal(503, "busy", "The probe is busy with other requests.");
@@ -175,8 +182,13 @@ public final class Endpoint implements Closeable {
         throw new IOException(e);
       }
       try {
-        return service.answer(request).toString();
+        querying = true;
+        var response = new Response(this, 200, request.keepsAlive(), request.takesChunks());
+        response.write(service.answer(request));
+        return response;
       } finally {
+        querying = false;
+        request.release();
         queries.release();
       }
     }
@@ -187,7 +199,7 @@ public final class Endpoint implements Closeable {
       }
       try {
         Supplier<Json> changes = service.changes();
-        send(head(200, "text/event-stream", false) + "\r\n");
+        send(Response.head(200, "text/event-stream", false) + "\r\n");
         do {
           Json changed = changes.get();
           if (changed != null) {
@@ -200,38 +212,15 @@ public final class Endpoint implements Closeable {
     }
 
     private void refuse(Refusal refusal) throws IOException {
-      respond(refusal.status(), refusal.body().toString(), false);
+      var response = new Response(this, refusal.status(), false, false);
+      response.write(refusal.body());
+      response.end();
     }
 
-    private void respond(int status, String json, boolean keepAlive) throws IOException {
-      byte[] body = json.getBytes(StandardCharsets.UTF_8);
-      send(
-          head(status, "application/json", keepAlive)
-              + "Content-Length: "
-              + body.length
-              + "\r\n\r\n");
-      send(body);
-    }
-
-    private String head(int status, String type, boolean keepAlive) {
-      return ("HTTP/1.1 " + status + (status == 200 ? " OK" : " Refused"))
-          + ("\r\nContent-Type: " + type)
-          + "\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n"
-          + (status == 401 ? "WWW-Authenticate: Bearer\r\n" : "")
-          + (status == 405 ? "Allow: GET\r\n" : "")
-          + (keepAlive ? "Keep-Alive: timeout=5\r\n" : "Connection: close\r\n");
-    }
-
-    private void send(String text) throws IOException {
-      send(text.getBytes(StandardCharsets.UTF_8));
-    }
-
-    private void send(byte[] bytes) throws IOException {
-      int step = 1 << 16;
-      for (int at = 0; at < bytes.length; at += step) {
-        awaitPeer();
-        socket.getOutputStream().write(bytes, at, Math.min(step, bytes.length - at));
-      }
+    @Override
+    public void send(byte[] bytes, int length) throws IOException {
+      awaitPeer();
+      socket.getOutputStream().write(bytes, 0, length);
       waiting = false;
     }
   }

@@ -1,10 +1,12 @@
 package dev.cacheglass.agent.http;
 
+import dev.cacheglass.agent.memory.Budget;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +26,7 @@ public final class Request {
   private final String target;
   private final boolean http11;
   private final Map<String, String> headers = new HashMap<>();
+  private final List<Budget.Lease> leases = new ArrayList<>(0);
   private Map<String, String> parameters;
 
   Request(InputStream in) throws IOException {
@@ -74,6 +77,19 @@ public final class Request {
 
   String header(String name) {
     return headers.get(name);
+  }
+
+  /** Keeps the room until the answer has been written. */
+  public void hold(Budget.Lease lease) {
+    leases.add(lease);
+  }
+
+  void release() {
+    leases.forEach(Budget.Lease::close);
+  }
+
+  boolean takesChunks() {
+    return http11;
   }
 
   boolean keepsAlive() {

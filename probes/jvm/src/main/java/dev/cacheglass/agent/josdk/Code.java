@@ -2,6 +2,8 @@ package dev.cacheglass.agent.josdk;
 
 import dev.cacheglass.agent.support.Json;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** Names places in the operator's code. */
@@ -19,13 +21,15 @@ public final class Code {
 
   private static final List<String> LIBRARIES =
       List.of(
-          "java.",
-          "jdk.",
-          "sun.",
-          "io.fabric8.",
-          "io.javaoperatorsdk.operator.api.",
-          "io.javaoperatorsdk.operator.processing.",
-          "dev.cacheglass.agent.");
+          "java.", "javax.", "jdk.", "sun.", "com.sun.", "jakarta.", "kotlin.", "kotlinx.", "scala.",
+          "io.fabric8.", "dev.cacheglass.agent.", "com.fasterxml.", "tools.jackson.", "org.yaml.",
+          "org.snakeyaml.", "okhttp3.", "okio.", "io.vertx.", "io.netty.", "org.eclipse.jetty.",
+          "io.quarkus.", "io.quarkiverse.operatorsdk.runtime.", "io.smallrye.", "org.jboss.",
+          "org.springframework.", "io.micrometer.", "io.opentelemetry.");
+  private static final String JOSDK = "io.javaoperatorsdk.operator.";
+
+  /** The first two parts of the package of each reconciler. */
+  private static final Set<String> OWN_PACKAGES = ConcurrentHashMap.newKeySet();
 
   private Code() {}
 
@@ -49,9 +53,28 @@ public final class Code {
         .with("line", frame.getLineNumber() > 0 ? frame.getLineNumber() : null);
   }
 
+  /** Generated proxies count too, since they have no source. */
   public static boolean isLibrary(String className) {
     for (String prefix : LIBRARIES) {
       if (className.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return className.startsWith(JOSDK) && !className.startsWith("sample.", JOSDK.length())
+        || className.contains("$$")
+        || className.endsWith("_ClientProxy")
+        || className.endsWith("_Subclass");
+  }
+
+  public static void noteOwn(Object reconciler) {
+    if (reconciler != null) {
+      OWN_PACKAGES.add(className(reconciler).replaceFirst("^((?:[^.]+\\.){0,2}).*", "$1"));
+    }
+  }
+
+  static boolean isOwn(String className) {
+    for (String prefix : OWN_PACKAGES) {
+      if (prefix.isEmpty() ? className.indexOf('.') < 0 : className.startsWith(prefix)) {
         return true;
       }
     }

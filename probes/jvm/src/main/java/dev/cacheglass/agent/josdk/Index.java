@@ -83,6 +83,22 @@ public final class Index {
     return !status.equals("unavailable");
   }
 
+  /** Whether it is spread over the informers of several namespaces. */
+  public boolean isSplit() {
+    return parts.size() > 1;
+  }
+
+  /** How many pairs of a value and an object it has. */
+  public long members() {
+    long count = 0;
+    for (var part : parts) {
+      for (Object members : Snapshots.view(part.getKey().values(), part.getValue())) {
+        count += Layout.indexMembers(members).size();
+      }
+    }
+    return count;
+  }
+
   public Json describe() {
     return Json.of("name", name)
         .with("kind", kind)
@@ -99,7 +115,13 @@ public final class Index {
       return parts.get(0).getKey().size();
     }
     Set<String> values = new HashSet<>();
-    forEach((value, members) -> values.add(value));
+    for (var part : parts) {
+      for (var entry : Snapshots.view(part.getKey().entrySet(), part.getValue())) {
+        if (!Layout.indexMembers(entry.getValue()).isEmpty()) {
+          values.add(text(entry.getKey()));
+        }
+      }
+    }
     return values.size();
   }
 
@@ -112,7 +134,7 @@ public final class Index {
             ? each
             : (value, keys) -> shared.computeIfAbsent(value, first -> new ArrayList<>()).add(keys);
     for (var part : parts) {
-      for (var entry : Snapshots.copy(part.getKey().entrySet(), part.getValue())) {
+      for (var entry : Snapshots.view(part.getKey().entrySet(), part.getValue())) {
         Collection<?> members = Layout.indexMembers(entry.getValue());
         if (!members.isEmpty()) {
           found.accept(text(entry.getKey()), () -> keys(members, part.getValue()));

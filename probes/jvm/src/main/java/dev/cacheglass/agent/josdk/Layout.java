@@ -1,6 +1,7 @@
 package dev.cacheglass.agent.josdk;
 
 import dev.cacheglass.agent.support.Reflect;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -70,6 +71,21 @@ public final class Layout {
     Object configuration = Reflect.field(source, "configuration");
     boolean v5 = Reflect.hasMethod(configuration, "getInformerConfig");
     return v5 ? Reflect.call(configuration, "getInformerConfig") : configuration;
+  }
+
+  /** The URL of the API server in a client's configuration, without credentials. */
+  public static String server(Object clientConfiguration) {
+    return server(URI.create(Reflect.call(clientConfiguration, "getMasterUrl")), null);
+  }
+
+  /** The path is the URL's own unless one is given. */
+  public static String server(URI url, String path) {
+    String host = url.getRawAuthority().substring(url.getRawAuthority().indexOf('@') + 1);
+    return url.getScheme() + "://" + host + (path == null ? url.getPath() : path).replaceFirst("/$", "");
+  }
+
+  public static String serverOfSource(Object source) {
+    return server(Reflect.path(source, "client", "config"));
   }
 
   /** The shard selector, from 5.4, is one more label selector. */

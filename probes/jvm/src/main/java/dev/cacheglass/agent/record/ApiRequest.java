@@ -1,10 +1,10 @@
 package dev.cacheglass.agent.record;
 
-import com.google.gson.JsonParser;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import dev.cacheglass.agent.redact.SecretValues;
 import dev.cacheglass.agent.support.Reflect;
+import dev.cacheglass.agent.support.Trees;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.URI;
@@ -74,7 +74,7 @@ final class ApiRequest {
   void teach(SecretValues secrets) {
     Matcher parts = body != null && path().contains("/secrets") ? partsOf(path()) : null;
     if (parts != null && parts.group("group") == null && parts.group("plural").equals("secrets")) {
-      secrets.learnSent(JsonParser.parseString(body));
+      secrets.learnSent(Trees.parse(body));
     }
   }
 

@@ -134,10 +134,11 @@ final class EventRecorder {
     PrimaryFacts primary = controller.primaries.get(key);
     // A wrong mapper can name any number of primaries that do not exist.
     if (primary == null && controller.mayHold(key)) {
-      primary = controller.primary(key);
+      primary = controller.primaries.getOrAdd(key);
     }
     if (primary != null) {
       primary.addCause(cause != null ? cause : Cause.UNSEEN_EVENT);
+      controller.primaries.reweigh(primary);
       controller.changed();
     }
   }

@@ -52,7 +52,7 @@ final class RunRecorder {
     Object retry = Reflect.field(call.first, "retryInfo");
     Integer attempt = Reflect.call(retry, "getAttemptCount");
     var run = new Run(controller, metadata, attempt == null ? 0 : attempt);
-    PrimaryFacts primary = controller.primary(run.primary);
+    PrimaryFacts primary = controller.primaries.getOrAdd(run.primary);
     run.dropped = primary.takeCauses(run.causes);
     boolean retriesWereOver = primary.ranLastAttempt;
     primary.ranLastAttempt = Boolean.TRUE.equals(Reflect.call(retry, "isLastAttempt"));
@@ -96,6 +96,7 @@ final class RunRecorder {
     primary.lastRunAt = System.currentTimeMillis();
     run.end(Reflect.field(call.result, "reScheduleDelay") != null, error);
     run.owner.changed();
+    run.owner.primaries.reweigh(primary);
     facts.history.add(run);
     call.thread.dropRequest(facts.secrets);
   }

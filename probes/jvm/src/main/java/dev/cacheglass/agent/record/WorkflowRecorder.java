@@ -48,7 +48,7 @@ final class WorkflowRecorder {
       call.saved = new Execution(call.self, run, trace);
       executions.add((Execution) call.saved);
       run.add(run.traces, trace);
-      run.owner.primary(run.primary).addRun(trace);
+      run.owner.primaries.getOrAdd(run.primary).addRun(trace);
     }
   }
 

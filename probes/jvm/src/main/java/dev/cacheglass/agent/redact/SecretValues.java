@@ -1,36 +1,54 @@
 package dev.cacheglass.agent.redact;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
-import dev.cacheglass.agent.support.Json;
+import dev.cacheglass.agent.josdk.Resources;
+import dev.cacheglass.agent.memory.Budget;
 import dev.cacheglass.agent.support.Reflect;
+import dev.cacheglass.agent.support.Trees;
+import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.HashSet;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Set;
 
 /**
- * Recognises the values of the Secrets that the operator has handled, so that they can be taken out
- * of free text. It keeps fingerprints, never the values.
+ * Learns the values of the Secrets that the operator handles, and of the credentials in its
+ * environment. Bytes are handled as strings of Latin-1.
  */
 public final class SecretValues {
-  public static final String REDACTED = "<redacted>";
-  private static final int SHORTEST = 6;
-  private static final int PREFIX = 64;
-  private static final int FIRST_SLOTS = 1 << 8;
-  private static final int MAX_SLOTS = 1 << 19;
-  private static final int LENGTH_BITS = 21;
-  private static final long LENGTH_MASK = (1L << LENGTH_BITS) - 1;
+  private static final int SHORTEST_LINE = 8;
 
-  /** A Secret printed whole, as JSON or by toString, whether or not it was ever seen. */
-  private static final Pattern PRINTED =
-      Pattern.compile("(?s)\\b(data|stringData)(\\\\*\"\\s*:\\s*|=)\\{.*");
+  /** Lines and parts are learnt from this much of a value. */
+  private static final int HEAD = 8 << 10;
 
-  /** Open addressing. A slot has the hash of a value's start, and the value's length. */
-  private long[] slots;
+  /** Parts overlap this far into a value. Further in, they leave gaps to save room. */
+  private static final int DENSE = 256;
 
-  private int used;
+  private static final int DENSE_STRIDE = 4;
+  private static final int SPARSE_STRIDE = 20;
+
+  private final Budget budget;
+  private final Fingerprints known;
+  private volatile boolean knowsEnvironment;
+
+  public SecretValues(Budget budget) {
+    this.budget = budget;
+    known = new Fingerprints(budget.account(4));
+  }
+
+  Fingerprints fingerprints() {
+    if (!knowsEnvironment) {
+      System.getenv()
+          .forEach(
+              (name, value) -> {
+                if (Shapes.namesCredential(name) && !new File(value).isFile()) {
+                  learnPlain(value, Set.of());
+                }
+              });
+      knowsEnvironment = true;
+    }
+    return known;
+  }
 
   /** Takes a Secret, typed or generic. */
   public void learn(Object secret) {
@@ -39,151 +57,101 @@ public final class SecretValues {
             ? null
             : Reflect.optionalCall(secret, "getAdditionalProperties");
     Object data = extra == null ? Reflect.optionalCall(secret, "getData") : extra.get("data");
-    if (data instanceof Map) {
-      ((Map<?, ?>) data).values().forEach(value -> learnEncoded(String.valueOf(value)));
-    }
+    Object metadata = Resources.metadata(secret);
+    Set<Object> names = new HashSet<>(Resources.labels(metadata).values());
+    names.add(Reflect.call(metadata, "getName"));
+    names.add(Reflect.call(metadata, "getNamespace"));
+    Trees.members(data).values().forEach(value -> learnEncoded(String.valueOf(value), names));
+    budget.enforce();
   }
 
   /** Takes the body of a request that writes a Secret, in any of the patch formats. */
-  public void learnSent(JsonElement sent) {
-    if (sent.isJsonArray()) {
-      sent.getAsJsonArray().forEach(this::learnSent);
-    } else if (sent.isJsonObject()) {
-      JsonObject object = sent.getAsJsonObject();
-      learnAll(object.get("data"));
-      learnAll(object.get("stringData"));
-      if (object.has("path") && !object.get("path").toString().contains("/metadata")) {
-        learnAll(object.get("value"));
-      }
+  public void learnSent(Object sent) {
+    Trees.items(sent).forEach(this::learnSent);
+    Map<String, Object> members = Trees.members(sent);
+    Map<String, Object> metadata = Trees.members(members.get("metadata"));
+    Set<Object> names = new HashSet<>(Trees.members(metadata.get("labels")).values());
+    names.add(metadata.get("name"));
+    names.add(metadata.get("namespace"));
+    learnAll(members.get("data"), names);
+    learnAll(members.get("stringData"), names);
+    if (String.valueOf(members.get("path")).matches("/(data|stringData)(/.*)?")) {
+      learnAll(members.get("value"), names);
+    }
+    budget.enforce();
+  }
+
+  /** A request that is refused may have had a plain value where base64 belongs. */
+  private void learnAll(Object values, Set<Object> names) {
+    Trees.members(values).values().forEach(each -> learnAll(each, names));
+    if (values instanceof String) {
+      learnEncoded((String) values, names);
+      learnPlain((String) values, names);
     }
   }
 
-  private void learnAll(JsonElement values) {
-    if (values instanceof JsonObject) {
-      values.getAsJsonObject().entrySet().forEach(each -> learnAll(each.getValue()));
-    } else if (values instanceof JsonPrimitive) {
-      String value = values.getAsString();
-      learnEncoded(value);
-      byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
-      learnEncoded(Base64.getEncoder().encodeToString(bytes));
-    }
-  }
-
-  private void learnEncoded(String encoded) {
-    add(encoded, encoded.length());
-    int sample = Math.min(encoded.length(), 16 * PREFIX);
+  private void learnEncoded(String encoded, Set<Object> names) {
+    int read = Math.min(encoded.length(), HEAD / 3 * 4 + 4);
     try {
-      byte[] bytes = Base64.getDecoder().decode(encoded.substring(0, sample));
-      String plain = new String(bytes, StandardCharsets.UTF_8).strip();
-      add(plain, plain.length() + (encoded.length() - sample) / 4 * 3);
-    } catch (IllegalArgumentException expected) {
-      // It was not base64, so it has only the one form.
+      byte[] head = Base64.getDecoder().decode(encoded.substring(0, read));
+      int rest = (encoded.length() - read) / 4 * 3;
+      learnBytes(new String(head, StandardCharsets.ISO_8859_1), rest, names);
+    } catch (IllegalArgumentException notBase64) {
+      learnPlain(encoded, names);
     }
   }
 
-  private synchronized void add(String value, int length) {
-    if (value.length() < SHORTEST || full()) {
+  private void learnPlain(String value, Set<Object> names) {
+    byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
+    int read = Math.min(bytes.length, HEAD);
+    learnBytes(new String(bytes, 0, read, StandardCharsets.ISO_8859_1), bytes.length - read, names);
+  }
+
+  /** Takes the head of a value, and the number of bytes after it. */
+  private void learnBytes(String head, int rest, Set<Object> names) {
+    String value = rest == 0 ? head.strip() : head.stripLeading();
+    if (value.length() < Fingerprints.SHORTEST || names.contains(value)) {
       return;
     }
-    if (slots == null) {
-      slots = new long[FIRST_SLOTS];
-    } else if (used > slots.length / 2 && slots.length < MAX_SLOTS) {
-      grow();
+    long hash = -1 - rest;
+    for (int i = 0; i < value.length(); i++) {
+      hash = Fingerprints.extend(hash, value.charAt(i));
     }
-    long hash = 0;
-    for (int i = 0; i < Math.min(value.length(), PREFIX); i++) {
-      hash = extend(hash, value.charAt(i));
+    // Every resync and every update of a Secret brings its values again.
+    if (known.has(hash)) {
+      return;
     }
-    int slot = find(slots, hash);
-    used += slots[slot] == 0 ? 1 : 0;
-    long longest = Math.max(slots[slot] & LENGTH_MASK, Math.min(length, LENGTH_MASK));
-    slots[slot] = hash & ~LENGTH_MASK | longest;
+    known.addValue(value, 0, rest > 0 && value.length() < Fingerprints.PREFIX ? value.length() : value.length() + rest);
+    var shapes = new Masks();
+    Shapes.find(value, shapes);
+    shapes.forEach(
+        (start, end) -> {
+          if (end - start >= Fingerprints.SHORTEST && !names.contains(value.substring(start, end))) {
+            known.addValue(value, start, end - start);
+          }
+        });
+    if (known.takesParts()) {
+      value
+          .lines()
+          .map(String::strip)
+          .filter(line -> line.length() >= SHORTEST_LINE && line.length() < value.length())
+          .forEach(line -> known.addValue(line, 0, line.length()));
+      learnWords(value, names);
+    }
+    known.mark(hash);
   }
 
-  private void grow() {
-    long[] larger = new long[slots.length * 2];
-    for (long each : slots) {
-      if (each != 0) {
-        larger[find(larger, each)] = each;
+  private void learnWords(String value, Set<Object> names) {
+    for (int start = 0, end = 0; start < value.length(); start = ++end) {
+      while (end < value.length() && !ValueFinder.endsWord(value.charAt(end))) {
+        end++;
+      }
+      if (end - start >= ValueFinder.DISTINCTIVE && !names.contains(value.substring(start, end))) {
+        for (int at = start; at + Fingerprints.WINDOW <= end; ) {
+          known.addPart(value, at);
+          at += at < DENSE ? DENSE_STRIDE : SPARSE_STRIDE;
+        }
       }
     }
-    slots = larger;
-  }
-
-  private boolean full() {
-    return used > MAX_SLOTS / 4 * 3;
-  }
-
-  private static long extend(long hash, char next) {
-    long mixed = (hash + next + 1) * 0x9E3779B97F4A7C15L;
-    return mixed ^ mixed >>> 29;
-  }
-
-  private static int find(long[] table, long hash) {
-    int slot = (int) (hash >>> LENGTH_BITS) & table.length - 1;
-    while (table[slot] != 0 && (table[slot] ^ hash) >>> LENGTH_BITS != 0) {
-      slot = slot + 1 & table.length - 1;
-    }
-    return slot;
-  }
-
-  /** An error's message, with known values and printed Secrets taken out. */
-  public String scrubMessage(String message) {
-    boolean mayPrintSecret = message.contains("Secret") || message.contains("stringData");
-    return scrub(
-        mayPrintSecret ? PRINTED.matcher(message).replaceFirst("$1$2" + REDACTED) : message);
-  }
-
-  public String scrub(String text) {
-    long[] table;
-    synchronized (this) {
-      if (full()) {
-        return REDACTED;
-      }
-      table = slots;
-    }
-    if (table == null) {
-      return text;
-    }
-    var clean = new StringBuilder();
-    long hiddenUntil = 0;
-    for (int at = 0; at < text.length(); at++) {
-      long length = longestAt(table, text, at);
-      if (at >= hiddenUntil) {
-        clean.append(length > 0 ? REDACTED : text.charAt(at));
-      }
-      hiddenUntil = Math.max(hiddenUntil, at + length);
-    }
-    return clean.toString();
-  }
-
-  private static long longestAt(long[] table, String text, int start) {
-    long hash = 0;
-    long longest = 0;
-    for (int i = 0; i < PREFIX && start + i < text.length(); i++) {
-      hash = extend(hash, text.charAt(start + i));
-      if (i + 1 >= SHORTEST) {
-        longest = Math.max(longest, table[find(table, hash)] & LENGTH_MASK);
-      }
-    }
-    return longest;
-  }
-
-  /** A message for later. It is cut after it is scrubbed, so that no value is cut in half. */
-  public Json.Weighed message(String text, int limit) {
-    String kept = text.substring(0, Math.min(text.length(), limit + PREFIX));
-    boolean cut = text.length() > limit + PREFIX;
-    return new Json.Weighed() {
-      @Override
-      public Object get() {
-        String clean = scrubMessage(kept);
-        return cut ? clean.substring(0, Math.max(0, clean.length() - PREFIX)) + "…" : clean;
-      }
-
-      @Override
-      public int weight() {
-        return Json.weight(kept);
-      }
-    };
   }
 }

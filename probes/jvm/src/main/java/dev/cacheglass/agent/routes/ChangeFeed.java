@@ -53,7 +53,7 @@ final class ChangeFeed implements Supplier<Json> {
     told = now;
     toldHistory = history;
     toldAt = System.nanoTime();
-    facts.changes.noteReader();
+    facts.changes.keepAttending();
     return Json.of("instance", instance)
         .with("now", System.currentTimeMillis())
         .with("sources", sources)

@@ -30,7 +30,7 @@ final class HistoryRoute {
     // An entry that is added while the changes are worked out would go out without its own.
     long end = Math.min(before, facts.history.latest() + 1);
     // A brief read settles them too, so that they are there for whoever looks at an event later.
-    facts.changes.settle(facts.bodies);
+    facts.changes.settle();
     return facts.history.page(after, end, limit, wanted, brief).with("lost", facts.lost.get());
   }
 

@@ -1,30 +1,35 @@
 package dev.cacheglass.agent.routes;
 
+import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.facts.SourceFacts;
 import dev.cacheglass.agent.http.Refusal;
 import dev.cacheglass.agent.http.Request;
 import dev.cacheglass.agent.josdk.Index;
 import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.josdk.Store;
-import dev.cacheglass.agent.redact.SecretValues;
+import dev.cacheglass.agent.redact.Scrubber;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.Unreadable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Reads an index from either side. */
 final class IndexRoute {
   private IndexRoute() {}
 
-  static Json answer(Request request, SourceFacts source, SecretValues secrets) {
+  static Json answer(Request request, SourceFacts source, Facts facts) {
     String name = request.required("index");
     boolean byObject = "object".equals(request.choice("by", "value", "object"));
     boolean onlyMissing = request.flag("missing");
@@ -51,10 +56,16 @@ final class IndexRoute {
     Predicate<String> shown = onlyMissing ? wanted.and(keyMissing) : wanted;
     // An indexer of Secrets may file them under their values.
     boolean redacted = source.secret && index.kind.equals("custom");
-    Entries entries = redacted ? scrubbed(index, secrets) : index::forEach;
+    boolean direct = !byObject && key != null && !key.isEmpty() && !redacted;
+    if (!direct) {
+      // Merging takes a map of the values. Otherwise there are only arrays of references and hashes.
+      int bytesPerMember = redacted || index.isSplit() ? 192 : 24;
+      request.hold(facts.budget.lease(index.members() * bytesPerMember));
+    }
+    Entries entries = redacted ? scrubbed(index, facts.scrubber) : index::forEach;
     if (byObject) {
-      invert(entries, shown).forEach((object, values) -> page.offer(object, () -> values));
-    } else if (key != null && !key.isEmpty() && !redacted) {
+      invert(entries, shown, page);
+    } else if (direct) {
       List<String> objects = index.get(source.controller.controller(), key);
       if (!objects.isEmpty() && shown.test(key)) {
         page.offer(key, () -> objects);
@@ -78,27 +89,41 @@ final class IndexRoute {
     void forEach(BiConsumer<String, Supplier<List<String>>> each);
   }
 
-  private static Entries scrubbed(Index index, SecretValues secrets) {
+  private static Entries scrubbed(Index index, Scrubber scrubber) {
     Map<String, List<String>> merged = new HashMap<>();
     index.forEach(
         (value, objects) ->
             merged
-                .computeIfAbsent(secrets.scrub(value), first -> new ArrayList<>())
+                .computeIfAbsent(scrubber.scrub(value), first -> new ArrayList<>())
                 .addAll(objects.get()));
     return each -> merged.forEach((value, objects) -> each.accept(value, () -> objects));
   }
 
-  private static Map<String, List<String>> invert(Entries entries, Predicate<String> wanted) {
-    Map<String, List<String>> byObject = new HashMap<>();
+  /** Keeps the values of only those objects that may be on the page. */
+  private static void invert(
+      Entries entries, Predicate<String> wanted, Page<Supplier<List<String>>> page) {
+    TreeMap<String, List<String>> first = new TreeMap<>();
+    LongStream.Builder hashes = LongStream.builder();
     entries.forEach(
         (value, objects) -> {
           for (String object : objects.get()) {
-            if (wanted.test(object)) {
-              byObject.computeIfAbsent(object, first -> new ArrayList<>(1)).add(value);
+            if (!wanted.test(object)) {
+              continue;
+            }
+            hashes.add(object.chars().asLongStream().reduce(0, (hash, c) -> (hash ^ c) * 0x100000001B3L));
+            if (page.isAhead(object, "")) {
+              first.computeIfAbsent(object, any -> new ArrayList<>(1)).add(value);
+              if (first.size() > page.limit + 1) {
+                first.pollLastEntry();
+              }
             }
           }
         });
-    return byObject;
+    first.forEach((object, values) -> page.offer(object, () -> values));
+    long[] all = hashes.build().toArray();
+    Arrays.sort(all);
+    page.total =
+        (int) IntStream.range(0, all.length).filter(i -> i == 0 || all[i] != all[i - 1]).count();
   }
 
   private static Json entry(

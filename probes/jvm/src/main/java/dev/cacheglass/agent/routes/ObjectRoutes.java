@@ -68,6 +68,7 @@ final class ObjectRoutes {
     }
     try {
       Object resource = object instanceof External ? ((External) object).resource : object;
+      request.hold(facts.bodies.roomFor(resource));
       return detail.with("body", facts.bodies.redacted(source, resource));
     } catch (RuntimeException | StackOverflowError e) {
       return detail.with("omitted", Unreadable.reason(e));

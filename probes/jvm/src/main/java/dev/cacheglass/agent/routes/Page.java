@@ -12,12 +12,12 @@ final class Page<T> {
   /** Parts a cursor's key from its source, and sorts before anything in either. */
   private static final String SEPARATOR = "\t";
 
-  private final int limit;
+  final int limit;
   private final String afterKey;
   private final String afterSource;
   private final PriorityQueue<Item<T>> largestFirst =
       new PriorityQueue<>((one, other) -> other.compareTo(one.key, one.source));
-  private int total;
+  int total;
   private int remaining;
 
   Page(Request request) {
@@ -35,7 +35,7 @@ final class Page<T> {
   /** The source orders items that have the same key. */
   void offer(String key, String source, T value) {
     total++;
-    if (limit == 0 || afterKey != null && compare(key, source, afterKey, afterSource) <= 0) {
+    if (limit == 0 || !isAhead(key, source)) {
       return;
     }
     remaining++;
@@ -48,6 +48,11 @@ final class Page<T> {
     largestFirst.add(new Item<>(key, source, value));
   }
 
+  /** Whether it comes after the pages that the client has had. */
+  boolean isAhead(String key, String source) {
+    return afterKey == null || compare(key, source, afterKey, afterSource) > 0;
+  }
+
   private static int compare(String key, String source, String otherKey, String otherSource) {
     int order = key.compareTo(otherKey);
     return order != 0 ? order : source.compareTo(otherSource);
@@ -55,12 +60,12 @@ final class Page<T> {
 
   Json answer(Function<Item<T>, Json> describe) {
     Item<T> last = remaining > limit ? largestFirst.peek() : null;
-    Deque<Json> items = new ArrayDeque<>();
+    Deque<Item<T>> items = new ArrayDeque<>();
     while (!largestFirst.isEmpty()) {
-      items.addFirst(describe.apply(largestFirst.poll()));
+      items.addFirst(largestFirst.poll());
     }
     return Json.of("total", total)
-        .with("items", items)
+        .with("items", Json.lazily(items, describe))
         .with("next", last == null ? null : last.cursor());
   }
 

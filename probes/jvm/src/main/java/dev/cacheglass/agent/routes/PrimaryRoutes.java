@@ -87,7 +87,7 @@ final class PrimaryRoutes {
 
   static Json nodes(ControllerFacts controller) {
     Map<List<String>, Map<String, Integer>> counts = new LinkedHashMap<>();
-    for (PrimaryFacts primary : controller.primaries.values()) {
+    for (PrimaryFacts primary : controller.primaries.all()) {
       for (WorkflowTrace run : primary.latestRuns()) {
         run.forEachState(
             (node, state) ->

@@ -45,8 +45,9 @@ final class Processing {
             busy.put(key, phaseOf(id, state, controller.primaries.get(key)));
           }
         });
-    controller.primaries.forEach(
-        (key, seen) -> {
+    controller.primaries.all().forEach(
+ seen -> {
+ String key = seen.key;
           if (seen.currentRun.get() != null) {
             busy.put(key, "running");
           } else if (seen.unhandled && !retries) {

@@ -47,7 +47,7 @@ public final class Routes implements Endpoint.Service {
           "No controller is running: the operator has stopped, or is reloading.");
     }
     recorder.startHistory();
-    facts.changes.noteReader();
+    
     switch (request.path()) {
       case "/v1/state":
         return state.answer(controllers);
@@ -58,11 +58,17 @@ public final class Routes implements Endpoint.Service {
       case "/v1/object":
         return objects.object(request, source(request));
       case "/v1/index":
-        return IndexRoute.answer(request, source(request), facts.secrets);
+        return IndexRoute.answer(request, source(request), facts);
       case "/v1/primaries":
         return PrimaryRoutes.primaries(request, controller(request));
       case "/v1/nodes":
         return PrimaryRoutes.nodes(controller(request));
+      case "/v1/stacks":
+        return Json.of("items", List.of());
+      case "/v1/requests":
+        return Json.of("since", System.currentTimeMillis()).with("complete", false).with("items", List.of());
+      case "/v1/memory":
+        return MemoryRoute.answer(source(request), facts.bodies);
       case "/v1/history":
         return HistoryRoute.answer(request, facts);
       default:

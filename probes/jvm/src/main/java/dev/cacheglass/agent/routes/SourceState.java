@@ -34,7 +34,7 @@ final class SourceState {
     this.watches = watches;
   }
 
-  Json describe(SourceFacts known, Json code) {
+  Json describe(SourceFacts known, Json code, Object operatorsServer) {
     Object source = known.source();
     var parts = new Parts();
     parts
@@ -54,6 +54,7 @@ final class SourceState {
         List.of());
     parts.add("informers", () -> known.informer ? informers(source) : List.of(), List.of());
     if (known.informer) {
+      parts.add("server", () -> otherServer(source, operatorsServer));
       parts.add("namespaces", () -> namespaces(source));
       parts.add("labelSelector", () -> Layout.labelSelector(source));
       parts.add("fieldSelector", () -> Layout.fieldSelector(source));
@@ -62,6 +63,11 @@ final class SourceState {
       parts.add("polling", () -> polling(source));
     }
     return parts.finish();
+  }
+
+  private static String otherServer(Object source, Object operatorsServer) {
+    String server = Layout.serverOfSource(source);
+    return server.equals(operatorsServer) ? null : server;
   }
 
   private static String kind(Object source) {
@@ -109,7 +115,7 @@ final class SourceState {
           (int)
               store
                   .sample(SAMPLE)
-                  .mapToInt(object -> facts.bodies.text(known, object).length())
+                  .mapToLong(object -> facts.bodies.length(known, object))
                   .average()
                   .orElse(0);
     } catch (Unreadable e) {

@@ -10,7 +10,6 @@ import dev.cacheglass.agent.record.WatchRecorder;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.Unreadable;
-import java.net.URL;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,7 +37,7 @@ final class StateRoute {
     parts.json.with("now", System.currentTimeMillis());
     parts.add("framework", () -> first.libraries().framework());
     parts.add("client", () -> first.libraries().client(first.serialization()));
-    parts.add("server", () -> server(first));
+    parts.add("server", first::server);
     parts.add("leadership", () -> leadership(controllers));
     parts.json.with(
         "controllers",
@@ -48,17 +47,13 @@ final class StateRoute {
         controllers.stream()
             .flatMap(each -> each.sources.stream())
             .distinct()
-            .map(each -> sources.describe(each, makers.get(each)))
+            .map(each -> sources.describe(each, makers.get(each), parts.json.get("server")))
             .collect(Collectors.toList()));
     hookFaults.get().forEach(parts::unavailable);
     return parts.finish();
   }
 
-  private static String server(ControllerFacts controller) {
-    URL url = Reflect.call(controller.client(), "getMasterUrl");
-    String port = url.getPort() < 0 ? "" : ":" + url.getPort();
-    return url.getProtocol() + "://" + url.getHost() + port + url.getPath().replaceFirst("/$", "");
-  }
+  
 
   /** A standby runs its informers, and starts its event processors when it is elected. */
   private static String leadership(List<ControllerFacts> controllers) {
@@ -78,6 +73,10 @@ final class StateRoute {
     var parts = new Parts();
     parts.json.with("name", controller.name);
     parts.unavailable("sources", controller.sourcesUnreadable);
+    if (controller.primaries.evicted()) {
+      parts.unavailable(
+          "the latest runs of some primaries", "The probe dropped them to stay within its memory.");
+    }
     parts.add("type", () -> controller.sources.isEmpty() ? null : controller.sources.get(0).type);
     parts.add("running", controller::running, true);
     parts.add("code", () -> Code.of(Reflect.field(controller.controller(), "reconciler")));

@@ -5,11 +5,15 @@ import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A JSON object under construction. It is a flat array, since hooks build many of them. */
 public final class Json {
@@ -81,6 +85,11 @@ public final class Json {
       for (int i = 0; i < json.length; i++) {
         weight += weight(json.pairs[i]);
       }
+    } else if (value instanceof Map) {
+      weight += 112;
+      for (var each : ((Map<?, ?>) value).entrySet()) {
+        weight += 48 + weight(each.getKey()) + weight(each.getValue());
+      }
     } else if (value instanceof ArrayList) {
       for (Object each : (ArrayList<?>) value) {
         weight += 16 + weight(each);
@@ -102,13 +111,29 @@ public final class Json {
 
   @Override
   public String toString() {
+    return text(this);
+  }
+
+  public static String text(Object value) {
     var text = new StringWriter();
     try {
-      write(new JsonWriter(text), this);
+      write(new JsonWriter(text), value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return text.toString();
+  }
+
+  public void writeTo(Writer out) throws IOException {
+    write(new JsonWriter(out), this);
+  }
+
+  /** A list whose items are each described as they are written, so that only one exists at a time. */
+  public static <T> Iterable<Json> lazily(Collection<T> items, Function<T, Json> describe) {
+    return () -> {
+      Iterator<T> rest = items.iterator();
+      return Stream.generate(() -> describe.apply(rest.next())).limit(items.size()).iterator();
+    };
   }
 
   private static void write(JsonWriter out, Object value) throws IOException {
@@ -126,19 +151,19 @@ public final class Json {
     } else if (value instanceof Map) {
       out.beginObject();
       for (var each : ((Map<?, ?>) value).entrySet()) {
-        writeField(out, each.getKey(), each.getValue());
+        write(out.name((String) each.getKey()), each.getValue());
       }
       out.endObject();
-    } else if (value instanceof Collection) {
+    } else if (value instanceof JsonElement) {
+      out.jsonValue(value.toString());
+    } else if (value instanceof Iterable) {
       out.beginArray();
-      for (Object each : (Collection<?>) value) {
+      for (Object each : (Iterable<?>) value) {
         write(out, each);
       }
       out.endArray();
     } else if (value instanceof Supplier) {
       write(out, ((Supplier<?>) value).get());
-    } else if (value instanceof JsonElement) {
-      out.jsonValue(value.toString());
     } else {
       out.value((Boolean) value);
     }

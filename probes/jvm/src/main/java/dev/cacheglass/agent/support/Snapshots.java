@@ -35,6 +35,11 @@ public final class Snapshots {
     }
   }
 
+  /** A concurrent collection itself, and a copy of any other. */
+  public static <T> Collection<T> view(Collection<T> items, Object owner) {
+    return isConcurrent(items) ? items : copy(items, owner);
+  }
+
   private static boolean isConcurrent(Collection<?> items) {
     return items.getClass().getName().startsWith("java.util.concurrent.");
   }

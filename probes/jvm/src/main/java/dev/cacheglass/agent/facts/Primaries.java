@@ -1,0 +1,67 @@
+package dev.cacheglass.agent.facts;
+
+import dev.cacheglass.agent.memory.Budget;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/** What hooks have seen of one controller's primaries, by key and within the budget. */
+public final class Primaries {
+  private final Map<String, PrimaryFacts> byKey = new ConcurrentHashMap<>();
+  private final Budget.Account account;
+  private final Runnable makeRoom;
+  private volatile boolean evicted;
+
+  Primaries(Budget.Account account, Runnable makeRoom) {
+    this.account = account;
+    this.makeRoom = makeRoom;
+  }
+
+  /** Null when nothing is known. */
+  public PrimaryFacts get(String key) {
+    return byKey.get(key);
+  }
+
+  public PrimaryFacts getOrAdd(String key) {
+    return byKey.computeIfAbsent(key, PrimaryFacts::new);
+  }
+
+  public Collection<PrimaryFacts> all() {
+    return byKey.values();
+  }
+
+  /** Some were forgotten for lack of room. */
+  public boolean evicted() {
+    return evicted;
+  }
+
+  /** To be called once a primary's facts have grown. */
+  public void reweigh(PrimaryFacts primary) {
+    account.add(primary.reweigh());
+    makeRoom.run();
+  }
+
+  public void remove(String key) {
+    PrimaryFacts primary = byKey.remove(key);
+    if (primary != null) {
+      account.add(-primary.release());
+    }
+  }
+
+  void clear() {
+    byKey.keySet().forEach(this::remove);
+  }
+
+  void evict(Predicate<PrimaryFacts> expendable, BooleanSupplier enough) {
+    for (PrimaryFacts primary : all()) {
+      if (enough.getAsBoolean()) {
+        return;
+      } else if (primary.currentRun.get() == null && expendable.test(primary)) {
+        evicted = true;
+        remove(primary.key);
+      }
+    }
+  }
+}
