@@ -10,6 +10,8 @@ import { Child, freePort, temporaryFolder } from './processes';
 export interface ClusterOptions {
   apiserverArgs?: string[];
   etcdArgs?: string[];
+  /** The loopback address of the API server: 127.0.0.1 unless given. */
+  address?: string;
 }
 
 /** A real etcd and kube-apiserver on loopback. There is no kubelet and no garbage collector. */
@@ -40,8 +42,12 @@ export class Cluster {
     return cluster;
   }
 
+  get address(): string {
+    return this.options.address ?? '127.0.0.1';
+  }
+
   get url(): string {
-    return `https://127.0.0.1:${this.ports.api}`;
+    return `https://${this.address}:${this.ports.api}`;
   }
 
   get etcdUrl(): string {
@@ -88,8 +94,8 @@ export class Cluster {
   async startApiServer(): Promise<void> {
     const apiserver = (this.apiserver = new Child(this.programs.apiserver, [
       `--etcd-servers=${this.etcdUrl}`,
-      '--bind-address=127.0.0.1',
-      '--advertise-address=127.0.0.1',
+      `--bind-address=${this.address}`,
+      `--advertise-address=${this.address}`,
       `--secure-port=${this.ports.api}`,
       `--cert-dir=${this.folder}`,
       '--endpoint-reconciler-type=none',

@@ -5,47 +5,16 @@ import * as path from 'node:path';
 import { buildAgent } from './build-agent';
 import { writeNotices } from './notices';
 
-/** Large libraries that are imported on first use. Each is a bundle of its own, with only the exports named here. */
-const lazyLibraries = [
-  { module: 'vscode-languageclient/node', file: 'language-client.js', names: '*' },
-  { module: '@kubernetes/client-node/dist/config.js', file: 'kubeconfig.js', names: '{ KubeConfig }' },
-  {
-    module: '@kubernetes/client-node',
-    file: 'kubernetes.js',
-    names: '{ AppsV1Api, CoreV1Api, PortForward }',
-  },
-];
+/** The language client is large, and wanted only once a source file opens, so it is a bundle of its own. */
+const languageClient = { module: 'vscode-languageclient/node', bundle: 'language-client' };
 
-const leaveOutLazyLibraries: esbuild.Plugin = {
-  name: 'leave-out-lazy-libraries',
+const loadLanguageClientLazily: esbuild.Plugin = {
+  name: 'load-language-client-lazily',
   setup(build) {
-    build.onResolve({ filter: /^[^.]/ }, (imported) => {
-      const library = lazyLibraries.find(({ module }) => module === imported.path);
-      return library && { path: `./${library.file}`, external: true };
-    });
-  },
-};
-
-/** Each `import * as vscode` would copy the whole API as the extension activates, so they share one copy. */
-const importEditorOnce: esbuild.Plugin = {
-  name: 'import-editor-once',
-  setup(build) {
-    build.onResolve({ filter: /^vscode$/ }, ({ namespace }) =>
-      namespace === 'editor' ? undefined : { path: 'vscode', namespace: 'editor' },
-    );
-    build.onLoad({ filter: /^/, namespace: 'editor' }, () => ({ contents: "export * from 'vscode';" }));
-  },
-};
-
-/** The Kubernetes client does not declare that its modules only define things, so all 5 MB would be kept. */
-const shakeKubernetesClient: esbuild.Plugin = {
-  name: 'shake-kubernetes-client',
-  setup(build) {
-    build.onResolve({ filter: /^\..*\.js$/ }, (module) =>
-      module.importer.includes(path.join('@kubernetes', 'client-node', 'dist'))
-        ? { path: path.join(module.resolveDir, module.path), sideEffects: false }
-        : undefined,
-    );
+    build.onResolve({ filter: new RegExp(`^${languageClient.module}$`) }, () => ({
+      path: `./${languageClient.bundle}.js`,
+      external: true,
+    }));
   },
 };
 
@@ -80,23 +49,10 @@ async function main(): Promise<void> {
       alias: {
         // Its ES module declares a require of its own, which hides the real one in a CommonJS bundle.
         'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs',
-        // The same code as ES modules, so that the extension, which only writes YAML, gets no parser.
-        yaml: './node_modules/yaml/browser/index.js',
       },
-      plugins: [leaveOutLazyLibraries, importEditorOnce],
+      plugins: [loadLanguageClientLazily],
     }),
-    ...lazyLibraries.map(({ module, file, names }) =>
-      esbuild.build({
-        ...forNode,
-        stdin: { contents: `export ${names} from '${module}';`, resolveDir: '.' },
-        outdir: undefined,
-        outfile: path.join('dist', file),
-        minifyIdentifiers: true,
-        // node-fetch takes this package's URL, and its 260 KB of tables, only where Node has none.
-        alias: { 'whatwg-url': 'node:url' },
-        plugins: [shakeKubernetesClient],
-      }),
-    ),
+    esbuild.build({ ...forNode, entryPoints: { [languageClient.bundle]: languageClient.module } }),
     esbuild.build({ ...shared, entryPoints: { webview: 'src/webview/main.ts' }, target: 'es2022' }),
   ]);
   chmodSync('dist/cli.js', 0o755);

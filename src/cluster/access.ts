@@ -1,9 +1,8 @@
-import type { KubeConfig } from '@kubernetes/client-node';
 import { keyOf, parseKey } from '../model/keys';
 import type { Owner, ResourceType } from '../protocol/common';
-import { ApiError, getJson, undefinedIfNotFound } from './api-reader';
+import { ApiError, ApiReader, type GetOptions, type Page, segment, undefinedIfNotFound } from './api-reader';
+import type { KubeContext } from './kubeconfig';
 
-const PAGE_SIZE = 500;
 const METADATA = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
 const METADATA_LIST = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1';
 
@@ -25,11 +24,7 @@ export interface ListOptions {
   signal?: AbortSignal;
 }
 
-export interface ClusterPage {
-  items: ClusterObject[];
-  /** Of the list: where the server's history stands. */
-  resourceVersion: string;
-}
+export type ClusterPage = Page<ClusterObject>;
 
 interface Metadata {
   namespace?: string;
@@ -40,42 +35,66 @@ interface Metadata {
   ownerReferences?: Owner[];
 }
 
-interface MetadataList {
-  metadata: { resourceVersion: string; continue?: string };
-  items: { metadata: Metadata }[] | null;
-}
-
 type Resources = { name: string; kind: string; namespaced: boolean }[];
 
-/** Read-only questions to one API server. It never asks for the body of a Secret. */
+/**
+ * Read-only questions to one API server. A failure is an error with a plain sentence, never an empty result. Asked by
+ * type, it never requests the body of a Secret.
+ */
 export class ClusterAccess {
   private readonly discovered = new Map<string, Resources>();
+  private readonly api: ApiReader;
 
-  constructor(private readonly config: KubeConfig) {}
+  constructor(context: KubeContext) {
+    this.api = new ApiReader(context);
+  }
 
   get context(): string {
-    return this.config.currentContext;
+    return this.api.context.name;
   }
 
   get server(): string {
-    return this.config.getCurrentCluster()!.server;
+    return this.api.context.server;
+  }
+
+  /** Whether a request has failed in a way that reading the kubeconfig again may cure. */
+  get outdated(): boolean {
+    return this.api.outdated;
+  }
+
+  /** For when the user asks for the cluster: a credential plugin that failed or was cancelled may run again. */
+  allowLoginRetry(): void {
+    this.api.allowLoginRetry();
+  }
+
+  /** The JSON at any path, such as `/apis`. What does not exist is an `ApiError` with the code 404. */
+  get<T>(path: string, options?: GetOptions): Promise<T> {
+    return this.api.json(path, options);
+  }
+
+  /** The whole objects of the list at any path, from all its pages. */
+  items<T>(path: string, options?: GetOptions): Promise<T[]> {
+    return this.api.items(path, options);
   }
 
   /** Undefined when the object does not exist. */
   async metadata(type: ResourceType, key: string, signal?: AbortSignal): Promise<ClusterObject | undefined> {
-    const path = await this.objectPath(type, key);
-    const found = await getJson<{ metadata: Metadata }>(this.config, path, {
-      accept: METADATA,
-      signal,
-    }).catch(undefinedIfNotFound);
+    const path = await this.objectPath(type, key, signal);
+    const get = (accept?: string) => this.get<{ metadata: Metadata }>(path, { accept, signal });
+    const found = await get(METADATA)
+      .catch((error: unknown) => {
+        if (!needsWholeObjects(type, error)) throw error;
+        return get();
+      })
+      .catch(undefinedIfNotFound);
     return found && summarise(found.metadata);
   }
 
   /** The whole object, or of a Secret only the metadata without annotations, which can repeat its values. */
   async body(type: ResourceType, key: string): Promise<unknown> {
     const path = await this.objectPath(type, key);
-    if (type.kind !== 'Secret') return getJson(this.config, path).catch(undefinedIfNotFound);
-    const found = await getJson<{ metadata: Metadata & { annotations?: unknown } }>(this.config, path, {
+    if (type.kind !== 'Secret') return this.get(path).catch(undefinedIfNotFound);
+    const found = await this.get<{ metadata: Metadata & { annotations?: unknown } }>(path, {
       accept: METADATA,
     }).catch(undefinedIfNotFound);
     delete found?.metadata.annotations;
@@ -87,32 +106,27 @@ export class ClusterAccess {
     type: ResourceType,
     { namespace, labelSelector, fieldSelector, signal }: ListOptions = {},
   ): AsyncGenerator<ClusterPage> {
-    const path = await this.collectionPath(type, namespace);
-    let next: string | undefined;
-    do {
-      const query = { labelSelector, fieldSelector, limit: String(PAGE_SIZE), continue: next };
-      const { metadata, items } = await getJson<MetadataList>(this.config, path, {
-        query,
-        accept: METADATA_LIST,
-        signal,
-      });
-      yield {
-        items: (items ?? []).map((item) => summarise(item.metadata)),
-        resourceVersion: metadata.resourceVersion,
-      };
-      next = metadata.continue;
-    } while (next);
+    const path = await this.collectionPath(type, namespace, signal);
+    const query = { labelSelector, fieldSelector };
+    const open = (accept?: string) => this.api.pages<{ metadata: Metadata }>(path, { query, accept, signal });
+    let pages = open(METADATA_LIST);
+    let page = await pages.next().catch((error: unknown) => {
+      if (!needsWholeObjects(type, error)) throw error;
+      return (pages = open()).next();
+    });
+    for (; !page.done; page = await pages.next())
+      yield { ...page.value, items: page.value.items.map((item) => summarise(item.metadata)) };
   }
 
   /** The objects of this name, among those that the options select. */
   async named(
     type: ResourceType,
     name: string,
-    { namespace, fieldSelector }: ListOptions = {},
+    { namespace, fieldSelector, signal }: ListOptions = {},
   ): Promise<ClusterObject[]> {
     const terms = [`metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`, fieldSelector].filter(Boolean);
     const objects: ClusterObject[] = [];
-    for await (const { items } of this.list(type, { namespace, fieldSelector: terms.join(',') }))
+    for await (const { items } of this.list(type, { namespace, fieldSelector: terms.join(','), signal }))
       objects.push(...items);
     return objects;
   }
@@ -123,12 +137,12 @@ export class ClusterAccess {
     return (await this.named(type, name, { namespace, fieldSelector })).length > 0;
   }
 
-  private async objectPath(type: ResourceType, key: string): Promise<string> {
+  private async objectPath(type: ResourceType, key: string, signal?: AbortSignal): Promise<string> {
     const { namespace, name } = parseKey(key);
-    return `${await this.collectionPath(type, namespace)}/${segment(name)}`;
+    return `${await this.collectionPath(type, namespace, signal)}/${segment(name)}`;
   }
 
-  private async collectionPath(type: ResourceType, namespace?: string): Promise<string> {
+  private async collectionPath(type: ResourceType, namespace?: string, signal?: AbortSignal): Promise<string> {
     if (type.group === undefined || !type.version)
       throw new Error(`${type.kind} is not a Kubernetes resource.`);
     const base = type.group
@@ -137,7 +151,7 @@ export class ClusterAccess {
     const find = () =>
       this.discovered.get(base)?.find(({ name, kind }) => kind === type.kind && !name.includes('/'));
     if (!find()) {
-      const answer = await getJson<{ resources: Resources }>(this.config, base).catch(undefinedIfNotFound);
+      const answer = await this.get<{ resources: Resources }>(base, { signal }).catch(undefinedIfNotFound);
       this.discovered.set(base, answer?.resources ?? []);
     }
     const resource = find();
@@ -147,10 +161,9 @@ export class ClusterAccess {
   }
 }
 
-/** Names come from users and probes, and must stay one part of the path. */
-function segment(text: string): string {
-  if (/^\.{0,2}$/.test(text)) throw new Error(`"${text}" is not a Kubernetes name.`);
-  return encodeURIComponent(text);
+/** An aggregated API server or a gateway may be unable to give metadata alone. */
+function needsWholeObjects(type: ResourceType, error: unknown): boolean {
+  return error instanceof ApiError && error.code === 406 && type.kind !== 'Secret';
 }
 
 function apiVersionOf({ group, version }: ResourceType): string {

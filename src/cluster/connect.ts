@@ -7,7 +7,13 @@ import { type KubeOptions, loadKubeConfig } from './kubeconfig';
 
 const SAMPLES_PER_SOURCE = 2;
 const MAX_SAMPLES = 12;
-const TIMEOUT_MS = 10_000;
+
+export interface LinkOptions extends KubeOptions {
+  /** Cancels the linking, and a credential plugin that it has started. */
+  signal?: AbortSignal;
+  /** Nobody asked for this link just now, so a login that failed or was cancelled is not started again for it. */
+  background?: boolean;
+}
 
 /** Access to the operator's cluster, or the reason why nothing was checked against it. */
 export type ClusterLink =
@@ -17,13 +23,14 @@ export type ClusterLink =
  * Opens the kubeconfig context, provided that it is the operator's cluster. An address proves little, since a
  * pod and a laptop reach one server by different ones; a cached object with the same uid on the server does.
  */
-export async function connectCluster(reader: Reader, options: KubeOptions = {}): Promise<ClusterLink> {
+export async function connectCluster(reader: Reader, options: LinkOptions = {}): Promise<ClusterLink> {
   // The cluster has moved on since a recording was made, so it is never compared with one.
   if (reader.recordedFindings) return { reason: 'A recording holds no cluster.' };
   try {
     const cluster = new ClusterAccess(await loadKubeConfig(options));
+    if (!options.background) cluster.allowLoginRetry();
     const state = await reader.read('state', {});
-    const verdict = await sampleUids(reader, state, cluster);
+    const verdict = await sampleUids(reader, state, cluster, options.signal);
     if (verdict === 'same' || (verdict === 'unknown' && sameAddress(state.server, cluster.server)))
       return { cluster };
     const problem =
@@ -34,6 +41,7 @@ export async function connectCluster(reader: Reader, options: KubeOptions = {}):
       reason: `The context "${cluster.context}" ${problem}${state.server ? ` (the operator uses ${state.server})` : ''}.`,
     };
   } catch (error) {
+    if (options.signal?.aborted) return { reason: 'The cluster had not answered when the check was stopped.' };
     return { reason: messageOf(error).replace(/\.?$/, '.') };
   }
 }
@@ -42,26 +50,34 @@ async function sampleUids(
   reader: Reader,
   state: State,
   cluster: ClusterAccess,
+  signal?: AbortSignal,
 ): Promise<'same' | 'different' | 'unknown'> {
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const sources = state.sources.filter(({ kind, size }) => kind === 'informer' && size);
+  // A source of another API server would vouch for that cluster, or against this one.
+  const sources = state.sources.filter(
+    ({ kind, size, server }) => kind === 'informer' && size && (!server || sameAddress(state.server, server)),
+  );
   let others = 0;
+  let refusal: ApiError | undefined;
   for (const source of sources.slice(0, MAX_SAMPLES / SAMPLES_PER_SOURCE)) {
     const { items } = await reader.read('objects', { source: source.id, limit: SAMPLES_PER_SOURCE });
     for (const { key, uid } of items.filter((item) => item.uid)) {
       const found = await cluster.metadata(source.type, key, signal).catch((error: unknown) => {
-        if (error instanceof ApiError && [403, 404].includes(error.code)) return undefined;
-        throw error;
+        if (!(error instanceof ApiError && [403, 404, 406].includes(error.code))) throw error;
+        if (error.code !== 404) refusal ??= error;
+        return undefined;
       });
       if (found?.uid === uid) return 'same';
       if (found) others++;
     }
   }
+  if (sameAddress(state.server, cluster.server)) return 'unknown';
   // One object with another uid may just have been recreated behind a stuck watch.
-  return others > 1 && !sameAddress(state.server, cluster.server) ? 'different' : 'unknown';
+  if (others > 1) return 'different';
+  if (refusal) throw refusal;
+  return 'unknown';
 }
 
-function sameAddress(operator: string | undefined, kubeconfig: string): boolean {
-  const spell = (address: string) => new URL(address).href.replace(/\/$/, '');
-  return !!operator && URL.canParse(operator) && spell(operator) === spell(kubeconfig);
+function sameAddress(one: string | undefined, other: string): boolean {
+  const spell = (address: string) => (URL.parse(address)?.href ?? address).replace(/\/$/, '');
+  return !!one && spell(one) === spell(other);
 }

@@ -24,8 +24,8 @@ export class Lamps {
     readonly kubeconfig: string,
   ) {}
 
-  static async prepare(): Promise<Lamps> {
-    const cluster = await sharedCluster();
+  static async prepare(own?: Cluster): Promise<Lamps> {
+    const cluster = own ?? (await sharedCluster());
     await cluster.api.defineKind(GROUP, 'Lamp');
     const namespace = await cluster.api.namespace('lamps');
     return new Lamps(cluster, namespace, cluster.writeKubeconfig({ namespace }));

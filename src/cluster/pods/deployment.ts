@@ -1,4 +1,4 @@
-import type { V1Deployment, V1LabelSelector, V1Pod } from '@kubernetes/client-node';
+import type { Deployment, LabelSelector, Pod } from './objects';
 import { ProbeClient } from '../../live/client';
 import { asAttachError } from '../../live/connect';
 import { AttachError } from '../../live/errors';
@@ -62,13 +62,13 @@ async function isStandby(endpoint: Endpoint): Promise<boolean> {
   }
 }
 
-async function probedPods(access: NamespaceAccess, choice: WorkloadChoice): Promise<V1Pod[]> {
+async function probedPods(access: NamespaceAccess, choice: WorkloadChoice): Promise<Pod[]> {
   const deployment = await access.deployment(choice.name);
-  const probed = (spec: V1Pod['spec']) => (probeSettings(spec).port ?? choice.port) !== undefined;
+  const probed = (spec: Pod['spec']) => (probeSettings(spec).port ?? choice.port) !== undefined;
   const pods = (await access.pods(selectorText(deployment.spec?.selector ?? {})))
     .filter((pod) => belongsTo(pod, deployment) && probed(pod.spec))
     .filter((pod) => pod.status?.phase === 'Running' && !pod.metadata?.deletionTimestamp)
-    .sort((a, b) => Number(b.metadata?.creationTimestamp) - Number(a.metadata?.creationTimestamp));
+    .sort((a, b) => createdAt(b) - createdAt(a));
   if (pods.length > 0) return pods;
   const subject = `deployment ${choice.name} in namespace ${access.namespace}`;
   const [problem, advice] = probed(deployment.spec?.template.spec)
@@ -80,14 +80,16 @@ async function probedPods(access: NamespaceAccess, choice: WorkloadChoice): Prom
   throw new AttachError('find the operator', problem, advice);
 }
 
+const createdAt = ({ metadata }: Pod): number => Date.parse(metadata?.creationTimestamp ?? '');
+
 /** Selectors may overlap. A deployment's ReplicaSets are named after it, which saves the permission to list them. */
-function belongsTo({ metadata }: V1Pod, deployment: V1Deployment): boolean {
+function belongsTo({ metadata }: Pod, deployment: Deployment): boolean {
   const owner = metadata?.ownerReferences?.find((reference) => reference.controller);
   const hash = metadata?.labels?.['pod-template-hash'];
   return owner?.kind === 'ReplicaSet' && owner.name === `${nameOf(deployment)}-${hash}`;
 }
 
-function selectorText({ matchLabels = {}, matchExpressions = [] }: V1LabelSelector): string {
+function selectorText({ matchLabels = {}, matchExpressions = [] }: LabelSelector): string {
   const expressions = matchExpressions.map(({ key, operator, values = [] }) => {
     if (operator === 'Exists') return key;
     if (operator === 'DoesNotExist') return `!${key}`;

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import { Writable } from 'node:stream';
-import type { WebSocket } from 'ws';
 import { AttachError } from '../../live/errors';
-import { type NamespaceAccess, type Request, REQUEST_TIMEOUT_MS } from './access';
+import { TIMEOUT_MS } from '../transport';
+import type { NamespaceAccess } from './access';
+import { tunnel } from './tunnel';
 
 export interface Forward {
   url: string;
@@ -12,38 +12,15 @@ export interface Forward {
 
 /** Listens on loopback and carries each connection to a port of the pod. Resolves once something answers there. */
 export async function forwardPort(access: NamespaceAccess, pod: string, port: number): Promise<Forward> {
-  const { PortForward } = await import('@kubernetes/client-node');
-  // An upgrade to a WebSocket is authorised as "get", and from Kubernetes 1.35 as "create" too.
-  const request: Request = {
-    step: 'forward the port',
-    verbs: ['get', 'create'],
-    resource: 'pods/portforward',
-    name: pod,
-  };
   const sockets = new Set<Socket>();
   let refusal: unknown;
   let kubeletSays = '';
 
   async function carry(socket: Socket): Promise<void> {
-    const errors = new Writable({
-      write(chunk: Buffer, _encoding, done) {
-        if (chunk.length > 0) {
-          kubeletSays = chunk.toString().trim().slice(0, 500);
-          socket.destroy();
-        }
-        done();
-      },
-    });
-    const opening = new PortForward(access.config)
-      .portForward(access.namespace, pod, [port], socket, errors, socket)
-      .then((opened) => {
-        const tunnel = opened as WebSocket;
-        if (socket.destroyed) tunnel.terminate();
-        socket.on('close', () => tunnel.terminate());
-        // Passing the end on is how a session learns that its forward has dropped.
-        tunnel.on('close', () => socket.destroySoon());
-      });
-    await access.ask(request, opening);
+    const closed = new AbortController();
+    socket.on('close', () => closed.abort());
+    const remote = await access.portForward(pod, port, closed.signal);
+    tunnel(socket, remote, (message) => (kubeletSays = message.trim().slice(0, 500)));
   }
 
   const server = createServer({ noDelay: true }, (socket) => {
@@ -76,7 +53,7 @@ function answers(port: number): Promise<boolean> {
   return new Promise((resolve) => {
     const socket = connect(port, '127.0.0.1');
     socket.write(`GET /v1/info HTTP/1.1\r\nHost: 127.0.0.1:${port}\r\nConnection: close\r\n\r\n`);
-    socket.setTimeout(REQUEST_TIMEOUT_MS + 1000);
+    socket.setTimeout(TIMEOUT_MS + 1000);
     for (const event of ['data', 'timeout', 'error', 'close']) {
       socket.on(event, () => {
         resolve(event === 'data');

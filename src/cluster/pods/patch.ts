@@ -1,4 +1,4 @@
-import type { V1Container, V1Deployment } from '@kubernetes/client-node';
+import type { Container, Deployment } from './objects';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { stringify } from 'yaml';
@@ -13,7 +13,7 @@ const JAR = 'cacheglass-agent.jar';
 const CONFIG_MAP_LIMIT = 1 << 20;
 
 export interface PatchRequest {
-  deployment: V1Deployment;
+  deployment: Deployment;
   /** The one that runs the operator's JVM. */
   container: string;
   context: string;
@@ -95,7 +95,7 @@ export function deploymentPatch(request: PatchRequest): string {
 }
 
 /** Extends a variable that the spec spells out, or else takes the one that images set least often. */
-function javaOptions(container: V1Container, deployment: string): { name: string; value: string } {
+function javaOptions(container: Container, deployment: string): { name: string; value: string } {
   const names = ['JDK_JAVA_OPTIONS', 'JAVA_TOOL_OPTIONS'];
   const name =
     names.find((each) => variable(container, each)?.value) ??

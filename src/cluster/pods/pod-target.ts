@@ -1,4 +1,4 @@
-import type { V1Pod } from '@kubernetes/client-node';
+import type { Pod } from './objects';
 import { AttachError } from '../../live/errors';
 import type { Endpoint, Target } from '../../live/session';
 import { NamespaceAccess, type ClusterChoice, nameOf } from './access';
@@ -30,7 +30,7 @@ export function podTarget(choice: WorkloadChoice, open = NamespaceAccess.keep(ch
 
 export async function reachPod(
   access: NamespaceAccess,
-  pod: V1Pod,
+  pod: Pod,
   choice: WorkloadChoice,
 ): Promise<Endpoint> {
   const name = nameOf(pod);
@@ -66,7 +66,7 @@ export async function reachPod(
 }
 
 /** As the STATUS column of `kubectl get pods` has it. */
-export function conditionOf(pod: V1Pod): string {
+export function conditionOf(pod: Pod): string {
   if (pod.metadata?.deletionTimestamp) return 'Terminating';
   const waiting = pod.status?.containerStatuses?.find((container) => container.state?.waiting?.reason);
   return waiting?.state?.waiting?.reason ?? pod.status?.phase ?? 'Pending';

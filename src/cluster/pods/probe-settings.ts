@@ -1,4 +1,4 @@
-import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
+import type { Container, PodSpec } from './objects';
 import { posix } from 'node:path';
 
 export type TokenSource = { value: string } | { secret: string; key: string };
@@ -12,7 +12,7 @@ export interface ProbeSettings {
 
 const TOKEN = 'CACHEGLASS_TOKEN';
 
-export function probeSettings(spec: V1PodSpec | undefined): ProbeSettings {
+export function probeSettings(spec: PodSpec | undefined): ProbeSettings {
   const all = (spec?.containers ?? []).map((container) => ({
     port: portOf(container),
     tokens: tokensOf(container, spec!),
@@ -23,7 +23,7 @@ export function probeSettings(spec: V1PodSpec | undefined): ProbeSettings {
   );
 }
 
-function portOf(container: V1Container): number | undefined {
+function portOf(container: Container): number | undefined {
   return [
     agentOption(container, 'port'),
     variable(container, 'CACHEGLASS_PORT')?.value,
@@ -33,7 +33,7 @@ function portOf(container: V1Container): number | undefined {
     .find((port) => Number.isInteger(port) && port > 0 && port < 65536);
 }
 
-function tokensOf(container: V1Container, spec: V1PodSpec): TokenSource[] {
+function tokensOf(container: Container, spec: PodSpec): TokenSource[] {
   const file = agentOption(container, 'tokenFile');
   if (file) return mountedSecret(container, spec, file);
   const { value, valueFrom } = variable(container, TOKEN) ?? {};
@@ -52,7 +52,7 @@ function tokensOf(container: V1Container, spec: V1PodSpec): TokenSource[] {
     );
 }
 
-function mountedSecret(container: V1Container, spec: V1PodSpec, file: string): TokenSource[] {
+function mountedSecret(container: Container, spec: PodSpec, file: string): TokenSource[] {
   return (container.volumeMounts ?? []).flatMap((mount) => {
     const secret = spec.volumes?.find((volume) => volume.name === mount.name)?.secret;
     const relative = posix.relative(mount.mountPath, file);
@@ -65,20 +65,20 @@ function mountedSecret(container: V1Container, spec: V1PodSpec, file: string): T
 }
 
 export function variable(
-  container: V1Container,
+  container: Container,
   name: string,
-): NonNullable<V1Container['env']>[number] | undefined {
+): NonNullable<Container['env']>[number] | undefined {
   return container.env?.findLast((each) => each.name === name);
 }
 
 /** The options of our `-javaagent`, wherever the container gives it. Undefined when it does not. */
-export function agentOptions({ command = [], args = [], env = [] }: V1Container): string[] | undefined {
+export function agentOptions({ command = [], args = [], env = [] }: Container): string[] | undefined {
   const text = [...command, ...args, ...env.map((each) => each.value ?? '')].join(' ');
   const match = /-javaagent:[^\s=]*cacheglass[^\s=]*\.jar(?:=([^\s"']*))?/.exec(text);
   return match ? (match[1]?.split(',') ?? []) : undefined;
 }
 
-function agentOption(container: V1Container, name: string): string | undefined {
+function agentOption(container: Container, name: string): string | undefined {
   return agentOptions(container)
     ?.find((option) => option.startsWith(`${name}=`))
     ?.slice(name.length + 1);

@@ -1,13 +1,6 @@
-import { loadKubeConfig } from '../kubeconfig';
-import { type NamespaceAccess, nameOf } from './access';
+import { ForbiddenError, type NamespaceAccess, nameOf } from './access';
 import { conditionOf } from './pod-target';
 import { probeSettings } from './probe-settings';
-
-export interface Context {
-  name: string;
-  cluster: string;
-  current: boolean;
-}
 
 export interface Workload {
   kind: 'deployment' | 'pod';
@@ -17,21 +10,15 @@ export interface Workload {
   probed: boolean;
 }
 
-/** The current one first. */
-export async function listContexts(kubeconfig?: string): Promise<Context[]> {
-  const config = await loadKubeConfig({ kubeconfig });
-  return config
-    .getContexts()
-    .map(({ name, cluster }) => ({ name, cluster, current: name === config.getCurrentContext() }))
-    .sort((a, b) => Number(b.current) - Number(a.current));
-}
-
 /** Deployments and then pods, those with a probe first. A user who may list only one kind gets that kind. */
 export async function listWorkloads(access: NamespaceAccess): Promise<Workload[]> {
   const [deployments, pods] = await Promise.allSettled([access.deployments(), access.pods()]);
   if (pods.status === 'rejected' && deployments.status === 'rejected') throw pods.reason;
-  const itemsOf = <T>(result: PromiseSettledResult<T[]>) =>
-    result.status === 'fulfilled' ? result.value : [];
+  const itemsOf = <T>(result: PromiseSettledResult<T[]>) => {
+    if (result.status === 'fulfilled') return result.value;
+    if (result.reason instanceof ForbiddenError) return [];
+    throw result.reason;
+  };
   const workloads: Workload[] = [
     ...itemsOf(deployments).map((deployment) => ({
       kind: 'deployment' as const,

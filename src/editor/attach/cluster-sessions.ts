@@ -26,16 +26,17 @@ export class ClusterSessions {
     const sessionId = await withProgress(`Attaching to ${kind} ${name}`, async () => {
       const { NamespaceAccess, podTarget, workloadId } = await pods();
       const { kubeconfig, context: usual } = kubeOptions();
-      const { config, context, namespace } = await NamespaceAccess.open({
+      const { prompt } = this.host.clusters;
+      const { server, context, namespace } = await NamespaceAccess.open({
         context: usual,
         ...target,
         kubeconfig,
+        prompt,
       });
       const { port } = target;
-      const server = config.getCurrentCluster()?.server;
       const token = new PodToken(this.host.context.secrets, { server, namespace, kind, name, port });
       // The context is pinned, so that "kubectl config use-context" does not move a session to another cluster.
-      const choice = { kubeconfig, context, namespace, name, port, fallbackToken: token.get.bind(token) };
+      const choice = { kubeconfig, prompt, context, namespace, name, port, fallbackToken: token.get.bind(token) };
       const id = workloadId(kind, choice);
       this.end(id);
       const attachment: Attachment = { target: { ...target, context, namespace }, sessions: new Set() };

@@ -32,6 +32,7 @@ export const manifest = {
       command('generateDeploymentPatch', 'Generate Deployment Patch…'),
       command('saveTarget', 'Save Target in Workspace'),
       command('stopProbe', 'Stop Probe'),
+      command('forgetCredentialPlugins', 'Forget Allowed Credential Plugins'),
     ],
     menus: {
       commandPalette: [inPalette('saveTarget'), inPalette('stopProbe')],

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import type { NamespaceAccess, Workload } from '../../cluster/pods';
-import { AttachError } from '../../live/errors';
 import { kubeOptions } from '../core/clusters';
 import type { Host } from '../core/host';
 import { pods } from '../core/on-demand';
@@ -17,7 +16,7 @@ export function registerPodWizard(host: Host, cluster: ClusterSessions): void {
   };
   host.command('cacheglass.attachToPod', attachToPod);
   host.command('cacheglass.generateDeploymentPatch', async () => {
-    const access = await pickNamespace('Generate Deployment Patch');
+    const access = await pickNamespace(host, 'Generate Deployment Patch');
     await showPatch(
       host,
       access,
@@ -43,7 +42,7 @@ function given(argument: unknown): ClusterTarget {
 
 /** Undefined when the user went for the patch instead. */
 async function pickTarget(host: Host): Promise<ClusterTarget | undefined> {
-  const access = await pickNamespace('Attach to Pod');
+  const access = await pickNamespace(host, 'Attach to Pod');
   const { kind, name, probed } = await pickWorkload('Attach to Pod', access);
   const { context, namespace } = access;
   const target = { ...(kind === 'pod' ? { pod: name } : { deployment: name }), namespace, context };
@@ -65,9 +64,10 @@ async function pickTarget(host: Host): Promise<ClusterTarget | undefined> {
   return { ...target, port: Number(await ask({ title: "The probe's port in the pod", validateInput })) };
 }
 
-async function pickNamespace(title: string): Promise<NamespaceAccess> {
-  const { NamespaceAccess, listContexts } = await pods();
+async function pickNamespace(host: Host, title: string): Promise<NamespaceAccess> {
+  const { ForbiddenError, NamespaceAccess, listContexts } = await pods();
   const { kubeconfig } = kubeOptions();
+  const { prompt } = host.clusters;
   const context = await step(title, 1, 'Context', async () =>
     (await listContexts(kubeconfig)).map(({ name, cluster, current }) => ({
       label: name,
@@ -75,20 +75,20 @@ async function pickNamespace(title: string): Promise<NamespaceAccess> {
       value: name,
     })),
   );
-  const access = await NamespaceAccess.open({ kubeconfig, context });
+  const access = await NamespaceAccess.open({ kubeconfig, prompt, context });
   const namespace = await step(title, 2, 'The namespace that the operator runs in', async () => {
     const others = (await access.namespaces()).filter((name) => name !== access.namespace);
     return [access.namespace, ...others].map((name) => ({ label: name, value: name }));
   }).catch((error: unknown) => {
     // Many users may work in a namespace, but not list them.
-    if (!(error instanceof AttachError && error.problem.includes('may not list'))) throw error;
+    if (!(error instanceof ForbiddenError)) throw error;
     return ask({
       title,
       prompt: inert(`Type the namespace, since ${error.problem}`),
       value: access.namespace,
     });
   });
-  return NamespaceAccess.open({ kubeconfig, context, namespace });
+  return NamespaceAccess.open({ kubeconfig, prompt, context, namespace });
 }
 
 function pickWorkload(title: string, access: NamespaceAccess, only?: Workload['kind']): Promise<Workload> {

@@ -27,13 +27,13 @@ describe('loading a kubeconfig', () => {
 
   it('merges KUBECONFIG as kubectl does: the first definition wins', async () => {
     process.env.KUBECONFIG = [save(config('a', 1)), original, save(config('b', 2))].join(path.delimiter);
-    assert.equal((await loadKubeConfig()).currentContext, 'a');
-    assert.equal((await loadKubeConfig({ context: 'b' })).getCurrentCluster()?.server, 'https://127.0.0.1:1');
+    assert.equal((await loadKubeConfig()).name, 'a');
+    assert.equal((await loadKubeConfig({ context: 'b' })).server, 'https://127.0.0.1:1');
   });
 
   it('reads one saved on Windows', async () => {
     const kubeconfig = save(`\uFEFF${config('a', 1).replaceAll('\n', '\r\n')}`);
-    assert.equal((await loadKubeConfig({ kubeconfig })).getCurrentUser()?.token, 'hunter2');
+    assert.equal((await loadKubeConfig({ kubeconfig })).user.token, 'hunter2');
   });
 
   it('names what is missing instead of guessing a server', async () => {
