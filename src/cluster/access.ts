@@ -142,7 +142,11 @@ export class ClusterAccess {
     return `${await this.collectionPath(type, namespace, signal)}/${segment(name)}`;
   }
 
-  private async collectionPath(type: ResourceType, namespace?: string, signal?: AbortSignal): Promise<string> {
+  private async collectionPath(
+    type: ResourceType,
+    namespace?: string,
+    signal?: AbortSignal,
+  ): Promise<string> {
     if (type.group === undefined || !type.version)
       throw new Error(`${type.kind} is not a Kubernetes resource.`);
     const base = type.group

@@ -140,7 +140,9 @@ export class ApiReader {
   }
 
   private notKubernetes(path: string): Error {
-    return new Error(`The answer of ${this.context.server} for ${path} is not that of a Kubernetes API server.`);
+    return new Error(
+      `The answer of ${this.context.server} for ${path} is not that of a Kubernetes API server.`,
+    );
   }
 }
 

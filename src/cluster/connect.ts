@@ -41,7 +41,8 @@ export async function connectCluster(reader: Reader, options: LinkOptions = {}):
       reason: `The context "${cluster.context}" ${problem}${state.server ? ` (the operator uses ${state.server})` : ''}.`,
     };
   } catch (error) {
-    if (options.signal?.aborted) return { reason: 'The cluster had not answered when the check was stopped.' };
+    if (options.signal?.aborted)
+      return { reason: 'The cluster had not answered when the check was stopped.' };
     return { reason: messageOf(error).replace(/\.?$/, '.') };
   }
 }

@@ -75,7 +75,8 @@ function pluginCallOf(context: KubeContext): PluginCall | undefined {
     'certificate-authority-data': Buffer.from(authorityOf(context) ?? '').toString('base64') || undefined,
     'proxy-url': cluster['proxy-url'],
     config:
-      cluster.extensions?.find((each) => each.name === 'client.authentication.k8s.io/exec')?.extension ?? null,
+      cluster.extensions?.find((each) => each.name === 'client.authentication.k8s.io/exec')?.extension ??
+      null,
   });
   return {
     plugin: { context: name, server, command, args, env: variables },
@@ -95,7 +96,8 @@ function authorization(context: KubeContext): OutgoingHttpHeaders {
     }
   }
   if (token) return bearer(token);
-  if (username) return { authorization: `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}` };
+  if (username)
+    return { authorization: `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}` };
   if (provider && provider.name !== 'oidc') {
     throw new Error(
       `Context "${context.name}" uses the auth-provider "${provider.name}", which kubectl has replaced by a credential plugin.`,

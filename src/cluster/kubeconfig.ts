@@ -1,7 +1,12 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import * as path from 'node:path';
-import { type ClusterEntry, type KubeconfigFile, readKubeconfigFile, type UserEntry } from './kubeconfig-file';
+import {
+  type ClusterEntry,
+  type KubeconfigFile,
+  readKubeconfigFile,
+  type UserEntry,
+} from './kubeconfig-file';
 import type { LoginPrompt } from './login-prompt';
 
 export interface KubeOptions {

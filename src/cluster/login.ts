@@ -24,7 +24,10 @@ export class Login {
   }
 
   /** `fresh` says that the plugin ran for this call. The plugin is ended when nobody waits for it any more. */
-  async get(call: PluginCall, signal?: AbortSignal): Promise<{ credential: PluginCredential; fresh: boolean }> {
+  async get(
+    call: PluginCall,
+    signal?: AbortSignal,
+  ): Promise<{ credential: PluginCredential; fresh: boolean }> {
     signal?.throwIfAborted();
     if (this.credential && Date.now() < this.credential.expiresAt)
       return { credential: this.credential, fresh: false };

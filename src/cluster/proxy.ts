@@ -36,7 +36,8 @@ function covers(entry: string, host: string, port: string): boolean {
   if (entry === '*') return true;
   const [, network, bits] = /^(.+)\/(\d{1,3})$/.exec(entry) ?? [];
   if (network) return inRange(host, network, Number(bits));
-  const [, name = entry, onlyPort = port] = /^\[(.+)\]:(\d+)$/.exec(entry) ?? /^([^:]+):(\d+)$/.exec(entry) ?? [];
+  const [, name = entry, onlyPort = port] =
+    /^\[(.+)\]:(\d+)$/.exec(entry) ?? /^([^:]+):(\d+)$/.exec(entry) ?? [];
   if (!name || onlyPort !== port) return false;
   if (isIP(name) || isIP(host)) return inRange(host, name);
   const domain = name.replace(/^\*\./, '.');

@@ -49,7 +49,10 @@ export class Transport {
     private readonly timeoutMs = TIMEOUT_MS,
   ) {
     this.url = new URL(context.server);
-    this.direct = new (this.url.protocol === 'https:' ? https : http).Agent({ keepAlive: true, timeout: 30_000 });
+    this.direct = new (this.url.protocol === 'https:' ? https : http).Agent({
+      keepAlive: true,
+      timeout: 30_000,
+    });
   }
 
   async get({ path, headers, signal }: GetRequest, credentials: Credentials): Promise<Answer> {

@@ -13,7 +13,9 @@ import { FakeProxy } from './fake-proxy';
 export type Setup = { KUBECONFIG: string } & Record<string, string>;
 
 const NO_PROXIES = Object.fromEntries(
-  ['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]).map((name) => [name, '']),
+  ['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY']
+    .flatMap((name) => [name, name.toLowerCase()])
+    .map((name) => [name, '']),
 );
 
 /**
@@ -35,7 +37,10 @@ export class DistantCluster {
     const [cert, key] = [path.join(folder, 'ann.crt'), path.join(folder, 'ann.key')];
     const request = 'req -x509 -newkey rsa:2048 -nodes -days 2 -subj /O=system:masters/CN=ann'.split(' ');
     await run('openssl', [...request, '-out', cert, '-keyout', key]);
-    const cluster = await Cluster.start({ address: '127.0.0.2', apiserverArgs: [`--client-ca-file=${cert}`] });
+    const cluster = await Cluster.start({
+      address: '127.0.0.2',
+      apiserverArgs: [`--client-ca-file=${cert}`],
+    });
     const distant = new DistantCluster(cluster, { 'client-certificate': cert, 'client-key': key });
     distant.proxy = await FakeProxy.start(cluster.address, cluster.ports.api);
     const args = ['proxy', '--port=0', `--kubeconfig=${cluster.kubeconfig}`];
@@ -73,7 +78,10 @@ export class DistantCluster {
 
   save(content: object | string | Buffer, folder = temporaryFolder('kube')): Setup {
     const file = path.join(folder, 'config');
-    writeFileSync(file, typeof content === 'string' || Buffer.isBuffer(content) ? content : stringify(content));
+    writeFileSync(
+      file,
+      typeof content === 'string' || Buffer.isBuffer(content) ? content : stringify(content),
+    );
     return { ...NO_PROXIES, KUBECONFIG: file };
   }
 
@@ -83,7 +91,10 @@ export class DistantCluster {
 
   /** Only a proxy knows this name. */
   get hidden(): object {
-    return { server: `https://api.cacheglass.test:${this.cluster.ports.api}`, 'tls-server-name': 'kubernetes' };
+    return {
+      server: `https://api.cacheglass.test:${this.cluster.ports.api}`,
+      'tls-server-name': 'kubernetes',
+    };
   }
 
   get plain(): object {
@@ -137,7 +148,10 @@ export const workingSetups: Record<string, (far: DistantCluster) => Setup> = {
   },
   'an unrelated context without a cluster': (far) => {
     const config = far.config();
-    config.contexts.unshift({ name: 'lost', context: { cluster: '', user: '' } }, { name: 'bare', context: null });
+    config.contexts.unshift(
+      { name: 'lost', context: { cluster: '', user: '' } },
+      { name: 'bare', context: null },
+    );
     return far.save(config);
   },
   'an empty file in KUBECONFIG, and a later one that loses': (far) =>

@@ -21,7 +21,14 @@ export class FakePlugin {
   /** The user of a kubeconfig. */
   user(more: object = {}): object {
     const { command } = this;
-    return { exec: { apiVersion: 'client.authentication.k8s.io/v1', interactiveMode: 'IfAvailable', command, ...more } };
+    return {
+      exec: {
+        apiVersion: 'client.authentication.k8s.io/v1',
+        interactiveMode: 'IfAvailable',
+        command,
+        ...more,
+      },
+    };
   }
 
   get runs(): { pid: number; info: unknown }[] {

@@ -36,12 +36,16 @@ export class NamespaceAccess {
     let access: NamespaceAccess | undefined;
     return async () => {
       const { context, namespace } = access ?? choice;
-      if (!access || access.api.outdated) access = await NamespaceAccess.load({ ...choice, context, namespace });
+      if (!access || access.api.outdated)
+        access = await NamespaceAccess.load({ ...choice, context, namespace });
       return access;
     };
   }
 
-  private static async load(choice: ClusterChoice, { allowLoginRetry = false } = {}): Promise<NamespaceAccess> {
+  private static async load(
+    choice: ClusterChoice,
+    { allowLoginRetry = false } = {},
+  ): Promise<NamespaceAccess> {
     try {
       const api = new ApiReader(await loadKubeConfig(choice));
       if (allowLoginRetry) api.allowLoginRetry();

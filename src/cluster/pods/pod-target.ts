@@ -28,11 +28,7 @@ export function podTarget(choice: WorkloadChoice, open = NamespaceAccess.keep(ch
   };
 }
 
-export async function reachPod(
-  access: NamespaceAccess,
-  pod: Pod,
-  choice: WorkloadChoice,
-): Promise<Endpoint> {
+export async function reachPod(access: NamespaceAccess, pod: Pod, choice: WorkloadChoice): Promise<Endpoint> {
   const name = nameOf(pod);
   const settings = probeSettings(pod.spec);
   // The pod's word wins, so that a saved target cannot send the token to another container's port.

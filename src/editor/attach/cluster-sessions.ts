@@ -36,7 +36,15 @@ export class ClusterSessions {
       const { port } = target;
       const token = new PodToken(this.host.context.secrets, { server, namespace, kind, name, port });
       // The context is pinned, so that "kubectl config use-context" does not move a session to another cluster.
-      const choice = { kubeconfig, prompt, context, namespace, name, port, fallbackToken: token.get.bind(token) };
+      const choice = {
+        kubeconfig,
+        prompt,
+        context,
+        namespace,
+        name,
+        port,
+        fallbackToken: token.get.bind(token),
+      };
       const id = workloadId(kind, choice);
       this.end(id);
       const attachment: Attachment = { target: { ...target, context, namespace }, sessions: new Set() };

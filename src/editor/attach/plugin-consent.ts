@@ -33,6 +33,8 @@ export function registerPluginConsent(host: Host): void {
     await storage.update(STORAGE_KEY, undefined);
     asked.clear();
     host.clusters.forget();
-    void vscode.window.showInformationMessage('Cacheglass will ask before it runs a credential plugin in the background.');
+    void vscode.window.showInformationMessage(
+      'Cacheglass will ask before it runs a credential plugin in the background.',
+    );
   });
 }

@@ -44,7 +44,9 @@ export const notificationPrompt: LoginPrompt = {
         finish?.();
         // The error leaves out what the plugin printed, which is usually the reason.
         if (failure && printed.trim())
-          void vscode.window.showWarningMessage(`${inert(failure.message)} It printed: ${withLinks(printed)}`);
+          void vscode.window.showWarningMessage(
+            `${inert(failure.message)} It printed: ${withLinks(printed)}`,
+          );
       },
     };
   },

@@ -13,7 +13,10 @@ describe('A real API server at 127.0.0.2, from the extension host', () => {
   let host, far, lamps, kubelet;
 
   async function attach() {
-    await vscode.commands.executeCommand('cacheglass.attachToPod', { pod: 'lamps-0', namespace: lamps.namespace });
+    await vscode.commands.executeCommand('cacheglass.attachToPod', {
+      pod: 'lamps-0',
+      namespace: lamps.namespace,
+    });
     const session = host.sessions.all.find(({ id }) => id.startsWith('pod/lamps-0'));
     assert.ok(session, 'It did not attach. The output channel says why.');
     return session;
@@ -50,7 +53,10 @@ describe('A real API server at 127.0.0.2, from the extension host', () => {
     const plugin = new FakePlugin({ token: far.cluster.token });
     await withSetup(far.setup(plugin.user()), async () => {
       host.clusters.forget();
-      assert.match((await host.clusters.known(session)).reason, /has not been allowed to run in the background/);
+      assert.match(
+        (await host.clusters.known(session)).reason,
+        /has not been allowed to run in the background/,
+      );
       assert.equal(plugin.runs.length, 0);
       assert.ok((await host.clusters.connect(session)).cluster);
       assert.ok((await host.clusters.known(session)).cluster);

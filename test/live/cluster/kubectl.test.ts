@@ -35,7 +35,10 @@ describe('kubeconfigs, beside kubectl, on a real API server at 127.0.0.2', () =>
     kubelet = await FakeKubelet.start(far.cluster);
     echo = createServer((request, response) => request.pipe(response)).listen(0, '127.0.0.1');
     await once(echo, 'listening');
-    await kubelet.runProbed('default', 'echo', { url: `http://127.0.0.1:${echo.address().port}`, token: 't' });
+    await kubelet.runProbed('default', 'echo', {
+      url: `http://127.0.0.1:${echo.address().port}`,
+      token: 't',
+    });
   });
   after(async () => {
     echo?.close();
@@ -82,7 +85,11 @@ describe('kubeconfigs, beside kubectl, on a real API server at 127.0.0.2', () =>
       /Forbidden/,
       /through the proxy 127.0.0.1:\d+ failed \(the proxy answered 403\)/,
     ],
-    'a missing tokenFile': [() => far.setup({ tokenFile: 'gone' }), /no such file/, /gone, .* cannot be read/],
+    'a missing tokenFile': [
+      () => far.setup({ tokenFile: 'gone' }),
+      /no such file/,
+      /gone, .* cannot be read/,
+    ],
   };
   for (const [name, [make, theirs, ours]] of Object.entries(refused)) {
     it(`fails as kubectl does with ${name}`, async () => {
@@ -107,7 +114,9 @@ describe('kubeconfigs, beside kubectl, on a real API server at 127.0.0.2', () =>
     const { api } = far.cluster;
     const rules = [{ apiGroups: [''], resources: ['pods'], verbs: ['get'] }];
     const plugin = new FakePlugin({ token: 'wrong' });
-    const access = new ClusterAccess(await loadKubeConfig({ kubeconfig: far.setup(plugin.user()).KUBECONFIG }));
+    const access = new ClusterAccess(
+      await loadKubeConfig({ kubeconfig: far.setup(plugin.user()).KUBECONFIG }),
+    );
     for (let round = 0; round < 3; round++) await assert.rejects(access.get(PATH), /refused the credentials/);
     assert.equal(plugin.runs.length, 1);
     plugin.behave({ token: await api.account('reader', rules) });
@@ -119,7 +128,9 @@ describe('kubeconfigs, beside kubectl, on a real API server at 127.0.0.2', () =>
 
   it('lists any path, page by page', async () => {
     const access = new ClusterAccess(await loadKubeConfig({ kubeconfig: far.setup().KUBECONFIG }));
-    const roles = await access.items('/apis/rbac.authorization.k8s.io/v1/clusterroles', { query: { limit: '7' } });
+    const roles = await access.items('/apis/rbac.authorization.k8s.io/v1/clusterroles', {
+      query: { limit: '7' },
+    });
     const expected = await far.cluster.api.list('rbac.authorization.k8s.io/v1', 'ClusterRole');
     assert.ok(expected.length > 14);
     assert.deepEqual(roles, expected);

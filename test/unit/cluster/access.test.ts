@@ -11,7 +11,11 @@ import { listWorkloads, NamespaceAccess } from '../../../src/cluster/pods';
 describe('reading a fake API server that fails', () => {
   const [configMap, secret] = ['ConfigMap', 'Secret'].map((kind) => ({ group: '', version: 'v1', kind }));
   const metadata = { namespace: 'a', name: 'b', uid: 'u1', resourceVersion: '1' };
-  const resources = [configMap, secret].map(({ kind }) => ({ kind, name: `${kind.toLowerCase()}s`, namespaced: true }));
+  const resources = [configMap, secret].map(({ kind }) => ({
+    kind,
+    name: `${kind.toLowerCase()}s`,
+    namespaced: true,
+  }));
   const kubeconfig = path.join(temporaryFolder(), 'config');
   let server, url, access, requests, intercept;
 
@@ -20,7 +24,13 @@ describe('reading a fake API server that fails', () => {
       route === 'state'
         ? {
             server: 'https://10.96.0.1',
-            sources: sources.map((more) => ({ id: 's', kind: 'informer', size: 1, type: configMap, ...more })),
+            sources: sources.map((more) => ({
+              id: 's',
+              kind: 'informer',
+              size: 1,
+              type: configMap,
+              ...more,
+            })),
           }
         : { items: [{ key: 'a/b', uid: 'u1' }] },
   });
@@ -37,8 +47,15 @@ describe('reading a fake API server that fails', () => {
       requests.push(request);
       if (intercept(request, response)) return;
       const { pathname, searchParams } = new URL(request.url, url);
-      const page = { metadata: { continue: searchParams.has('continue') ? '' : 'more' }, items: [{ metadata }] };
-      response.end(JSON.stringify(pathname.endsWith('/v1') ? { resources } : pathname.endsWith('/b') ? { metadata } : page));
+      const page = {
+        metadata: { continue: searchParams.has('continue') ? '' : 'more' },
+        items: [{ metadata }],
+      };
+      response.end(
+        JSON.stringify(
+          pathname.endsWith('/v1') ? { resources } : pathname.endsWith('/b') ? { metadata } : page,
+        ),
+      );
     }).listen(0, '127.0.0.1');
     await once(server, 'listening');
     url = `http://127.0.0.1:${server.address().port}`;
@@ -62,7 +79,10 @@ describe('reading a fake API server that fails', () => {
   it("sends only GETs, under the server's path, and no token in the clear", async () => {
     assert.deepEqual(await keys(), ['a/b', 'a/b']);
     for (const { method, url, headers } of requests)
-      assert.deepEqual([method, url.startsWith('/k8s/c-1/api/v1'), headers.authorization], ['GET', true, undefined]);
+      assert.deepEqual(
+        [method, url.startsWith('/k8s/c-1/api/v1'), headers.authorization],
+        ['GET', true, undefined],
+      );
   });
 
   for (const [code, message] of [
@@ -73,7 +93,8 @@ describe('reading a fake API server that fails', () => {
     [503, /answered HTTP 503: no way.$/],
   ]) {
     it(`gives a sentence, and no shorter list, for a ${code} on a later page`, async () => {
-      intercept = ({ url }, response) => url.includes('continue') && refuse(response, code, { 'retry-after': '0' });
+      intercept = ({ url }, response) =>
+        url.includes('continue') && refuse(response, code, { 'retry-after': '0' });
       await assert.rejects(keys(), { code, message });
       assert.equal(access.outdated, code === 401);
     });
@@ -117,7 +138,9 @@ describe('reading a fake API server that fails', () => {
     assert.equal((await connectCluster(operator([{ type: secret }, {}]), { kubeconfig })).reason, undefined);
     assert.deepEqual(await keys(), ['a/b', 'a/b']);
     await assert.rejects(keys(secret), { code: 406 });
-    assert.ok(requests.every(({ url, headers }) => !url.includes('secrets') || headers.accept.includes('as=')));
+    assert.ok(
+      requests.every(({ url, headers }) => !url.includes('secrets') || headers.accept.includes('as=')),
+    );
   });
 
   it('names a refusal as the reason why it could not link', async () => {
@@ -126,7 +149,10 @@ describe('reading a fake API server that fails', () => {
   });
 
   it("does not take the cluster of one source for the operator's", async () => {
-    assert.match((await connectCluster(operator([{ server: url }]), { kubeconfig })).reason, /may be another cluster/);
+    assert.match(
+      (await connectCluster(operator([{ server: url }]), { kubeconfig })).reason,
+      /may be another cluster/,
+    );
   });
 
   it('leaves out a kind of workload only when listing it is forbidden', async () => {

@@ -14,7 +14,13 @@ describe('a fake credential plugin', () => {
       return { print: (text) => (printed += text), close: (failure) => closed.push(failure) };
     };
     const server = 'https://api.test';
-    return { name: 'far', server, cluster: { server }, user: plugin.user(exec), prompt: { interactive: false, open, ...prompt } };
+    return {
+      name: 'far',
+      server,
+      cluster: { server },
+      user: plugin.user(exec),
+      prompt: { interactive: false, open, ...prompt },
+    };
   }
   const tokenOf = async (context, signal?) => (await credentialsFor(context, signal)).headers.authorization;
 

@@ -12,7 +12,10 @@ describe('choosing a proxy', () => {
     assert.equal(chosen('http://api.test', env), 'http://c:1');
     assert.equal(chosen('https://own.test', env, 'https://d:1'), 'https://d:1');
     assert.equal(chosen('https://api.test', { HTTP_PROXY: 'c:1' }), undefined);
-    assert.throws(() => chosen('https://api.test', {}, 'ftp://ann:secret@d'), /^Error: The cluster's proxy-url is not an/);
+    assert.throws(
+      () => chosen('https://api.test', {}, 'ftp://ann:secret@d'),
+      /^Error: The cluster's proxy-url is not an/,
+    );
   });
 
   for (const [host, entries, expected] of [
@@ -37,7 +40,10 @@ describe('choosing a proxy', () => {
   }
 
   it('lets no malformed entry spoil a later one', () => {
-    const entry = fc.oneof(fc.string(), fc.tuple(fc.ipV4(), fc.nat(999)).map((parts) => parts.join('/')));
+    const entry = fc.oneof(
+      fc.string(),
+      fc.tuple(fc.ipV4(), fc.nat(999)).map((parts) => parts.join('/')),
+    );
     fc.assert(
       fc.property(entry, fc.ipV4(), (first, host) => exempt(host, `${first},${host}`)),
       { seed: 1 },
