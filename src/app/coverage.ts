@@ -1,5 +1,5 @@
 // How every client words what an answer covered. The editor loads this as it activates.
-import { count } from './wording';
+import { count } from '../model/counts';
 
 export interface Coverage {
   checked: Readonly<Record<string, number>>;

@@ -6,7 +6,7 @@ import { Count } from '../protocol/common';
 import { FindingJson, FindingsResult, findingToJson } from './findings';
 import { checkLogs, type PlacedLogFinding } from './log-diagnosis';
 import { ProjectRequest, withProject } from './open-project';
-import { grouped } from './wording';
+import { grouped } from '../model/counts';
 
 const STANDARD_INPUT = '-';
 const MAX_FILES = 10_000;

@@ -1,6 +1,6 @@
 import { describeChecked } from '../app/coverage';
 import { type FindingJson, type FindingsResult, formatPlace, hasPlace } from '../app/findings';
-import { count } from '../app/wording';
+import { count } from '../model/counts';
 import type { Format } from './options';
 import { exitCodes, print, printJson } from './output';
 

@@ -1,4 +1,4 @@
-export { count, dotted, grouped } from '../../app/wording';
+export { count, dotted, grouped } from '../../model/counts';
 
 const ZERO_WIDTH_SPACE = '\u200b';
 

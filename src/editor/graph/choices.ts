@@ -16,7 +16,7 @@ import {
   runningControllers,
   runningTarget,
 } from './target';
-import { clock, shortName } from './wording';
+import { clock, shortName } from '../../model/operator/entry-wording';
 
 /** With `sparing`, it offers the source only when nothing runs, and the file at hand if that has a workflow. */
 export async function chooseController(host: Host, { sparing }: { sparing: boolean }): Promise<GraphTarget> {

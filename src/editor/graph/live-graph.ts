@@ -6,7 +6,7 @@ import type { Graph, GraphEdge, GraphNode } from '../../webview/messages';
 import { nodeStates, statesWorstFirst } from '../../webview/states';
 import { count, grouped } from '../core/text';
 import { failureDetail } from '../explorer/rows/failure';
-import { describeNode, shortName, someOf } from './wording';
+import { describeNode, shortName, someOf } from '../../model/operator/entry-wording';
 
 /** States in which a node keeps others from starting. */
 const UNFINISHED: NodeState[] = ['failed', 'notReady', 'deleting', 'running'];

@@ -9,7 +9,7 @@ import { count } from '../core/text';
 import { bareGraph, countGraph, runGraph } from './live-graph';
 import { sourceGraph } from './source-graph';
 import { findDeclared, findRunning, type GraphTarget, type Running } from './target';
-import { clock, shortName } from './wording';
+import { clock, shortName } from '../../model/operator/entry-wording';
 
 /** A view, and what it was drawn from, for the clicks on it. */
 export interface Scene {

@@ -1,6 +1,6 @@
 import type { ConditionWiring, DependentWiring, WorkflowWiring } from '../../model/wiring';
 import type { Graph, GraphEdge, GraphNode } from '../../webview/messages';
-import { shortName } from './wording';
+import { shortName } from '../../model/operator/entry-wording';
 
 /** The dependents by node id. A name that is declared twice, a fault in itself, still gets two nodes. */
 export function dependentsById({ dependents }: WorkflowWiring): Map<string, DependentWiring> {

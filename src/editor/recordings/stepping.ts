@@ -5,7 +5,7 @@ import { live } from '../core/on-demand';
 import { wanted } from '../core/pick';
 import { choose } from '../core/search';
 import { count } from '../core/text';
-import { clock } from '../graph/wording';
+import { clock } from '../../model/operator/entry-wording';
 
 export async function pickRecording(host: Host, argument: unknown): Promise<RecordingSession> {
   const { RecordingSession } = await live();

@@ -1,37 +1,28 @@
-import { failureSummary } from '../../model/failure';
+import {
+  clock,
+  describeChange,
+  describeEvent,
+  describeFate,
+  describeWatch,
+  fieldName,
+  kindOfSource,
+} from '../../model/operator/entry-wording';
 import type { EventEntry, FieldChange, WatchEntry } from '../../protocol/history';
 import type { State } from '../../protocol/state';
 import { count, dotted, oneLine } from '../core/text';
 import { failureDetail } from '../explorer/rows/failure';
-import { clock, someOf } from '../graph/wording';
 import { bad, dim, doubtful } from '../tree/icons';
 import { facts, type Icon, type Row } from '../tree/row';
-import { describeChange, fieldName } from './fields';
 import { changesOf, type Loop } from './loops';
 
 export type EntryRow = Omit<Row, 'id'>;
 
-const verbs = { add: 'added', update: 'updated', delete: 'deleted', unknown: 'changed' };
 const icons = { add: 'diff-added', update: 'diff-modified', delete: 'diff-removed', unknown: 'circle-small' };
-
-export function kindOf({ sources }: State, source: string | undefined): string {
-  return sources.find(({ id }) => id === source)?.type.kind ?? source ?? 'Object';
-}
-
-export function describeEvent(
-  state: State,
-  { source, key, action = 'unknown' }: Partial<EventEntry>,
-): string {
-  if (key !== undefined) return `${kindOf(state, source)} ${key} ${verbs[action]}`;
-  // A poll, an inbound source or a Go channel names no object.
-  const name = state.sources.find(({ id }) => id === source)?.name;
-  return name ? `An event from ${name}` : 'An event';
-}
 
 export function eventRow(state: State, event: EventEntry): EntryRow {
   const changes = changesOf(event);
   const label = describeEvent(state, event);
-  const fate = fateOf(event);
+  const fate = describeFate(event);
   return {
     label,
     description: dotted(clock(event.at, true), fate),
@@ -49,7 +40,7 @@ export function eventRow(state: State, event: EventEntry): EntryRow {
 }
 
 export function loopRow(state: State, { latest, updates, fields }: Loop): Row {
-  const label = `${kindOf(state, latest.source)} ${latest.key} keeps changing`;
+  const label = `${kindOfSource(state, latest.source)} ${latest.key} keeps changing`;
   return {
     id: `loop:${latest.source} ${latest.key}`,
     label,
@@ -61,20 +52,10 @@ export function loopRow(state: State, { latest, updates, fields }: Loop): Row {
   };
 }
 
-export function watchRow(
-  state: State,
-  { source, namespace, action, at, error, resourceVersion }: WatchEntry,
-): EntryRow {
-  const what = {
-    list: 'listed',
-    watch: 'watch began',
-    closed: 'watch closed',
-    bookmark: 'bookmark',
-    unknown: 'watch',
-    error: `${error?.verb ?? 'watch'} failed`,
-  };
+export function watchRow(state: State, entry: WatchEntry): EntryRow {
+  const { namespace, at, error, resourceVersion } = entry;
   return {
-    label: `${kindOf(state, source)} ${what[action]}`,
+    label: describeWatch(state, entry),
     description: dotted(
       clock(at, true),
       namespace,
@@ -99,23 +80,6 @@ function fieldRows(changes: FieldChange[], event: EventEntry): Row[] {
 
 function diffOf(event: EventEntry): Row['action'] {
   return event.changes?.length ? { command: 'cacheglass.openEventDiff', argument: event } : undefined;
-}
-
-function fateOf({ fate, filter, primaries = [], error, key }: EventEntry): string | undefined {
-  switch (fate) {
-    case 'mapped':
-      return primaries.every((primary) => primary === key) ? undefined : `for ${someOf(primaries)}`;
-    case 'unmapped':
-      return 'dropped: mapped to no primary';
-    case 'filtered':
-      return `dropped by ${filter ? `filter ${filter.includes(' ') ? `"${filter}"` : filter}` : 'a filter'}`;
-    case 'ownWrite':
-      return "dropped: the operator's own write";
-    case 'failed':
-      return `dropped: ${error ? failureSummary(error) : 'its handler threw'}`;
-    case 'unknown':
-      return undefined;
-  }
 }
 
 function iconOf({ fate, action }: EventEntry): Icon {

@@ -1,4 +1,13 @@
 import { failureSummary } from '../../model/failure';
+import {
+  clock,
+  describeCause,
+  describeLookup,
+  describeMilliseconds,
+  describeNode,
+  describeRequest,
+  shortName,
+} from '../../model/operator/entry-wording';
 import type { Cause, Lookup, ReconcileEntry, Write } from '../../protocol/history';
 import type { NodeResult } from '../../protocol/primaries';
 import type { State } from '../../protocol/state';
@@ -8,10 +17,9 @@ import { count, dotted } from '../core/text';
 import { failureDetail } from '../explorer/rows/failure';
 import { errorRow } from '../explorer/rows/node';
 import type { RunPlace } from '../graph';
-import { clock, describeNode, shortName, someOf } from '../graph/wording';
 import { bad, dim, doubtful, good } from '../tree/icons';
 import { facts, type Icon, note, type Row } from '../tree/row';
-import { describeEvent, type EntryRow } from './event-rows';
+import type { EntryRow } from './event-rows';
 
 const toneIcons: Record<Tone, Icon> = {
   bad: bad('error'),
@@ -91,15 +99,6 @@ function group(label: string, icon: string, rows: EntryRow[]): Row[] {
   ];
 }
 
-function describeMilliseconds(ms: number): string {
-  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
-}
-
-function describeCause(state: State, cause: Cause): string {
-  if (cause.kind === 'event') return describeEvent(state, cause);
-  return { retry: 'A retry', schedule: 'Its schedule', unknown: 'Unknown' }[cause.kind];
-}
-
 function causeRow(state: State, cause: Cause): EntryRow {
   return {
     label: describeCause(state, cause),
@@ -108,20 +107,22 @@ function causeRow(state: State, cause: Cause): EntryRow {
   };
 }
 
-function lookupRow({
-  type,
-  via,
-  index,
-  namespace,
-  labelSelector,
-  fieldSelector,
-  tried,
-  found,
-  foundCount,
-  returnedCount,
-  node,
-  error,
-}: Lookup): EntryRow {
+function lookupRow(lookup: Lookup): EntryRow {
+  const {
+    type,
+    via,
+    index,
+    namespace,
+    labelSelector,
+    fieldSelector,
+    tried,
+    found,
+    foundCount,
+    returnedCount,
+    node,
+    error,
+  } = lookup;
+  const result = describeLookup(lookup);
   const ways = {
     primaryIndex: 'the primary index',
     reverseMapper: 'the primary-to-secondary mapper',
@@ -131,12 +132,6 @@ function lookupRow({
     unknown: undefined,
   };
   const lost = returnedCount < foundCount;
-  const names = foundCount > found.length ? count(foundCount, 'object') : someOf(found);
-  const result = lost
-    ? `found ${foundCount}, returned ${returnedCount}`
-    : foundCount
-      ? `found ${names}`
-      : 'found nothing';
   return {
     label: type.kind,
     description: dotted(
@@ -160,9 +155,10 @@ function lookupRow({
   };
 }
 
-function writeRow({ verb, plural, subresource, key, code, resourceVersion, node }: Write): EntryRow {
+function writeRow(write: Write): EntryRow {
+  const { code, resourceVersion, node } = write;
   return {
-    label: `${verb} ${plural}${subresource ? `/${subresource}` : ''} ${key ?? ''}`,
+    label: describeRequest(write),
     description: dotted(
       String(code ?? 'no answer'),
       resourceVersion && `version ${resourceVersion}`,

@@ -4,12 +4,13 @@ import type { HistoryEntry } from '../../protocol/history';
 import type { Host } from '../core/host';
 import type { Place } from '../core/place';
 import { dotted, inert } from '../core/text';
+import { kindOfSource } from '../../model/operator/entry-wording';
 import { Throttle } from '../core/throttle';
-import { clock } from '../graph/wording';
+import { clock } from '../../model/operator/entry-wording';
 import { doubtful } from '../tree/icons';
 import { note, type Row } from '../tree/row';
 import { RowsView } from '../tree/view';
-import { type EntryRow, eventRow, kindOf, loopRow, watchRow } from './event-rows';
+import { type EntryRow, eventRow, loopRow, watchRow } from './event-rows';
 import { History, type Item } from './history';
 import { findLoops } from './loops';
 import { reconcileRow } from './reconcile-rows';
@@ -63,7 +64,7 @@ export class Timeline implements vscode.Disposable {
     const { session, history } = this.shown ?? {};
     const { controller, primary, source, key } = history?.place ?? {};
     const about =
-      session && source ? `${kindOf(session.state, source)} ${key ?? ''}` : (primary ?? controller);
+      session && source ? `${kindOfSource(session.state, source)} ${key ?? ''}` : (primary ?? controller);
     const asOf = session && session.status.kind !== 'live' && `as of ${clock(session.status.asOf)}`;
     this.rows.view.description = inert(dotted(about ?? session?.info.name, asOf));
     void vscode.commands.executeCommand('setContext', 'cacheglass.timelineNarrowed', about !== undefined);
