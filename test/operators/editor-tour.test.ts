@@ -82,7 +82,7 @@ describe('a tour of an operator that was started without the agent', () => {
   it('records until stopped, and opens the file', async () => {
     await ui.command('Cacheglass: Save Recording');
     await ui.entry('Until I stop it').click();
-    await ui.entry('Without object bodies').click();
+    await ui.entry('Names and facts only').click();
     await ui.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
     await ui.toast(/[2-9] moments\. Cancel/).waitFor();
     await ui.page.locator('.notification-toast').getByRole('button', { name: 'Cancel' }).click();

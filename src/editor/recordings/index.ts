@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
 import { packageFile } from '../../package-files';
+import { projectOf } from '../core/find-code';
 import type { Host } from '../core/host';
 import { pickSession } from '../core/pick';
 import { RECORDING_EDITOR, RecordingFileEditor } from './file-editor';
 import { askForRecording, showRecording } from './open';
 import { reportOf } from './report';
 import { askHowToSave, type SaveOptions, saveRecording } from './save';
+import { sharingOf } from './sharing';
 import { chooseMoment, moveTo, pickRecording } from './stepping';
 
 export function register(host: Host): void {
@@ -47,10 +49,19 @@ export function register(host: Host): void {
   });
 
   host.command('cacheglass.copyReport', async (argument?: unknown) => {
-    const { id, info, state } = await pickSession(host, argument);
-    await vscode.env.clipboard.writeText(reportOf(info, state, host.findings.of(id)));
+    const session = await pickSession(host, argument);
+    const { findings, notChecked } = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title: 'Writing the report' },
+      async () =>
+        (await import('../../app/shareable')).diagnoseForReport(
+          session,
+          await sharingOf(host, session),
+          projectOf(host),
+        ),
+    );
+    await vscode.env.clipboard.writeText(reportOf(session.info, session.state, findings, notChecked.length));
     void vscode.window.showInformationMessage(
-      'Copied the report as Markdown. It names your objects and classes, so read it before you post it.',
+      "Copied the report as Markdown. It names your objects and classes, and has no error's free text.",
     );
   });
 }

@@ -3,8 +3,8 @@ import type { Controller, Info, Input, Source, State } from '../../protocol/stat
 import { bareGraph } from '../graph/live-graph';
 import { toMermaid } from '../graph/mermaid';
 
-/** Markdown for a bug report. It has names and messages, but no object's content and no address. */
-export function reportOf(info: Info, state: State, findings: readonly Finding[]): string {
+/** Markdown for a bug report. It has no object's content and no address, and so only counts what was not checked. */
+export function reportOf(info: Info, state: State, findings: readonly Finding[], notChecked = 0): string {
   const versions = [
     state.framework && `${state.framework.name} ${state.framework.version ?? '(unknown version)'}`,
     state.client && `${state.client.name} ${state.client.version ?? '(unknown version)'}`,
@@ -21,7 +21,10 @@ export function reportOf(info: Info, state: State, findings: readonly Finding[])
       ? findings.map(
           ({ severity, rule, message }) => `**${severity}** ${code(rule)}\n\n${fenced('text', message)}`,
         )
-      : ['None.']),
+      : [notChecked ? 'None in what was checked.' : 'None.']),
+    ...(notChecked
+      ? [`Checks that could not be made: ${notChecked}. \`cacheglass diagnose\` names them.`]
+      : []),
     ...state.controllers.flatMap((controller) => controllerBlocks(controller, state)),
   ];
   return `${blocks.join('\n\n')}\n`;

@@ -1,19 +1,20 @@
 import { homedir } from 'node:os';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
-import type { RecordOptions, Session } from '../../live';
+import type { RecordRequest } from '../../app/record';
+import type { Session } from '../../live';
 import type { Host } from '../core/host';
-import { live } from '../core/on-demand';
 import { choose } from '../core/search';
 import { count, inert } from '../core/text';
+import { sharingOf } from './sharing';
 
-export interface SaveOptions extends Pick<RecordOptions, 'forMs' | 'bodies'> {
+export interface SaveOptions extends Pick<RecordRequest, 'forMs' | 'messages' | 'bodies'> {
   file: string;
 }
 
 const LONGEST_MS = 3_600_000;
 
-export async function askHowToSave({ info, status }: Session): Promise<SaveOptions> {
+export async function askHowToSave({ info, unpaused: { status } }: Session): Promise<SaveOptions> {
   const forMs = await choose('Save Recording: how much?', [
     {
       label: 'As it is now',
@@ -32,18 +33,24 @@ export async function askHowToSave({ info, status }: Session): Promise<SaveOptio
         ]
       : []),
   ]);
-  const bodies = await choose('Save Recording: include what objects contain?', [
+  const contents = await choose<Partial<SaveOptions>>('Save Recording: what may it hold?', [
     {
-      label: 'Without object bodies',
-      detail: 'Names, labels, versions and error messages only',
+      label: 'Names and facts only',
+      detail: 'Names, labels, and the class, code and stack of each error. Best for a public report.',
       icon: 'shield',
-      value: false,
+      value: {},
+    },
+    {
+      label: 'With error messages',
+      detail: 'Known secrets are masked, but a message can hold one in an unknown form.',
+      icon: 'comment',
+      value: { messages: true },
     },
     {
       label: 'With object bodies',
-      detail: "Also specs, statuses and ConfigMap data. A Secret's values are never saved.",
+      detail: "Messages, specs, statuses and ConfigMap data. Secrets' data and known secrets are masked.",
       icon: 'json',
-      value: true,
+      value: { bodies: true },
     },
   ]);
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
@@ -54,34 +61,31 @@ export async function askHowToSave({ info, status }: Session): Promise<SaveOptio
     filters: { 'Cacheglass recording': ['cacheglass'] },
   });
   if (!uri) throw new vscode.CancellationError();
-  return { file: uri.fsPath, forMs, bodies };
+  return { file: uri.fsPath, forMs, ...contents };
 }
 
 export async function saveRecording(
   host: Host,
   session: Session,
-  { file, forMs, bodies }: SaveOptions,
+  { file, forMs, messages, bodies }: SaveOptions,
 ): Promise<void> {
-  const { record } = await live();
+  const { recordSession } = await import('../../app/record');
   const stop = new AbortController();
   const detaching = host.sessions.onDidRemove((each) => each === session && stop.abort());
   const title = inert(`Recording ${session.info.name}`);
   const saving = vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title, cancellable: Boolean(forMs) },
-    (progress, token) => {
+    async (progress, token) => {
       token.onCancellationRequested(() => stop.abort());
-      return record(session, file, {
-        forMs,
-        bodies,
-        stop: stop.signal,
-        findings: () => Promise.resolve([...host.findings.of(session.id)]),
-        onFrame: (frames) =>
-          forMs && progress.report({ message: `${count(frames, 'moment')}. Cancel stops and saves.` }),
-      });
+      const onFrame = (frames: number): void => {
+        if (forMs) progress.report({ message: `${count(frames, 'moment')}. Cancel stops and saves.` });
+      };
+      const options = { forMs, messages, bodies, stop: stop.signal, onFrame };
+      return recordSession(session, file, options, await sharingOf(host, session));
     },
   );
-  const { frames, full } = await Promise.resolve(saving).finally(() => void detaching.dispose());
-  const saved = `Saved ${count(frames, 'moment')} to ${path.basename(file)}.${full ? ' It stopped at the size limit.' : ''}`;
+  const { frames, holds, notes } = await Promise.resolve(saving).finally(() => void detaching.dispose());
+  const saved = [`Saved ${count(frames, 'moment')} to ${path.basename(file)}.`, ...notes, holds].join(' ');
   void vscode.window.showInformationMessage(inert(saved), 'Open').then((choice) => {
     if (choice) void vscode.commands.executeCommand('cacheglass.openRecording', vscode.Uri.file(file));
   });

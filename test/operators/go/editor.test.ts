@@ -159,7 +159,8 @@ describe('a Go operator in the installed extension', () => {
     await ui.command('Cacheglass: Copy Report');
     await ui.toast('Copied the report').waitFor();
     const report = await ui.page.evaluate(() => navigator.clipboard.readText());
-    assert.match(report, /controller-runtime 0\.25[^]*retries-exhausted[^]*login <redacted> refused/);
+    assert.match(report, /controller-runtime 0\.25[^]*retries-exhausted[^]*its text was not recorded/);
+    assert.doesNotMatch(report, /login/);
     assertFitsGo(report);
   });
 
