@@ -3,6 +3,7 @@ import * as path from 'node:path';
 import { go } from '../../dev/go';
 import { cacheDir, fingerprint, publish } from '../../dev/tools';
 import type { Subject } from '../conformance';
+import { SCRUBBING_ENV } from '../conformance/scrubbing';
 import { type Cluster, sharedCluster } from '../../dev/cluster';
 import { announcementOf } from '../../dev/java';
 import { Child } from '../../dev/processes';
@@ -10,7 +11,20 @@ import { Child } from '../../dev/processes';
 /** With nothing in Go's build cache, controller-runtime takes minutes to compile. */
 export const GO_BUILD_TIMEOUT = 30 * 60_000;
 
-export const GO_CAPABILITIES = ['events', 'reconciles', 'lookups', 'writes', 'watches', 'changes'];
+export const GO_CAPABILITIES = [
+  'events',
+  'reconciles',
+  'lookups',
+  'writes',
+  'watches',
+  'changes',
+  'progress',
+  'stacks',
+  'writeDiffs',
+  'requests',
+  'memory',
+  'safeReads',
+];
 
 export const goFixture = (name: string): string => path.join(__dirname, '..', 'fixtures', 'go', name);
 
@@ -53,7 +67,12 @@ export async function launchGoSample(options: GoSampleOptions = {}): Promise<Omi
     program,
     [`-group=${group}`, `-namespaces=${namespaces.join()}`, ...(options.args ?? [])],
     {
-      env: { KUBECONFIG: options.kubeconfig ?? cluster.kubeconfig, CACHEGLASS_ENABLE: '1', ...options.env },
+      env: {
+        KUBECONFIG: options.kubeconfig ?? cluster.kubeconfig,
+        CACHEGLASS_ENABLE: '1',
+        ...SCRUBBING_ENV,
+        ...options.env,
+      },
     },
   );
   return { api, group, namespace: namespaces[0]!, operator };

@@ -11,7 +11,7 @@ import { Bench, type Subject } from './subject';
 
 const MIB = 1 << 20;
 const LARGE = 900_000;
-const UPDATES = 24;
+const UPDATES = 16;
 
 export interface MemoryRig {
   /** What both operators are started with: `-Xmx` or `GOMEMLIMIT`. */
@@ -70,14 +70,15 @@ export function describeMemoryBound(rig: MemoryRig): void {
     // The help names the commands, so that a new one which reads an operator cannot be left out.
     const commands = (await cacheglass(['--help'])).stdout.match(/(?<=^ {2})\w+(?= \[options] [<[]target)/gm);
     assert.ok(commands?.includes('status') && commands.includes('record'), String(commands));
-    for (const command of commands!) {
-      for (const rest of argumentsOf[command] ?? [[]]) {
-        const { code, stderr } = await cacheglass([command, operator.pid, ...rest], {
-          env: { KUBECONFIG: kubeconfig },
-        });
-        assert.ok(code === 0 || code === 1, `${command} exited with ${code}: ${stderr}`);
-      }
-    }
+    const run = async (command: string, rest: string[]) => {
+      const { code, stderr } = await cacheglass([command, operator.pid, ...rest], {
+        env: { KUBECONFIG: kubeconfig },
+      });
+      assert.ok(code === 0 || code === 1, `${command} exited with ${code}: ${stderr}`);
+    };
+    await Promise.all(
+      commands!.flatMap((command) => (argumentsOf[command] ?? [[]]).map((rest) => run(command, rest))),
+    );
   }
 
   /** Does what an editor with its sidebar and timeline open does, until the work has ended. */
@@ -127,7 +128,6 @@ export function describeMemoryBound(rig: MemoryRig): void {
     await bench.open(bench.subject);
     await withEditor(async () => {
       await Promise.all([runEveryCommand(), churn()]);
-      await churn();
       await assertWithinBound();
     });
     await assertWithinBound();

@@ -7,7 +7,6 @@ import (
 	"cacheglass.internal/probe"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,13 +19,14 @@ type observedCache struct {
 }
 
 func (c *observedCache) Get(ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption) error {
+	lookup := c.begin(ctx, into)
 	err := c.Cache.Get(ctx, key, into, options...)
-	c.record(ctx, into, func(lookup *probe.Lookup) {
+	c.record(ctx, lookup, func(lookup *probe.Lookup) {
 		lookup.Via, lookup.Tried = "key", []string{probe.Key(key.Namespace, key.Name)}
 		if err == nil {
-			lookup.Found, lookup.FoundCount = []string{probe.Key(into.GetNamespace(), into.GetName())}, 1
-		} else if !apierrors.IsNotFound(err) {
-			lookup.Err = err
+			lookup.Found, lookup.FoundCount = []string{probe.KeyOf(into)}, 1
+		} else {
+			lookup.Err, lookup.Missed = err, apierrors.IsNotFound(err)
 		}
 	})
 	return err
@@ -35,8 +35,9 @@ func (c *observedCache) Get(ctx context.Context, key client.ObjectKey, into clie
 var errEnough = errors.New("enough keys")
 
 func (c *observedCache) List(ctx context.Context, into client.ObjectList, options ...client.ListOption) error {
+	lookup := c.begin(ctx, into)
 	err := c.Cache.List(ctx, into, options...)
-	c.record(ctx, into, func(lookup *probe.Lookup) {
+	c.record(ctx, lookup, func(lookup *probe.Lookup) {
 		asked := (&client.ListOptions{}).ApplyOptions(options)
 		lookup.Via, lookup.Namespace, lookup.Err = "list", asked.Namespace, err
 		if asked.LabelSelector != nil {
@@ -56,23 +57,31 @@ func (c *observedCache) List(ctx context.Context, into client.ObjectList, option
 			if len(lookup.Found) == probe.MaxListed {
 				return errEnough
 			}
-			if object, ok := item.(metav1.Object); ok {
-				lookup.Found = append(lookup.Found, probe.Key(object.GetNamespace(), object.GetName()))
-			}
+			lookup.Found = append(lookup.Found, probe.KeyOf(item))
 			return nil
 		})
 	})
 	return err
 }
 
-func (c *observedCache) record(ctx context.Context, sample runtime.Object, describe func(*probe.Lookup)) {
+// begin is nil outside a reconcile. It takes the type before the read, after which an unstructured object may share
+// its maps with the cache.
+func (c *observedCache) begin(ctx context.Context, sample runtime.Object) *probe.Lookup {
 	defer c.observer.probe.Contain()
 	if !probe.InRun(ctx) {
-		return
+		return nil
 	}
-	if t, ok := c.observer.typeOf(sample); ok {
-		lookup := probe.Lookup{Type: t, Source: c.observer.sourceID(t)}
-		describe(&lookup)
-		probe.RecordLookup(ctx, lookup)
+	t, ok := c.observer.typeOf(sample)
+	if !ok {
+		return nil
+	}
+	return &probe.Lookup{Type: t, Source: c.observer.sourceID(t)}
+}
+
+func (c *observedCache) record(ctx context.Context, lookup *probe.Lookup, describe func(*probe.Lookup)) {
+	defer c.observer.probe.Contain()
+	if lookup != nil {
+		describe(lookup)
+		probe.RecordLookup(ctx, *lookup)
 	}
 }

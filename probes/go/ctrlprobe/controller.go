@@ -24,14 +24,19 @@ func (o *observer) observeController(runnable any) *observedController {
 	if name == nil || !isFramework(runnable, "internal/controller.Controller") {
 		return nil
 	}
-	record := o.probe.AddController(*name, reconcilerCode(fieldValue(runnable, "Do")))
+	options := probe.ControllerOptions{Code: reconcilerCode(fieldValue(runnable, "Do")), Decode: o.decode}
 	reconciler := fieldOf[reconcile.Reconciler](runnable, "Do")
 	limiter := fieldOf[rateLimiter](runnable, "RateLimiter")
 	newQueue := fieldOf[func(string, rateLimiter) queue](runnable, "NewQueue")
 	if reconciler == nil || limiter == nil || newQueue == nil {
+		record := o.probe.AddController(*name, options)
 		record.SetUnavailable("queue", "The controller has its own request type, or this version of controller-runtime is not supported.")
 		return &observedController{record, runnable}
 	}
+	if workers := fieldOf[int](runnable, "MaxConcurrentReconciles"); workers != nil {
+		options.Workers = *workers
+	}
+	record := o.probe.AddController(*name, options)
 	*reconciler = &observedReconciler{*reconciler, record, o.probe}
 	*limiter = &observedLimiter{*limiter, record}
 	next := *newQueue
@@ -84,17 +89,16 @@ type observedReconciler struct {
 	probe  *probe.Probe
 }
 
-func (r *observedReconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	ctx, run := r.record.Begin(ctx, keyOf(request))
-	outcome := probe.Outcome{Panicked: true}
-	defer func() { run.End(outcome) }()
-	result, err := r.inner.Reconcile(ctx, request)
-	outcome = probe.Outcome{
-		Err:      err,
-		Terminal: err != nil && r.isTerminal(err),
-		//lint:ignore SA1019 Operators still set Requeue.
-		Rescheduled: result.RequeueAfter > 0 || result.Requeue,
-	}
+func (r *observedReconciler) Reconcile(ctx context.Context, request reconcile.Request) (result reconcile.Result, err error) {
+	r.record.Reconcile(ctx, keyOf(request), func(ctx context.Context) probe.Outcome {
+		result, err = r.inner.Reconcile(ctx, request)
+		return probe.Outcome{
+			Err:      err,
+			Terminal: err != nil && r.isTerminal(err),
+			//lint:ignore SA1019 Operators still set Requeue.
+			Rescheduled: result.RequeueAfter > 0 || result.Requeue,
+		}
+	})
 	return result, err
 }
 

@@ -1,6 +1,8 @@
 package ctrlprobe
 
 import (
+	goruntime "runtime"
+	"strings"
 	"time"
 
 	"cacheglass.internal/probe"
@@ -25,8 +27,32 @@ func (o *observer) newInformer(next newInformerFunc) newInformerFunc {
 		informer := &observedInformer{observer: o, kind: t}
 		informer.SharedIndexInformer = next(informer.bind(lister), sample, resync, indexers)
 		informer.record = o.probe.Observe(informer.SharedIndexInformer, probe.InformerOptions{Type: t, Source: o.sourceID(t), Bound: true})
+		informer.record.StartedBy(startingCall())
 		return informer
 	}
+}
+
+// startingCalls are the ways into the cache that make an informer, other than asking for one.
+var startingCalls = map[string]string{
+	"cache.(*informerCache).Get":         "get",
+	"cache.(*informerCache).List":        "list",
+	"cache.(*informerCache).IndexField":  "index",
+	"internal/source.(*Kind[...]).Start": "watch",
+}
+
+// startingCall reads the stack, because an operator's own cache is not wrapped.
+func startingCall() string {
+	var counters [64]uintptr
+	frames := goruntime.CallersFrames(counters[:goruntime.Callers(2, counters[:])])
+	for more := true; more; {
+		var frame goruntime.Frame
+		frame, more = frames.Next()
+		function, _, _ := strings.Cut(strings.TrimPrefix(frame.Function, "sigs.k8s.io/controller-runtime/pkg/"), ".func")
+		if via, ok := startingCalls[function]; ok {
+			return via
+		}
+	}
+	return "informer"
 }
 
 func (o *observer) informerType(sample runtime.Object) (t probe.Type, ok bool) {

@@ -34,6 +34,13 @@ func NewManager(config *rest.Config, options manager.Options) (manager.Manager, 
 	}
 	config = rest.CopyConfig(config)
 	config.Wrap(o.transport)
+	if server, _, err := rest.DefaultServerUrlFor(config); err == nil {
+		p.SetServer(server)
+	}
+	if options.LeaderElectionConfig != nil {
+		options.LeaderElectionConfig = rest.CopyConfig(options.LeaderElectionConfig)
+		options.LeaderElectionConfig.Wrap(o.transport)
+	}
 	options.Cache.HTTPClient = o.observeHTTP(options.Cache.HTTPClient)
 	options.Client.HTTPClient = o.observeHTTP(options.Client.HTTPClient)
 	o.observeCache(&options)
@@ -47,6 +54,10 @@ func NewManager(config *rest.Config, options manager.Options) (manager.Manager, 
 		p.SetLeader(false)
 	}
 	return &observedManager{Manager: inner, observer: o, elects: options.LeaderElection}, nil
+}
+
+func init() {
+	probe.RecordsReconciles()
 }
 
 var managers atomic.Int32

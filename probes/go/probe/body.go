@@ -3,93 +3,61 @@ package probe
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"strings"
 )
 
-const (
-	maxBodyBytes = 8 << 20
-	lastApplied  = "kubectl.kubernetes.io/last-applied-configuration"
-)
+const maxBodyBytes = 8 << 20
 
-var publicSecretFields = []string{"apiVersion", "kind", "metadata", "type", "immutable"}
+var errTooLarge = errors.New("it is too large for the probe's share of the operator's memory")
 
-// redact gives a copy of the same shape that holds no value of a Secret.
-func redact(body record, secret bool) record {
-	shown := record{}
-	for name, value := range body {
-		switch {
-		case secret && !has(publicSecretFields, name):
-			value = mapText(value, func(string) string { return redacted })
-		case secret && name == "metadata":
-			value = redactAnnotations(value)
-		case name == "status":
-			// Operators copy error messages into the status, and a message may quote a Secret.
-			value = mapText(value, secrets.scrub)
-		}
-		shown[name] = value
-	}
-	return shown
-}
-
-func redactAnnotations(metadata interface{}) interface{} {
-	copied, _ := mapText(metadata, func(text string) string { return text }).(record)
-	annotations, _ := copied["annotations"].(record)
-	for name, value := range annotations {
-		// Tools other than kubectl keep copies of the object too, under names of their own.
-		if text, _ := value.(string); name == lastApplied || strings.Contains(text, `ata"`) {
-			annotations[name] = redacted
-		} else {
-			annotations[name] = secrets.scrub(text)
-		}
-	}
-	return copied
-}
-
-func mapText(value interface{}, change func(string) string) interface{} {
-	switch value := value.(type) {
-	case string:
-		return change(value)
-	case record:
-		copied := record{}
-		for name, each := range value {
-			copied[name] = mapText(each, change)
-		}
-		return copied
-	case []interface{}:
-		copied := make([]interface{}, len(value))
-		for at, each := range value {
-			copied[at] = mapText(each, change)
-		}
-		return copied
-	}
-	return value
-}
-
-// bodyOf makes a copy as plain JSON values. The stored object is shared with the operator and is never changed.
-func bodyOf(o object) (record, error) {
-	encoded, ok := marshal(o)
+// withBody gives a cached object as plain JSON values, unmasked, for as long as there is room for it.
+func (p *Probe) withBody(o object, use func(body record)) (err error) {
+	w, ok := weigh(stored(o))
 	if !ok {
-		// The encoder's message may quote a value.
-		return nil, fmt.Errorf("a %T cannot be written as JSON", o)
+		return errChanging
+	}
+	fits := p.task(w.work(), func() {
+		var body record
+		if body, err = bodyOf(stored(o)); err == nil {
+			use(body)
+		}
+	})
+	if !fits {
+		return errTooLarge
+	}
+	return err
+}
+
+// bodyOf must run in a task.
+func bodyOf(shared interface{}) (record, error) {
+	copied, err := snapshot(shared)
+	if err != nil {
+		return nil, err
+	}
+	// The object's own MarshalJSON methods may fail or panic, and the message may quote a value.
+	var encoded []byte
+	if !survives(func() { encoded, err = json.Marshal(copied) }) || err != nil {
+		return nil, fmt.Errorf("a %T cannot be written as JSON", shared)
 	}
 	if len(encoded) > maxBodyBytes {
 		return nil, fmt.Errorf("it is over %d MiB as JSON", maxBodyBytes>>20)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(encoded))
-	decoder.UseNumber()
-	var body record
-	if err := decoder.Decode(&body); err != nil || body == nil {
-		return nil, fmt.Errorf("a %T is not a JSON object", o)
+	body := recordOf(decodeJSON(encoded))
+	if body == nil {
+		return nil, fmt.Errorf("a %T is not a JSON object", shared)
 	}
 	return body, nil
 }
 
-// marshal runs the object's own MarshalJSON methods, which may fail or panic.
-func marshal(o object) (encoded []byte, ok bool) {
-	var err error
-	ok = survives(func() { encoded, err = json.Marshal(o) }) && err == nil
-	return encoded, ok
+// decodeJSON is nil for anything but whole JSON.
+func decodeJSON(encoded []byte) (value interface{}) {
+	decoder := json.NewDecoder(bytes.NewReader(encoded))
+	decoder.UseNumber()
+	if decoder.Decode(&value) != nil {
+		return nil
+	}
+	return value
 }
 
 func encodeJSON(value interface{}) ([]byte, error) {

@@ -49,8 +49,9 @@ func linkedLibrary(name, module string) *library {
 		if dependency.Path != module {
 			continue
 		}
-		if dependency.Replace != nil {
-			dependency = dependency.Replace
+		// A folder in place of the module has no version of its own.
+		if replacement := dependency.Replace; replacement != nil && strings.HasPrefix(replacement.Version, "v") {
+			dependency = replacement
 		}
 		return &library{Name: name, Version: strings.TrimPrefix(dependency.Version, "v")}
 	}

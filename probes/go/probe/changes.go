@@ -5,7 +5,6 @@ import (
 	"sort"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 const (
@@ -19,25 +18,53 @@ type fieldChange struct {
 	After  interface{} `json:"after,omitempty"`
 }
 
-// versions holds both sides of an update. They are compared when a client asks, so an event costs the operator
-// no serialisation.
-type versions struct {
-	before, after object
-	secret        bool
-	once          sync.Once
-	found         []fieldChange
+// update is what the probe works out once for all the handlers that an update is delivered to.
+type update struct {
+	from, to string
+	manager  string
+	changes  *comparison
 }
 
-func (v *versions) changes() []fieldChange {
-	v.once.Do(func() {
-		before, beforeErr := bodyOf(v.before)
-		after, afterErr := bodyOf(v.after)
-		if beforeErr == nil && afterErr == nil {
-			v.compare("", side{before, redact(before, v.secret)}, side{after, redact(after, v.secret)})
-		}
-		v.before, v.after = nil, nil
-	})
-	return v.found
+func (i *Informer) updateOf(before, after object) update {
+	p, u := i.probe, update{from: before.GetResourceVersion(), to: after.GetResourceVersion()}
+	slot := &i.recentUpdates[hashOn(emptyHash, u.to)%uint64(len(i.recentUpdates))]
+	p.mu.Lock()
+	recent := *slot
+	p.mu.Unlock()
+	if u.from == u.to {
+		return u
+	} else if recent.from == u.from && recent.to == u.to {
+		return recent
+	}
+	survives(func() { u.manager = managerOf(before, after) })
+	changes := compareVersions(stored(before), stored(after), exposureOf(i.secret))
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if changes != nil {
+		u.changes = p.keepComparison(changes, rankOrdinary)
+	}
+	*slot = u
+	return u
+}
+
+func compareVersions(before, after interface{}, e exposure) *comparison {
+	old, oldOK := weigh(before)
+	current, currentOK := weigh(after)
+	if !oldOK || !currentOK {
+		return nil
+	}
+	return &comparison{
+		bytes: old.bytes() + current.bytes(),
+		work:  greater(old.work(), old.bytes()+current.work()),
+		compare: func() interface{} {
+			oldBody, oldErr := bodyOf(before)
+			body, err := bodyOf(after)
+			if oldErr != nil || err != nil {
+				return nil
+			}
+			return appendChanges([]fieldChange{}, "", e, oldBody, body)
+		},
+	}
 }
 
 var (
@@ -46,60 +73,45 @@ var (
 	bookkeeping = []string{"/metadata/resourceVersion", "/metadata/managedFields", "/apiVersion", "/kind"}
 )
 
-// side pairs a value with its redacted twin, so that a changed Secret shows where it changed and no more.
-type side struct{ real, shown interface{} }
-
-func (s side) member(name string) side {
-	return side{s.real.(record)[name], s.shown.(record)[name]}
-}
-
-func (s side) item(at int) side {
-	if at >= len(s.real.([]interface{})) {
-		return side{}
+// appendChanges compares the real values and gives the masked ones, so a Secret shows where it changed and no more.
+func appendChanges(found []fieldChange, path string, e exposure, before, after interface{}) []fieldChange {
+	if len(found) == maxChanges || has(bookkeeping, path) {
+		return found
 	}
-	return side{s.real.([]interface{})[at], s.shown.([]interface{})[at]}
-}
-
-func (s side) brief() interface{} {
-	if text, ok := s.shown.(string); ok {
-		return cut(text, maxChangeValue)
-	}
-	if encoded, _ := encodeJSON(s.shown); len(encoded) > maxChangeValue {
-		return cut(string(encoded), maxChangeValue)
-	}
-	return s.shown
-}
-
-func (v *versions) compare(path string, before, after side) {
-	if len(v.found) == maxChanges || has(bookkeeping, path) || reflect.DeepEqual(before.real, after.real) {
-		return
-	}
-	oldMap, wasMap := before.real.(record)
-	newMap, isMap := after.real.(record)
-	oldList, wasList := before.real.([]interface{})
-	newList, isList := after.real.([]interface{})
+	oldMap, newMap, oldList, newList := recordOf(before), recordOf(after), listOf(before), listOf(after)
 	switch {
-	case wasMap && isMap:
+	case oldMap != nil && newMap != nil:
 		for _, name := range memberNames(oldMap, newMap) {
-			v.compare(path+"/"+pointerEscapes.Replace(name), before.member(name), after.member(name))
+			found = appendChanges(found, memberPath(path, name), e.member(name, oldMap, newMap), oldMap[name], newMap[name])
 		}
-	case wasList && isList:
+	case oldList != nil && newList != nil:
 		for at := 0; at < len(oldList) || at < len(newList); at++ {
-			v.compare(path+"/"+strconv.Itoa(at), before.item(at), after.item(at))
+			found = appendChanges(found, path+"/"+strconv.Itoa(at), e, itemOf(oldList, at), itemOf(newList, at))
 		}
-	default:
-		v.found = append(v.found, fieldChange{path, before.brief(), after.brief()})
+	case !reflect.DeepEqual(before, after):
+		found = append(found, fieldChange{path, e.brief(before), e.brief(after)})
 	}
+	return found
 }
 
-func memberNames(first, second map[string]interface{}) []string {
-	var names []string
-	for name := range first {
-		names = append(names, name)
+func memberPath(path, name string) string {
+	return path + "/" + pointerEscapes.Replace(name)
+}
+
+func itemOf(list []interface{}, at int) interface{} {
+	if at < 0 || at >= len(list) {
+		return nil
 	}
-	for name := range second {
-		if _, both := first[name]; !both {
-			names = append(names, name)
+	return list[at]
+}
+
+func memberNames(records ...record) (names []string) {
+	seen := map[string]bool{}
+	for _, each := range records {
+		for name := range each {
+			if !seen[name] {
+				names, seen[name] = append(names, name), true
+			}
 		}
 	}
 	sort.Strings(names)

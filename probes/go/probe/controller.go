@@ -3,7 +3,6 @@ package probe
 import (
 	"fmt"
 	"reflect"
-	"time"
 )
 
 // Controller is the probe's record of one controller and its queue. An adapter for a framework, such as
@@ -12,15 +11,21 @@ type Controller struct {
 	probe *Probe
 	name  string
 	code  *Code
+	// workers is 0 for a controller whose runs the probe cannot see.
+	workers int
+	decode  Decoder
 
 	// The rest is guarded by probe.mu.
 	running     bool
 	inputs      []Input
 	unavailable []unavailable
 	primaries   map[string]*primaryState
-	// busy counts the keys in each phase but idle.
-	busy    map[string]int
-	version int64
+	// active has those that are queued, running, failing or due later.
+	active      []*primaryState
+	busyWorkers int
+	// overflowed says that a primary had no room in the budget.
+	overflowed bool
+	version    int64
 }
 
 // Input says how a controller listens to one cache.
@@ -51,40 +56,22 @@ type unavailable struct {
 	Reason string `json:"reason"`
 }
 
-// primaryState mirrors the queue's state for one key, because a queue cannot be enumerated.
-type primaryState struct {
-	queued, running bool
-	// abandoned says that the last run failed with an error that is not retried.
-	abandoned bool
-	// wrote says that the last run wrote to the API server.
-	wrote     bool
-	failures  int
-	nextRunAt int64
-	lastRunAt int64
-	lastError *failure
-	causes    []cause
-	dropped   int
+// ControllerOptions says what a controller is.
+type ControllerOptions struct {
+	Code *Code
+	// Workers is how many keys it reconciles at once, or 0 if its runs are not recorded.
+	Workers int
+	Decode  Decoder
 }
 
-func (s *primaryState) phase() string {
-	switch {
-	case s.running:
-		return "running"
-	case s.queued:
-		return "queued"
-	case s.abandoned:
-		return "failed"
-	case s.lastError != nil:
-		return "retrying"
-	}
-	return "idle"
-}
+// Decoder reads a body in Kubernetes's protobuf format into a Go object.
+type Decoder func(body []byte) (interface{}, error)
 
 // AddController adds a controller. A name that is taken gets a number.
-func (p *Probe) AddController(name string, code *Code) *Controller {
+func (p *Probe) AddController(name string, options ControllerOptions) *Controller {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	c := &Controller{probe: p, name: name, code: code, primaries: map[string]*primaryState{}, busy: map[string]int{}}
+	c := &Controller{probe: p, name: name, code: options.Code, workers: options.Workers, decode: options.Decode, primaries: map[string]*primaryState{}}
 	for n := 2; p.controller(c.name) != nil; n++ {
 		c.name = fmt.Sprintf("%s#%d", name, n)
 	}
@@ -141,55 +128,6 @@ func (c *Controller) primaryInput() *Input {
 		}
 	}
 	return nil
-}
-
-func (c *Controller) update(key string, change func(*primaryState)) {
-	c.probe.mu.Lock()
-	defer c.probe.mu.Unlock()
-	state := c.primaries[key]
-	if state == nil {
-		state = &primaryState{}
-		c.primaries[key] = state
-	}
-	before := state.phase()
-	change(state)
-	if before != "idle" {
-		c.busy[before]--
-	}
-	if after := state.phase(); after != "idle" && c.primaries[key] != nil {
-		c.busy[after]++
-	}
-	c.version++
-}
-
-// Queued says that a key was added to the queue, to run at once or after a delay.
-func (c *Controller) Queued(key string, delay time.Duration) {
-	c.update(key, func(s *primaryState) {
-		at := now() + int64(delay/time.Millisecond)
-		if delay <= 0 {
-			s.queued = true
-		} else if s.nextRunAt == 0 || at < s.nextRunAt {
-			s.nextRunAt = at
-		}
-	})
-}
-
-// forgetPrimary drops what is known of a deleted object. If a predicate drops the delete, no last run does that.
-func (p *Probe) forgetPrimary(source, key string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, c := range p.controllers {
-		state, input := c.primaries[key], c.primaryInput()
-		if state == nil || input == nil || input.Source != source || len(state.causes) > 0 || state.nextRunAt != 0 {
-			continue
-		}
-		if phase := state.phase(); phase == "failed" {
-			c.busy[phase]--
-		} else if phase != "idle" {
-			continue
-		}
-		delete(c.primaries, key)
-	}
 }
 
 // cached finds a primary in the store. It must be called without the lock.

@@ -52,7 +52,11 @@ func readMetadata(body []byte) (m metadata) {
 	if kind := field(field(envelope, 1), 2); string(kind) == "Status" {
 		return m
 	}
-	eachField(field(field(envelope, 2), 1), func(number, _ uint64, data []byte) {
+	return readObjectMeta(field(field(envelope, 2), 1))
+}
+
+func readObjectMeta(message []byte) (m metadata) {
+	eachField(message, func(number, _ uint64, data []byte) {
 		switch number {
 		case 1:
 			m.Name = string(data)
@@ -90,18 +94,23 @@ func eventObject(event []byte, protobuf bool) []byte {
 
 // decodeMember decodes what it can of one member of an object, without reading past it.
 func decodeMember(body []byte, name string, into interface{}) {
-	decoder := json.NewDecoder(bytes.NewReader(body))
+	if decoder := json.NewDecoder(bytes.NewReader(body)); seekMember(decoder, name) {
+		_ = decoder.Decode(into)
+	}
+}
+
+// seekMember reads an object up to the value of one member.
+func seekMember(decoder *json.Decoder, name string) bool {
 	if token, _ := decoder.Token(); token != json.Delim('{') {
-		return
+		return false
 	}
 	for {
 		token, err := decoder.Token()
 		if token == name {
-			_ = decoder.Decode(into)
-			return
+			return true
 		}
 		if err != nil || decoder.Decode(&json.RawMessage{}) != nil {
-			return
+			return false
 		}
 	}
 }

@@ -27,7 +27,16 @@ func (l *Listener) Deliver(action string, before, item interface{}, handle func(
 	}
 	event := l.begin(action, before, item)
 	returned := false
-	defer func() { l.end(event, returned) }()
+	defer func() {
+		var value interface{}
+		if !returned {
+			value = recover()
+		}
+		l.end(event, returned, value)
+		if value != nil {
+			panic(value)
+		}
+	}()
 	handle()
 	returned = true
 }
@@ -39,7 +48,7 @@ func (l *Listener) begin(action string, before, item interface{}) *eventEntry {
 	return event
 }
 
-func (l *Listener) end(event *eventEntry, returned bool) {
+func (l *Listener) end(event *eventEntry, returned bool, panicValue interface{}) {
 	if event == nil {
 		return
 	}
@@ -48,7 +57,7 @@ func (l *Listener) end(event *eventEntry, returned bool) {
 	event.Controller = l.controller.name
 	switch {
 	case !returned:
-		event.Fate, event.Error = "failed", panicFailure()
+		event.Fate, event.Error = "failed", panicFailure(panicValue)
 	case len(event.Primaries) > 0:
 		event.Fate = "mapped"
 	case event.Filter != "":
@@ -79,19 +88,20 @@ func (l *Listener) Mapped(key string) {
 	if !l.informer.probe.recordsHistory() {
 		return
 	}
-	l.controller.update(key, func(s *primaryState) {
+	l.controller.update(key, func(s *primaryState) bool {
 		event := l.current
 		if event == nil || has(event.Primaries, key) {
-			return
+			return true
 		}
 		if len(event.Primaries) < maxListed {
 			event.Primaries = append(event.Primaries, key)
 		}
-		if len(s.causes) < maxListed {
+		if len(s.causes) < maxListed && !l.informer.probe.isShortOfMemory() {
 			s.causes = append(s.causes, cause{"event", event.Source, event.Key, event.Action, event.ResourceVersion})
 		} else {
 			s.dropped++
 		}
+		return true
 	})
 }
 
@@ -112,7 +122,8 @@ func (i *Informer) newEvent(action string, before, item interface{}) *eventEntry
 	if old, ok := asObject(before); ok {
 		// A resync repeats every object. It is no news unless a controller acts on it.
 		event.resync = old.GetResourceVersion() == o.GetResourceVersion()
-		event.versions = &versions{before: old, after: o, secret: i.secret}
+		u := i.updateOf(old, o)
+		event.Manager, event.comparison = u.manager, u.changes
 	}
 	return event
 }
@@ -123,5 +134,5 @@ func (p *Probe) recordEvent(event *eventEntry) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.history.add("event", event)
+	p.record("event", event)
 }

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"regexp"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -33,6 +34,9 @@ var routes = map[string]func(*Probe, *query) interface{}{
 	"/v1/index":      (*Probe).readIndex,
 	"/v1/primaries":  (*Probe).readPrimaries,
 	"/v1/nodes":      (*Probe).readNodes,
+	"/v1/stacks":     (*Probe).readStacks,
+	"/v1/requests":   (*Probe).readRequests,
+	"/v1/memory":     (*Probe).readMemory,
 	"/v1/history":    (*Probe).readHistory,
 }
 
@@ -100,6 +104,7 @@ func (e *endpoint) close() {
 }
 
 func (e *endpoint) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	defer func() {
@@ -108,7 +113,8 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 			if !ok {
 				refused = refusal{http.StatusServiceUnavailable, "unavailable", "The probe failed to read the operator's state."}
 			}
-			send(w, refused.status, record{"error": record{"code": refused.code, "message": refused.message}})
+			body, _ := encodeJSON(record{"error": record{"code": refused.code, "message": refused.message}}) // Strings always encode.
+			send(w, refused.status, answer{body})
 		}
 	}()
 	e.guard(w, request)
@@ -127,7 +133,9 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if err != nil {
 		badRequest("The query is malformed.")
 	}
-	send(w, http.StatusOK, e.read(route, &query{values}))
+	q := &query{Values: values, probe: e.probe}
+	defer func() { e.probe.release(q.reserved) }()
+	send(w, http.StatusOK, e.read(route, q))
 }
 
 func (e *endpoint) guard(w http.ResponseWriter, request *http.Request) {
@@ -149,25 +157,18 @@ func (e *endpoint) guard(w http.ResponseWriter, request *http.Request) {
 }
 
 // read bounds how much of the operator's CPU clients can take. The slot is free again before the answer is sent.
-func (e *endpoint) read(route func(*Probe, *query) interface{}, q *query) interface{} {
+func (e *endpoint) read(route func(*Probe, *query) interface{}, q *query) answer {
 	timeout := time.NewTimer(patience)
 	defer timeout.Stop()
 	select {
 	case e.readers <- struct{}{}:
 		defer func() { <-e.readers }()
-		return route(e.probe, q)
+		result := route(e.probe, q)
+		if parts, ok := result.(answer); ok {
+			return parts
+		}
+		return answer{q.encode(result)}
 	case <-timeout.C:
 		panic(refusal{http.StatusServiceUnavailable, "busy", "The probe is busy with other requests."})
 	}
-}
-
-func send(w http.ResponseWriter, status int, answer interface{}) {
-	encoded, err := encodeJSON(answer)
-	if err != nil {
-		panic(err)
-	}
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Content-Length", strconv.Itoa(len(encoded)))
-	w.WriteHeader(status)
-	_, _ = w.Write(encoded) // The client has gone.
 }

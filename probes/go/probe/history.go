@@ -1,27 +1,26 @@
 package probe
 
 import (
-	"sort"
 	"sync/atomic"
 )
 
 const (
-	historyLength   = 1 << 15
-	maxHistoryBytes = 26 << 20
-	// comparableUpdates bounds how many superseded objects the history keeps alive to show what changed.
-	comparableUpdates = 200
-	briefKeys         = 10
+	maxHistoryLength = 1 << 15
+	// The ring has a place for each of these in the budget. No entry is smaller than half of it.
+	usualEntryBytes = 512
+	briefKeys       = 10
 )
 
 type header struct {
 	Seq  int64  `json:"seq"`
 	At   int64  `json:"at"`
 	Type string `json:"type"`
+	size int
 }
 
 func (h *header) head() *header { return h }
 
-// entry does not change once it is in the history, but for an event's versions.
+// entry does not change once it is in the history.
 type entry interface {
 	head() *header
 	// bytes is roughly what the entry keeps alive.
@@ -30,21 +29,23 @@ type entry interface {
 
 type eventEntry struct {
 	header
-	Controller      string        `json:"controller,omitempty"`
-	Source          string        `json:"source"`
-	Key             string        `json:"key"`
-	Action          string        `json:"action"`
-	ResourceVersion string        `json:"resourceVersion,omitempty"`
-	UID             string        `json:"uid,omitempty"`
-	Owners          []owner       `json:"owners,omitempty"`
-	Fate            string        `json:"fate"`
-	Filter          string        `json:"filter,omitempty"`
-	Primaries       []string      `json:"primaries,omitempty"`
-	Error           *failure      `json:"error,omitempty"`
-	Changes         []fieldChange `json:"changes,omitempty"`
+	Controller      string   `json:"controller,omitempty"`
+	Source          string   `json:"source"`
+	Key             string   `json:"key"`
+	Action          string   `json:"action"`
+	ResourceVersion string   `json:"resourceVersion,omitempty"`
+	UID             string   `json:"uid,omitempty"`
+	Owners          []owner  `json:"owners,omitempty"`
+	Fate            string   `json:"fate"`
+	Filter          string   `json:"filter,omitempty"`
+	Primaries       []string `json:"primaries,omitempty"`
+	Error           *failure `json:"error,omitempty"`
+	Manager         string   `json:"manager,omitempty"`
+	// Changes is worked out from the comparison when a client asks.
+	Changes encoded `json:"changes,omitempty"`
 
-	resync   bool
-	versions *versions
+	resync     bool
+	comparison *comparison
 }
 
 type reconcileEntry struct {
@@ -58,6 +59,7 @@ type reconcileEntry struct {
 	Attempt         int           `json:"attempt,omitempty"`
 	Causes          []cause       `json:"causes"`
 	Lookups         []lookupFacts `json:"lookups"`
+	Reads           []directRead  `json:"reads,omitempty"`
 	Writes          []write       `json:"writes"`
 	Outcome         string        `json:"outcome"`
 	Error           *failure      `json:"error,omitempty"`
@@ -92,33 +94,45 @@ type watchEntry struct {
 
 // history is a ring of the latest entries. It is guarded by probe.mu.
 type history struct {
-	ring    [historyLength]entry
+	ring    []entry
 	latest  int64
 	dropped int64
 	bytes   int
-	updates [comparableUpdates]*eventEntry
-	next    int
 }
 
-func (h *history) add(entryType string, e entry) {
-	for h.bytes += e.bytes(); h.dropped < h.latest && (h.latest-h.dropped == historyLength || h.bytes > maxHistoryBytes); {
-		h.dropped++
-		h.bytes -= h.ring[h.dropped%historyLength].bytes()
-		h.ring[h.dropped%historyLength] = nil
+func newHistory(budgetBytes int) history {
+	return history{ring: make([]entry, greater(1, lesser(maxHistoryLength, budgetBytes/usualEntryBytes)))}
+}
+
+func (h *history) slot(seq int64) *entry {
+	return &h.ring[seq%int64(len(h.ring))]
+}
+
+// record needs the lock.
+func (p *Probe) record(entryType string, e entry) {
+	h := &p.history
+	if h.latest-h.dropped == int64(len(h.ring)) {
+		h.dropOldest()
 	}
 	h.latest++
-	*e.head() = header{Seq: h.latest, At: now(), Type: entryType}
-	h.ring[h.latest%historyLength] = e
-	if event, ok := e.(*eventEntry); ok && event.versions != nil {
-		if old := h.updates[h.next]; old != nil {
-			old.versions = nil
-		}
-		h.updates[h.next], h.next = event, (h.next+1)%comparableUpdates
-	}
+	*e.head() = header{Seq: h.latest, At: now(), Type: entryType, size: e.bytes()}
+	*h.slot(h.latest), h.bytes = e, h.bytes+e.head().size
+	p.trim()
 }
 
-// page gives the oldest matches after a number, or the newest when that is negative. It looks no further than
-// it must, since the operator's goroutines wait for the lock meanwhile.
+func (h *history) dropOldest() bool {
+	if h.dropped == h.latest {
+		return false
+	}
+	h.dropped++
+	oldest := h.slot(h.dropped)
+	h.bytes -= (*oldest).head().size
+	*oldest = nil
+	return true
+}
+
+// page gives the matches after a number, oldest first, or when that is negative the newest first. It looks no
+// further than it must, since the operator's goroutines wait for the lock meanwhile.
 func (h *history) page(after, before int64, limit int, filter *historyFilter) (items []entry, more bool) {
 	first, last := h.dropped+1, h.latest
 	if after >= h.latest {
@@ -136,22 +150,20 @@ func (h *history) page(after, before int64, limit int, filter *historyFilter) (i
 	}
 	items = []entry{}
 	for ; first <= seq && seq <= last && !more; seq += step {
-		if e := h.ring[seq%historyLength]; filter.matches(e) {
+		if e := *h.slot(seq); filter.matches(e) {
 			if more = len(items) == limit; !more {
 				items = append(items, e)
 			}
 		}
 	}
-	sort.Slice(items, func(a, b int) bool { return items[a].head().Seq < items[b].head().Seq })
 	return items, more
 }
 
 type historyPage struct {
-	Items  []entry `json:"items"`
-	Oldest int64   `json:"oldest"`
-	Latest int64   `json:"latest"`
-	More   bool    `json:"more"`
-	Lost   int64   `json:"lost"`
+	Oldest int64 `json:"oldest"`
+	Latest int64 `json:"latest"`
+	More   bool  `json:"more"`
+	Lost   int64 `json:"lost"`
 }
 
 type historyFilter struct {
@@ -197,21 +209,43 @@ func (p *Probe) readHistory(q *query) interface{} {
 		}
 	}
 	page.Oldest, page.Latest = p.history.dropped+1, p.history.latest
-	page.Items, page.More = p.history.page(after, before, limit, &filter)
-	for at, e := range page.Items {
-		if event, ok := e.(*eventEntry); ok {
-			copied := *event
-			page.Items[at] = &copied
-		}
-	}
+	entries, more := p.history.page(after, before, limit, &filter)
 	p.mu.Unlock()
 
-	for at, e := range page.Items {
-		if event, ok := e.(*eventEntry); ok && !brief && event.versions != nil {
-			event.Changes = event.versions.changes()
-		} else if run, ok := e.(*reconcileEntry); ok && brief {
-			page.Items[at] = run.brief()
-		}
+	var items []encoded
+	for at := 0; at < len(entries) && (at == 0 || !q.pageIsFull()); at++ {
+		items, entries[at] = append(items, q.encode(p.completed(entries[at], brief))), nil
 	}
-	return page
+	page.More = more || len(items) < len(entries)
+	for first, last := 0, len(items)-1; after < 0 && first < last; first, last = first+1, last-1 {
+		items[first], items[last] = items[last], items[first]
+	}
+	return q.list(page, items)
+}
+
+// completed gives a copy of an entry with what has waited for a reader.
+func (p *Probe) completed(e entry, brief bool) entry {
+	switch e := e.(type) {
+	case *eventEntry:
+		event := *e
+		if !brief {
+			event.Changes = p.resultOf(e.comparison)
+		}
+		return &event
+	case *reconcileEntry:
+		run := *e
+		run.Reads, run.Writes = append([]directRead(nil), e.Reads...), append([]write{}, e.Writes...)
+		for at := range run.Reads {
+			run.Reads[at].Caller = run.Reads[at].site.caller()
+		}
+		for at := range run.Writes {
+			w := &run.Writes[at]
+			w.Caller, w.Fields = w.site.caller(), p.resultOf(w.comparison)
+		}
+		if brief {
+			return run.brief()
+		}
+		return &run
+	}
+	return e
 }

@@ -8,9 +8,10 @@ import (
 
 func TestHistoryPagesEqualAFullScan(t *testing.T) {
 	random := rand.New(rand.NewSource(8))
-	h := &history{}
-	for h.latest < historyLength+500 {
-		h.add("event", &eventEntry{Key: string(rune('a' + random.Intn(3)))})
+	p := newProbe(newBudget(0))
+	h := &p.history
+	for h.latest < maxHistoryLength+500 {
+		p.record("event", &eventEntry{Key: string(rune('a' + random.Intn(3)))})
 	}
 	// Each bound is absent, near an end of what the ring holds, or past it.
 	bound := func() int64 {
@@ -20,7 +21,7 @@ func TestHistoryPagesEqualAFullScan(t *testing.T) {
 		after, before, limit, filter := bound(), bound(), random.Intn(12), &historyFilter{key: "a"}
 		want := []entry{}
 		for seq := h.dropped + 1; seq <= h.latest; seq++ {
-			if e := h.ring[seq%historyLength]; seq > after && (before < 0 || seq < before) && filter.matches(e) {
+			if e := *h.slot(seq); seq > after && (before < 0 || seq < before) && filter.matches(e) {
 				want = append(want, e)
 			}
 		}
@@ -29,6 +30,9 @@ func TestHistoryPagesEqualAFullScan(t *testing.T) {
 			want = want[:limit]
 		} else if wantMore {
 			want = want[len(want)-limit:]
+		}
+		for first, last := 0, len(want)-1; after < 0 && first < last; first, last = first+1, last-1 {
+			want[first], want[last] = want[last], want[first]
 		}
 		if got, more := h.page(after, before, limit, filter); more != wantMore || !reflect.DeepEqual(got, want) {
 			t.Fatalf("after %d, before %d, limit %d: %d entries and more=%v, not %d and %v", after, before, limit, len(got), more, len(want), wantMore)

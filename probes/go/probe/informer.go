@@ -27,6 +27,8 @@ type InformerOptions struct {
 	Namespace string
 	// LabelSelector is needed only to tell apart two informers of one type and namespace.
 	LabelSelector string
+	// Server is the host of its API server, needed only to tell apart two informers of one type in two clusters.
+	Server string
 	// Source names the cache. It defaults to Type.SourceID().
 	Source string
 	// Bound says that the informer's requests carry its Context, so that they need not be recognised by their URL.
@@ -44,11 +46,14 @@ type Informer struct {
 	// The rest is guarded by probe.mu.
 	indexes   []string
 	transform *Code
+	startedBy *startedBy
+	server    string
 	version   int64
 	listeners int
 	// size follows the events, because a store can be counted only by copying its keys.
-	size     int
-	measured measurements
+	size          int
+	measured      measurements
+	recentUpdates [16]update
 	// requested says that a request has shown the effective namespace and selectors.
 	requested bool
 	facts     informerFacts
@@ -73,6 +78,9 @@ func (p *Probe) Observe(informer SharedInformer, options InformerOptions) (resul
 		options.Source = options.Type.SourceID()
 		if options.LabelSelector != "" {
 			options.Source += fmt.Sprintf("[%s]", options.LabelSelector)
+		}
+		if options.Server != "" {
+			options.Source += "@" + options.Server
 		}
 	}
 	// These methods return types that client-go declares, which this module cannot name.
@@ -120,6 +128,18 @@ func (i *Informer) AddIndex(name string) {
 // SetTransform names the function that changes objects before they are stored.
 func (i *Informer) SetTransform(transform interface{}) {
 	i.update(func() { i.transform = FunctionCode(reflect.ValueOf(transform)) })
+}
+
+type startedBy struct {
+	Via  string `json:"via"`
+	Code *Code  `json:"code,omitempty"`
+}
+
+// StartedBy says what first needed the informer: "watch", "get", "list", "index" or "informer". Call it on the
+// goroutine that did.
+func (i *Informer) StartedBy(via string) {
+	origin := &startedBy{via, here().caller()}
+	i.update(func() { i.startedBy = origin })
 }
 
 // Remove takes an informer that has been stopped out of the probe.

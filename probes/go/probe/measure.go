@@ -34,7 +34,7 @@ func (p *Probe) measure(s *source, size int) measurements {
 		}
 	}
 	if m.bytesEach == 0 || now()-m.sampledAt > remeasureAfterMs {
-		m.sampledAt, m.bytesEach = now(), s.sampleBytes()
+		m.sampledAt, m.bytesEach = now(), p.sampleBytes(s)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -43,15 +43,12 @@ func (p *Probe) measure(s *source, size int) measurements {
 }
 
 // sampleBytes is the mean size of a few objects as JSON. A store lists its keys in random order.
-func (s *source) sampleBytes() int {
+func (p *Probe) sampleBytes(s *source) int {
 	total, sampled := 0, 0
-	for _, key := range s.keys() {
-		if o := s.get(key); o != nil {
-			encoded, _ := marshal(o) // An object that cannot be written counts as nothing.
-			total, sampled = total+len(encoded), sampled+1
-		}
-		if sampled == sizeSample {
-			break
+	keys := s.keys()
+	for _, key := range keys[:lesser(len(keys), sizeSample)] {
+		if bytes, ok := p.jsonBytes(s.get(key), nil); ok {
+			total, sampled = total+bytes, sampled+1
 		}
 	}
 	if sampled == 0 {

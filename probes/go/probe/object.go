@@ -3,6 +3,7 @@ package probe
 import (
 	"encoding/json"
 	"reflect"
+	"runtime/debug"
 )
 
 // object is the part of metav1.Object whose signatures use only built-in types. The rest is read by reflection.
@@ -44,7 +45,16 @@ func asObject(item interface{}) (object, bool) {
 		item = value.FieldByName("Obj").Interface()
 	}
 	result, ok := item.(object)
+	if u, isUnstructured := item.(unstructured); ok && isUnstructured {
+		return unstructuredObject{u}, true
+	}
 	return result, ok
+}
+
+// KeyOf gives the key of a Kubernetes object, which may be shared with a cache.
+func KeyOf(item interface{}) string {
+	o, _ := asObject(item)
+	return keyOf(o)
 }
 
 func keyOf(o object) string {
@@ -52,7 +62,7 @@ func keyOf(o object) string {
 }
 
 // metadataField reads a field of ObjectMeta. Finding a method by its name is many times slower, so that is left
-// for objects without the struct, such as unstructured ones. The field is invalid for those.
+// for objects without the struct. The field is invalid for those.
 func metadataField(o object, name string) reflect.Value {
 	if value := reflect.Indirect(reflect.ValueOf(o)); value.Kind() == reflect.Struct {
 		if metadata := value.FieldByName("ObjectMeta"); metadata.Kind() == reflect.Struct {
@@ -65,6 +75,9 @@ func metadataField(o object, name string) reflect.Value {
 // Each method is named by a constant at its call, which lets the linker drop the program's unused methods.
 
 func uidOf(o object) string {
+	if u, ok := o.(unstructuredObject); ok {
+		return textOf(u.metadata("uid"))
+	}
 	uid := metadataField(o, "UID")
 	if !uid.IsValid() {
 		uid = reflect.ValueOf(o).MethodByName("GetUID").Call(nil)[0]
@@ -73,6 +86,9 @@ func uidOf(o object) string {
 }
 
 func ownersOf(o object) []owner {
+	if u, ok := o.(unstructuredObject); ok {
+		return u.owners()
+	}
 	references := metadataField(o, "OwnerReferences")
 	if !references.IsValid() {
 		references = reflect.ValueOf(o).MethodByName("GetOwnerReferences").Call(nil)[0]
@@ -92,7 +108,17 @@ func ownersOf(o object) []owner {
 	return owners
 }
 
+func creationTimestampOf(o object) string {
+	if u, ok := o.(unstructuredObject); ok {
+		return textOf(u.metadata("creationTimestamp"))
+	}
+	return timestamp(reflect.ValueOf(o).MethodByName("GetCreationTimestamp"))
+}
+
 func deletionTimestampOf(o object) string {
+	if u, ok := o.(unstructuredObject); ok {
+		return textOf(u.metadata("deletionTimestamp"))
+	}
 	if deleted := metadataField(o, "DeletionTimestamp"); deleted.IsValid() && deleted.IsNil() {
 		return ""
 	}
@@ -118,16 +144,24 @@ func summarize(source, key string, o object) objectSummary {
 	s := summarizeBriefly(source, key, o)
 	survives(func() {
 		s.UID, s.Generation = uidOf(o), o.GetGeneration()
-		s.CreationTimestamp = timestamp(reflect.ValueOf(o).MethodByName("GetCreationTimestamp"))
+		s.CreationTimestamp = creationTimestampOf(o)
 		s.DeletionTimestamp, s.Finalizers = deletionTimestampOf(o), o.GetFinalizers()
-		s.Labels, s.Owners = o.GetLabels(), ownersOf(o)
+		s.Owners = ownersOf(o)
+		labels, _ := snapshot(o.GetLabels()) // Labels that keep changing are left out.
+		s.Labels, _ = labels.(map[string]string)
 	})
 	return s
 }
 
-// survives runs a read that calls methods of the operator's own types, and says whether it ended without a panic.
-func survives(read func()) (returned bool) {
-	defer func() { _ = recover() }()
+// survives runs a read of the operator's own objects, and says whether it ended without a panic.
+func survives(read func()) bool {
+	return panicOf(read) == nil
+}
+
+// panicOf also survives a pointer that the operator was halfway through writing.
+func panicOf(read func()) (problem interface{}) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() { problem = recover() }()
 	read()
-	return true
+	return nil
 }

@@ -25,7 +25,7 @@ func (q *query) matchingKeys(s *source) []string {
 	}
 	anyNamespace, anyName := !q.given("namespace"), !q.given("name")
 	var keys []string
-	for _, key := range s.keys() {
+	for _, key := range q.keysOf(s) {
 		namespace, name := splitKey(key)
 		if (anyNamespace || namespace == q.Get("namespace")) && (anyName || name == q.Get("name")) && wanted(key) && selector.selects(s, key) {
 			keys = append(keys, key)
@@ -89,13 +89,19 @@ func (p *Probe) readObject(q *query) interface{} {
 	if o == nil || !inStore {
 		return record{}
 	}
-	body, err := bodyOf(o)
+	detail := record{"summary": summarize(s.id, key, o)}
+	var whole encoded
+	err := p.withBody(o, func(body record) {
+		// Decoding into a Go type drops these two.
+		body["apiVersion"], body["kind"] = s.kind.apiVersion(), s.kind.Kind
+		whole, _ = encodeJSON(record{"summary": detail["summary"], "body": exposureOf(isSecret(s.kind)).show(body)}) // It was decoded from JSON.
+	})
 	if err != nil {
-		return record{"summary": summarize(s.id, key, o), "omitted": "The object is not shown: " + err.Error() + "."}
+		detail["omitted"] = "The object is not shown: " + err.Error() + "."
+		return detail
 	}
-	// Decoding into a Go type drops these two.
-	body["apiVersion"], body["kind"] = s.kind.apiVersion(), s.kind.Kind
-	return record{"summary": summarize(s.id, key, o), "body": redact(body, isSecret(s.kind))}
+	q.draw(cap(whole))
+	return answer{whole}
 }
 
 func (p *Probe) readIndex(q *query) interface{} {
@@ -108,12 +114,14 @@ func (p *Probe) readIndex(q *query) interface{} {
 		for _, value := range x.values() {
 			shown := value
 			if isSecret(x.source.kind) && !x.builtin() {
-				shown = secrets.scrub(value)
+				shown = scrub(value)
 			}
 			if !byObject && !wanted(shown) {
 				continue
 			}
-			for _, key := range x.members(value) {
+			members := x.members(value)
+			q.drawForKeys(1 + len(members))
+			for _, key := range members {
 				if !byObject {
 					entries[shown] = append(entries[shown], key)
 				} else if wanted(key) {

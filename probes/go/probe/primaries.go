@@ -1,39 +1,75 @@
 package probe
 
 type primarySummary struct {
-	Controller        string   `json:"controller"`
-	Key               string   `json:"key"`
-	Cached            bool     `json:"cached"`
-	UID               string   `json:"uid,omitempty"`
-	ResourceVersion   string   `json:"resourceVersion,omitempty"`
-	DeletionTimestamp string   `json:"deletionTimestamp,omitempty"`
-	Finalizers        []string `json:"finalizers,omitempty"`
-	Phase             string   `json:"phase"`
-	Attempt           int      `json:"attempt,omitempty"`
-	NextRunAt         int64    `json:"nextRunAt,omitempty"`
-	LastRunAt         int64    `json:"lastRunAt,omitempty"`
-	LastError         *failure `json:"lastError,omitempty"`
+	Controller        string    `json:"controller"`
+	Key               string    `json:"key"`
+	Cached            bool      `json:"cached"`
+	UID               string    `json:"uid,omitempty"`
+	ResourceVersion   string    `json:"resourceVersion,omitempty"`
+	DeletionTimestamp string    `json:"deletionTimestamp,omitempty"`
+	Finalizers        []string  `json:"finalizers,omitempty"`
+	Phase             string    `json:"phase"`
+	Attempt           int       `json:"attempt,omitempty"`
+	QueuedAt          int64     `json:"queuedAt,omitempty"`
+	RunningSince      int64     `json:"runningSince,omitempty"`
+	Failures          *failures `json:"failures,omitempty"`
+	Rescheduled       bool      `json:"rescheduled,omitempty"`
+	NextRunAt         int64     `json:"nextRunAt,omitempty"`
+	LastRunAt         int64     `json:"lastRunAt,omitempty"`
+	LastError         *failure  `json:"lastError,omitempty"`
 }
 
-// allPrimaries has a copy of the state of each key in the queue's mirror, and an idle one for each other cached key.
-func (c *Controller) allPrimaries(cache *source, wanted func(key string) bool) map[string]*primaryState {
-	keys := cache.keys()
-	all := map[string]*primaryState{}
-	idle := &primaryState{}
-	for _, key := range keys {
-		if wanted(key) {
-			all[key] = idle
-		}
+type failures struct {
+	Count int   `json:"count"`
+	Since int64 `json:"since"`
+}
+
+// matchingPrimaries gives the keys in the cache or in the queue's mirror whose state passes a test.
+func (c *Controller) matchingPrimaries(q *query, cache *source, test func(s *primaryState, phase string) bool) (keys []string) {
+	wanted := q.keyFilter()
+	candidates := []string{q.Get("key")}
+	if !q.given("key") {
+		candidates = q.keysOf(cache)
+	} else if cache.get(candidates[0]) == nil {
+		candidates = nil
 	}
 	c.probe.mu.Lock()
 	defer c.probe.mu.Unlock()
-	for key, state := range c.primaries {
-		if wanted(key) {
-			copied := *state
-			all[key] = &copied
+	overdueAt := c.overdueAt()
+	if test(&primaryState{}, "idle") {
+		for _, key := range candidates {
+			if c.primaries[key] == nil && wanted(key) {
+				keys = append(keys, key)
+			}
 		}
 	}
-	return all
+	for key, state := range c.primaries {
+		if test(state, state.phase(overdueAt)) && wanted(key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// progressOf says whether the key's state passes a test, which it may have ceased to do since it was listed.
+func (c *Controller) progressOf(key string, test func(s *primaryState, phase string) bool) (primarySummary, bool) {
+	c.probe.mu.Lock()
+	defer c.probe.mu.Unlock()
+	s, overdueAt := c.primaries[key], c.overdueAt()
+	if s == nil {
+		s = &primaryState{}
+	}
+	summary := primarySummary{
+		Controller: c.name, Key: key, Phase: s.phase(overdueAt), Attempt: s.attempt, QueuedAt: s.waitingSince(overdueAt),
+		Rescheduled: s.rescheduled, NextRunAt: s.nextRunAt, LastRunAt: s.lastRunAt, LastError: s.lastError,
+	}
+	if s.run != nil {
+		summary.RunningSince = s.run.startedAt
+	}
+	if s.failedRuns > 0 {
+		summary.Failures = &failures{s.failedRuns, s.failingSince}
+	}
+	return summary, test(s, summary.Phase)
 }
 
 func (p *Probe) requiredController(q *query) *Controller {
@@ -49,12 +85,14 @@ func (p *Probe) requiredController(q *query) *Controller {
 
 func (p *Probe) readPrimaries(q *query) interface{} {
 	c := p.requiredController(q)
-	wanted, selector, phase, deleting := q.keyFilter(), q.labelSelector(), q.Get("phase"), q.flag("deleting")
-	cache := c.primarySource()
-	all := c.allPrimaries(cache, wanted)
+	selector, wantedPhase, deleting, failing := q.labelSelector(), q.Get("phase"), q.flag("deleting"), q.flag("failing")
+	cache, byNode := c.primarySource(), q.given("node")
+	test := func(s *primaryState, phase string) bool {
+		return !byNode && (wantedPhase == "" || phase == wantedPhase) && (!failing || s.lastError != nil)
+	}
 	var keys []string
-	for key, state := range all {
-		if q.given("node") || phase != "" && state.phase() != phase || !selector.selects(cache, key) {
+	for _, key := range c.matchingPrimaries(q, cache, test) {
+		if !selector.selects(cache, key) {
 			continue
 		}
 		if deleting {
@@ -66,8 +104,10 @@ func (p *Probe) readPrimaries(q *query) interface{} {
 		keys = append(keys, key)
 	}
 	return q.page(keys, func(key string) interface{} {
-		s := all[key]
-		summary := primarySummary{Controller: c.name, Key: key, Phase: s.phase(), Attempt: s.failures, NextRunAt: s.nextRunAt, LastRunAt: s.lastRunAt, LastError: s.lastError}
+		summary, passes := c.progressOf(key, test)
+		if !passes {
+			return nil
+		}
 		if o := cache.get(key); o != nil {
 			object := summarize(cache.id, key, o)
 			summary.Cached, summary.UID, summary.ResourceVersion = true, object.UID, object.ResourceVersion

@@ -11,6 +11,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,6 +32,11 @@ type Probe struct {
 	name      string
 	startedAt int64
 	endpoint  *endpoint
+	closed    chan struct{}
+	pauses    pauses
+	dumps     dumps
+	// tasks lets one goroutine at a time read bodies. It is taken before mu.
+	tasks sync.Mutex
 
 	// mu guards everything below, and the informers, controllers and runs that the probe holds. It is never
 	// held while calling the operator's code, reading a store or writing an answer.
@@ -39,7 +45,10 @@ type Probe struct {
 	leadership   string
 	informers    []*Informer
 	controllers  []*Controller
+	budget       budget
 	history      history
+	comparisons  comparisons
+	requests     requestCounts
 	stateVersion int64
 }
 
@@ -74,7 +83,8 @@ func open() (*Probe, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Probe{instance: instance, name: operatorName(), startedAt: now()}
+	p := newProbe(newBudget(heapLimit()))
+	p.instance, p.name = instance, operatorName()
 	switch history := strings.TrimSpace(os.Getenv("CACHEGLASS_HISTORY")); history {
 	case "", "always":
 		p.startHistory()
@@ -83,8 +93,17 @@ func open() (*Probe, error) {
 	default:
 		return nil, fmt.Errorf(`CACHEGLASS_HISTORY must be "always" or "attached", not %q`, history)
 	}
-	p.endpoint, err = listen(p)
-	return p, err
+	secrets.limitTo(p.budget.forFingerprints())
+	secrets.learnEnvironment()
+	if p.endpoint, err = listen(p); err != nil {
+		return nil, err
+	}
+	go p.pauses.watch(p.closed)
+	return p, nil
+}
+
+func newProbe(b budget) *Probe {
+	return &Probe{startedAt: now(), closed: make(chan struct{}), budget: b, history: newHistory(b.limit), requests: newRequestCounts()}
 }
 
 func (p *Probe) startHistory() {
@@ -104,6 +123,7 @@ func (p *Probe) Close() {
 	}
 	if shared.users--; shared.users == 0 {
 		shared.probe = nil
+		close(p.closed)
 		p.endpoint.close()
 	}
 }
@@ -120,6 +140,16 @@ func (p *Probe) SetLeader(leader bool) {
 		p.leadership = "leader"
 	}
 	p.stateVersion++
+}
+
+// SetServer names the operator's own API server, unless one is known. Without it, that is the first that an
+// informer asks.
+func (p *Probe) SetServer(address *url.URL) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.server == "" {
+		p.server = serverOf(address, strings.TrimSuffix(address.Path, "/"))
+	}
 }
 
 // Contain is deferred by code that records a fact on one of the operator's goroutines. It turns a panic in

@@ -30,7 +30,12 @@ func notFound(format string, args ...interface{}) {
 	panic(refusal{http.StatusNotFound, "not-found", fmt.Sprintf(format, args...)})
 }
 
-type query struct{ url.Values }
+type query struct {
+	url.Values
+	probe *Probe
+	// drawn is the memory that the request has needed so far, of which forKeys is not for its answer.
+	drawn, forKeys, reserved int
+}
 
 func (q *query) given(name string) bool {
 	return len(q.Values[name]) > 0
@@ -93,32 +98,39 @@ func (q *query) labelSelector() selector {
 }
 
 type page struct {
-	Total int           `json:"total"`
-	Items []interface{} `json:"items"`
-	Next  *string       `json:"next,omitempty"`
+	Total int     `json:"total"`
+	Next  *string `json:"next,omitempty"`
 }
 
 // page sorts the cursors, and describes only those on the page that is asked for.
 // describe gives nil for an item that has gone in the meantime.
-func (q *query) page(cursors []string, describe func(cursor string) interface{}) page {
+func (q *query) page(cursors []string, describe func(cursor string) interface{}) answer {
 	limit := q.limit("limit")
-	result := page{Total: len(cursors), Items: []interface{}{}}
+	result := page{Total: len(cursors)}
 	if limit == 0 {
-		return result
+		return q.list(result, nil)
 	}
 	sortKeys(cursors)
 	if after := q.Get("after"); q.given("after") {
 		cursors = cursors[sort.Search(len(cursors), func(at int) bool { return lessUTF16(after, cursors[at]) }):]
 	}
-	if len(cursors) > limit {
-		cursors, result.Next = cursors[:limit], &cursors[limit-1]
-	}
-	for _, cursor := range cursors {
+	var items []encoded
+	for at, cursor := range cursors {
+		if at == limit || at > 0 && q.pageIsFull() {
+			result.Next = &cursors[at-1]
+			break
+		}
 		if item := describe(cursor); item != nil {
-			result.Items = append(result.Items, item)
+			items = append(items, q.encode(item))
 		}
 	}
-	return result
+	return q.list(result, items)
+}
+
+func (q *query) keysOf(s *source) []string {
+	keys := s.keys()
+	q.drawForKeys(len(keys))
+	return keys
 }
 
 func sortKeys(keys []string) {

@@ -44,24 +44,3 @@ func TestKeysSortByUTF16(t *testing.T) {
 		expect(t, string(a)+" < "+string(b), lessUTF16(string(a), string(b)), units(a) < units(b))
 	}
 }
-
-func TestHistoryKeepsOnlyTheLatest(t *testing.T) {
-	p := &Probe{}
-	events := make([]*eventEntry, historyLength+5)
-	for at := range events {
-		events[at] = &eventEntry{versions: &versions{}}
-		p.history.add("event", events[at])
-	}
-	page := p.readHistory(&query{map[string][]string{"after": {"0"}, "limit": {"1"}}}).(historyPage)
-	expect(t, "numbers", []int64{page.Oldest, page.Items[0].head().Seq, page.Latest}, []int64{6, 6, historyLength + 5})
-	last := len(events) - comparableUpdates
-	expect(t, "objects held", []bool{events[last-1].versions != nil, events[last].versions != nil}, []bool{false, true})
-}
-
-func TestHistoryIsBoundedBySize(t *testing.T) {
-	h := &history{}
-	for round := 0; round < 100; round++ {
-		h.add("event", &eventEntry{Primaries: []string{string(make([]byte, 1<<20))}})
-	}
-	expect(t, "entries held", h.latest-h.dropped, int64(maxHistoryBytes>>20-1))
-}

@@ -7,8 +7,10 @@ import (
 
 // apiRequest is what the URL of a request for a Kubernetes resource says.
 type apiRequest struct {
-	// prefix is the path of an API server behind a proxy.
-	prefix                       string
+	// server includes the path of an API server behind a proxy.
+	server string
+	// verb is as RBAC names it.
+	verb                         string
 	group, version, plural       string
 	namespace, name, subresource string
 	query                        url.Values
@@ -16,6 +18,29 @@ type apiRequest struct {
 
 func (r *apiRequest) isWatch() bool {
 	return r.query.Get("watch") == "true" || r.query.Get("watch") == "1"
+}
+
+func (r *apiRequest) isSecret() bool {
+	return r.group == "" && r.plural == "secrets"
+}
+
+var verbs = map[string]string{"GET": "get", "HEAD": "get", "POST": "create", "PUT": "update", "PATCH": "patch", "DELETE": "delete"}
+
+func (r *apiRequest) verbOf(method string) string {
+	switch verb := verbs[method]; {
+	case verb == "get" && r.name == "" && r.isWatch():
+		return "watch"
+	case verb == "get" && r.name == "":
+		return "list"
+	case verb == "delete" && r.name == "":
+		return "deletecollection"
+	default:
+		return verb
+	}
+}
+
+func serverOf(address *url.URL, prefix string) string {
+	return address.Scheme + "://" + address.Host + prefix
 }
 
 func (r *apiRequest) isStreamingList() bool {
@@ -26,7 +51,7 @@ func (r *apiRequest) isStreamingList() bool {
 func parseRequest(address *url.URL) *apiRequest {
 	parts := strings.Split(strings.TrimSuffix(address.Path, "/"), "/")
 	for at, part := range parts {
-		r, rest := &apiRequest{prefix: strings.Join(parts[:at], "/")}, parts[at+1:]
+		r, rest := apiRequest{}, parts[at+1:]
 		switch {
 		case part == "api" && len(rest) >= 2 && rest[0] == "v1":
 			r.version, rest = rest[0], rest[1:]
@@ -40,7 +65,8 @@ func parseRequest(address *url.URL) *apiRequest {
 		}
 		rest = append(rest, "", "")
 		r.plural, r.name, r.subresource, r.query = rest[0], rest[1], rest[2], address.Query()
-		return r
+		r.server = serverOf(address, strings.Join(parts[:at], "/"))
+		return &r
 	}
 	return nil
 }

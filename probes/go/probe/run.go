@@ -2,9 +2,12 @@ package probe
 
 import (
 	"context"
-	"net/http"
+	"fmt"
+	"runtime"
 	"strings"
 )
+
+const maxSetbacks = 8
 
 type cause struct {
 	Kind            string `json:"kind"`
@@ -14,76 +17,36 @@ type cause struct {
 	ResourceVersion string `json:"resourceVersion,omitempty"`
 }
 
-// Lookup is one read of a cache.
-type Lookup struct {
-	Type   Type   `json:"type"`
-	Source string `json:"source,omitempty"`
-	// Via is "key", "index" or "list".
-	Via           string   `json:"via"`
-	Index         string   `json:"index,omitempty"`
-	Namespace     string   `json:"namespace,omitempty"`
-	LabelSelector string   `json:"labelSelector,omitempty"`
-	FieldSelector string   `json:"-"`
-	Tried         []string `json:"tried"`
-	// Found need hold no more than MaxListed keys.
-	Found      []string `json:"found"`
-	FoundCount int      `json:"foundCount"`
-	Err        error    `json:"-"`
-}
-
-// MaxListed is the length at which the probe cuts a list in its history.
-const MaxListed = maxListed
-
-type lookupFacts struct {
-	Lookup
-	ReturnedCount int      `json:"returnedCount"`
-	Error         *failure `json:"error,omitempty"`
-	// An operator may look a Secret up by an index of its values.
-	Fields message `json:"fieldSelector,omitempty"`
-}
-
-type write struct {
-	Verb                string             `json:"verb"`
-	Group               string             `json:"group"`
-	Version             string             `json:"version"`
-	Plural              string             `json:"plural"`
-	Subresource         string             `json:"subresource,omitempty"`
-	Key                 string             `json:"key,omitempty"`
-	Code                int                `json:"code,omitempty"`
-	SentResourceVersion string             `json:"sentResourceVersion,omitempty"`
-	ResourceVersion     string             `json:"resourceVersion,omitempty"`
-	Labels              *map[string]string `json:"labels,omitempty"`
-	Owners              *[]owner           `json:"owners,omitempty"`
-	Caller              *Code              `json:"caller,omitempty"`
-
-	site callSite
-}
-
-// MarshalJSON names the caller: the innermost frame that is the operator's own.
-func (w write) MarshalJSON() ([]byte, error) {
-	if frames := w.site.frames(1, inOperator); len(frames) > 0 {
-		w.Caller = &frames[0]
-	}
-	type plain write
-	return encodeJSON(plain(w))
-}
-
-// Run is one reconcile in progress. Its methods do nothing on nil.
+// Run is one reconcile in progress.
 type Run struct {
 	controller *Controller
-	// entry is guarded by probe.mu, and nil once the run has ended.
-	entry *reconcileEntry
+	primary    string
+	startedAt  int64
+	// heldBefore is for how long the process had been held when the run began.
+	heldBefore int64
 	// recorded is false for a run that began before the history did. It only keeps its primary's phase true.
-	recorded bool
-	// followsWrite says that the run before it, of the same primary, wrote something.
-	followsWrite bool
+	recorded      bool
+	earlierWrites writeSet
+
+	// The rest is guarded by probe.mu. The entry is nil once the run has ended.
+	entry    *reconcileEntry
+	reserved int
+	writes   writeSet
+	// setbacks are the latest requests and lookups that failed, as a ring.
+	setbacks     [maxSetbacks]setback
+	setbackCount int
+}
+
+// setback is an error that the operator was given, and where it asked. An error in Go has no stack of its own.
+type setback struct {
+	// problem is an error, or its text.
+	problem interface{}
+	site    callSite
 }
 
 // Outcome is how a reconcile ended.
 type Outcome struct {
 	Err error
-	// Panicked says that the reconciler did not return. End must then be called from a deferred function.
-	Panicked bool
 	// Terminal says that Err will not be retried.
 	Terminal    bool
 	Rescheduled bool
@@ -101,33 +64,62 @@ func InRun(ctx context.Context) bool {
 	return runOf(ctx) != nil
 }
 
-// Begin starts the record of a reconcile. Lookups and writes that use the returned context become part of it.
-func (c *Controller) Begin(ctx context.Context, key string) (marked context.Context, run *Run) {
-	marked = ctx
-	defer c.probe.Contain()
-	entry := &reconcileEntry{Controller: c.name, Primary: key, Kind: "reconcile", StartedAt: now(), Lookups: []lookupFacts{}, Writes: []write{}}
-	recorded, followsWrite := c.probe.recordsHistory(), false
-	if recorded {
-		entry.describe(c.cached(key))
+// Reconcile records a reconcile around the call that does it. Lookups and requests that use the context become
+// part of it. A panic passes, with its value and its frames.
+func (c *Controller) Reconcile(ctx context.Context, key string, reconcile func(context.Context) Outcome) {
+	run := &Run{controller: c, primary: key, startedAt: now(), recorded: c.probe.recordsHistory()}
+	run.begin()
+	if run.recorded {
+		ctx = context.WithValue(ctx, runKey{}, run)
 	}
-	c.update(key, func(s *primaryState) {
-		entry.Causes, entry.Dropped, entry.Attempt = s.causes, s.dropped, s.failures
-		followsWrite = s.wrote
+	run.follow(ctx, reconcile)
+}
+
+// follow is the frame by which a run's goroutine is found in a dump, which prints the receiver's address.
+//
+//go:noinline
+func (r *Run) follow(ctx context.Context, reconcile func(context.Context) Outcome) {
+	returned := false
+	defer func() {
+		if returned {
+			return
+		}
+		value := recover()
+		r.end(Outcome{}, func() *failure { return panicFailure(value) })
+		if value != nil {
+			panic(value)
+		}
+	}()
+	outcome := reconcile(ctx)
+	returned = true
+	r.end(outcome, func() *failure { return r.failureOf(outcome.Err) })
+	runtime.KeepAlive(r)
+}
+
+func (r *Run) begin() {
+	c := r.controller
+	defer c.probe.Contain()
+	entry := &reconcileEntry{Controller: c.name, Primary: r.primary, Kind: "reconcile", StartedAt: r.startedAt, Lookups: []lookupFacts{}, Writes: []write{}}
+	if r.recorded {
+		entry.describe(c.cached(r.primary))
+	}
+	r.heldBefore = c.probe.pauses.total()
+	c.update(r.primary, func(s *primaryState) bool {
+		entry.Causes, entry.Dropped, entry.Attempt = s.causes, s.dropped, s.attempt
 		switch {
 		case len(s.causes) > 0:
-		case s.failures > 0:
+		case s.attempt > 0:
 			entry.Causes = []cause{{Kind: "retry"}}
-		case s.nextRunAt != 0 && !s.queued:
+		case s.nextRunAt != 0 && s.queuedAt == 0:
 			entry.Causes = []cause{{Kind: "schedule"}}
 		default:
 			entry.Causes = []cause{{Kind: "event"}}
 		}
-		s.running, s.queued, s.causes, s.dropped, s.nextRunAt = true, false, nil, 0, 0
+		r.entry, r.earlierWrites = entry, s.wrote[0]|s.wrote[1]|s.wrote[2]
+		s.run, s.queuedAt, s.causes, s.dropped, s.nextRunAt = r, 0, nil, 0, 0
+		c.busyWorkers++
+		return true
 	})
-	if run = (&Run{c, entry, recorded, followsWrite}); recorded {
-		marked = context.WithValue(ctx, runKey{}, run)
-	}
-	return marked, run
 }
 
 // describe survives a primary that cannot be read, or its key would show as queued for good.
@@ -143,123 +135,90 @@ func (e *reconcileEntry) describe(primary object) {
 	})
 }
 
-// End completes the record.
-func (r *Run) End(outcome Outcome) {
-	if r == nil {
-		return
+// failureOf gives an error the frames of the latest request or lookup whose error it quotes.
+func (r *Run) failureOf(err error) *failure {
+	result := failureOf(err)
+	if result == nil {
+		return nil
 	}
-	c := r.controller
-	defer c.probe.Contain()
-	problem := failureOf(outcome.Err)
-	if outcome.Panicked {
-		problem = panicFailure()
+	r.controller.probe.mu.Lock()
+	setbacks, count := r.setbacks, r.setbackCount
+	r.controller.probe.mu.Unlock()
+	text := fmt.Sprint(err)
+	for at := count - 1; at >= 0 && at >= count-maxSetbacks && result.Frames == nil; at-- {
+		each := setbacks[at%maxSetbacks]
+		if quoted := fmt.Sprint(each.problem); quoted != "" && strings.Contains(text, quoted) {
+			result.Frames = each.site
+		}
 	}
-	entry := r.entry
-	cached := c.cached(entry.Primary) != nil
-	c.update(entry.Primary, func(s *primaryState) {
-		r.entry, s.wrote = nil, len(entry.Writes) > 0
-		s.running, s.lastRunAt, s.lastError, s.abandoned = false, now(), problem, outcome.Terminal
-		entry.Error, entry.Outcome, s.failures = problem, "succeeded", 0
+	return result
+}
+
+func (r *Run) end(outcome Outcome, describe func() *failure) {
+	c, p := r.controller, r.controller.probe
+	defer p.Contain()
+	problem := describe()
+	kept := problem
+	if problem != nil {
+		p.mu.Lock()
+		short := p.isShortOfMemory()
+		p.mu.Unlock()
+		if short {
+			kept = problem.abridged()
+		}
+	}
+	cached, endedAt := c.cached(r.primary) != nil, now()
+	c.update(r.primary, func(s *primaryState) bool {
+		entry := r.entry
+		r.entry, r.setbacks, s.run = nil, [maxSetbacks]setback{}, nil
+		c.busyWorkers--
+		p.budget.work -= r.reserved
+		s.finish(outcome, kept, endedAt)
+		s.wrote = [3]writeSet{r.writes, s.wrote[0], s.wrote[1]}
+		entry.Error, entry.Outcome = problem, "succeeded"
 		if problem != nil {
 			entry.Outcome = "failed"
-			if !outcome.Terminal {
-				s.failures = entry.Attempt + 1
-			}
 		} else if outcome.Rescheduled {
 			entry.Outcome = "rescheduled"
 		}
 		if r.recorded {
-			c.probe.history.add("reconcile", entry)
+			p.record("reconcile", entry)
 		}
-		if !cached && !s.queued && s.failures == 0 && !outcome.Rescheduled {
-			delete(c.primaries, entry.Primary)
-		}
+		return cached || s.queuedAt != 0 || s.attempt > 0 || outcome.Rescheduled
 	})
 }
 
-func (r *Run) amend(change func(*reconcileEntry)) {
-	r.controller.probe.mu.Lock()
-	defer r.controller.probe.mu.Unlock()
-	if r.entry != nil {
-		change(r.entry)
+func (s *primaryState) finish(outcome Outcome, problem *failure, at int64) {
+	s.lastRunAt, s.lastError, s.abandoned, s.rescheduled = at, problem, outcome.Terminal, outcome.Rescheduled && problem == nil
+	if s.attempt++; problem == nil || outcome.Terminal {
+		s.attempt = 0
+	}
+	if problem == nil {
+		s.failedRuns = 0
+	} else if s.failedRuns++; s.failedRuns == 1 {
+		s.failingSince = at
 	}
 }
 
-// RecordLookup adds a cache read to the reconcile that the context belongs to, if any.
-func RecordLookup(ctx context.Context, lookup Lookup) {
-	run := runOf(ctx)
-	if run == nil {
+// amend adds a fact of so many bytes, or counts it as dropped. The change says whether its list had room.
+func (r *Run) amend(bytes int, failed setback, change func(*reconcileEntry) bool) {
+	p := r.controller.probe
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if r.entry == nil {
 		return
 	}
-	facts := lookupFacts{lookup, lookup.FoundCount, failureOf(lookup.Err), newMessage(lookup.FieldSelector)}
-	facts.Tried, facts.Found, facts.Err = append([]string{}, lookup.Tried...), append([]string{}, lookup.Found...), nil
-	if facts.Error != nil {
-		facts.Error.Frames = stack(maxFrames, inOperator)
+	if failed.problem != nil {
+		r.setbacks[r.setbackCount%maxSetbacks] = failed
+		r.setbackCount++
 	}
-	run.amend(func(entry *reconcileEntry) {
-		if s := run.controller.probe.source(facts.Source); s != nil {
-			facts.Type = s.kind
-		} else {
-			facts.Source = ""
-		}
-		if len(entry.Lookups) < maxListed {
-			entry.Lookups = append(entry.Lookups, facts)
-		} else {
-			entry.Dropped++
-		}
-	})
-}
-
-var verbs = map[string]string{"POST": "create", "PUT": "update", "PATCH": "patch", "DELETE": "delete"}
-
-func (r *Run) writing(request *http.Request, target *apiRequest) func(*http.Response, error) {
-	w := write{Verb: verbs[request.Method], Group: target.group, Version: target.version, Plural: target.plural, Subresource: target.subresource}
-	if w.Verb == "" {
-		return nil
-	}
-	if strings.Contains(request.Header.Get("Content-Type"), "apply-patch") {
-		w.Verb = "apply"
-	}
-	name := target.name
-	if w.Verb != "delete" {
-		sent := readMetadata(sentBody(request))
-		if w.SentResourceVersion = sent.ResourceVersion; name == "" {
-			name = sent.Name
-		}
-	}
-	finish := func(returned []byte) {
-		defer r.controller.probe.Contain()
-		if stored := readMetadata(returned); stored.Name != "" {
-			// Empty and unknown differ: a rule may conclude from labels or owners that are known to be missing.
-			if stored.Labels == nil {
-				stored.Labels = map[string]string{}
-			}
-			stored.Owners = append([]owner{}, stored.Owners...)
-			name, w.ResourceVersion, w.Labels, w.Owners = stored.Name, stored.ResourceVersion, &stored.Labels, &stored.Owners
-		}
-		if name != "" {
-			w.Key = Key(target.namespace, name)
-		}
-		r.amend(func(entry *reconcileEntry) {
-			if len(entry.Writes) < maxListed {
-				entry.Writes = append(entry.Writes, w)
-			} else {
-				entry.Dropped++
-			}
-		})
-	}
-	return func(response *http.Response, err error) {
-		if err == nil {
-			w.Code = response.StatusCode
-		}
-		// Walking the stack is too dear for the routine update that succeeds, unless it may be part of a loop.
-		if w.Code != http.StatusOK || r.followsWrite {
-			w.site = here()
-		}
-		if err != nil || w.Code >= 300 || w.Subresource != "" && w.Subresource != "status" {
-			finish(nil)
-			return
-		}
-		response.Body = &peekedBody{ReadCloser: response.Body, closed: finish}
+	// Runs that never end must leave room to ask why.
+	if p.budget.work > p.budget.limit/2 || !p.reserveLocked(bytes) {
+		r.entry.Dropped++
+	} else if change(r.entry) {
+		r.reserved += bytes
+	} else {
+		p.budget.work -= bytes
+		r.entry.Dropped++
 	}
 }

@@ -120,8 +120,8 @@ func (s selector) selects(cache *source, key string) bool {
 		return true
 	}
 	o := cache.get(key)
-	var labels map[string]string
-	return o != nil && survives(func() { labels = o.GetLabels() }) && s.matches(labels)
+	matches := false
+	return o != nil && survives(func() { matches = s.matches(viewOfStrings(o.GetLabels())) }) && matches
 }
 
 func (s selector) matches(labels map[string]string) bool {

@@ -13,16 +13,31 @@ type library struct {
 	Version string `json:"version,omitempty"`
 }
 
+var recordsReconciles bool
+
+// RecordsReconciles is for the init function of a framework's adapter. The probe then states the capabilities that
+// need one from its first answer on.
+func RecordsReconciles() {
+	recordsReconciles = true
+}
+
 func (p *Probe) readInfo(*query) interface{} {
-	capabilities := []string{"events", "watches", "changes"}
-	if linkedLibrary("", "cacheglass.internal/ctrlprobe") != nil {
-		capabilities = append(capabilities, "reconciles", "lookups", "writes")
+	capabilities := []string{"events", "watches", "changes", "requests", "memory"}
+	if mapsHaveViews {
+		capabilities = append(capabilities, "safeReads")
 	}
+	if recordsReconciles {
+		capabilities = append(capabilities, "reconciles", "lookups", "writes", "progress", "stacks", "writeDiffs")
+	}
+	p.mu.Lock()
+	p.trim()
+	memory := record{"limitBytes": p.budget.limit, "heldBytes": p.heldBytes()}
+	p.mu.Unlock()
 	return record{
 		"protocol":     protocolVersion,
 		"instance":     p.instance,
 		"name":         p.name,
-		"probe":        record{"language": "go", "version": probeVersion, "startedAt": p.startedAt, "late": p.late},
+		"probe":        record{"language": "go", "version": probeVersion, "startedAt": p.startedAt, "late": p.late, "memory": memory},
 		"process":      record{"pid": os.Getpid(), "runtime": runtime.Version()},
 		"capabilities": capabilities,
 	}
@@ -39,13 +54,20 @@ type state struct {
 }
 
 type controllerState struct {
-	Name        string         `json:"name"`
-	Type        *Type          `json:"type,omitempty"`
-	Running     bool           `json:"running"`
-	Inputs      []Input        `json:"inputs"`
-	Phases      map[string]int `json:"phases"`
-	Code        *Code          `json:"code,omitempty"`
-	Unavailable []unavailable  `json:"unavailable,omitempty"`
+	Name           string         `json:"name"`
+	Type           *Type          `json:"type,omitempty"`
+	Running        bool           `json:"running"`
+	Inputs         []Input        `json:"inputs"`
+	Phases         map[string]int `json:"phases"`
+	Workers        *workers       `json:"workers,omitempty"`
+	OldestQueuedAt int64          `json:"oldestQueuedAt,omitempty"`
+	Code           *Code          `json:"code,omitempty"`
+	Unavailable    []unavailable  `json:"unavailable,omitempty"`
+}
+
+type workers struct {
+	Total int `json:"total"`
+	Busy  int `json:"busy"`
 }
 
 type sourceState struct {
@@ -53,12 +75,14 @@ type sourceState struct {
 	Name             string          `json:"name"`
 	Kind             string          `json:"kind"`
 	Type             Type            `json:"type"`
+	Server           string          `json:"server,omitempty"`
 	Namespaces       []string        `json:"namespaces,omitempty"`
 	LabelSelector    string          `json:"labelSelector,omitempty"`
 	FieldSelector    string          `json:"fieldSelector,omitempty"`
 	Size             int             `json:"size"`
 	ApproximateBytes int             `json:"approximateBytes"`
 	Transform        *Code           `json:"transform,omitempty"`
+	StartedBy        *startedBy      `json:"startedBy,omitempty"`
 	Informers        []informerFacts `json:"informers"`
 	Indexes          []record        `json:"indexes"`
 	Unavailable      []unavailable   `json:"unavailable,omitempty"`
@@ -96,7 +120,11 @@ func (p *Probe) describeSource(s *source) sourceState {
 		described.Informers = append(described.Informers, facts)
 		described.Transform = i.transform
 		requested = requested && i.requested
+		if i.server != "" && i.server != p.server {
+			described.Server = i.server
+		}
 	}
+	described.StartedBy = s.informers[0].startedBy
 	p.mu.Unlock()
 
 	for at, i := range s.informers {
@@ -150,10 +178,21 @@ func (c *Controller) describe(sources []sourceState) controllerState {
 	c.probe.mu.Lock()
 	described.Running = c.running
 	described.Unavailable = append(described.Unavailable, c.unavailable...)
-	inputs, idle := c.inputs, 0
-	for phase, count := range c.busy {
-		if count > 0 {
-			described.Phases[phase], idle = count, idle-count
+	if c.overflowed {
+		reason := "They did not all fit in the probe's share of the operator's memory."
+		described.Unavailable = append(described.Unavailable, unavailable{"the phases of some primaries", reason})
+	}
+	if c.workers > 0 {
+		described.Workers = &workers{c.workers, c.busyWorkers}
+	}
+	inputs, idle, overdueAt := c.inputs, 0, c.overdueAt()
+	for _, s := range c.active {
+		if phase := s.phase(overdueAt); phase != "idle" {
+			described.Phases[phase]++
+			idle--
+		}
+		if since := s.waitingSince(overdueAt); since != 0 && (described.OldestQueuedAt == 0 || since < described.OldestQueuedAt) {
+			described.OldestQueuedAt = since
 		}
 	}
 	c.probe.mu.Unlock()

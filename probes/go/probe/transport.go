@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/ioutil"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync"
 )
@@ -14,9 +13,8 @@ import (
 // maxPeek is how much of a body is kept while the operator reads it. Metadata comes first in an object.
 const maxPeek = 256 << 10
 
-// Transport lets the probe see list, watch and write requests. Pass it to rest.Config.Wrap.
-// It reads no header but Upgrade and Content-Type, and keeps nothing of a body but metadata, error messages
-// and fingerprints of Secret values.
+// Transport lets the probe see the operator's requests. Pass it to rest.Config.Wrap.
+// It reads no header but Upgrade, Content-Type, User-Agent and Warning.
 func (p *Probe) Transport(next http.RoundTripper) http.RoundTripper {
 	if _, wrapped := next.(*transport); p == nil || wrapped {
 		return next
@@ -35,62 +33,101 @@ func (t *transport) WrappedRoundTripper() http.RoundTripper {
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	answered := t.begin(request)
+	x := t.begin(request)
 	response, err := t.next.RoundTrip(request)
-	if answered != nil {
-		func() {
-			defer t.probe.Contain()
-			answered(response, err)
-		}()
+	if x != nil {
+		t.end(x, response, err)
 	}
 	return response, err
 }
 
-// begin returns what to do with the answer, or nil for a request that the probe ignores.
-func (t *transport) begin(request *http.Request) func(*http.Response, error) {
-	defer t.probe.Contain()
-	if request.Method != http.MethodGet && !InRun(request.Context()) && !strings.Contains(request.URL.Path, "/secrets") {
-		return nil
-	}
-	r := parseRequest(request.URL)
-	if r == nil || request.Header.Get("Upgrade") != "" {
-		return nil
-	}
-	secret := r.group == "" && r.plural == "secrets"
-	if secret && request.Method == http.MethodGet && r.name != "" {
-		return t.learnAnswer
-	}
-	if request.Method != http.MethodGet {
-		if secret {
-			secrets.learnBody(sentBody(request))
-		}
-		if run := runOf(request.Context()); run != nil && r.query.Get("dryRun") == "" {
-			return run.writing(request, r)
-		}
-		return nil
-	}
-	informer := t.probe.informerOf(request.Context(), r)
-	if informer == nil {
-		return nil
-	}
-	t.probe.noteServer(request.URL, r)
-	informer.requesting(r)
-	return func(response *http.Response, err error) { informer.answered(r, response, err) }
+// exchange is a request for a resource, and its answer.
+type exchange struct {
+	request *http.Request
+	target  *apiRequest
+	// A request may belong to an informer or to a run.
+	informer *Informer
+	run      *Run
+	// cached is the object that a run's write is about to change.
+	cached object
+
+	response *http.Response
+	err      error
+	code     int
+	status   status
 }
 
-// learnAnswer covers a Secret that is read past the cache, as careful operators read them.
-func (t *transport) learnAnswer(response *http.Response, err error) {
-	if err == nil && response.StatusCode == http.StatusOK {
-		response.Body = &peekedBody{ReadCloser: response.Body, closed: func(body []byte) {
-			defer t.probe.Contain()
-			secrets.learnBody(body)
-		}}
+func (x *exchange) isApply() bool {
+	return x.target.verb == "patch" && strings.Contains(x.request.Header.Get("Content-Type"), "apply-patch")
+}
+
+// peek hands over the start of the answer's body, once the operator has read it.
+func (x *exchange) peek(limit int, closed func(start []byte)) {
+	x.response.Body = &peekedBody{ReadCloser: x.response.Body, limit: limit, closed: closed}
+}
+
+// begin is nil for a request that the probe ignores.
+func (t *transport) begin(request *http.Request) *exchange {
+	defer t.probe.Contain()
+	r := parseRequest(request.URL)
+	if r == nil {
+		return nil
+	}
+	if r.verb = r.verbOf(request.Method); r.verb == "" {
+		return nil
+	}
+	x := &exchange{request: request, target: r}
+	if r.verb == "list" || r.verb == "watch" {
+		x.informer = t.probe.informerOf(request.Context(), r)
+	}
+	if x.informer != nil {
+		x.informer.requesting(r)
+		return x
+	}
+	x.run = runOf(request.Context())
+	if x.run != nil && (r.verb == "update" || r.verb == "patch") {
+		x.cached = t.probe.cachedVersion(r)
+	}
+	if r.isSecret() && request.Method != http.MethodGet {
+		secrets.learnBody(sentBody(request, maxSecretBody), r, false)
+	}
+	return x
+}
+
+func (t *transport) end(x *exchange, response *http.Response, err error) {
+	defer t.probe.Contain()
+	if x.err = err; err == nil {
+		x.response, x.code = response, response.StatusCode
+	}
+	if x.code == http.StatusForbidden || x.code >= 400 && (x.informer != nil || x.run != nil) {
+		// client-go closes a 504 or 429 that it will retry without reading it, so the probe has to.
+		x.status = readStatus(readAhead(response))
+	}
+	t.probe.count(x)
+	verb := x.target.verb
+	switch {
+	case x.informer != nil:
+		x.informer.answered(x)
+	case verb == "watch" || x.request.Header.Get("Upgrade") != "":
+	case verb == "get" || verb == "list":
+		if x.run != nil {
+			x.run.read(x)
+		}
+		// Careful operators read Secrets past the cache.
+		if x.target.isSecret() && x.code == http.StatusOK {
+			x.peek(maxSecretBody, func(body []byte) {
+				defer t.probe.Contain()
+				secrets.learnBody(body, x.target, verb == "list")
+			})
+		}
+	case x.run != nil:
+		x.run.wrote(x)
 	}
 }
 
 // sentBody reads the start of a copy of the request's body.
-func sentBody(request *http.Request) []byte {
-	if request.GetBody == nil {
+func sentBody(request *http.Request, limit int) []byte {
+	if request.GetBody == nil || request.ContentLength == 0 {
 		return nil
 	}
 	body, err := request.GetBody()
@@ -98,22 +135,15 @@ func sentBody(request *http.Request) []byte {
 		return nil
 	}
 	defer body.Close()
-	start, _ := ioutil.ReadAll(io.LimitReader(body, maxPeek)) // A body that is cut short gives less, not an error.
-	return start
-}
-
-func (p *Probe) noteServer(address *url.URL, r *apiRequest) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.server == "" {
-		p.server = address.Scheme + "://" + address.Host + r.prefix
+	if request.ContentLength > 0 && request.ContentLength < int64(limit) {
+		limit = int(request.ContentLength)
 	}
+	start := make([]byte, limit)
+	length, _ := io.ReadFull(body, start) // A body that is cut short gives less, not an error.
+	return start[:length]
 }
 
 func (p *Probe) informerOf(ctx context.Context, r *apiRequest) *Informer {
-	if r.name != "" {
-		return nil
-	}
 	if bound, ok := ctx.Value(informerKey{}).(*Informer); ok {
 		return bound
 	}
@@ -121,7 +151,7 @@ func (p *Probe) informerOf(ctx context.Context, r *apiRequest) *Informer {
 	p.mu.Lock()
 	for _, i := range p.informers {
 		o := &i.options
-		if o.Bound || o.Type.Group != r.group || o.Type.Version != r.version || o.Type.Plural != r.plural || o.Namespace != r.namespace {
+		if o.Bound || o.Type.Group != r.group || o.Type.Version != r.version || o.Type.Plural != r.plural || o.Namespace != r.namespace || !strings.Contains(r.server, o.Server) {
 			continue
 		}
 		if o.LabelSelector == r.query.Get("labelSelector") || o.LabelSelector == "" && match == nil {
@@ -130,7 +160,7 @@ func (p *Probe) informerOf(ctx context.Context, r *apiRequest) *Informer {
 	}
 	p.mu.Unlock()
 	// The operator's own code may list the same resource.
-	if match == nil || len(stack(1, inReflector)) == 0 {
+	if match == nil || len(here().frames(1, inReflector)) == 0 {
 		return nil
 	}
 	return match
@@ -140,7 +170,8 @@ func inReflector(function string) bool {
 	return strings.Contains(function, "client-go/tools/cache.(*Reflector)")
 }
 
-func (i *Informer) answered(r *apiRequest, response *http.Response, err error) {
+func (i *Informer) answered(x *exchange) {
+	r, response, err := x.target, x.response, x.err
 	problem := watchError{Verb: "list", ResourceVersion: r.query.Get("resourceVersion")}
 	if r.isWatch() {
 		problem.Verb = "watch"
@@ -152,9 +183,7 @@ func (i *Informer) answered(r *apiRequest, response *http.Response, err error) {
 			i.failed(problem)
 		}
 	case response.StatusCode >= 400:
-		// client-go closes a 504 or 429 that it will retry without reading it, so the probe has to.
-		status := readStatus(readAhead(response))
-		problem.Code, problem.Reason, problem.Message = response.StatusCode, status.Reason, newMessage(status.Message)
+		problem.Code, problem.Reason, problem.Message = x.code, x.status.Reason, newMessage(x.status.Message)
 		i.refused(r.isStreamingList(), problem)
 	case response.StatusCode != http.StatusOK:
 	case r.isWatch():
@@ -198,6 +227,7 @@ func (b *replayedBody) Read(into []byte) (int, error) {
 type peekedBody struct {
 	io.ReadCloser
 	mu     sync.Mutex
+	limit  int
 	start  []byte
 	closed func(start []byte)
 }
@@ -206,7 +236,7 @@ func (b *peekedBody) Read(into []byte) (int, error) {
 	n, err := b.ReadCloser.Read(into)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.start = appendUpTo(b.start, into[:n], maxPeek)
+	b.start = appendUpTo(b.start, into[:n], b.limit)
 	return n, err
 }
 

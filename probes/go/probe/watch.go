@@ -81,7 +81,10 @@ func (i *Informer) List(resourceVersion string, list func() error) {
 func (i *Informer) requesting(r *apiRequest) {
 	i.update(func() {
 		i.markRunning()
-		i.requested = true
+		i.requested, i.server = true, r.server
+		if i.probe.server == "" {
+			i.probe.server = r.server
+		}
 		i.options.Type.Plural = r.plural
 		i.facts.Namespace = r.namespace
 		i.facts.LabelSelector, i.facts.FieldSelector = r.query.Get("labelSelector"), r.query.Get("fieldSelector")
@@ -151,7 +154,7 @@ func (i *Informer) failed(problem watchError) {
 }
 
 func (i *Informer) recordWatch(action, resourceVersion string, problem *watchError) {
-	i.probe.history.add("watch", &watchEntry{
+	i.probe.record("watch", &watchEntry{
 		Source:          i.options.Source,
 		Namespace:       i.facts.Namespace,
 		Action:          action,

@@ -1,53 +1,120 @@
 package probe
 
-// Rough sizes in memory, by which the history is bounded.
+import "unsafe"
+
+// The memory that the probe's own records keep alive. A string counts even where a cached object shares it,
+// because the record may outlive the object.
 const (
-	entryBytes = 400
-	// recordBytes is for a cause, an owner, a label or a stack frame, with its strings.
-	recordBytes = 120
+	stringBytes    = 2 * wordBytes
+	interfaceBytes = 2 * wordBytes
+	wordBytes      = int(unsafe.Sizeof(uintptr(0)))
+	// allocationBytes is what the allocator adds on average by rounding up.
+	allocationBytes = 16
+	comparisonBytes = int(unsafe.Sizeof(comparison{})) + allocationBytes
 )
 
 func (e *watchEntry) bytes() int {
-	if e.Error == nil {
-		return entryBytes
+	total := int(unsafe.Sizeof(*e)) + textBytes(e.ResourceVersion)
+	if e.Error != nil {
+		total += int(unsafe.Sizeof(*e.Error)) + textBytes(string(e.Error.Message), e.Error.Reason)
 	}
-	return entryBytes + len(e.Error.Message)
+	return total
 }
 
 func (e *eventEntry) bytes() int {
-	return entryBytes + len(e.Owners)*recordBytes + keyBytes(e.Primaries) + e.Error.bytes()
+	return int(unsafe.Sizeof(*e)) + comparisonBytes + textBytes(e.Key, e.ResourceVersion, e.UID, e.Manager) +
+		ownerBytes(e.Owners) + keyBytes(e.Primaries) + e.Error.bytes()
 }
 
 func (e *reconcileEntry) bytes() int {
-	total := entryBytes + len(e.Causes)*recordBytes + e.Error.bytes()
+	total := int(unsafe.Sizeof(*e)) + textBytes(e.Primary, e.UID, e.ResourceVersion) + causeBytes(e.Causes) + e.Error.bytes()
+	total += (cap(e.Lookups) - len(e.Lookups)) * int(unsafe.Sizeof(lookupFacts{}))
+	total += (cap(e.Reads) - len(e.Reads)) * int(unsafe.Sizeof(directRead{}))
+	total += (cap(e.Writes) - len(e.Writes)) * int(unsafe.Sizeof(write{}))
 	for at := range e.Lookups {
-		lookup := &e.Lookups[at]
-		total += entryBytes + keyBytes(lookup.Tried) + keyBytes(lookup.Found) + len(lookup.LabelSelector) + lookup.Error.bytes()
+		total += e.Lookups[at].bytes()
+	}
+	for at := range e.Reads {
+		total += e.Reads[at].bytes()
 	}
 	for at := range e.Writes {
-		w := &e.Writes[at]
-		if total += entryBytes + 8*cap(w.site); w.Labels != nil {
-			total += (len(*w.Labels) + len(*w.Owners)) * recordBytes
-		}
+		total += e.Writes[at].bytes()
 	}
 	return total
+}
+
+func (l *lookupFacts) bytes() int {
+	return int(unsafe.Sizeof(*l)) + keyBytes(l.Tried) + keyBytes(l.Found) + l.Error.bytes() +
+		textBytes(l.Source, l.Namespace, l.LabelSelector, l.FieldSelector)
+}
+
+// textBytes of a call has the request's path, of which its names are parts.
+func (c *call) textBytes() int {
+	const restOfPath = len("/apis///namespaces///")
+	return restOfPath + textBytes(c.Group, c.Plural, c.Key, c.Key) + wordBytes*cap(c.site)
+}
+
+func (r *directRead) bytes() int {
+	return int(unsafe.Sizeof(*r)) + r.textBytes()
+}
+
+func (w *write) bytes() int {
+	total := int(unsafe.Sizeof(*w)) + comparisonBytes + w.textBytes() + textBytes(w.SentResourceVersion, w.ResourceVersion, w.Manager)
+	for _, warning := range w.Warnings {
+		total += stringBytes + textBytes(string(warning))
+	}
+	if w.Labels != nil {
+		var labels weight
+		labels.addPlain(*w.Labels, 0)
+		total += labels.bytes() + len(*w.Labels)*allocationBytes + ownerBytes(*w.Owners) + 2*allocationBytes
+	}
+	return total
+}
+
+func (s *primaryState) bytes(key string) int {
+	const inMapAndList = 2*(stringBytes+wordBytes) + wordBytes
+	return int(unsafe.Sizeof(*s)) + inMapAndList + textBytes(key) + causeBytes(s.causes) + s.lastError.bytes()
 }
 
 func (f *failure) bytes() int {
 	if f == nil {
 		return 0
 	}
-	total := recordBytes + len(f.Message) + len(f.Frames)*recordBytes
+	total := int(unsafe.Sizeof(*f))*(1+cap(f.Causes)-len(f.Causes)) + textBytes(string(f.Message), f.Reason, f.Resource) + wordBytes*cap(f.Frames)
+	for _, path := range f.Fields {
+		total += stringBytes + textBytes(string(path))
+	}
 	for at := range f.Causes {
 		total += f.Causes[at].bytes()
 	}
 	return total
 }
 
-func keyBytes(keys []string) (total int) {
-	const stringHeader = 16
-	for _, key := range keys {
-		total += stringHeader + len(key)
+func causeBytes(causes []cause) int {
+	total := cap(causes) * int(unsafe.Sizeof(cause{}))
+	for at := range causes {
+		total += textBytes(causes[at].Key, causes[at].ResourceVersion)
+	}
+	return total
+}
+
+func ownerBytes(owners []owner) int {
+	total := cap(owners) * int(unsafe.Sizeof(owner{}))
+	for _, o := range owners {
+		total += textBytes(o.APIVersion, o.Kind, o.Name, o.UID)
+	}
+	return total
+}
+
+func keyBytes(keys []string) int {
+	return cap(keys)*stringBytes + textBytes(keys...)
+}
+
+func textBytes(texts ...string) (total int) {
+	for _, text := range texts {
+		if text != "" {
+			total += len(text) + len(text)/16 + allocationBytes/2
+		}
 	}
 	return total
 }

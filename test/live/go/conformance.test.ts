@@ -3,6 +3,8 @@ import { eventually } from '../../../dev/eventually';
 import { buildGo, GO_BUILD_TIMEOUT, GO_CAPABILITIES, startGoSample } from '../../bed/go';
 import { conformance, describeFaults, GROUP } from '../../conformance';
 import { assertOnlyBodyIsLost } from '../../conformance/faults';
+import { describeRequests } from '../../conformance/requests';
+import { describeScrubbing } from '../../conformance/scrubbing';
 
 describe('the Go probe on controller-runtime 0.25', () => {
   before(function () {
@@ -50,11 +52,38 @@ describe('the Go probe on controller-runtime 0.25', () => {
   it("records a panic with its line, and leaves it to the framework's own recovery", async () => {
     await bench.widget('alarmed', { panic: true });
     await bench.primary('alarmed', ({ lastError }) => {
-      assert.equal(lastError?.type, 'panic');
-      assert.equal(lastError.frames?.[0]?.function, 'main.(*WidgetReconciler).Reconcile');
+      assert.deepEqual([lastError?.type, lastError?.panic, lastError?.message], ['panic', true, 'asked to']);
+      assert.equal(lastError?.frames?.[0]?.function, 'main.(*WidgetReconciler).Reconcile');
     });
     await eventually(() => assert.match(bench.subject.operator.output, /panic: asked to \[recovered\]/));
   });
+
+  it('gives a returned error the line of the lookup or request that it quotes, and no other', async () => {
+    const frameOf = async (name: string, spec: object) => {
+      await bench.widget(name, spec);
+      const { lastError } = await bench.primary(name, ({ lastError }) => assert.ok(lastError));
+      await bench.widget(name);
+      return lastError?.frames?.[0]?.function;
+    };
+    const invalid = JSON.stringify(bench.manifest('ConfigMap', 'Not Valid'));
+    assert.deepEqual(
+      await Promise.all([
+        frameOf('needy', { needs: 'absent' }),
+        frameOf('refused', { create: invalid }),
+        frameOf('unrelated', { create: 'no JSON', readAs: 'stranger' }),
+      ]),
+      ['main.(*WidgetReconciler).sendRequests', 'main.(*WidgetReconciler).create', undefined],
+    );
+  });
+
+  it('shows a status that was sent to the wrong endpoint as not stored', async () => {
+    await bench.widget('misdirected', { phase: 'Ready' });
+    const { writes } = await bench.entry('reconcile', { primary: bench.key('misdirected') }, () => true);
+    assert.deepEqual(writes[0]?.fields, [{ path: '/status/phase', sent: 'Ready' }]);
+  });
+
+  describe('scrubbing', () => describeScrubbing(bench));
+  describe('requests', () => describeRequests(bench, (capability) => GO_CAPABILITIES.includes(capability)));
 
   describe('faults', () => {
     it('is not put out by a serializer that panics', () => assertOnlyBodyIsLost(bench, 'explosive'));

@@ -1,0 +1,83 @@
+package probe
+
+import (
+	"reflect"
+	"time"
+)
+
+// ownership is an entry of managedFields.
+type ownership struct {
+	manager, operation, subresource string
+	// second is all the precision that the server keeps.
+	second int64
+	fields interface{}
+}
+
+// managerOf names the field manager behind an update. It is empty where managedFields do not tell, as for a
+// deletion, or for the removal of a field by someone who owns none.
+func managerOf(before, after object) string {
+	old, current := ownershipsOf(before), ownershipsOf(after)
+	previous := func(now ownership) *ownership {
+		for at, each := range old {
+			if each.manager == now.manager && each.operation == now.operation && each.subresource == now.subresource {
+				return &old[at]
+			}
+		}
+		return nil
+	}
+	only := func(test func(ownership) bool) (manager string, found bool) {
+		for _, each := range current {
+			if test(each) {
+				if found && manager != each.manager {
+					return "", true
+				}
+				manager, found = each.manager, true
+			}
+		}
+		return manager, found
+	}
+	if manager, found := only(func(o ownership) bool { p := previous(o); return p == nil || p.second != o.second }); found {
+		return manager
+	}
+	// No time has moved, so the writer also wrote earlier in this second. Those who lost fields did not write.
+	size := func(o ownership) int { w, _ := weigh(o.fields); return w.text }
+	if manager, found := only(func(o ownership) bool { return size(o) > size(*previous(o)) }); found {
+		return manager
+	}
+	_, shrank := only(func(o ownership) bool { return size(o) < size(*previous(o)) })
+	if shrank || len(current) < len(old) || deletionTimestampOf(before) != deletionTimestampOf(after) {
+		return ""
+	}
+	latest := int64(0)
+	for _, each := range current {
+		if each.second > latest {
+			latest = each.second
+		}
+	}
+	manager, _ := only(func(o ownership) bool { return o.second == latest })
+	return manager
+}
+
+func ownershipsOf(o object) (all []ownership) {
+	if u, ok := o.(unstructuredObject); ok {
+		for _, each := range listOf(u.metadata("managedFields")) {
+			entry := viewOfRecord(each)
+			at, _ := time.Parse(time.RFC3339, textOf(entry["time"])) // An entry may have no time.
+			all = append(all, ownership{textOf(entry["manager"]), textOf(entry["operation"]), textOf(entry["subresource"]), at.Unix(), entry["fieldsV1"]})
+		}
+		return all
+	}
+	entries := metadataField(o, "ManagedFields")
+	for index := 0; entries.IsValid() && index < entries.Len(); index++ {
+		field := entries.Index(index).FieldByName
+		entry := ownership{manager: field("Manager").String(), operation: field("Operation").String(), fields: field("FieldsV1").Interface()}
+		if subresource := field("Subresource"); subresource.Kind() == reflect.String {
+			entry.subresource = subresource.String()
+		}
+		if at := field("Time"); !at.IsNil() {
+			entry.second = at.Interface().(interface{ Unix() int64 }).Unix()
+		}
+		all = append(all, entry)
+	}
+	return all
+}
