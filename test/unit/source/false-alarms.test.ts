@@ -124,4 +124,16 @@ describe('sound Java and its faulty twin', () => {
         (await ExampleProject.open(code)).findings.map(({ rule }) => rule);
       assert.deepEqual([await rulesIn(sound), await rulesIn(faulty)], [[], ['selector-excludes-own-object']]);
     });
+
+  it('takes an applied template for a whole object', async () => {
+    const loaded = 'ReconcilerUtilsInternal.loadYaml(ConfigMap.class, getClass(), "html.yaml")';
+    const { findings } = await ExampleProject.open({
+      code: sends('.serverSideApply()').replace(/new ConfigMapBuilder.*build\(\)/, loaded),
+      files: { 'resources/example/html.yaml': 'metadata:\n  name: html\ndata:\n  a: b\n' },
+    });
+    assert.deepEqual(
+      findings.map(({ rule }) => rule),
+      ['selector-excludes-own-object'],
+    );
+  });
 });

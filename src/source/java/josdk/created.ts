@@ -34,7 +34,10 @@ export function describeCreated(value: Value, by: string, at: Syntax): CreatedOb
 export function isBare(value: Value): boolean {
   const object = modelOf(value);
   if (!object || object.open) return false;
-  return [...object.properties.keys()].every((name) => /^(Metadata|Kind|ApiVersion)$/.test(name));
+  // Of a template, little but the metadata is read.
+  return [...object.properties].every(
+    ([name, { templated }]) => !templated && /^(Metadata|Kind|ApiVersion)$/.test(name),
+  );
 }
 
 function keyValues(metadata: Model, name: 'Labels' | 'Annotations'): KeyValues | undefined {
