@@ -27,10 +27,24 @@ export function readJsonLine(text: string): JsonLine | undefined {
     return { kind: 'wrapper', text: json.log.trimEnd(), stamp: firstText(json, TIME) };
   const message = firstText(json, MESSAGE);
   if (message === undefined) return undefined;
-  const fields = ['reflector', 'type', 'controller'].flatMap((name) =>
-    typeof json[name] === 'string' ? [`${name}="${json[name]}"`] : [],
+  const fields = [
+    'level',
+    'panic',
+    'reflector',
+    'type',
+    'controller',
+    'namespace',
+    'name',
+    'request',
+  ].flatMap((name) =>
+    typeof json[name] === 'string'
+      ? [`${name}="${name === 'level' ? json[name].toLowerCase() : json[name]}"`]
+      : [],
   );
-  const head = [withArguments(message, json), firstText(json, ERROR), ...fields].filter(Boolean).join(' ');
+  const error = firstText(json, ERROR);
+  const head = [withArguments(message, json), error && `error="${error}"`, ...fields]
+    .filter(Boolean)
+    .join(' ');
   const thrown = THROWN.map((name) => json[name]).find(isObject);
   const lines = [head, firstText(json, STACK) ?? '', ...thrownLines(thrown)];
   return { kind: 'record', lines: lines.filter(Boolean).join('\n').split(/\r?\n/), time: timeIn(json) };

@@ -21,6 +21,7 @@ export interface LogRecord {
 export type Place = Pick<LogLine, 'number' | 'length'>;
 
 const MAX_LINES = 32;
+const MAX_MESSAGE_LINES = 3;
 const MAX_FRAMES = 128;
 const MAX_FRAME_LENGTH = 512;
 const MAX_TEXT_LENGTH = 32_768;
@@ -93,12 +94,23 @@ export class RecordBuilder {
       this.interrupted = true;
       if (this.stackOwner?.frames.length) this.stackOwner = undefined;
     }
+    if (!afterBlank && this.continuesMessage(text, place)) return;
     if (!this.cue.test(text) && !THROWN.test(text)) return;
     if (this.interrupted || this.lines.length === MAX_LINES) this.flush();
     if (this.interrupted) this.time = () => undefined;
     this.interrupted = false;
     this.stackOwner = { ...place, text: tidy(text), frames: [] };
     this.lines.push(this.stackOwner);
+  }
+
+  /** An exception's message may have several lines, or have been broken by whoever pasted it. */
+  private continuesMessage(text: string, { number }: Place): boolean {
+    const owner = this.stackOwner;
+    if (!owner || owner.frames.length > 0 || number - owner.number > MAX_MESSAGE_LINES) return false;
+    if (!/\wException: /.test(owner.text) || THROWN.test(text) || NEXT_CAUSE.test(text) || this.interrupted)
+      return false;
+    owner.text = tidy(`${owner.text} ${text.trim()}`);
+    return true;
   }
 
   private addFrame(text: string, { number }: Place): void {

@@ -32,6 +32,14 @@ export function passesThrough(where: LogLine | LogRecord, frame: RegExp): boolea
   return lines.some((line) => line.frames.some((each) => frame.test(each)));
 }
 
+/** Whether a Go stack is that of a mapper, a predicate, an index function or an informer's handler. */
+export function isInGoCallback(record: LogRecord): boolean {
+  return passesThrough(
+    record,
+    /\/pkg\/(?:handler|predicate)\/|\/event_?(?:handler|source)\.go|\/tools\/cache\//,
+  );
+}
+
 export function simpleName(className: string): string {
   return className.replace(/^.*[.$]/, '');
 }

@@ -13,7 +13,12 @@ export function chainOf(failure: Failure | undefined): Thrown[] {
 
 /** fabric8 buries the server's own words between the request and a dump of the Status. Other text is left whole. */
 export function wordsOf({ message }: Thrown): string | undefined {
-  return /Message: (.*?)\. Received status/s.exec(message ?? '')?.[1] ?? message;
+  return message && serverWordsIn(message);
+}
+
+export function serverWordsIn(message: string): string {
+  const isFabric8s = /Failure executing|Received status/.test(message);
+  return (isFabric8s && /Message: (.*?)(?:\. Received status|\.?$)/s.exec(message)?.[1]) || message;
 }
 
 /** What signatures are matched against, which is also how a log prints it. */

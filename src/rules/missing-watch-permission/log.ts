@@ -9,7 +9,8 @@ export function log(): LogRule {
     cue: /cannot (?:list|watch) resource/,
     read(line, record) {
       const groups = captures(FORBIDDEN.pattern, line.text);
-      if (groups) tally.add(groups.toSpliced(1, 1).join(' '), groups, line, record);
+      if (groups && ['list', 'watch'].includes(groups[1]!))
+        tally.add(groups.toSpliced(1, 1).join(' '), groups, line, record);
     },
     reports: () =>
       tally.all().map((seen): Report => {
@@ -19,8 +20,11 @@ export function log(): LogRule {
           severity: 'error',
           seen,
           message:
-            `${user} may not ${verb} ${resource} ${namespace ? `in namespace ${namespace}` : 'across the cluster'}, so an informer on them cannot stay current. ` +
-            `Add to its ${namespace ? 'Role' : 'ClusterRole'}: {apiGroups: ["${group}"], resources: ["${resource}"], verbs: ["get", "list", "watch"]}.`,
+            `${user} may not ${verb} ${resource} ${namespace ? `in namespace ${namespace}` : 'across the cluster'}, so no informer on them can stay current, and no direct list succeeds. ` +
+            `Add to its ${namespace ? 'Role' : 'ClusterRole'}: {apiGroups: ["${group}"], resources: ["${resource}"], verbs: ["get", "list", "watch"]}.` +
+            (namespace
+              ? ''
+              : ' If the operator is meant for some namespaces only, and this kind is namespaced, restrict its cache to them instead.'),
         };
       }),
   };

@@ -1,5 +1,6 @@
 import type { Rule } from '../engine/rule';
 import { live } from './live';
+import { log } from './log';
 
 export const reconcileFailing: Rule<'reconcile-failing'> = {
   id: 'reconcile-failing',
@@ -7,4 +8,5 @@ export const reconcileFailing: Rule<'reconcile-failing'> = {
   stage: 'progress',
   causes: ['watch', 'cache', 'mapping', 'call'],
   live,
+  log,
 };

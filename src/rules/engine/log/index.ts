@@ -9,7 +9,7 @@ import type { Finding, RuleId } from '../../../model/finding';
 import { describeDuration } from '../../../model/health';
 import type { Location } from '../../../model/location';
 import type { Report } from './report';
-import type { LogContext } from './rule';
+import { anyOf, type LogContext } from './rule';
 import { mayCause, rules as allRules } from '../..';
 
 export interface LogFinding extends Finding {
@@ -48,8 +48,9 @@ export async function diagnoseLogs(logs: NamedLog[]): Promise<LogDiagnosis> {
       context.josdkVersion = capture(STARTING, line.text) ?? context.josdkVersion;
       context.creates.read(line);
       if (!anyRule.test(line.text)) continue;
-      for (const rule of rules) if (rule.cue.test(line.text)) rule.read(line, record);
+      for (const rule of rules) if (rule.cue.test(line.text)) rule.read?.(line, record);
     }
+    for (const rule of rules) rule.readRecord?.(record);
   };
   const files: LogDiagnosis['files'] = [];
   const total: LogSummary = { lines: 0, records: 0, cutLines: 0 };
@@ -63,9 +64,9 @@ export async function diagnoseLogs(logs: NamedLog[]): Promise<LogDiagnosis> {
     const line = number - firstNumber;
     return { file, range: { start: { line, character: 0 }, end: { line, character: length } } };
   };
-  const reports = rules
-    .flatMap((rule) => rule.reports())
-    .sort((a, b) => a.seen.first.number - b.seen.first.number || a.rule.localeCompare(b.rule));
+  const reports: Report[] = [];
+  for (const rule of rules) reports.push(...rule.reports(reports));
+  reports.sort((a, b) => a.seen.first.number - b.seen.first.number || a.rule.localeCompare(b.rule));
   return { ...total, files, findings: reports.map((report) => toFinding(report, reports, locate)) };
 }
 
@@ -79,10 +80,6 @@ export function caveatsOf({ findings, lines, records, cutLines }: LogDiagnosis):
       ? [`Lines longer than ${limit} characters were read only that far (${cutLines} in all).`]
       : []),
   ];
-}
-
-function anyOf(patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join('|'));
 }
 
 function toFinding(report: Report, all: Report[], locate: (place: Place) => Location): LogFinding {

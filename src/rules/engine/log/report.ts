@@ -1,3 +1,4 @@
+import { goPrimaryIn } from '../../../logs/errors';
 import { primaryOf } from '../../../logs/josdk';
 import { Recent } from '../../../logs/recent';
 import type { LogLine, LogRecord, Place } from '../../../logs/records';
@@ -21,6 +22,13 @@ export interface Report {
 
 const MAX_NAMES = 5;
 const MAX_GROUPS = 500;
+
+const claims = new WeakMap<LogRecord, Sightings<unknown>[]>();
+
+/** The sightings that this record has been counted in so far. */
+export function claimsOn(record: LogRecord): Sightings<unknown>[] {
+  return claims.get(record) ?? [];
+}
 
 /** The repeats of one fault. A record counts once, however often its chain of causes restates the error. */
 export class Sightings<T> {
@@ -49,9 +57,10 @@ export class Sightings<T> {
     this.code ??= codeBehind(line);
     if (record.lines[0]!.number === this.recordStart) return;
     this.recordStart = record.lines[0]!.number;
+    claims.set(record, [...claimsOn(record), this]);
     this.count++;
     this.last = { number: line.number, length: line.length };
-    this.name('primaries', primaryOf(record));
+    this.name('primaries', primaryOf(record) ?? goPrimaryIn(record.lines[0]!.text));
     if (!record.time || (this.earliest && this.earliest.scale !== record.time.scale)) return;
     const time = { ...record.time, text: detach(record.time.text) };
     if (!this.earliest || time.ms < this.earliest.ms) this.earliest = time;

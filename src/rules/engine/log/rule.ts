@@ -12,8 +12,28 @@ export interface LogContext {
 export interface LogRule {
   /** The lines to read. It runs on every line of the log, so it should be little more than plain words. */
   cue: RegExp;
-  read(line: LogLine, record: LogRecord): void;
-  reports(): Report[];
+  read?(line: LogLine, record: LogRecord): void;
+  /** Gets every record with a cue or an exception, after all rules have read its lines. */
+  readRecord?(record: LogRecord): void;
+  /** `earlier` is what the rules before this one report. */
+  reports(earlier: readonly Report[]): Report[];
 }
 
 export type LogRuleFactory = (context: LogContext) => LogRule;
+
+export function anyOf(patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'));
+}
+
+/** One rule that reads several kinds of evidence. */
+export function allOf(...factories: LogRuleFactory[]): LogRuleFactory {
+  return (context) => {
+    const parts = factories.map((create) => create(context));
+    return {
+      cue: anyOf(parts.map(({ cue }) => cue)),
+      read: (line, record) => parts.forEach((part) => part.cue.test(line.text) && part.read?.(line, record)),
+      readRecord: (record) => parts.forEach((part) => part.readRecord?.(record)),
+      reports: (earlier) => parts.flatMap((part) => part.reports(earlier)),
+    };
+  };
+}

@@ -16,7 +16,6 @@ import {
   lookup,
   modified,
   noSource,
-  rulesIn,
   started,
   tooLarge,
 } from '../../logs/samples';
@@ -201,7 +200,7 @@ const faulty: [name: string, lines: string[], rules: string[], message: RegExp][
   [
     'a cleanup that runs out of retries',
     [error(failing('east/shop')), 'java.io.IOException: busy', ...cleanupStack, exhausted('east/shop')],
-    ['deletion-stuck', 'retries-exhausted'],
+    ['deletion-stuck', 'reconcile-failing', 'retries-exhausted'],
     /Cleanup of east\/shop/,
   ],
   [
@@ -303,8 +302,18 @@ const faulty: [name: string, lines: string[], rules: string[], message: RegExp][
 ];
 
 describe('log rules', () => {
+  // No rule knows a cause for these, but a failed run is never passed over.
+  const summedUp = {
+    'a stale update': 'hint reconcile-failing',
+    'a Go cache that lags behind a create': 'hint reconcile-failing',
+    'a refused write': 'error missing-permission',
+    'a cleanup that fails once': 'warning reconcile-failing',
+  };
   for (const [name, lines] of Object.entries(silent))
-    it(`stay silent on ${name}`, async () => assert.deepEqual(await rulesIn(...lines), []));
+    it(`${summedUp[name] ? `give only ${summedUp[name]}` : 'stay silent'} on ${name}`, async () => {
+      const { findings } = await diagnose(lines.join('\n'));
+      assert.equal(findings.map(({ severity, rule }) => `${severity} ${rule}`).join(), summedUp[name] ?? '');
+    });
 
   for (const [name, lines, rules, message] of faulty) {
     it(`find ${rules.join(' and ')} in ${name}`, async () => {
