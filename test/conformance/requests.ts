@@ -139,7 +139,7 @@ function describeWriteDiffs(bench: Bench): void {
     assert.deepEqual(write.fields, [
       { path: '/data/text', before: 'third', sent: 'fourth', stored: 'fourth' },
     ]);
-    assert.ok(write.caller?.line && write.at);
+    assert.ok((write.node || write.caller?.line) && write.at);
     const { metadata } = (await bench.api.get(bench.manifest('ConfigMap', 'repeated')))!;
     assert.deepEqual(
       metadata.managedFields.map(({ manager }: Write) => manager),
