@@ -54,6 +54,7 @@ function notRunning(reason: string): PlacedExplanation {
   const message = `${reason} Until it is back it sees no change and reconciles nothing.`;
   return {
     question: 'Is the operator running?',
+    answer: message,
     steps: [{ step: 'running', status: 'broken', message }],
     findings: [],
   };

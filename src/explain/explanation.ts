@@ -1,5 +1,7 @@
 import type { ClusterLink } from '../cluster';
+import type { Verdicts } from '../live/verdicts';
 import type { Finding, RuleId, Subject } from '../model/finding';
+import type { Verdict } from '../model/operator/verdict';
 
 /** These names are public: `cacheglass explain` prints them. */
 export type StepId =
@@ -15,6 +17,7 @@ export type StepId =
   | 'returned'
   | 'running'
   | 'ran'
+  | 'recent'
   | 'dropped'
   | 'next';
 
@@ -27,6 +30,8 @@ export interface Outcome {
   rule?: RuleId;
   /** What to change, for finding its line in source. */
   subject?: Subject;
+  /** The chain ends here, although nothing is at fault. */
+  final?: boolean;
 }
 
 export interface Step extends Outcome {
@@ -35,6 +40,10 @@ export interface Step extends Outcome {
 
 export interface Explanation {
   question: string;
+  /** Of the primary. Absent when the operator does not know it, or is out of reach. */
+  verdict?: Verdict;
+  /** The answer in a sentence or two: yes, or the reason. */
+  answer: string;
   /** Ends at the first broken step, if there is one. */
   steps: Step[];
   /** The live findings behind that break. */
@@ -45,6 +54,8 @@ export interface Evidence {
   link: ClusterLink;
   /** What the live rules find now. */
   findings: readonly Finding[];
+  /** Those that were just read, if any. */
+  verdicts?: Verdicts;
   /** How long a cache may lag before it counts as wrong. */
   settleMs?: number;
 }
@@ -61,7 +72,11 @@ export const broken = (message: string, rule?: RuleId, subject?: Subject): Outco
   subject,
 });
 
-export const isBroken = (steps: readonly Step[]): boolean => steps.at(-1)?.status === 'broken';
+/** Whether the chain ended before its last link. */
+export function isBroken(steps: readonly Step[]): boolean {
+  const last = steps.at(-1);
+  return last?.status === 'broken' || last?.final === true;
+}
 
 /** One link of a chain. It gives nothing where the framework has no such link. */
 export type Link<T> = [StepId, (inquiry: T) => Outcome | undefined | Promise<Outcome | undefined>];
@@ -90,10 +105,15 @@ export function findingsBehind(steps: readonly Step[], findings: readonly Findin
   // A more particular rule may have named the same dependent's missing source.
   const sameNode = ({ subject }: Finding) =>
     last.step === 'source' && !!subject?.node && subject.node === last.subject?.node;
-  const direct = near.filter((finding) => finding.rule === last.rule || sameNode(finding));
+  const ofRule = near.filter((finding) => finding.rule === last.rule || sameNode(finding));
+  // One rule may have a finding for each of several causes.
+  const naming = ofRule.filter(({ subject }) => subject?.primaries?.some((key) => last.subject?.primaries?.includes(key)));
+  const direct = naming.length > 0 ? naming : ofRule;
+  const overlap = (a: Finding, b: Finding) =>
+    !a.subject?.primaries || !b.subject?.primaries || a.subject.primaries.some((key) => b.subject?.primaries?.includes(key));
   return near.filter((finding) =>
     direct.some(
-      (each) => each === finding || each.causedBy === finding.rule || finding.causedBy === each.rule,
+      (each) => each === finding || each.causedBy === finding.rule || (finding.causedBy === each.rule && overlap(each, finding)),
     ),
   );
 }

@@ -1,18 +1,24 @@
 import type { ClusterObject } from '../cluster';
 import { NotKeptError } from '../live/errors';
 import type { Reader } from '../live/session';
+import type { Verdicts } from '../live/verdicts';
 import { messageOf } from '../model/errors';
-import type { Subject } from '../model/finding';
+import type { RuleId, Subject } from '../model/finding';
+import { whyIncomparable } from '../model/operator/selection';
 import { subjectOf as subjectOfSource } from '../model/operator/topology';
+import type { Judged, Trouble } from '../model/operator/verdict';
 import type { EventEntry, HistoryEntry, ReconcileEntry } from '../protocol/history';
 import type { ObjectSummary } from '../protocol/objects';
 import type { Query } from '../protocol/routes';
 import type { Controller, Input, Source, State } from '../protocol/state';
-import type { Evidence } from './explanation';
+import { broken, type Evidence, type Outcome } from './explanation';
 
 /** One object on its way, through one source, to one primary. */
 export interface Inquiry extends Evidence {
   reader: Reader;
+  verdicts: Verdicts;
+  /** Absent when the controller does not know the primary. */
+  judged?: Judged;
   state: State;
   controller: Controller;
   primary: string;
@@ -31,13 +37,15 @@ export interface Inquiry extends Evidence {
 const RECONCILES = 20;
 
 export async function inquire(
-  base: Omit<Inquiry, 'input' | 'truth' | 'cached' | 'reconciles' | 'event'>,
+  base: Omit<Inquiry, 'input' | 'judged' | 'truth' | 'cached' | 'reconciles' | 'event'>,
 ): Promise<Inquiry> {
   const { reader, controller, primary, source, key } = base;
   const events = await historyOf(reader, { type: 'event', source: source.id, key, limit: 20 });
+  const inputs = controller.inputs.filter((input) => input.source === source.id);
   return {
     ...base,
-    input: controller.inputs.find((input) => input.source === source.id),
+    input: inputs.find(({ role }) => (role === 'primary') === (key === primary)) ?? inputs[0],
+    judged: await base.verdicts.of(controller, primary),
     truth: await truthOf(base, source, key),
     cached: (await reader.read('object', { source: source.id, key })).summary,
     reconciles: await historyOf(reader, {
@@ -63,10 +71,11 @@ export async function historyOf<T extends 'event' | 'reconcile'>(
   }
 }
 
-async function truthOf({ link }: Evidence, { type }: Source, key: string): Promise<Inquiry['truth']> {
+async function truthOf({ link }: Evidence, source: Source, key: string): Promise<Inquiry['truth']> {
+  if (source.server !== undefined) return { unknownBecause: `Its source is not compared: ${whyIncomparable(source)}.` };
   if (!link.cluster) return { unknownBecause: link.reason };
   try {
-    return { object: await link.cluster.metadata(type, key) };
+    return { object: await link.cluster.metadata(source.type, key) };
   } catch (error) {
     return { unknownBecause: messageOf(error) };
   }
@@ -75,6 +84,25 @@ async function truthOf({ link }: Evidence, { type }: Source, key: string): Promi
 export function subjectOf(
   { controller, source, primary, key }: Pick<Inquiry, 'controller' | 'source' | 'primary' | 'key'>,
   part?: Subject['part'],
+  node?: string,
 ): Subject {
-  return { ...subjectOfSource(controller, source), part, primaries: [primary], objects: [key] };
+  return { ...subjectOfSource(controller, source, node), part, primaries: [primary], objects: [key] };
+}
+
+const reporters: Record<Trouble['kind'], RuleId> = {
+  failing: 'reconcile-failing',
+  exhausted: 'retries-exhausted',
+  cleanupFails: 'deletion-stuck',
+  cleanupNeverRuns: 'deletion-stuck',
+  finalizerLeft: 'deletion-stuck',
+  longRun: 'reconcile-stuck',
+  noWorker: 'reconcile-stuck',
+  loop: 'reconcile-loop',
+};
+
+/** A break at the line where the primary is in trouble. Undefined when it is not. */
+export function troubleOf({ judged, controller, primary }: Inquiry, message: string): Outcome | undefined {
+  const { trouble, code, node } = judged?.verdict ?? {};
+  const subject = { ...subjectOfSource(controller, undefined, node), code, primaries: [primary] };
+  return trouble && broken(message, reporters[trouble.kind], subject);
 }

@@ -1,10 +1,15 @@
 // The links from the cache to the reconciler's code.
 import { describeFailure } from '../model/failure';
+import type { RuleId, Subject } from '../model/finding';
 import { describeDuration } from '../model/health';
 import { parseKey } from '../model/keys';
+import { describeMisfiled, hasWrongScope, isMisfiled } from '../model/operator/mapper-scope';
+import { holdsKindOf, isOwnedBy, primaryIndexOf } from '../model/operator/topology';
 import { listOf } from '../model/wording';
 import type { Lookup, ReconcileEntry } from '../protocol/history';
 import { MAX_LIMIT } from '../protocol/routes';
+import { ruleOf } from '../rules';
+import type { Stage } from '../rules/engine/rule';
 import { broken, type Link, notChecked, ok, type Outcome } from './explanation';
 import { type Inquiry, subjectOf } from './inquiry';
 
@@ -16,7 +21,7 @@ export const mappingLinks: Link<Inquiry>[] = [
 
 /** The primaries that the index files the object under. Undefined when the source uses no such index. */
 async function indexedUnder({ reader, source, key }: Inquiry): Promise<string[] | undefined> {
-  const index = source.indexes.find(({ kind, status }) => kind === 'primary' && status === 'used');
+  const index = primaryIndexOf(source);
   if (!index) return undefined;
   const { items } = await reader.read('index', {
     source: source.id,
@@ -62,6 +67,18 @@ async function mapped(inquiry: Inquiry): Promise<Outcome | undefined> {
     : notChecked('The probe has seen no event on it that reached the mapper.');
 }
 
+/** The rule that has found a fault of this stage in this part, for the primary or the object. */
+function findingAt({ findings, controller, source, primary, key }: Inquiry, stage: Stage, part: Subject['part']): RuleId | undefined {
+  return findings.find(
+    ({ rule, subject }) =>
+      ruleOf(rule).stage === stage &&
+      subject?.controller === controller.name &&
+      subject.part === part &&
+      (subject.sourceId ?? source.id) === source.id &&
+      (subject.primaries?.includes(primary) || subject.objects?.includes(key)),
+  )?.rule;
+}
+
 function mappedInReverse(inquiry: Inquiry): Outcome {
   const { key, primary } = inquiry;
   const lookup = lastLookups(inquiry).lookups.find(({ via }) => via === 'reverseMapper');
@@ -73,7 +90,7 @@ function mappedInReverse(inquiry: Inquiry): Outcome {
   if (lookup.foundCount > lookup.found.length)
     return notChecked('The lookup named more objects than the probe lists.');
   const twin = lookup.tried.some(
-    (tried) => parseKey(tried).name === parseKey(key).name && tried.includes('/') !== key.includes('/'),
+    (tried) => parseKey(tried).name === parseKey(key).name && hasWrongScope(tried, inquiry.source.type),
   );
   return broken(
     `The primary-to-secondary mapper named ${listOf(lookup.tried) || 'nothing'}, not ${key}.`,
@@ -82,31 +99,24 @@ function mappedInReverse(inquiry: Inquiry): Outcome {
   );
 }
 
-function mappedElsewhere(inquiry: Inquiry, primaries: string[]): Outcome {
-  const { primary, controller, findings, source, input, cached } = inquiry;
+async function mappedElsewhere(inquiry: Inquiry, primaries: string[]): Promise<Outcome> {
+  const { primary, key, controller, source, input, cached, reconciles, verdicts } = inquiry;
   const subject = subjectOf(inquiry, 'mapper');
   const kind = controller.type?.kind ?? 'The primary';
-  const { name, namespace } = parseKey(primary);
-  const twin = primaries
-    .map(parseKey)
-    .find((other) => other.name === name && !other.namespace !== !namespace);
-  if (twin) {
-    const given = twin.namespace
-      ? `"${name} in namespace ${twin.namespace}". ${kind} is cluster-scoped`
-      : `"${name}" with no namespace. ${kind} is namespaced`;
-    return broken(
-      `The mapper gave it to ${given}: that primary cannot exist.`,
-      'mapper-scope-mismatch',
-      subject,
-    );
-  }
-  const known = findings.find(
-    ({ rule, subject }) =>
-      subject?.sourceId === source.id &&
-      ['missing-primary-to-secondary-mapper', 'mapper-wrong-primary', 'mapper-key-not-set'].includes(rule),
+  const misfiled = primaries.find((named) =>
+    isMisfiled({ controller, mapper: input?.mapper, owners: cached?.owners, named, meant: primary }),
   );
-  if (primaries.length > 0)
-    return broken(`The mapper gave it to ${listOf(primaries)}, not to ${primary}.`, known?.rule, subject);
+  if (misfiled !== undefined)
+    return broken(`The mapper gave it to ${describeMisfiled(controller, misfiled)}.`, 'mapper-scope-mismatch', subject);
+  const known = findingAt(inquiry, 'mapping', 'mapper');
+  if (primaries.length > 0) {
+    const message = `The mapper gave it to ${listOf(primaries)}, not to ${primary}.`;
+    const wrote = reconciles.some(({ writes }) => writes.some((write) => write.key === key && holdsKindOf(source, write)));
+    const isOurs = known !== undefined || wrote || isOwnedBy(cached?.owners, controller, primary);
+    return isOurs || !(await verdicts.of(controller, primaries[0]!))?.primary.cached
+      ? broken(message, known, subject)
+      : { status: 'note', message: `${message} Nothing ties it to ${primary}: it is another primary's object.`, final: true };
+  }
   const { mapper } = input ?? {};
   const owners = cached?.owners?.map((owner) => `${owner.kind} ${owner.name} (${owner.apiVersion})`) ?? [];
   const reasons = {
@@ -119,7 +129,7 @@ function mappedElsewhere(inquiry: Inquiry, primaries: string[]): Outcome {
   };
   return broken(
     `The mapper gave it to no primary.${reasons[mapper?.kind ?? 'unknown']}`,
-    known?.rule,
+    known,
     subject,
   );
 }
@@ -155,11 +165,7 @@ function returned(inquiry: Inquiry): Outcome {
     ({ error, foundCount, via }) => error && (via !== 'key' || foundCount > 0),
   )?.error;
   if (failure) {
-    const rule = inquiry.findings.find(
-      ({ rule, subject }) =>
-        subject?.controller === reconcile.controller &&
-        ['ambiguous-secondary', 'unknown-index', 'missing-event-source'].includes(rule),
-    )?.rule;
+    const rule = findingAt(inquiry, 'call', 'lookup');
     return broken(`${when} threw ${describeFailure(failure)}.`, rule, subjectOf(inquiry, 'lookup'));
   }
   const collapsed = lookups.find(({ foundCount, returnedCount }) => returnedCount < foundCount);

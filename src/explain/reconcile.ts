@@ -1,27 +1,23 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Reader } from '../live/session';
+import { readVerdicts } from '../live/verdicts';
 import { describeFailure } from '../model/failure';
 import type { Finding } from '../model/finding';
 import { describeDuration } from '../model/health';
+import { changesOf, mayHaveMade } from '../model/operator/loops';
+import { describeRunError, errorsOf } from '../model/operator/run-errors';
+import { primaryIndexOf, primarySourceOf } from '../model/operator/topology';
 import { listOf } from '../model/wording';
-import type { Cause, EventEntry } from '../protocol/history';
-import type { Primary } from '../protocol/primaries';
+import type { Cause, EventEntry, ReconcileEntry } from '../protocol/history';
+import type { Phase } from '../protocol/state';
+import { ruleOf } from '../rules';
 import { deliveryLinks } from './delivery-links';
-import {
-  broken,
-  type Evidence,
-  type Explanation,
-  findingsBehind,
-  follow,
-  isBroken,
-  type Link,
-  notChecked,
-  ok,
-  type Outcome,
-} from './explanation';
-import { historyOf, inquire, type Inquiry, subjectOf } from './inquiry';
-import { controllerFor, primarySourceOf, type Reference, resolveKey } from './references';
+import { broken, type Evidence, type Explanation, findingsBehind, follow, isBroken, type Link, notChecked, ok, type Outcome, type Step } from './explanation';
+import { historyOf, inquire, type Inquiry, subjectOf, troubleOf } from './inquiry';
+import { controllerFor, type Reference, resolveKey } from './references';
 
 const RECENT_EVENTS = 1000;
+const RECENT_MS = 3_600_000;
 
 export interface ReconcileQuestion {
   primary: Reference;
@@ -30,20 +26,15 @@ export interface ReconcileQuestion {
   seq?: number;
 }
 
-type PrimaryInquiry = Inquiry & { row?: Primary };
-
 /** Why did this reconcile run, or not run? */
-export async function explainReconcile(
-  reader: Reader,
-  question: ReconcileQuestion,
-  evidence: Evidence,
-): Promise<Explanation> {
-  const state = await reader.read('state', {});
+export async function explainReconcile(reader: Reader, question: ReconcileQuestion, given: Evidence): Promise<Explanation> {
+  const evidence = { ...given, verdicts: given.verdicts ?? (await readVerdicts(reader)) };
+  const { state } = evidence.verdicts;
   const controller = controllerFor(state, question.primary.kind, question.controller);
   const source = primarySourceOf(state, controller);
   if (!source) throw new Error(`The probe does not know where ${controller.name} gets its primaries from.`);
   const primary = await resolveKey(reader, evidence.link, source, question.primary);
-  const inquiry: PrimaryInquiry = await inquire({
+  const inquiry = await inquire({
     ...evidence,
     reader,
     state,
@@ -52,6 +43,7 @@ export async function explainReconcile(
     source,
     key: primary,
   });
+  const verdict = inquiry.judged?.verdict;
   const name = `${source.type.kind} ${primary}`;
 
   if (question.seq !== undefined) {
@@ -62,13 +54,10 @@ export async function explainReconcile(
       after: question.seq - 1,
       before: question.seq + 1,
     });
-    return {
-      question: `Why did this reconcile of ${name} run?`,
-      steps: await follow([['ran', ran]], { ...inquiry, reconciles }),
-      findings: [],
-    };
+    const gone = notChecked('The history no longer holds that reconcile.');
+    const step: Step = { step: 'ran', ...(reconciles[0] ? describeRun(inquiry, reconciles[0]) : gone) };
+    return { question: `Why did this reconcile of ${name} run?`, verdict, answer: step.message, steps: [step], findings: [] };
   }
-  inquiry.row = (await reader.read('primaries', { controller: controller.name, key: primary })).items[0];
   const delivery = await follow(deliveryLinks, inquiry);
   // When the primary arrives as it should, one line says so.
   const steps = isBroken(delivery)
@@ -78,18 +67,32 @@ export async function explainReconcile(
         ...(await follow(runLinks, inquiry)),
       ];
   const behind = findingsBehind(steps, evidence.findings);
-  const namesIt = ({ subject }: Finding) =>
-    subject?.controller === controller.name && subject.primaries?.includes(primary);
-  const findings = evidence.findings.filter((finding) => behind.includes(finding) || namesIt(finding));
-  return { question: `Why did ${name} reconcile, or not?`, steps, findings };
+  const namesIt = ({ subject }: Finding) => subject?.controller === controller.name && subject.primaries?.includes(primary);
+  // A finding lists only a few of its primaries.
+  const isAtItsLine = ({ subject }: Finding) => !verdict?.trouble || isDeepStrictEqual(subject?.code, verdict.code);
+  const named = evidence.findings.filter(namesIt);
+  const findings = evidence.findings.filter(
+    (finding) =>
+      named.includes(finding) ||
+      (behind.includes(finding) && (ruleOf(finding.rule).stage !== 'progress' || (named.length === 0 && isAtItsLine(finding)))),
+  );
+  return { question: `Why did ${name} reconcile, or not?`, verdict, answer: conclude(steps), steps, findings };
 }
 
-const runLinks: Link<PrimaryInquiry>[] = [
+const runLinks: Link<Inquiry>[] = [
   ['running', running],
   ['ran', ran],
+  ['recent', recent],
   ['dropped', dropped],
   ['next', next],
 ];
+
+function conclude(steps: Step[]): string {
+  const of = (id: Step['step']) => steps.find(({ step }) => step === id);
+  const [run, missed] = [of('ran'), of('dropped')];
+  if (!run) return `It is not reconciled. ${steps.at(-1)?.message}`;
+  return missed?.status === 'note' && missed.subject ? `A change started no run: ${missed.message}` : run.message;
+}
 
 function running({ controller, state }: Inquiry): Outcome {
   if (controller.running) return ok(`${controller.name} is processing events.`);
@@ -101,15 +104,53 @@ function running({ controller, state }: Inquiry): Outcome {
 }
 
 function ran(inquiry: Inquiry): Outcome {
-  const [last] = inquiry.reconciles;
-  if (!last)
-    return notChecked('The history holds no reconcile of it: it ran before the probe started, or long ago.');
-  const causes = listOf(last.causes.map((cause) => describeCause(inquiry, cause, last.attempt)));
-  const ending = last.error
-    ? `It failed with ${describeFailure(last.error)}.`
-    : `It ${last.outcome === 'rescheduled' ? 'asked to run again' : last.outcome}.`;
-  const message = `A ${last.kind} ran ${describeDuration(inquiry.state.now - last.startedAt)} ago, ${causes ? `because ${causes}` : 'for a cause that the probe did not see'}. ${ending}`;
-  return { status: last.error ? 'note' : 'ok', message };
+  const { reconciles, judged, state, verdicts } = inquiry;
+  const { capabilities, probe } = verdicts.info;
+  const { phase, lastRunAt, uid } = judged?.primary ?? {};
+  const [last] = reconciles;
+  const note = (message: string): Outcome => ({ status: 'note', message });
+  if (last && (!last.uid || !uid || last.uid === uid)) return describeRun(inquiry, last);
+  if (!capabilities.includes('reconciles')) return notChecked('The probe does not report reconciles.');
+  if (lastRunAt !== undefined)
+    return note(`Its last run ended ${describeDuration(state.now - lastRunAt)} ago. The history no longer holds its cause.`);
+  if (probe.late)
+    return note(`No run of it has ended since the probe was attached, ${describeDuration(state.now - probe.startedAt)} ago. Earlier ones were not seen.`);
+  if (phase === 'running') return note('Its first run has begun, and has not ended.');
+  return note(`It has not run since the operator started${phase === 'queued' ? ': its first run is queued' : ''}.`);
+}
+
+function describeRun(inquiry: Inquiry, run: ReconcileEntry): Outcome {
+  const causes = listOf(run.causes.map((cause) => describeCause(inquiry, cause, run.attempt)));
+  const ending = run.error
+    ? `It failed ${describeFailedRun(inquiry, run)}.`
+    : `It ${run.outcome === 'rescheduled' ? 'asked to run again' : run.outcome}.`;
+  const message = `A ${run.kind} ran ${describeDuration(inquiry.state.now - run.startedAt)} ago, ${causes ? `because ${causes}` : 'for a cause that the probe did not see'}. ${ending}`;
+  return { status: run.error ? 'note' : 'ok', message };
+}
+
+function describeFailedRun({ controller }: Inquiry, run: ReconcileEntry): string {
+  return describeRunError(errorsOf(controller, { lastError: run.error }, run)[0] ?? {});
+}
+
+/** What the runs before the latest did, when a tick for the latest would hide it. */
+function recent(inquiry: Inquiry): Outcome | undefined {
+  const { reconciles, state, controller } = inquiry;
+  const runs = reconciles.filter(({ at, uid }) => uid === reconciles[0]?.uid && state.now - at < RECENT_MS);
+  const failed = runs.filter(({ outcome }) => outcome === 'failed');
+  const refused = runs
+    .filter(({ outcome }) => outcome !== 'failed')
+    .flatMap(({ writes }) => writes.filter(({ code = 0 }) => code >= 400 && code !== 404));
+  const [lastFailed] = failed;
+  const [write] = refused;
+  const sentences = [
+    failed.some((run) => run !== runs[0]) &&
+      `${failed.length} of its last ${runs.length} runs failed, the latest ${describeDuration(state.now - lastFailed!.at)} ago ${describeFailedRun(inquiry, lastFailed!)}.`,
+    write &&
+      `The API server refused to ${write.verb} ${write.plural}${write.key ? ` ${write.key}` : ''} (${write.code}), and the run went on${refused.length > 1 ? `; ${refused.length} writes were refused so` : ''}.`,
+  ].filter(Boolean);
+  if (sentences.length === 0) return undefined;
+  const code = write?.caller ?? (lastFailed && errorsOf(controller, { lastError: lastFailed.error }, lastFailed)[0]?.code);
+  return { status: 'note', message: sentences.join(' '), subject: { controller: controller.name, controllerCode: controller.code, code } };
 }
 
 const pastTense = { add: 'was added', update: 'changed', delete: 'was deleted', unknown: 'had an event' };
@@ -127,12 +168,12 @@ function describeCause(
 }
 
 /** Events since the last run that concern the primary and did not reach it. */
-async function dropped(inquiry: PrimaryInquiry): Promise<Outcome> {
+async function dropped(inquiry: Inquiry): Promise<Outcome> {
   const { reader, controller, primary, source, cached, state } = inquiry;
-  if (!(await reader.read('info', {})).capabilities.includes('events'))
+  if (!inquiry.verdicts.info.capabilities.includes('events'))
     return notChecked('The probe does not report events.');
   const since = inquiry.reconciles[0]?.startedAt ?? 0;
-  const recent = await historyOf(reader, {
+  const events = await historyOf(reader, {
     type: 'event',
     controller: controller.name,
     limit: RECENT_EVENTS,
@@ -143,7 +184,7 @@ async function dropped(inquiry: PrimaryInquiry): Promise<Outcome> {
       ? event.key === primary
       : secondaries.has(`${event.source} ${event.key}`) ||
         event.owners?.some(({ uid }) => uid === cached?.uid);
-  const missed = recent.filter(
+  const missed = events.filter(
     (event) =>
       event.at >= since &&
       concerns(event) &&
@@ -151,7 +192,7 @@ async function dropped(inquiry: PrimaryInquiry): Promise<Outcome> {
   );
   const event = missed.find(({ fate }) => fate !== 'ownWrite') ?? missed[0];
   if (!event) {
-    const seenAll = recent.length < RECENT_EVENTS || recent.at(-1)!.at < since;
+    const seenAll = events.length < RECENT_EVENTS || events.at(-1)!.at < since;
     return seenAll
       ? ok('No event for it was dropped since.')
       : notChecked(
@@ -159,14 +200,20 @@ async function dropped(inquiry: PrimaryInquiry): Promise<Outcome> {
         );
   }
   const origin = state.sources.find(({ id }) => id === event.source) ?? source;
-  const fields = event.changes?.length ? ` in ${listOf(event.changes.map(({ path }) => path))}` : '';
+  const fields = listOf(changesOf(event).map(({ path }) => path));
   const others = missed.length > 1 ? ` ${missed.length} events did not reach it in all.` : '';
-  const what = `${origin.type.kind} ${event.key} ${pastTense[event.action]}${fields} ${describeDuration(state.now - event.at)} ago`;
-  const part = event.fate === 'filtered' || event.fate === 'ownWrite' ? undefined : 'mapper';
+  const what = `${origin.type.kind} ${event.key} ${pastTense[event.action]}${fields && ` in ${fields}`} ${describeDuration(state.now - event.at)} ago`;
+  const part = event.fate === 'filtered' ? undefined : 'mapper';
+  // The echo of the operator's own write is no change that a user is waiting on.
+  const isEcho =
+    event.fate === 'ownWrite' ||
+    inquiry.reconciles.some(({ writes }) =>
+      writes.some((write) => write.key === event.key && write.resourceVersion === event.resourceVersion && mayHaveMade(write, event)),
+    );
   return {
     status: 'note',
     message: `${what}, and ${describeFate(event)}${others}`,
-    subject: subjectOf({ ...inquiry, source: origin, key: event.key }, part),
+    subject: isEcho ? undefined : subjectOf({ ...inquiry, source: origin, key: event.key }, part),
   };
 }
 
@@ -182,36 +229,27 @@ function describeFate({ fate, filter, primaries = [], error }: EventEntry): stri
 
 async function indexedSecondaries({ reader, state, controller, primary }: Inquiry): Promise<Set<string>> {
   const secondaries = new Set<string>();
-  for (const { id, indexes } of state.sources.filter(({ id }) =>
-    controller.inputs.some(({ source }) => source === id),
-  )) {
-    const index = indexes.find(({ kind, status }) => kind === 'primary' && status === 'used');
+  for (const source of state.sources) {
+    const { id } = source;
+    const index = controller.inputs.some((input) => input.source === id) ? primaryIndexOf(source) : undefined;
     const page = index && (await reader.read('index', { source: id, index: index.name, key: primary }));
     for (const key of page?.items[0]?.members ?? []) secondaries.add(`${id} ${key}`);
   }
   return secondaries;
 }
 
-function next({ row, state, controller }: PrimaryInquiry): Outcome | undefined {
-  if (!row) return undefined;
+function next(inquiry: Inquiry): Outcome | undefined {
+  const { judged, state, controller } = inquiry;
+  if (!judged) return undefined;
+  const { primary: row, verdict } = judged;
   const due = row.nextRunAt === undefined ? undefined : `in ${describeDuration(row.nextRunAt - state.now)}`;
   const nextRun = `The next event starts a reconcile${due ? `, or the timer ${due}` : ''}.`;
-  switch (row.phase) {
-    case 'running':
-      return ok('It is being reconciled now. Further events wait, and then start one more run.');
-    case 'queued':
-      return ok('It is queued, waiting for a free worker or the rate limit.');
-    case 'retrying':
-      return ok(
-        `Retry${row.attempt ? ` ${row.attempt}` : ''}${controller.maxAttempts ? ` of ${controller.maxAttempts}` : ''} is due${due ? ` ${due}` : ''}.`,
-      );
-    case 'failed':
-      return broken(`No retry is left. ${nextRun}`, 'retries-exhausted', {
-        controller: controller.name,
-        controllerCode: controller.code,
-        primaries: [row.key],
-      });
-    default:
-      return ok(`Nothing is pending. ${nextRun}`);
-  }
+  const pending: Partial<Record<Phase, string>> = {
+    running: 'It is being reconciled now. Further events wait, and then start one more run.',
+    queued: 'It is queued, waiting for a free worker or the rate limit.',
+    retrying: `Retry${row.attempt ? ` ${row.attempt}` : ''}${controller.maxAttempts ? ` of ${controller.maxAttempts}` : ''} is due${due ? ` ${due}` : ''}.`,
+    failed: `No retry is left. ${nextRun}`,
+  };
+  const message = pending[row.phase] ?? `Nothing is pending. ${nextRun}`;
+  return troubleOf(inquiry, `It is ${verdict.summary}. ${message}`) ?? (row.lastError ? { status: 'note', message } : ok(message));
 }

@@ -18,11 +18,6 @@ export function parseReference(text: string): Reference {
   return { kind: parts[0]!, namespace: parts.length === 3 ? parts[1] : undefined, name: parts.at(-1)! };
 }
 
-export function primarySourceOf(state: State, controller: Controller): Source | undefined {
-  const id = controller.inputs.find(({ role }) => role === 'primary')?.source;
-  return state.sources.find((source) => source.id === id);
-}
-
 export function controllerFor(state: State, kind: string, name?: string): Controller {
   const matching = state.controllers.filter((each) =>
     name === undefined ? each.type && namesType(kind, each.type) : each.name === name,
@@ -63,7 +58,8 @@ export async function resolveKey(
   );
 }
 
-async function keysInCluster({ cluster }: ClusterLink, { type }: Source, name: string): Promise<string[]> {
+async function keysInCluster({ cluster }: ClusterLink, { type, server }: Source, name: string): Promise<string[]> {
+  if (server !== undefined) return [];
   // A user who may not list across namespaces can still name one.
   const found = await cluster?.named(type, name).catch(() => []);
   return found?.map(({ key }) => key) ?? [];

@@ -1,20 +1,16 @@
 import type { Reader } from '../live/session';
+import { readVerdicts } from '../live/verdicts';
+import { frameworkOf } from '../model/frameworks';
 import { keyOf, parseKey } from '../model/keys';
-import { namesType } from '../model/kinds';
+import { namesType, spelledOut } from '../model/kinds';
+import { primarySourceOf } from '../model/operator/topology';
+import { listOf } from '../model/wording';
 import type { Controller, Source, State } from '../protocol/state';
 import { deliveryLinks } from './delivery-links';
-import {
-  broken,
-  type Evidence,
-  type Explanation,
-  findingsBehind,
-  follow,
-  isBroken,
-  type Step,
-} from './explanation';
+import { broken, type Evidence, type Explanation, findingsBehind, follow, isBroken, type Step } from './explanation';
 import { inquire } from './inquiry';
 import { mappingLinks } from './mapping-links';
-import { controllerFor, primarySourceOf, type Reference, resolveKey } from './references';
+import { controllerFor, type Reference, resolveKey } from './references';
 
 export interface SecondaryQuestion {
   primary: Reference;
@@ -26,19 +22,19 @@ export interface SecondaryQuestion {
 }
 
 /** Why can't this primary see that object? */
-export async function explainSecondary(
-  reader: Reader,
-  question: SecondaryQuestion,
-  evidence: Evidence,
-): Promise<Explanation> {
-  const state = await reader.read('state', {});
+export async function explainSecondary(reader: Reader, question: SecondaryQuestion, given: Evidence): Promise<Explanation> {
+  const evidence = { ...given, verdicts: given.verdicts ?? (await readVerdicts(reader)) };
+  const { state } = evidence.verdicts;
   const controller = controllerFor(state, question.primary.kind, question.controller);
   const primarySource = primarySourceOf(state, controller);
   const primary = primarySource
     ? await resolveKey(reader, evidence.link, primarySource, question.primary)
     : keyOf(question.primary);
+  const verdict = (await evidence.verdicts.of(controller, primary))?.verdict;
   const answer = (kind: string, key: string, steps: Step[]): Explanation => ({
     question: `Why can't ${controller.type?.kind ?? question.primary.kind} ${primary} see ${kind} ${key}?`,
+    verdict,
+    answer: conclude(steps),
     steps,
     findings: findingsBehind(steps, evidence.findings),
   });
@@ -48,7 +44,7 @@ export async function explainSecondary(
       `${controller.name} has no primary ${primary} in its cache. Ask why it is not reconciled instead.`,
     );
   }
-  const answers: Explanation[] = [];
+  const answers: { source: Source; explanation: Explanation }[] = [];
   for (const source of sourcesFor(state, controller, question)) {
     const key = await resolveKey(
       reader,
@@ -58,14 +54,25 @@ export async function explainSecondary(
       parseKey(primary).namespace,
     );
     const inquiry = await inquire({ ...evidence, reader, state, controller, primary, source, key });
-    answers.push(answer(source.type.kind, key, await follow([...deliveryLinks, ...mappingLinks], inquiry)));
+    const steps = await follow([...deliveryLinks, ...mappingLinks], inquiry);
+    answers.push({ source, explanation: answer(source.type.kind, key, steps) });
   }
   const progress = ({ steps }: Explanation) => steps.length + (isBroken(steps) ? 0 : 100);
-  const { kind } = question.secondary;
-  return (
-    answers.sort((a, b) => progress(b) - progress(a))[0] ??
-    answer(kind, keyOf(question.secondary), [noSource(state, controller, kind)])
-  );
+  const [best, ...others] = answers.sort((a, b) => progress(b.explanation) - progress(a.explanation));
+  const kind = spelledOut(question.secondary.kind);
+  if (!best) return answer(kind, keyOf(question.secondary), [noSource(state, controller, kind)]);
+  if (others.length === 0) return best.explanation;
+  const message = `This follows "${best.source.name}", which brings it furthest of ${answers.length} sources. Name another with --source: ${listOf(others.map(({ source }) => `"${source.name}"`))}.`;
+  return { ...best.explanation, steps: [{ step: 'source', status: 'note', message }, ...best.explanation.steps] };
+}
+
+function conclude(steps: Step[]): string {
+  const last = steps.at(-1);
+  if (last && isBroken(steps)) return `It cannot. ${last.message}`;
+  const passed = (id: Step['step']) => steps.find(({ step, status }) => step === id && status === 'ok');
+  const lookup = passed('returned');
+  if (lookup) return `It can. ${lookup.message}`;
+  return `Nothing is known to be in the way: it is in the cache${passed('mapped') ? ' and is mapped to this primary' : ''}, but no lookup has been seen to return it.`;
 }
 
 function sourcesFor(
@@ -77,12 +84,11 @@ function sourcesFor(
   const listened = ofKind.filter(({ id }) =>
     controller.inputs.some(({ source, role }) => source === id && role !== 'primary'),
   );
-  // JOSDK keeps each controller's sources to itself; elsewhere any informer serves a read.
-  const reachable = listened.length > 0 || state.framework?.name === 'josdk' ? listened : ofKind;
+  const reachable = listened.length > 0 || frameworkOf(state).privateSources ? listened : ofKind;
   if (wanted === undefined) return reachable;
   const chosen = reachable.filter(({ id, name }) => wanted === id || wanted === name);
   if (chosen.length === 0)
-    throw new Error(`${controller.name} has no ${secondary.kind} source named ${wanted}.`);
+    throw new Error(`${controller.name} has no ${secondary.kind} source named ${wanted}. It has: ${listOf(reachable.map(({ name }) => name)) || 'none'}.`);
   return chosen;
 }
 
@@ -95,7 +101,7 @@ function noSource(state: State, controller: Controller, kind: string): Step {
   );
   const advice = gated
     ? `The dependent "${gated.name}" registers one only while its activation condition holds.`
-    : `It watches ${[...new Set(kinds)].join(', ')}. Add one, or check the spelling.`;
+    : `It watches ${[...new Set(kinds)].join(', ')}. Check the spelling, or add one.`;
   const subject = {
     controller: controller.name,
     controllerCode: controller.code,

@@ -97,6 +97,12 @@ export class Verdicts {
     return (await this.suspects(controller)).filter(({ verdict }) => isTroubled(verdict.state));
   }
 
+  /** What the latest search found, by this or an earlier reading, for a heading that cannot wait for one. */
+  lastTroubled({ name, running }: Controller): Judged[] {
+    const suspects = this.outOfReach || !running ? [] : (this.searches.get(name)?.suspects ?? []);
+    return suspects.filter(({ verdict }) => isTroubled(verdict.state));
+  }
+
   /** The troubled primaries, and those that have just failed, are running or are being deleted. */
   suspects(controller: Controller): Promise<Judged[]> {
     return this.once(`suspects ${controller.name}`, async () => {

@@ -20,14 +20,14 @@ export interface Health {
 }
 
 /** The health of the worst of a source's informers. `now` is on the operator's clock. */
-export function sourceHealth(source: Source, now: number): Health {
+export function sourceHealth(source: Source, now: number, historyOf: (informer: Informer) => readonly WatchEntry[] = () => []): Health {
   if (source.kind === 'polling' && source.polling?.healthy !== undefined) {
     return source.polling.healthy
       ? { level: 'healthy', summary: 'polling' }
       : { level: 'retrying', summary: 'the last poll failed' };
   }
   const [worst] = source.informers
-    .map((informer) => informerHealth(informer, now))
+    .map((informer) => informerHealth(informer, now, historyOf(informer)))
     .sort((a, b) => levels.indexOf(b.level) - levels.indexOf(a.level));
   if (!worst) {
     const waiting = source.kind === 'informer' && !source.unavailable?.length;

@@ -1,9 +1,54 @@
 import type { ResourceType } from '../protocol/common';
 
-/** Whether the user's word names this type: its kind or plural in any case, with or without `.group`. */
-export function namesType(word: string, { kind, plural, group }: ResourceType): boolean {
-  const names = [kind, plural].filter((name) => name !== undefined);
-  return names.some((name) =>
-    [name, `${name}.${group}`].some((each) => each.toLowerCase() === word.toLowerCase()),
+/** What `kubectl api-resources` lists for the built-in kinds, by `Kind.group`. A recording has no server to ask. */
+const SHORT_NAMES: Record<string, string[]> = {
+  'ComponentStatus.': ['cs'],
+  'ConfigMap.': ['cm'],
+  'Endpoints.': ['ep'],
+  'Event.': ['ev'],
+  'LimitRange.': ['limits'],
+  'Namespace.': ['ns'],
+  'Node.': ['no'],
+  'PersistentVolume.': ['pv'],
+  'PersistentVolumeClaim.': ['pvc'],
+  'Pod.': ['po'],
+  'ReplicationController.': ['rc'],
+  'ResourceQuota.': ['quota'],
+  'Service.': ['svc'],
+  'ServiceAccount.': ['sa'],
+  'CustomResourceDefinition.apiextensions.k8s.io': ['crd', 'crds'],
+  'DaemonSet.apps': ['ds'],
+  'Deployment.apps': ['deploy'],
+  'ReplicaSet.apps': ['rs'],
+  'StatefulSet.apps': ['sts'],
+  'HorizontalPodAutoscaler.autoscaling': ['hpa'],
+  'CronJob.batch': ['cj'],
+  'CertificateSigningRequest.certificates.k8s.io': ['csr'],
+  'Event.events.k8s.io': ['ev'],
+  'Ingress.networking.k8s.io': ['ing'],
+  'IPAddress.networking.k8s.io': ['ip'],
+  'NetworkPolicy.networking.k8s.io': ['netpol'],
+  'PodDisruptionBudget.policy': ['pdb'],
+  'PriorityClass.scheduling.k8s.io': ['pc'],
+  'StorageClass.storage.k8s.io': ['sc'],
+  'VolumeAttributesClass.storage.k8s.io': ['vac'],
+};
+
+/**
+ * Whether the user's word names this type as kubectl takes it: its kind, plural or short name in any case, alone
+ * or with `.group` or `.version.group`. Only the cluster knows a custom kind's `shortNames`.
+ */
+export function namesType(word: string, type: ResourceType, shortNames: readonly string[] = []): boolean {
+  const { kind, plural = kind, group, version } = type;
+  return [kind, plural, ...shortNames, ...(SHORT_NAMES[`${kind}.${group}`] ?? [])].some((name) =>
+    [name, `${name}.${group}`, `${name}.${version}.${group}`].some(
+      (each) => each.toLowerCase() === word.toLowerCase(),
+    ),
   );
+}
+
+/** The built-in kind that a short name stands for, or else the word itself. */
+export function spelledOut(word: string): string {
+  const [name] = Object.entries(SHORT_NAMES).find(([, names]) => names.includes(word.toLowerCase())) ?? [];
+  return name?.split('.')[0] ?? word;
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Session } from '../../live/session';
+import { trackerOf } from '../../live/verdicts';
 import type { State } from '../../protocol/state';
 import type { Host } from '../core/host';
 import { type Place, placeOf } from '../core/place';
@@ -115,12 +116,15 @@ export class Explorer implements vscode.Disposable {
     this.reads.set(session, reader);
     const seenAt = this.firstSeen.get(state) ?? Date.now();
     this.firstSeen.set(state, seenAt);
+    const now = state.now + (status.kind === 'live' ? Date.now() - seenAt : 0);
     return operatorRow({
       session: { id, info, state, status },
       reader,
       filter: parseFilter(this.filterText),
       findings: this.host.findings.shown(id),
-      now: state.now + (status.kind === 'live' ? Date.now() - seenAt : 0),
+      coverage: this.host.findings.coverageOf(id),
+      verdicts: trackerOf(session).at(info, { ...state, now }, reader),
+      now,
     });
   }
 }

@@ -22,8 +22,13 @@ export function verdictOf(facts: PrimaryFacts): Verdict {
   };
 }
 
-function unjudgeable({ outOfReach, controller, state }: PrimaryFacts): Ruling | undefined {
-  if (outOfReach) return ruling('unknown', 'out of reach', outOfReach.replace(/^T/, 't').replace(/\.$/, ''));
+function unjudgeable(facts: PrimaryFacts): Ruling | undefined {
+  const { outOfReach, controller, state } = facts;
+  if (outOfReach) {
+    const last = verdictOf({ ...facts, outOfReach: undefined });
+    const why = `${outOfReach.replace(/^T/, 't')} When last seen, it was ${last.summary}`;
+    return ruling('unknown', `was ${last.summary}`, why);
+  }
   if (controller.running) return undefined;
   return state.leadership === 'standby'
     ? ruling('unknown', 'on standby', 'this replica is on standby, and only the leader reconciles')

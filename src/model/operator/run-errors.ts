@@ -22,12 +22,12 @@ export interface RunError {
   code?: CodeRef;
 }
 
-export function latestWorkflowRun({ runs = [] }: Primary): WorkflowRun | undefined {
+export function latestWorkflowRun({ runs = [] }: Pick<Primary, 'runs'>): WorkflowRun | undefined {
   return runs.toSorted((a, b) => a.at - b.at).at(-1);
 }
 
 /** The errors of the nodes, which the run's own error only sums up, or else that error. Never empty. */
-export function errorsOf(controller: Controller, primary: Primary, run?: ReconcileEntry): RunError[] {
+export function errorsOf(controller: Controller, primary: Pick<Primary, 'lastError' | 'runs'>, run?: ReconcileEntry): RunError[] {
   const failure = primary.lastError ?? run?.error;
   const workflows = run ? (run.runs ?? []) : [latestWorkflowRun(primary) ?? []].flat();
   const ofNodes = workflows

@@ -1,4 +1,5 @@
 import { failureSummary } from '../../../model/failure';
+import { conditionNames } from '../../../model/operator/conditions';
 import type { Failure } from '../../../protocol/common';
 import type { NodeResult, NodeState, WorkflowRun } from '../../../protocol/primaries';
 import type { ConditionKind, Controller, WorkflowNode } from '../../../protocol/state';
@@ -22,13 +23,6 @@ const states: Record<NodeState, { text: string; icon: Icon }> = {
   waiting: { text: 'waiting', icon: { name: 'circle-large-outline' } },
   skipped: { text: 'nothing to delete', icon: dim('dash') },
   unknown: { text: 'unknown', icon: dim('question') },
-};
-
-const conditionTitles: Record<ConditionKind, string> = {
-  activation: 'Activation condition',
-  precondition: 'Reconcile precondition',
-  ready: 'Ready postcondition',
-  delete: 'Delete postcondition',
 };
 
 export function nodeRows(scope: Scope, controller: Controller, run: WorkflowRun, { primary }: Place): Row[] {
@@ -93,14 +87,14 @@ export function nodeRows(scope: Scope, controller: Controller, run: WorkflowRun,
   });
 }
 
-function conditionRows({ conditions }: NodeResult, node: WorkflowNode | undefined, place: Place): Row[] {
-  return (Object.keys(conditionTitles) as ConditionKind[]).flatMap((kind) => {
+function conditionRows({ conditions, details }: NodeResult, node: WorkflowNode | undefined, place: Place): Row[] {
+  return (Object.keys(conditionNames) as ConditionKind[]).flatMap((kind) => {
     const [code, outcome] = [node?.conditions[kind], conditions[kind]];
     if (!code && outcome === undefined) return [];
     return {
       id: `condition:${kind}`,
-      label: conditionTitles[kind],
-      description: dotted(String(outcome ?? 'not evaluated'), simpleName(code)),
+      label: conditionNames[kind].replace(/^./, (letter) => letter.toUpperCase()),
+      description: dotted(String(outcome ?? 'not evaluated'), details?.[kind], simpleName(code)),
       icon: outcome === undefined ? dim('dash') : outcome ? good('check') : { name: 'close' },
       place,
       action: code && { command: 'cacheglass.goToCode', argument: { ...place, code } },

@@ -1,63 +1,86 @@
-import { failureSummary } from '../../../model/failure';
+import { type Group, groupsOf } from '../../../model/groups';
+import { countByState, isTroubled, type Judged, type VerdictState } from '../../../model/operator/verdict';
 import type { Primary, WorkflowRun } from '../../../protocol/primaries';
-import type { Controller, Phase } from '../../../protocol/state';
+import type { Controller } from '../../../protocol/state';
 import type { Place } from '../../core/place';
 import { dotted, duration, grouped } from '../../core/text';
-import { bad, dim, doubtful, plain } from '../../tree/icons';
-import { facts, type Icon, note, type Row } from '../../tree/row';
+import { bad, dim, doubtful, good } from '../../tree/icons';
+import { facts, type Icon, moreRow, note, PAGE_SIZE, type Row } from '../../tree/row';
 import { failureDetail } from './failure';
 import { errorRow, nodeRows } from './node';
 import { pagedRows, type Scope, withFindings } from './scope';
 
-const phaseIcons: Record<Phase, Icon> = {
-  idle: plain('symbol-class'),
-  queued: { name: 'clock' },
-  running: { name: 'sync~spin' },
-  retrying: doubtful('debug-restart'),
-  failed: bad('error'),
-  unknown: plain('symbol-class'),
+const verdictIcons: Record<VerdictState, Icon> = {
+  stuck: bad('debug-pause'),
+  failing: bad('error'),
+  looping: doubtful('sync'),
+  unknown: dim('question'),
+  waiting: { name: 'clock' },
+  working: { name: 'sync~spin' },
+  settled: good('pass'),
 };
 
+/** A group of at most this many starts open. */
+const FEW = 5;
+
+/** As in `1 stuck, 2 failing`. */
+export function describeTrouble({ verdicts }: Scope, controller: Controller): string {
+  const counts = Object.entries(countByState(verdicts.lastTroubled(controller)));
+  return counts.flatMap(([state, amount]) => (amount ? `${grouped(amount)} ${state}` : [])).join(', ');
+}
+
+/** The troubled come first. The others stay in the order of their names, so that a run does not move a row. */
 export function primariesRow(scope: Scope, controller: Controller, total: number): Row {
-  const query = { controller: controller.name, ...scope.filter };
+  const { verdicts, filter } = scope;
   const place = { sessionId: scope.session.id, controller: controller.name };
-  const list = (pages: number, phase?: Phase): Promise<Row[]> =>
-    pagedRows(
-      scope,
-      'primaries',
-      { ...query, phase },
-      pages,
-      (primary) => primaryRow(scope, controller, primary),
-      'None',
-    );
   return {
     id: 'primaries',
     label: 'Primaries',
+    description: describeTrouble(scope, controller) || undefined,
     tooltip: 'The objects that it reconciles',
     icon: { name: 'list-unordered' },
     place,
     expanded: true,
     children: async (pages) => {
-      const rows = await list(pages);
-      if (rows.length >= total || rows.at(-1)?.action !== 'showMore') return rows;
-      // Among thousands, the few that fail would be on some later page.
-      const groups = (['failed', 'retrying'] as const)
-        .filter((phase) => controller.phases[phase])
-        .map((phase): Row => ({
-          id: `phase:${phase}`,
-          label: phase === 'failed' ? 'Failed' : 'Retrying',
-          description: grouped(controller.phases[phase] ?? 0),
-          icon: phaseIcons[phase],
-          place,
-          children: (groupPages) => list(groupPages, phase),
-        }));
-      return [...groups, ...rows];
+      const shown = new Map<string, Judged>();
+      const rowOf = async (primary: Primary): Promise<Row> => {
+        const judged = await verdicts.judge(controller, primary);
+        shown.set(primary.key, judged);
+        return primaryRow(scope, judged);
+      };
+      const rows = await pagedRows(scope, 'primaries', { controller: controller.name, ...filter }, pages, rowOf, 'None');
+      const isWhole = rows.length >= total || rows.at(-1)?.action !== 'showMore';
+      // Only the probe can match labels, so under a label filter nothing is added to what it listed.
+      const elsewhere = (filter.labelSelector ? [] : await verdicts.troubled(controller)).filter(
+        ({ primary: { key } }) => key.toLowerCase().includes(filter.contains?.toLowerCase() ?? '') && !(isWhole && shown.has(key)),
+      );
+      // Among thousands, the few in trouble would be on some later page.
+      if (!isWhole) return [...groupsOf(elsewhere, ({ verdict }) => verdict.state).map((group) => groupRow(scope, group, place)), ...rows];
+      const troubled = [...shown.values(), ...elsewhere].filter(({ verdict }) => isTroubled(verdict.state)).sort(worstFirst);
+      const others = rows.filter(({ id }) => !troubled.some(({ primary }) => primary.key === id) && (shown.has(id) || troubled.length === 0));
+      return [...troubled.map((judged) => primaryRow(scope, judged)), ...others];
     },
   };
 }
 
-function primaryRow(scope: Scope, controller: Controller, primary: Primary): Row {
-  const { key, phase, lastError, runs = [] } = primary;
+function groupRow(scope: Scope, group: Group<Judged>, place: Place): Row {
+  const { state } = group[0].verdict;
+  return {
+    id: `state:${state}`,
+    label: state.replace(/^./, (letter) => letter.toUpperCase()),
+    description: grouped(group.length),
+    icon: verdictIcons[state],
+    place,
+    expanded: group.length <= FEW,
+    children: (pages) => {
+      const rows = group.slice(0, pages * PAGE_SIZE).map((judged) => primaryRow(scope, judged));
+      return rows.length < group.length ? [...rows, moreRow(group.length - rows.length)] : rows;
+    },
+  };
+}
+
+function primaryRow(scope: Scope, { controller, primary, verdict }: Judged): Row {
+  const { key, lastError, runs = [] } = primary;
   const source = controller.inputs.find(({ role }) => role === 'primary')?.source;
   const place: Place = {
     sessionId: scope.session.id,
@@ -76,19 +99,18 @@ function primaryRow(scope: Scope, controller: Controller, primary: Primary): Row
     id: key,
     label: key,
     description: dotted(
-      describePhase(primary, controller, scope.now),
-      primary.deletionTimestamp && 'deleting',
-      !primary.cached && 'not in the cache',
-      lastError ? failureSummary(lastError) : describeProgress(runs),
+      verdict.summary,
+      !scope.verdicts.outOfReach && describeRetry(primary, controller, scope.now),
+      primary.deletionTimestamp && !verdict.summary.endsWith('deleting') && 'deleting',
     ),
     tooltip: () =>
-      facts(`${controller.type?.kind ?? 'Primary'} ${key}`, {
+      facts(verdict.message, {
         'Last run': primary.lastRunAt && new Date(primary.lastRunAt).toLocaleTimeString(),
         'Next run': primary.nextRunAt && new Date(primary.nextRunAt).toLocaleString(),
         Finalizers: primary.finalizers?.join(', '),
         'Last error': lastError && failureDetail(lastError),
       }),
-    icon: primary.cached ? phaseIcons[phase] : dim('symbol-class'),
+    icon: verdictIcons[verdict.state],
     words: ['primary', hasWorkflows && 'workflows', controller.code && 'code'],
     place,
     ...(hasWorkflows || lastError ? { children } : { action: source ? 'openObject' : undefined }),
@@ -100,32 +122,11 @@ function primaryRow(scope: Scope, controller: Controller, primary: Primary): Row
   );
 }
 
-function describePhase(
-  { phase, attempt, nextRunAt }: Primary,
-  { maxAttempts }: Controller,
-  now: number,
-): string {
-  const limit = maxAttempts !== undefined && maxAttempts > 0 ? ` of ${maxAttempts}` : '';
-  const retry = attempt ? `retry ${attempt}${limit}` : 'retry';
-  switch (phase) {
-    case 'retrying':
-      return nextRunAt === undefined ? retry : `${retry} in ${duration(nextRunAt - now)}`;
-    case 'running':
-      return attempt ? `running ${retry}` : 'running';
-    case 'failed':
-      return 'failed, no retry left';
-    default:
-      return phase;
-  }
-}
-
-/** Names the node that holds up the latest run. */
-function describeProgress(runs: WorkflowRun[]): string | undefined {
-  const [latest] = runs.toSorted((a, b) => b.at - a.at);
-  const held = latest?.nodes.find(({ state }) => state === 'notReady' || state === 'deleting');
-  return (
-    held && `${held.name.split('.').at(-1)} ${held.state === 'notReady' ? 'not ready' : 'not deleted yet'}`
-  );
+function describeRetry({ phase, attempt, nextRunAt }: Primary, { maxAttempts = 0 }: Controller, now: number): string | undefined {
+  if (phase === 'failed') return 'no retry left';
+  if (!attempt) return undefined;
+  const retry = `retry ${attempt}${maxAttempts > 0 ? ` of ${maxAttempts}` : ''}`;
+  return phase === 'retrying' && nextRunAt !== undefined ? `${retry} in ${duration(nextRunAt - now)}` : retry;
 }
 
 /** The usual single run needs no heading. */

@@ -1,6 +1,7 @@
 import { NotKeptError } from '../../../live/errors';
 import type { Item, PagedRoute } from '../../../live/paging';
 import type { Reader, Session } from '../../../live/session';
+import type { Verdicts } from '../../../live/verdicts';
 import type { Finding, Subject } from '../../../model/finding';
 import type { Unavailable } from '../../../protocol/common';
 import type { Page, Query } from '../../../protocol/routes';
@@ -14,6 +15,7 @@ export interface Scope {
   reader: Reader;
   filter: Filter;
   findings: readonly Finding[];
+  verdicts: Verdicts;
   /** On the operator's clock. */
   now: number;
 }

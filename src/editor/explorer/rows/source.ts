@@ -1,4 +1,5 @@
 import { type Health, informerHealth, sourceHealth } from '../../../model/health';
+import type { WatchEntry } from '../../../protocol/history';
 import type { Controller, Informer, Input, Mapper, Source } from '../../../protocol/state';
 import type { Place } from '../../core/place';
 import { dotted, duration, grouped } from '../../core/text';
@@ -34,7 +35,7 @@ export function sourceRow(
 ): Row {
   const place: Place = { sessionId: scope.session.id, controller: controller?.name, source: source.id };
   const inputs = controller?.inputs.filter((input) => input.source === source.id) ?? [];
-  const health = sourceHealth(source, scope.now);
+  const health = current(scope, sourceHealth(source, scope.now, (informer) => historyOf(scope, source, informer)));
   const troubled = health.level !== 'healthy' && health.level !== 'unknown';
   const informer = source.kind === 'informer';
   const row: Row = {
@@ -47,10 +48,13 @@ export function sourceRow(
       informer ? describeNamespaces(source) : describeExternal(source),
       source.labelSelector,
       source.fieldSelector,
+      source.informers.some((each) => each.labelSelector ?? each.fieldSelector) && 'selectors by namespace',
+      source.server && 'another cluster',
     ),
     tooltip: () =>
       facts(source.name, {
         Type: source.type.className ?? source.type.kind,
+        'API server': source.server,
         Namespaces: informer && describeNamespaces(source),
         'Label selector': source.labelSelector,
         'Field selector': source.fieldSelector,
@@ -67,7 +71,7 @@ export function sourceRow(
       ...layerRows(scope, source, place),
       ...indexRows(scope, source, controller, place),
       ...inputs.flatMap((input, index) => inputRows(input, index, place)),
-      ...source.informers.map((each) => watchRow(scope, each, place)),
+      ...source.informers.map((each) => watchRow(scope, source, each, place)),
       ...unavailableRows(source.unavailable),
     ],
   };
@@ -143,14 +147,24 @@ function describeMapper(mapper: Mapper): string {
   }
 }
 
-function watchRow(scope: Scope, informer: Informer, place: Place): Row {
-  const { level, summary } = informerHealth(informer, scope.now);
+function historyOf({ verdicts }: Scope, source: Source, informer: Informer): readonly WatchEntry[] {
+  return verdicts.history.watchEntries(source.id, informer.namespace);
+}
+
+/** Of an operator that is out of reach, nothing says that a watch is still open. */
+function current({ verdicts }: Scope, health: Health): Health {
+  return verdicts.outOfReach ? { level: 'unknown', summary: `unknown: was ${health.summary}` } : health;
+}
+
+function watchRow(scope: Scope, source: Source, informer: Informer, place: Place): Row {
+  const { level, summary } = current(scope, informerHealth(informer, scope.now, historyOf(scope, source, informer)));
+  const { labelSelector, fieldSelector } = informer;
   const time = (at: number | undefined): string | undefined =>
     at ? new Date(at).toLocaleTimeString() : undefined;
   return {
     id: `watch:${informer.namespace ?? ''}`,
     label: informer.namespace ? `Watch: ${informer.namespace}` : 'Watch',
-    description: summary,
+    description: dotted(summary, labelSelector, fieldSelector),
     tooltip: () =>
       facts(summary, {
         'Last list': time(informer.lastListAt),

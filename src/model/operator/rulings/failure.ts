@@ -50,7 +50,7 @@ export function failure(facts: PrimaryFacts): Ruling | undefined {
       : `its run failed${span && ` ${span} ago`}`;
   if (!keepsFailing && primary.phase !== 'failed')
     return {
-      ...ruling('working', brief ? `retrying after ${brief}` : 'retrying', `${history} ${how}`),
+      ...ruling('working', brief ? `after ${brief}` : 'after a failure', `${history} ${how}`),
       ...common,
       suspect: true,
     };

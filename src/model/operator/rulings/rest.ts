@@ -1,5 +1,6 @@
 import { describeDuration } from '../../health';
-import { quote, simpleName } from '../../wording';
+import { simpleName } from '../../wording';
+import { falseCondition } from '../conditions';
 import { describeRunError, latestWorkflowRun } from '../run-errors';
 import { nodesOf } from '../topology';
 import { ago, type PrimaryFacts, type Ruling, ruling } from './facts';
@@ -43,13 +44,10 @@ export function heldByWorkflow(facts: PrimaryFacts): Ruling | undefined {
     const why = `the node ${name} failed ${describeRunError({ failure: result.error })} in ${lastRun}, and the reconciler went on`;
     return { ...ruling('waiting', `${name} failed`, why), ...common, code: node?.code };
   }
-  const [condition, words] =
-    result.state === 'notReady' ? (['ready', 'not ready'] as const) : (['delete', 'not deleted'] as const);
-  const code = node?.conditions[condition];
-  const detail = result.details?.[condition];
-  const by = `its ${condition} postcondition${code?.className ? ` ${simpleName(code.className.replace(/\$\$.*/, ''))}` : ''}`;
-  const why = `the node ${name} was ${words} in ${lastRun}: ${by} is false${detail ? `, and says ${quote(detail)}` : ''}`;
-  return { ...ruling('waiting', `${name} ${words}`, why), ...common, code: code ?? node?.code };
+  const words = result.state === 'notReady' ? 'not ready' : 'not deleted';
+  const condition = falseCondition(result, node);
+  const why = `the node ${name} was ${words} in ${lastRun}${condition ? `, because ${condition.words}` : ''}`;
+  return { ...ruling('waiting', `${name} ${words}`, why), ...common, code: condition?.code ?? node?.code };
 }
 
 export function rescheduled(facts: PrimaryFacts): Ruling | undefined {
