@@ -3,10 +3,11 @@ import { NotKeptError } from '../live/errors';
 import type { Reader } from '../live/session';
 import type { Verdicts } from '../live/verdicts';
 import { messageOf } from '../model/errors';
-import type { RuleId, Subject } from '../model/finding';
+import type { Subject } from '../model/finding';
+import { reporters } from '../model/operator/findings';
 import { whyIncomparable } from '../model/operator/selection';
 import { subjectOf as subjectOfSource } from '../model/operator/topology';
-import type { Judged, Trouble } from '../model/operator/verdict';
+import type { Judged } from '../model/operator/verdict';
 import type { EventEntry, HistoryEntry, ReconcileEntry } from '../protocol/history';
 import type { ObjectSummary } from '../protocol/objects';
 import type { Query } from '../protocol/routes';
@@ -88,17 +89,6 @@ export function subjectOf(
 ): Subject {
   return { ...subjectOfSource(controller, source, node), part, primaries: [primary], objects: [key] };
 }
-
-const reporters: Record<Trouble['kind'], RuleId> = {
-  failing: 'reconcile-failing',
-  exhausted: 'retries-exhausted',
-  cleanupFails: 'deletion-stuck',
-  cleanupNeverRuns: 'deletion-stuck',
-  finalizerLeft: 'deletion-stuck',
-  longRun: 'reconcile-stuck',
-  noWorker: 'reconcile-stuck',
-  loop: 'reconcile-loop',
-};
 
 /** A break at the line where the primary is in trouble. Undefined when it is not. */
 export function troubleOf({ judged, controller, primary }: Inquiry, message: string): Outcome | undefined {

@@ -1,20 +1,18 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Reader } from '../live/session';
 import { readVerdicts } from '../live/verdicts';
 import { describeFailure } from '../model/failure';
-import type { Finding } from '../model/finding';
 import { describeDuration } from '../model/health';
+import { findingsAbout } from '../model/operator/findings';
 import { changesOf, mayHaveMade } from '../model/operator/loops';
 import { describeRunError, errorsOf } from '../model/operator/run-errors';
 import { primaryIndexOf, primarySourceOf } from '../model/operator/topology';
 import { listOf } from '../model/wording';
 import type { Cause, EventEntry, ReconcileEntry } from '../protocol/history';
 import type { Phase } from '../protocol/state';
-import { ruleOf } from '../rules';
 import { deliveryLinks } from './delivery-links';
 import { broken, type Evidence, type Explanation, findingsBehind, follow, isBroken, type Link, notChecked, ok, type Outcome, type Step } from './explanation';
 import { historyOf, inquire, type Inquiry, subjectOf, troubleOf } from './inquiry';
-import { controllerFor, type Reference, resolveKey } from './references';
+import { controllerFor, type Reference, resolveKey, resolveKind } from './references';
 
 const RECENT_EVENTS = 1000;
 const RECENT_MS = 3_600_000;
@@ -30,7 +28,7 @@ export interface ReconcileQuestion {
 export async function explainReconcile(reader: Reader, question: ReconcileQuestion, given: Evidence): Promise<Explanation> {
   const evidence = { ...given, verdicts: given.verdicts ?? (await readVerdicts(reader)) };
   const { state } = evidence.verdicts;
-  const controller = controllerFor(state, question.primary.kind, question.controller);
+  const controller = controllerFor(state, await resolveKind(question.primary.kind, state, evidence.link), question.controller);
   const source = primarySourceOf(state, controller);
   if (!source) throw new Error(`The probe does not know where ${controller.name} gets its primaries from.`);
   const primary = await resolveKey(reader, evidence.link, source, question.primary);
@@ -66,16 +64,10 @@ export async function explainReconcile(reader: Reader, question: ReconcileQuesti
         ...delivery.filter(({ step, status }) => step === 'cached' || status === 'note'),
         ...(await follow(runLinks, inquiry)),
       ];
-  const behind = findingsBehind(steps, evidence.findings);
-  const namesIt = ({ subject }: Finding) => subject?.controller === controller.name && subject.primaries?.includes(primary);
-  // A finding lists only a few of its primaries.
-  const isAtItsLine = ({ subject }: Finding) => !verdict?.trouble || isDeepStrictEqual(subject?.code, verdict.code);
-  const named = evidence.findings.filter(namesIt);
-  const findings = evidence.findings.filter(
-    (finding) =>
-      named.includes(finding) ||
-      (behind.includes(finding) && (ruleOf(finding.rule).stage !== 'progress' || (named.length === 0 && isAtItsLine(finding)))),
-  );
+  const about = inquiry.judged ? findingsAbout(evidence.findings, inquiry.judged) : [];
+  // A break in the run is the primary's own trouble, which other primaries' findings do not explain.
+  const relevant = isBroken(delivery) ? [...findingsBehind(steps, evidence.findings), ...about] : about;
+  const findings = evidence.findings.filter((finding) => relevant.includes(finding));
   return { question: `Why did ${name} reconcile, or not?`, verdict, answer: conclude(steps), steps, findings };
 }
 

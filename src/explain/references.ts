@@ -1,5 +1,6 @@
 import type { ClusterLink } from '../cluster';
 import type { Reader } from '../live/session';
+import { groupsOf } from '../model/groups';
 import { keyOf, type ObjectName } from '../model/keys';
 import { namesType } from '../model/kinds';
 import { listOf } from '../model/wording';
@@ -16,6 +17,22 @@ export function parseReference(text: string): Reference {
   if (parts.length < 2 || parts.length > 3 || parts.includes(''))
     throw new Error(`"${text}" names no object. Write Kind/name or Kind/namespace/name.`);
   return { kind: parts[0]!, namespace: parts.length === 3 ? parts[1] : undefined, name: parts.at(-1)! };
+}
+
+/** The word as `namesType` takes it. A custom kind's short name is looked up in the cluster. */
+export async function resolveKind(word: string, state: State, { cluster }: ClusterLink): Promise<string> {
+  const types = state.sources.map(({ type }) => type);
+  if (!cluster || types.some((type) => namesType(word, type))) return word;
+  for (const served of groupsOf(types, ({ group, version }) => `${group}/${version}`)) {
+    const [{ group, version }] = served;
+    if (!group || !version) continue;
+    const path = `/apis/${encodeURIComponent(group)}/${encodeURIComponent(version)}`;
+    const discovery = await cluster.get<{ resources?: { kind: string; shortNames?: string[] }[] }>(path).catch(() => undefined);
+    const shortNames = (kind: string) => discovery?.resources?.filter((each) => each.kind === kind).flatMap((each) => each.shortNames ?? []);
+    const type = served.find((each) => namesType(word, each, shortNames(each.kind)));
+    if (type) return `${type.kind}.${group}`;
+  }
+  return word;
 }
 
 export function controllerFor(state: State, kind: string, name?: string): Controller {

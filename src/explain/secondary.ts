@@ -10,7 +10,7 @@ import { deliveryLinks } from './delivery-links';
 import { broken, type Evidence, type Explanation, findingsBehind, follow, isBroken, type Step } from './explanation';
 import { inquire } from './inquiry';
 import { mappingLinks } from './mapping-links';
-import { controllerFor, type Reference, resolveKey } from './references';
+import { controllerFor, type Reference, resolveKey, resolveKind } from './references';
 
 export interface SecondaryQuestion {
   primary: Reference;
@@ -25,7 +25,7 @@ export interface SecondaryQuestion {
 export async function explainSecondary(reader: Reader, question: SecondaryQuestion, given: Evidence): Promise<Explanation> {
   const evidence = { ...given, verdicts: given.verdicts ?? (await readVerdicts(reader)) };
   const { state } = evidence.verdicts;
-  const controller = controllerFor(state, question.primary.kind, question.controller);
+  const controller = controllerFor(state, await resolveKind(question.primary.kind, state, evidence.link), question.controller);
   const primarySource = primarySourceOf(state, controller);
   const primary = primarySource
     ? await resolveKey(reader, evidence.link, primarySource, question.primary)
@@ -45,7 +45,8 @@ export async function explainSecondary(reader: Reader, question: SecondaryQuesti
     );
   }
   const answers: { source: Source; explanation: Explanation }[] = [];
-  for (const source of sourcesFor(state, controller, question)) {
+  const kind = await resolveKind(question.secondary.kind, state, evidence.link);
+  for (const source of sourcesFor(state, controller, kind, question.source)) {
     const key = await resolveKey(
       reader,
       evidence.link,
@@ -59,8 +60,7 @@ export async function explainSecondary(reader: Reader, question: SecondaryQuesti
   }
   const progress = ({ steps }: Explanation) => steps.length + (isBroken(steps) ? 0 : 100);
   const [best, ...others] = answers.sort((a, b) => progress(b.explanation) - progress(a.explanation));
-  const kind = spelledOut(question.secondary.kind);
-  if (!best) return answer(kind, keyOf(question.secondary), [noSource(state, controller, kind)]);
+  if (!best) return answer(spelledOut(kind), keyOf(question.secondary), [noSource(state, controller, spelledOut(kind))]);
   if (others.length === 0) return best.explanation;
   const message = `This follows "${best.source.name}", which brings it furthest of ${answers.length} sources. Name another with --source: ${listOf(others.map(({ source }) => `"${source.name}"`))}.`;
   return { ...best.explanation, steps: [{ step: 'source', status: 'note', message }, ...best.explanation.steps] };
@@ -78,9 +78,10 @@ function conclude(steps: Step[]): string {
 function sourcesFor(
   state: State,
   controller: Controller,
-  { secondary, source: wanted }: SecondaryQuestion,
+  kind: string,
+  wanted: string | undefined,
 ): Source[] {
-  const ofKind = state.sources.filter(({ type }) => namesType(secondary.kind, type));
+  const ofKind = state.sources.filter(({ type }) => namesType(kind, type));
   const listened = ofKind.filter(({ id }) =>
     controller.inputs.some(({ source, role }) => source === id && role !== 'primary'),
   );
@@ -88,7 +89,7 @@ function sourcesFor(
   if (wanted === undefined) return reachable;
   const chosen = reachable.filter(({ id, name }) => wanted === id || wanted === name);
   if (chosen.length === 0)
-    throw new Error(`${controller.name} has no ${secondary.kind} source named ${wanted}. It has: ${listOf(reachable.map(({ name }) => name)) || 'none'}.`);
+    throw new Error(`${controller.name} has no ${kind} source named ${wanted}. It has: ${listOf(reachable.map(({ name }) => name)) || 'none'}.`);
   return chosen;
 }
 

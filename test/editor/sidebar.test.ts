@@ -214,7 +214,7 @@ describe('The sidebar, attached to the example operator', () => {
       assert.equal((await nodeAt(...caches, 'Secret')).row.badge?.severity, 'error'),
     );
     await eventually(async () =>
-      assert.match((await nodeAt(...primaries, key('intranet'))).row.description!, /retry \d of 5 .*409/),
+      assert.match((await nodeAt(...primaries, key('intranet'))).row.description!, /409.* · retry \d of 5/),
     );
 
     const secret = await nodeAt(...caches, 'Secret', 'Objects', namespace, 'intranet');

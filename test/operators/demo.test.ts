@@ -52,7 +52,7 @@ describe('npm start', () => {
   it('restarts the operator when the fix is saved, and the findings clear', async () => {
     const file = reconcilerOf(folder);
     writeFileSync(file, readFileSync(file, 'utf8').replace('Website.class, true', 'Website.class'));
-    await ui.row('prod/intranet', 'idle').waitFor();
+    await ui.row('prod/intranet', /waiting|settled/).waitFor();
     await ui.row('Findings').waitFor({ state: 'detached' });
   });
 

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { findLoops } from '../../src/editor/timeline/loops';
+import { loopRow } from '../../src/editor/timeline/event-rows';
+import { VerdictTracker } from '../../src/live/verdicts';
 import { scenarios, Stage } from '../bed/scenarios';
 
 describe('The timeline of a real operator in a loop', () => {
@@ -12,22 +13,19 @@ describe('The timeline of a real operator in a loop', () => {
     try {
       await scene.play();
       const connection = await stage.connect();
-      const loops = await scene
+      const tracker = new VerdictTracker(connection.client);
+      const row = await scene
         .until(async () => {
-          const { items } = await connection.client.read('history', {
-            controller: scene.controller,
-            primary: scene.primaryKey,
-          });
-          const found = findLoops(items.toReversed());
-          assert.ok(found.length > 0, 'No loop.');
-          return found;
+          const verdicts = await tracker.read();
+          const [judged] = await verdicts.troubled(verdicts.state.controllers[0]);
+          assert.ok(judged?.verdict.trouble?.kind === 'loop' && judged.verdict.trouble.loop.event?.changes);
+          return loopRow(verdicts.state, judged, judged.verdict.trouble.loop);
         }, 40_000)
         .finally(() => connection.close());
-      assert.deepEqual(
-        loops.map(({ latest, fields }) => [latest.key, fields.length]),
-        [[scene.primaryKey, 1]],
-      );
-      const [{ before, after }] = loops[0].fields;
+      assert.equal(row.label, `ConfigMap ${scene.primaryKey} keeps changing`);
+      const [field, ...others] = await row.children!(1);
+      assert.deepEqual([field.label, others], ['data.renderedAt', []]);
+      const [before, after] = field.description!.split(' → ');
       assert.notEqual(before, after);
     } finally {
       await stage.stop();

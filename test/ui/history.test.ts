@@ -105,16 +105,17 @@ describe('The workflow graph and the timeline', () => {
     await verdict('server is not ready for 1 of 2 primaries');
     await ui.screenshots('graph-counts');
     await card('server').getByRole('button', { name: '1 not ready' }).click();
-    await verdict(`server is not ready, which holds up service, ${NAME}.`);
+    await verdict('is waiting: the node server was not ready');
+    await ui.webview.locator('.notice', { hasText: `which holds up service, ${NAME}.` }).waitFor();
     assert.equal(await ui.webview.locator('.edge.blocking').count(), 2);
     await card('server').getByTitle('ready condition: not met').waitFor();
     await makeServerReady(api, namespace, 'shop');
-    await verdict('Nothing is held up: 4 ready');
+    await verdict('shop is settled');
   });
 
   it('shows markup in an error as text, and can be worked by keyboard', async () => {
     await api.apply(website(namespace, 'shop', { html: ERROR }));
-    await verdict('content failed');
+    await verdict('in ContentDependent');
     await card(NAME).focus();
     for (let step = 0; step < 3; step++) await ui.page.keyboard.press('ArrowUp');
     await ui.webview.locator('aside pre', { hasText: ERROR }).waitFor();
@@ -131,7 +132,7 @@ describe('The workflow graph and the timeline', () => {
 
   it('shows an earlier run from the timeline, and what an event changed', async () => {
     await api.apply(website(namespace, 'shop', { html: 'Mended' }));
-    await verdict('Nothing is held up');
+    await verdict('shop is settled');
     await ui.clickRow(`${namespace}/shop`);
     await ui.command('Cacheglass: Show Timeline');
     await ui.foldView('Operators');

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Location } from '../../model/location';
+import { conditionNames } from '../../model/operator/conditions';
 import type { ConditionKind } from '../../protocol/state';
 import { locateSubject } from '../core/find-code';
 import type { Host } from '../core/host';
@@ -14,7 +15,7 @@ export async function openCode(host: Host, scene: Scene, node: string, condition
     : declaredCode(scene, node, condition);
   if (!location)
     throw new Error(
-      `The source of ${condition ? `the ${condition} condition of ` : ''}${node} is not in this workspace.`,
+      `The source of ${condition ? `the ${conditionNames[condition as ConditionKind]} of ` : ''}${node.trim()} is not in this workspace.`,
     );
   await showLocation(location, vscode.ViewColumn.One);
 }
@@ -37,7 +38,7 @@ async function runningCode(
 ): Promise<Location | undefined> {
   const found = workflow.nodes.find(({ name }) => name === node);
   if (condition) return locateSubject(host, { code: found?.conditions[condition as ConditionKind] });
-  const subject = { controller: controller.name, controllerCode: controller.code, node, code: found?.code };
+  const subject = { controller: controller.name, controllerCode: controller.code, node: found?.name, code: found?.code };
   return locateSubject(host, subject);
 }
 

@@ -1,7 +1,8 @@
 import { failureSummary } from '../../model/failure';
 import { CONDITION_KINDS } from '../../protocol/constants';
 import type { NodeCount, NodeResult, NodeState, RunKind, WorkflowRun } from '../../protocol/primaries';
-import type { ConditionKind, Workflow } from '../../protocol/state';
+import type { Failure } from '../../protocol/common';
+import type { ConditionKind, Controller, Workflow } from '../../protocol/state';
 import type { Graph, GraphEdge, GraphNode } from '../../webview/messages';
 import { nodeStates, statesWorstFirst } from '../../webview/states';
 import { count, grouped } from '../core/text';
@@ -67,6 +68,26 @@ export function runGraph(workflow: Workflow, run: WorkflowRun): Graph {
   const waiting = behind(worst.id);
   const text = `${worst.label} ${worst.state === 'failed' ? '' : 'is '}${worst.status}${waiting.length ? `, which holds up ${someOf(waiting)}` : ''}.`;
   return { ...bare, nodes, edges, verdict: { state: worst.state, node: worst.id, text } };
+}
+
+/** The id of the card for what the reconciler does itself. No dependent's name has a line break. */
+export const RECONCILER = '\nreconciler';
+
+/** Adds the reconciler as a failed node, for a run that failed before or after its workflow. */
+export function withReconcilerFailure(graph: Graph, { name, code }: Controller, failure: Failure): Graph {
+  const error = { summary: failureSummary(failure), detail: failureDetail(failure) };
+  const node: GraphNode = {
+    id: RECONCILER,
+    label: shortName(code?.className ?? name),
+    kind: 'Reconciler',
+    className: code?.className,
+    conditions: [],
+    state: 'failed',
+    status: 'failed',
+    error,
+  };
+  const text = `The run failed outside the workflow: ${error.summary}`;
+  return { ...graph, nodes: [...graph.nodes, node], verdict: { state: 'failed', node: RECONCILER, text } };
 }
 
 /** How many primaries left each node in each state. */

@@ -1,8 +1,10 @@
+import { conditionNames } from '../../model/operator/conditions';
+import type { ConditionKind } from '../../protocol/state';
 import type { Graph, GraphNode } from '../../webview/messages';
 import { nodeStates } from '../../webview/states';
 
-/** A flowchart in which thick arrows are the blocking path. */
-export function toMermaid({ nodes, edges, kind }: Graph): string {
+/** A flowchart in which thick arrows are the blocking path, with the verdict as a flag beside it. */
+export function toMermaid({ nodes, edges, kind, verdict }: Graph): string {
   const ids = new Map(nodes.map(({ id }, index) => [id, `n${index}`]));
   return [
     'flowchart TD',
@@ -11,17 +13,19 @@ export function toMermaid({ nodes, edges, kind }: Graph): string {
       const [first, second] = kind === 'cleanup' ? [to, from] : [from, to];
       return `  ${ids.get(first)} ${blocking ? '==>' : '-->'} ${ids.get(second)}`;
     }),
+    ...(verdict ? [`  verdict>"${escape(verdict.text)}"]`] : []),
   ].join('\n');
 }
 
-function linesOf({ label, kind, status, counts = [], conditions, undeclared }: GraphNode): string[] {
+function linesOf({ label, kind, status, error, counts = [], conditions, undeclared }: GraphNode): string[] {
   return [
     label || ' ',
     undeclared ? 'not declared' : kind,
     status,
+    error?.summary,
     counts.map(({ state, count }) => `${count} ${nodeStates[state].words}`).join(', '),
     ...conditions.map(
-      ({ label, met }) => `${label} condition${met === undefined ? '' : met ? ' met' : ' not met'}`,
+      ({ label, met }) => `${conditionNames[label as ConditionKind]}${met === undefined ? '' : met ? ' met' : ' not met'}`,
     ),
   ].filter((line): line is string => Boolean(line));
 }

@@ -1,12 +1,14 @@
 import type { Session } from '../../live/session';
-import { failureSummary } from '../../model/failure';
+import { trackerOf } from '../../live/verdicts';
+import { errorsOf } from '../../model/operator/run-errors';
+import type { Verdict, VerdictState } from '../../model/operator/verdict';
 import type { WorkflowWiring } from '../../model/wiring';
-import type { WorkflowRun } from '../../protocol/primaries';
+import type { NodeState, WorkflowRun } from '../../protocol/primaries';
 import type { Workflow } from '../../protocol/state';
 import type { Graph, GraphView } from '../../webview/messages';
 import type { Host } from '../core/host';
 import { count } from '../core/text';
-import { bareGraph, countGraph, runGraph } from './live-graph';
+import { bareGraph, countGraph, runGraph, withReconcilerFailure } from './live-graph';
 import { sourceGraph } from './source-graph';
 import { findDeclared, findRunning, type GraphTarget, type Running } from './target';
 import { clock, shortName } from '../../model/operator/entry-wording';
@@ -88,35 +90,47 @@ async function drawAll(
   const { items } = await session.read('nodes', { controller: controller.name });
   const graph = countGraph(workflow, kind, items);
   const cleanup = kind === 'reconcile' ? countGraph(workflow, 'cleanup', items).verdict : undefined;
-  if (cleanup?.node !== undefined) return { ...graph, notice: `In cleanup, ${cleanup.text}` };
-  const failing = (controller.phases.retrying ?? 0) + (controller.phases.failed ?? 0);
-  if (failing > 0 && kind === 'reconcile' && graph.verdict?.state !== 'failed')
-    return {
-      ...graph,
-      notice: `${count(failing, 'primary fails', 'primaries fail')} outside this workflow.`,
-    };
-  return { ...graph, notice: graph.verdict ? undefined : `No ${kind} has been seen for any primary.` };
+  const unseen = graph.verdict ? undefined : `No ${kind} has been seen for any primary.`;
+  const notice = cleanup?.node !== undefined ? `In cleanup, ${cleanup.text}` : unseen;
+  const verdicts = trackerOf(session).at(session.info, session.state);
+  if (verdicts.outOfReach) return { ...graph, verdict: { state: 'unknown', text: verdicts.outOfReach }, notice };
+  const [worst, ...others] = await verdicts.troubled(controller);
+  if (!worst) return { ...graph, notice };
+  const rest = others.length > 0 ? ` ${count(others.length, 'more primary is', 'more primaries are')} in trouble.` : '';
+  const held = graph.verdict?.node === undefined ? undefined : graph.verdict.text;
+  return { ...graph, verdict: bannerOf({ ...worst.verdict, message: worst.verdict.message + rest }), notice: notice ?? held };
 }
 
-async function drawOne(
-  { session, controller }: Running,
-  workflow: Workflow,
-  target: GraphTarget,
-): Promise<Drawing> {
+async function drawOne({ session, controller }: Running, workflow: Workflow, target: GraphTarget): Promise<Drawing> {
   const { primary: key, kind, run: earlier } = target;
-  const primary = earlier
-    ? undefined
-    : (await session.read('primaries', { controller: controller.name, key })).items[0];
+  const verdicts = trackerOf(session).at(session.info, session.state);
+  const [primary] = earlier ? [] : (await session.read('primaries', { controller: controller.name, key })).items;
+  const verdict = primary && (await verdicts.judge(controller, primary)).verdict;
   const run = latest((earlier ?? primary)?.runs ?? [], workflow, target);
   const error = earlier?.error ?? primary?.lastError;
-  const failedOutside = error && !run?.nodes.some((node) => node.error);
-  const failure = failedOutside ? `The run failed outside the workflow: ${failureSummary(error)}` : undefined;
-  if (run) return { ...runGraph(workflow, run), notice: failure };
-  const why =
-    earlier || primary
-      ? `No ${kind ?? 'run'} of this workflow has been seen for ${key}.`
-      : `${key} is not in the cache.`;
-  return { ...bareGraph(workflow, kind ?? 'reconcile'), notice: failure ?? why };
+  const [outside] = error ? errorsOf(controller, { ...primary, lastError: error }, earlier).filter(({ node }) => !node) : [];
+  const drawn = run ? runGraph(workflow, run) : bareGraph(workflow, kind ?? 'reconcile');
+  const graph = outside?.failure ? withReconcilerFailure(drawn, controller, outside.failure) : drawn;
+  const unseen = earlier || primary ? `No ${kind ?? 'run'} of this workflow has been seen for ${key}.` : `${key} is not in the cache.`;
+  if (!verdict) return { ...graph, notice: run ? undefined : unseen };
+  const held = drawn.verdict?.node === undefined ? undefined : drawn.verdict.text;
+  return { ...graph, verdict: bannerOf(verdict, graph.verdict?.node), notice: run ? held : unseen };
+}
+
+const bannerStates: Record<VerdictState, NodeState> = {
+  stuck: 'failed',
+  failing: 'failed',
+  looping: 'failed',
+  unknown: 'unknown',
+  waiting: 'notReady',
+  working: 'running',
+  settled: 'ready',
+};
+
+function bannerOf({ state, message, node }: Verdict, otherwise?: string): Graph['verdict'] {
+  // Waiting for a timer is no warning.
+  const tone = state === 'waiting' && node === undefined ? 'waiting' : bannerStates[state];
+  return { state: tone, text: message, node: node ?? otherwise };
 }
 
 function latest(runs: WorkflowRun[], { id }: Workflow, { kind }: GraphTarget): WorkflowRun | undefined {

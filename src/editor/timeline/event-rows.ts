@@ -1,19 +1,13 @@
-import {
-  clock,
-  describeChange,
-  describeEvent,
-  describeFate,
-  describeWatch,
-  fieldName,
-  kindOfSource,
-} from '../../model/operator/entry-wording';
+import { clock, describeChange, describeEvent, describeFate, describeWatch, fieldName } from '../../model/operator/entry-wording';
+import { changesOf, type Loop } from '../../model/operator/loops';
+import { sourcesOfWrite } from '../../model/operator/topology';
+import type { Judged } from '../../model/operator/verdict';
 import type { EventEntry, FieldChange, WatchEntry } from '../../protocol/history';
 import type { State } from '../../protocol/state';
 import { count, dotted, oneLine } from '../core/text';
 import { failureDetail } from '../explorer/rows/failure';
 import { bad, dim, doubtful } from '../tree/icons';
 import { facts, type Icon, type Row } from '../tree/row';
-import { changesOf, type Loop } from './loops';
 
 export type EntryRow = Omit<Row, 'id'>;
 
@@ -39,16 +33,17 @@ export function eventRow(state: State, event: EventEntry): EntryRow {
   };
 }
 
-export function loopRow(state: State, { latest, updates, fields }: Loop): Row {
-  const label = `${kindOfSource(state, latest.source)} ${latest.key} keeps changing`;
+export function loopRow(state: State, { controller, primary, verdict }: Judged, { write, runs, event }: Loop): Row {
+  const [source] = sourcesOfWrite(state, controller, write);
+  const fields = event && changesOf(event);
   return {
-    id: `loop:${latest.source} ${latest.key}`,
-    label,
-    description: `${count(updates, 'write')} by the operator`,
-    tooltip: `${label}\nAmong the entries shown, the operator changed these fields ${updates} times.`,
+    id: `loop:${controller.name} ${primary.key}`,
+    label: `${source?.type.kind ?? write.plural} ${write.key} keeps changing`,
+    description: `${count(runs, 'write')} by the operator`,
+    tooltip: verdict.message,
     icon: doubtful('sync'),
     expanded: true,
-    children: () => fieldRows(fields, latest),
+    children: event && fields?.length ? () => fieldRows(fields, event) : undefined,
   };
 }
 

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import type { Session } from '../../live/session';
+import { trackerOf } from '../../live/verdicts';
+import { sourcesOfWrite } from '../../model/operator/topology';
 import type { HistoryEntry } from '../../protocol/history';
 import type { Host } from '../core/host';
 import type { Place } from '../core/place';
@@ -12,8 +14,9 @@ import { note, type Row } from '../tree/row';
 import { RowsView } from '../tree/view';
 import { type EntryRow, eventRow, loopRow, watchRow } from './event-rows';
 import { History, type Item } from './history';
-import { findLoops } from './loops';
 import { reconcileRow } from './reconcile-rows';
+
+const LOOPS_SHOWN = 5;
 
 /** What happened at the place that is selected in the Operators view, newest first. */
 export class Timeline implements vscode.Disposable {
@@ -26,6 +29,8 @@ export class Timeline implements vscode.Disposable {
     const { sessions, selection } = host;
     this.rows = new RowsView('cacheglass.timeline', () => this.load());
     selection.onDidChange((place) => place && this.show(place));
+    // A loop that has ended adds no entry.
+    host.findings.onDidChange(() => this.throttle.request());
     sessions.onDidAdd(({ id }) => this.show({ sessionId: id }));
     sessions.onDidRemove((session) => {
       if (session === this.shown?.session) this.show({ sessionId: sessions.all[0]?.id ?? '' });
@@ -82,17 +87,30 @@ export class Timeline implements vscode.Disposable {
     const { session, history } = shown;
     const { items, hasOlder } = await history.read();
     if (shown !== this.shown) return this.load();
-    const entries = items.flatMap((item) => ('entry' in item ? [item.entry] : []));
-    const rows = [
-      ...findLoops(entries).map((loop) => loopRow(session.state, loop)),
-      ...items.flatMap((item) => rowsOf(session, item)),
-    ];
+    const rows = [...loopRows(session, history.place), ...items.flatMap((item) => rowsOf(session, item))];
     if (hasOlder) {
       const action = { command: 'cacheglass.showOlderHistory', argument: undefined };
       rows.push({ id: 'older', label: 'Show older', icon: { name: 'ellipsis' }, action });
     }
     return rows.length ? rows : [note('Nothing has happened here yet')];
   }
+}
+
+function loopRows(session: Session, place: Place): Row[] {
+  const { info, state } = session;
+  const verdicts = trackerOf(session).at(info, state);
+  const rows = state.controllers
+    .filter(({ name }) => name === (place.controller ?? name))
+    .flatMap((controller) => verdicts.lastTroubled(controller))
+    .flatMap((judged) => {
+      const { trouble } = judged.verdict;
+      if (trouble?.kind !== 'loop' || judged.primary.key !== (place.primary ?? judged.primary.key)) return [];
+      const { write } = trouble.loop;
+      const sources = sourcesOfWrite(state, judged.controller, write);
+      const isHere = place.source === undefined || (sources.some(({ id }) => id === place.source) && write.key === (place.key ?? write.key));
+      return isHere ? [loopRow(state, judged, trouble.loop)] : [];
+    });
+  return rows.slice(0, LOOPS_SHOWN);
 }
 
 function rowsOf(session: Session, item: Item): Row[] {

@@ -180,7 +180,6 @@ describe('the command line on a real operator', () => {
       ['source', () => 'Pod/any', /no event source for Pod/],
       ['namespace', () => `ConfigMap/${unwatched}/far`, /watches only/],
       ['selector', () => 'ConfigMap/plain', /it has rack=fiction, which fails colour/, 'withLabelSelector'],
-      ['mapped', () => `ConfigMap/${a}/emma`, /gave it to .*classics, not to .*fiction/, 'new ResourceID'],
     ];
     for (const [step, secondary, message, code] of breaks) {
       it(`stops at "${step}"`, async () => {
@@ -194,6 +193,12 @@ describe('the command line on a real operator', () => {
           );
       });
     }
+
+    it("does not blame the mapper for another primary's object", async () => {
+      const { code, last } = await withCluster(`cm/${a}/emma`);
+      assert.deepEqual([code, last.step, last.status], [1, 'mapped', 'note']);
+      assert.match(last.message, /gave it to .*classics, not to .*fiction\. .*another primary's/);
+    });
 
     it('says why a reconcile ran, and which filter dropped a later change', async () => {
       await cluster.api.patch(rack(a, 'fiction'), { metadata: { labels: { dusted: 'yes' } } });
@@ -223,7 +228,7 @@ describe('the command line on a real operator', () => {
     assert.match((await cacheglass(['get', bare, 'ConfigMap', 'dune'])).stderr, /made without object bodies/);
     assert.match(
       (await cacheglass(['explain', bare, 'Rack/fiction', `ConfigMap/${a}/emma`])).stdout,
-      /✗ mapped/,
+      /• mapped/,
     );
 
     const [bareText, wholeText] = [bare, whole].map((file) => gunzipSync(readFileSync(file)).toString()) as [

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { bareGraph, countGraph, runGraph } from '../../../src/editor/graph/live-graph';
+import { bareGraph, countGraph, runGraph, withReconcilerFailure } from '../../../src/editor/graph/live-graph';
 import { toMermaid } from '../../../src/editor/graph/mermaid';
 import { sourceGraph } from '../../../src/editor/graph/source-graph';
 import { layOut } from '../../../src/webview/layout';
@@ -91,6 +91,13 @@ describe('the workflow graph', () => {
       graph.edges.map(({ from, to }) => `${from}>${to}`),
       ['b>a', 'a>b', 'typo>b'],
     );
+  });
+
+  it('draws a failure outside the workflow as a failure, in Mermaid too', () => {
+    const done = runGraph(diamond, run('reconcile', ...diamond.nodes.map(({ name }) => result(name, 'ready'))));
+    const graph = withReconcilerFailure(done, { name: 'shops' } as never, { type: 'K', code: 409, message: 'exists' });
+    assert.deepEqual([graph.verdict.state, graph.nodes.at(-1).state], ['failed', 'failed']);
+    assert.match(toMermaid(graph), /shops<br>Reconciler<br>failed<br>409 exists[^]*failed outside the workflow/);
   });
 
   it('writes Mermaid in which a name is only text', () => {

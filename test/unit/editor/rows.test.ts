@@ -6,6 +6,7 @@ import { failureDetail } from '../../../src/editor/explorer/rows/failure';
 import { operatorRow } from '../../../src/editor/explorer/rows/operator';
 import type { Row } from '../../../src/editor/tree/row';
 import { NotKeptError } from '../../../src/live/errors';
+import { VerdictTracker } from '../../../src/live/verdicts';
 
 const source = (id: string, more = {}) => ({
   id,
@@ -31,15 +32,16 @@ const controller = (more = {}) => ({
 const page = (...items) => ({ total: items.length, items });
 
 async function outline(state, answers = {}, more = {}): Promise<string> {
-  const info = { name: 'operator', process: { pid: 1 }, probe: {} };
+  const info = { instance: 'one', name: 'operator', process: { pid: 1 }, probe: {}, capabilities: ['reconciles'] };
   const session = {
     id: 'id',
     info,
-    state: { controllers: [controller()], ...state },
+    state: { now: 1000, controllers: [controller()], ...state },
     status: { kind: 'live' },
     ...more,
   };
   const reader = { read: async (route, query) => answers[route]?.(query) ?? page() };
+  const verdicts = new VerdictTracker({ ...session, ...reader } as never).at(info as never, session.state);
   const lines = async (row: Row, indent: string): Promise<string[]> => {
     const children = await Promise.all(
       ((await row.children?.(1)) ?? []).map((child) => lines(child, `${indent} `)),
@@ -47,7 +49,7 @@ async function outline(state, answers = {}, more = {}): Promise<string> {
     return [indent + [row.label, row.description].filter(Boolean).join(' | '), ...children.flat()];
   };
   return (
-    await lines(operatorRow({ session, reader, filter: {}, findings: [], now: 1000 } as never), '')
+    await lines(operatorRow({ session, reader, verdicts, filter: {}, findings: [], now: 1000 } as never), '')
   ).join('\n');
 }
 
@@ -75,7 +77,7 @@ describe("The sidebar's rows", () => {
       { primaries: () => page({ key: 'hi', cached: true, phase: 'queued' }) },
     );
     assert.match(text, /^operator \| controller-runtime 0.22.0 · live/);
-    assert.match(text, /hi \| queued\n Other caches\n +Node/);
+    assert.match(text, /hi \| working: queued\n Other caches\n +Node/);
     assert.doesNotMatch(text, /Just written|secondary|workflow/);
   });
 
@@ -118,9 +120,9 @@ describe("The sidebar's rows", () => {
     };
     const text = await withPrimaries(
       { maxAttempts: 5 },
-      { phase: 'retrying', attempt: 3, nextRunAt: 5000, lastError: { type: 'Outer', causes: [refusal] } },
+      { phase: 'retrying', attempt: 3, failures: { count: 3, since: -5000 }, nextRunAt: 5000, lastError: { type: 'Outer', causes: [refusal] } },
     );
-    assert.match(text, /hi \| retry 3 of 5 in 4 s · 409 roles "a" already exists\n +Last error/);
+    assert.match(text, /hi \| failing: 409 roles "a" already exists · retry 3 of 5 in 4 s\n +Last error/);
   });
 
   it("give a refusal once in a hover, without fabric8's dump of it", () => {
@@ -163,7 +165,7 @@ describe("The sidebar's rows", () => {
       { runs, deletionTimestamp: 'now' },
     );
     assert.deepEqual(text.slice(text.indexOf('hi |')).split(/\n */), [
-      'hi | idle · deleting · role not deleted yet',
+      'hi | waiting: role not deleted · deleting',
       'Cleanup',
       'role | not deleted yet',
       'Activation condition | true · B$Gone',
@@ -177,15 +179,29 @@ describe("The sidebar's rows", () => {
   });
 
   it('put the failing primaries of a long list in reach', async () => {
-    const primaries = ({ phase }) =>
-      phase
-        ? page({ key: 'z', cached: true, phase })
-        : { ...page({ key: 'a', cached: true, phase: 'idle' }), total: 5000, next: 'a' };
+    const primaries = ({ phase, deleting }) =>
+      phase || deleting
+        ? page({ key: 'z', cached: true, phase: 'failed' })
+        : { ...page({ key: 'a', cached: true, phase: 'idle', lastRunAt: 0 }), total: 5000, next: 'a' };
     const text = await outline(
       { controllers: [controller({ phases: { idle: 4999, failed: 1 } })], sources: [] },
       { primaries },
     );
-    assert.match(text, /Failed \| 1\n +z \| failed, no retry left\n +a \| idle\n +Show more \| 4,999 left/);
+    assert.match(text, /Failing \| 1\n +z \| failing · no retry left\n +a \| settled\n +Show more \| 4,999 left/);
+  });
+
+  it('put the troubled primaries first, and leave the others in order', async () => {
+    const text = await withPrimaries({}, { key: 'a', lastRunAt: 0 }, { key: 'b', phase: 'queued' }, { key: 'c', phase: 'failed' });
+    assert.match(text, /c \| failing · no retry left\n +a \| settled\n +b \| working: queued$/);
+  });
+
+  it('vouch for no watch and no primary of an operator that is out of reach', async () => {
+    const text = await outline(
+      { sources: [source('Workload')] },
+      { primaries: () => page({ key: 'a', cached: true, phase: 'idle', lastRunAt: 0 }) },
+      { status: { kind: 'disconnected', asOf: Date.now(), reason: '' } },
+    );
+    assert.match(text, /Watch \| unknown: was watching\n[^]*a \| unknown: was settled/);
   });
 
   it('give the age of a last state, and never call what was not read empty', async () => {

@@ -6,7 +6,6 @@ import { eventRow } from '../../../src/editor/timeline/event-rows';
 import { describeChange, fieldName } from '../../../src/model/operator/entry-wording';
 import { sideOf } from '../../../src/editor/timeline/fields';
 import { History } from '../../../src/editor/timeline/history';
-import { findLoops } from '../../../src/editor/timeline/loops';
 import { reconcileRow } from '../../../src/editor/timeline/reconcile-rows';
 import { queryHistory } from '../../../src/live/snapshot/history-query';
 import { MARKUP, node } from './samples';
@@ -101,24 +100,6 @@ describe('the timeline', () => {
     assert.deepEqual([(await history.read()).hasOlder, (await outline(history)).at(-1)], [true, 55]);
     history.showOlder();
     assert.deepEqual([(await history.read()).hasOlder, (await outline(history)).at(-1)], [false, 'dropped']);
-  });
-
-  it('names the fields that the operator keeps changing, and not those that someone else does', () => {
-    const rounds = (wrote: boolean) =>
-      [6, 5, 4, 3, 2, 1].flatMap((round) => [
-        event(round, {
-          changes: ['/data/stamp', '/metadata/resourceVersion', ...(round === 6 ? ['/data/once'] : [])].map(
-            (path) => ({ path }),
-          ),
-        }),
-        reconcile(round, { writes: [{ key: 'east/a', resourceVersion: wrote ? String(round) : '0' }] }),
-      ]);
-    assert.deepEqual(
-      findLoops(rounds(true)).map(({ updates, fields }) => [updates, fields]),
-      [[6, [{ path: '/data/stamp' }]]],
-    );
-    assert.deepEqual(findLoops(rounds(false)), []);
-    assert.deepEqual(findLoops(rounds(true).slice(0, 8)), []);
   });
 
   it('says why an event was dropped', () => {

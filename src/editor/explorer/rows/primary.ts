@@ -1,5 +1,5 @@
 import { type Group, groupsOf } from '../../../model/groups';
-import { countByState, isTroubled, type Judged, type VerdictState } from '../../../model/operator/verdict';
+import { countByState, isTroubled, type Judged, type VerdictState, worstFirst } from '../../../model/operator/verdict';
 import type { Primary, WorkflowRun } from '../../../protocol/primaries';
 import type { Controller } from '../../../protocol/state';
 import type { Place } from '../../core/place';
