@@ -20,6 +20,10 @@ export interface Scenario {
   source?: RuleId;
   /** Parts of the message of the first live finding. */
   says?: RegExp;
+  /** For each live finding, some text of the line that it points at. */
+  lines?: string[];
+  /** Part of the verdict on its primary. */
+  verdict?: RegExp;
   /** The diagnosis needs access to the cluster. */
   needsCluster?: boolean;
   /** Runs before the operator starts. */

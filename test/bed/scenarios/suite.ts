@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
 import * as path from 'node:path';
+import { WithholdingReader } from '../../../src/live';
+import { readVerdicts } from '../../../src/live/verdicts';
+import { knownSignatures } from '../../../src/rules';
+import { Diagnoser } from '../../../src/rules/engine/live';
 import { cacheglassJson } from '../cli';
 import { Observer } from './observer';
-import { projectOf } from './project';
+import { projectOf, sourceOf } from './project';
 import type { Scenario, Variant } from './scenario';
 import type { Scene } from './scene';
 import { Stage } from './stage';
@@ -72,13 +76,35 @@ export function describeScenarios(scenarios: Scenario[]): void {
             return findings;
           }, 60_000);
           if (says) assert.match(cause.message, says);
-          for (const symptom of symptoms) assert.equal(symptom.causedBy, cause.rule);
+          for (const symptom of symptoms.filter(({ rule }) => rule !== cause.rule))
+            assert.equal(symptom.causedBy, cause.rule);
+          const code = sourceOf(scenario, 'faulty').split('\n');
+          for (const [index, text] of (scenario.lines ?? []).entries()) {
+            const line = code[[cause, ...symptoms][index].subject!.code!.line! - 1];
+            assert.ok(line.includes(text), `Finding ${index + 1} is on: ${line}`);
+          }
+          if (scenario.verdict) {
+            const verdicts = await readVerdicts(observer.connection!.client);
+            const controller = verdicts.state.controllers.find(({ name }) => name === scene.controller)!;
+            assert.match((await verdicts.of(controller, scene.primaryKey))!.verdict.message, scenario.verdict);
+          }
           const foundAt = observer.seen.filter(
             ({ finding }) => Observer.isAbout(scene, finding) && live.includes(finding.rule),
           );
           delays.push(
             `${scenario.name} ${(Math.max(0, ...foundAt.map(({ at }) => at - shownAt)) / 1000).toFixed(1)}`,
           );
+        });
+      }
+
+      if (live && !scenario.needsCluster) {
+        it("is diagnosed alike without its errors' free text", async () => {
+          const { scene, observer } = played.faulty.get(scenario)!;
+          const diagnoser = new Diagnoser(new WithholdingReader(observer.connection!.client, knownSignatures));
+          await scene.until(async () => {
+            const findings = (await diagnoser.diagnose()).filter((each) => Observer.isAbout(scene, each));
+            assert.deepEqual(findings.map(({ rule }) => rule).filter((rule) => live.includes(rule)), live);
+          }, 30_000);
         });
       }
 
