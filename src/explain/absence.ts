@@ -24,24 +24,31 @@ function lastAttempt(inquiry: Inquiry, absent: string): Outcome | undefined {
   const { reconciles, source, key, state, controller } = inquiry;
   const { namespace } = parseKey(key);
   for (const run of reconciles) {
-    const writes = run.writes.filter((write) => holdsKindOf(source, write) && !write.subresource && !write.dryRun);
+    const writes = run.writes.filter(
+      (write) => holdsKindOf(source, write) && !write.subresource && !write.dryRun,
+    );
     // The name of an object whose create was refused may not be known.
     const write =
       writes.findLast((each) => each.key === key) ??
-      writes.findLast((each) => each.verb === 'create' && !succeeded(each) && (!each.key || each.key === `${namespace}/`));
+      writes.findLast(
+        (each) => each.verb === 'create' && !succeeded(each) && (!each.key || each.key === `${namespace}/`),
+      );
     if (!write) continue;
     const when = `${describeDuration(state.now - (write.at ?? run.at))} ago`;
     const named = subjectOf(inquiry, undefined, write.node);
     const subject = { ...named, code: write.caller ?? named.code };
     if (succeeded(write)) {
       return write.verb === 'delete'
-        ? (heldNode(inquiry, `${absent} The operator deleted it ${when}.`) ?? broken(`${absent} The operator deleted it ${when}.`, undefined, subject))
+        ? (heldNode(inquiry, `${absent} The operator deleted it ${when}.`) ??
+            broken(`${absent} The operator deleted it ${when}.`, undefined, subject))
         : undefined;
     }
     // It existed then.
     if (write.code === 409 || write.verb === 'delete') return undefined;
     const errors = [run.error, ...(run.runs ?? []).flatMap(({ nodes }) => nodes.map(({ error }) => error))];
-    const refusal = errors.flatMap((error) => chainOf(error)).findLast(({ code }) => code !== undefined && code === write.code);
+    const refusal = errors
+      .flatMap((error) => chainOf(error))
+      .findLast(({ code }) => code !== undefined && code === write.code);
     const answer = write.code === undefined ? 'got no answer' : `the API server refused (${write.code})`;
     const finding = inquiry.findings.find(
       ({ rule, subject }) =>
@@ -61,7 +68,9 @@ function lastAttempt(inquiry: Inquiry, absent: string): Outcome | undefined {
 /** The node that makes objects of this kind and has not got that far, followed to the node that holds it up. */
 function heldNode(inquiry: Inquiry, absent: string): Outcome | undefined {
   const { controller, source, judged } = inquiry;
-  const results = new Map((judged && latestWorkflowRun(judged.primary))?.nodes.map((each) => [each.name, each]));
+  const results = new Map(
+    (judged && latestWorkflowRun(judged.primary))?.nodes.map((each) => [each.name, each]),
+  );
   const nodes = nodesOf(controller);
   const held = nodes.flatMap((node) => {
     const result = results.get(node.name);
@@ -72,33 +81,55 @@ function heldNode(inquiry: Inquiry, absent: string): Outcome | undefined {
   if (!first) return undefined;
   const path = [first];
   for (const { name, state, waitingFor } of path) {
-    const before = state === 'waiting' ? (waitingFor ?? nodes.find((node) => node.name === name)?.dependsOn) : [];
-    const next = before?.map((each) => results.get(each)).find((each) => each && each.state !== 'ready' && !path.includes(each));
+    const before =
+      state === 'waiting' ? (waitingFor ?? nodes.find((node) => node.name === name)?.dependsOn) : [];
+    const next = before
+      ?.map((each) => results.get(each))
+      .find((each) => each && each.state !== 'ready' && !path.includes(each));
     if (next) path.push(next);
   }
   const last = path.at(-1)!;
   const node = nodes.find(({ name }) => name === last.name);
   const { words, code } = describeHold(last, node);
-  const waits = path.slice(1).map(({ name }) => `waits for ${simpleName(name)}, which `).join('');
+  const waits = path
+    .slice(1)
+    .map(({ name }) => `waits for ${simpleName(name)}, which `)
+    .join('');
   const subject = subjectOf(inquiry, undefined, last.name);
   return broken(
     `${absent} The node ${simpleName(first.name)} makes ${source.type.kind} objects, and ${waits}${words}.`,
     undefined,
-    { ...subject, sourceId: undefined, sourceName: undefined, kind: node?.type?.kind, code: code ?? subject.code },
+    {
+      ...subject,
+      sourceId: undefined,
+      sourceName: undefined,
+      kind: node?.type?.kind,
+      code: code ?? subject.code,
+    },
   );
 }
 
-function describeHold(result: NodeResult, node: WorkflowNode | undefined): { words: string; code?: WorkflowNode['code'] } {
+function describeHold(
+  result: NodeResult,
+  node: WorkflowNode | undefined,
+): { words: string; code?: WorkflowNode['code'] } {
   const { state, error } = result;
   const condition = falseCondition(result, node);
   if (error) return { words: `failed with ${describeFailure(error)}` };
   if (state === 'running') return { words: 'is still running' };
-  if (condition) return { ...condition, words: `${state === 'notReady' ? 'is not ready' : 'is switched off'}: ${condition.words}` };
+  if (condition)
+    return {
+      ...condition,
+      words: `${state === 'notReady' ? 'is not ready' : 'is switched off'}: ${condition.words}`,
+    };
   return { words: state === 'waiting' ? 'has not started' : 'was not reconciled in the last run' };
 }
 
 function troubledPrimary(inquiry: Inquiry, absent: string): Outcome | undefined {
   const verdict = inquiry.judged?.verdict;
   if (verdict?.state !== 'stuck' && verdict?.state !== 'failing') return undefined;
-  return troubleOf(inquiry, `${absent} No recent run tried to create it, and the primary is ${verdict.state}.`);
+  return troubleOf(
+    inquiry,
+    `${absent} No recent run tried to create it, and the primary is ${verdict.state}.`,
+  );
 }

@@ -40,7 +40,10 @@ function exists(inquiry: Inquiry): Outcome | undefined {
 /** The health of the informer that covers the object. */
 function healthOf({ source, key, state, verdicts }: Inquiry): Health | undefined {
   const informer = informerFor(source, key);
-  return informer && informerHealth(informer, state.now, verdicts.history.watchEntries(source.id, informer.namespace));
+  return (
+    informer &&
+    informerHealth(informer, state.now, verdicts.history.watchEntries(source.id, informer.namespace))
+  );
 }
 
 function permitted(inquiry: Inquiry): Outcome | undefined {
@@ -57,7 +60,9 @@ function permitted(inquiry: Inquiry): Outcome | undefined {
   }
   if (!health) return notChecked('The operator has no informer for it that could have been refused.');
   if (health.informer && forbiddenOf(health.informer, []))
-    return notChecked('Its watch is being refused (403), but not yet for longer than a restart of the API server explains.');
+    return notChecked(
+      'Its watch is being refused (403), but not yet for longer than a restart of the API server explains.',
+    );
   return health.informer?.synced
     ? ok(`The operator may list and watch ${kind} objects.`)
     : notChecked('The informer has not listed yet.');
@@ -127,8 +132,7 @@ async function selected(inquiry: Inquiry): Promise<Outcome | undefined> {
   }
   if (fieldSelector && truth.object && link.cluster) {
     try {
-      if (!(await link.cluster.matchesFields(source.type, key, fieldSelector)))
-        return excluded(byField);
+      if (!(await link.cluster.matchesFields(source.type, key, fieldSelector))) return excluded(byField);
     } catch (error) {
       return notChecked(messageOf(error));
     }
@@ -142,9 +146,12 @@ function watchCurrent(inquiry: Inquiry): Outcome | undefined {
   const { source, findings } = inquiry;
   const health = healthOf(inquiry);
   if (!isInformer(inquiry)) return undefined;
-  const stuck = findings.find(({ rule, subject }) => subject?.sourceId === source.id && ruleOf(rule).stage === 'watch');
+  const stuck = findings.find(
+    ({ rule, subject }) => subject?.sourceId === source.id && ruleOf(rule).stage === 'watch',
+  );
   // The finding may be about the source's informer in another namespace.
-  if (stuck && (source.informers.length < 2 || health?.level !== 'healthy')) return broken(stuck.message, stuck.rule, subjectOf(inquiry));
+  if (stuck && (source.informers.length < 2 || health?.level !== 'healthy'))
+    return broken(stuck.message, stuck.rule, subjectOf(inquiry));
   if (!health) return notChecked('The source has not started an informer.');
   const version = health.informer?.resourceVersion;
   if (health.level === 'broken')
@@ -162,7 +169,12 @@ async function cached(inquiry: Inquiry): Promise<Outcome> {
   const { reader, source, key, truth } = inquiry;
   const { cache, lag } = await settle(inquiry);
   const version = cache?.resourceVersion;
-  if (!cache && source.temporarySize && (await reader.read('object', { source: source.id, key, layer: 'temporary' })).summary && lag !== 'stale')
+  if (
+    !cache &&
+    source.temporarySize &&
+    (await reader.read('object', { source: source.id, key, layer: 'temporary' })).summary &&
+    lag !== 'stale'
+  )
     return ok('It is in the temporary cache: the operator wrote it, and the watch has not delivered it yet.');
   const difference = cache
     ? `The cache holds version ${version}, and the cluster has ${truth.object?.resourceVersion}.`
@@ -189,10 +201,15 @@ async function settle(inquiry: Inquiry): Promise<{ cache?: ObjectSummary; lag?: 
     reader.read('state', {}),
   ]);
   if (!lastingDifference(key, { cache: cached, cluster: truth.object }, { cache, cluster })) return { cache };
-  const stoodStill = watchProgress(sources.find(({ id }) => id === source.id) ?? source) === watchProgress(source);
+  const stoodStill =
+    watchProgress(sources.find(({ id }) => id === source.id) ?? source) === watchProgress(source);
   // The rule has watched for longer, and so can tell when a watch that moves has left an object behind.
   const known = findings.some(
-    ({ rule, subject }) => rule === 'cache-out-of-date' && subject?.sourceId === source.id && subject.objects?.includes(key),
+    ({ rule, subject }) =>
+      rule === 'cache-out-of-date' && subject?.sourceId === source.id && subject.objects?.includes(key),
   );
-  return { cache, lag: known || (stoodStill && healthOf(inquiry)?.level === 'healthy') ? 'stale' : 'catchingUp' };
+  return {
+    cache,
+    lag: known || (stoodStill && healthOf(inquiry)?.level === 'healthy') ? 'stale' : 'catchingUp',
+  };
 }

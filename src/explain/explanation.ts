@@ -107,13 +107,20 @@ export function findingsBehind(steps: readonly Step[], findings: readonly Findin
     last.step === 'source' && !!subject?.node && subject.node === last.subject?.node;
   const ofRule = near.filter((finding) => finding.rule === last.rule || sameNode(finding));
   // One rule may have a finding for each of several causes.
-  const naming = ofRule.filter(({ subject }) => subject?.primaries?.some((key) => last.subject?.primaries?.includes(key)));
+  const naming = ofRule.filter(({ subject }) =>
+    subject?.primaries?.some((key) => last.subject?.primaries?.includes(key)),
+  );
   const direct = naming.length > 0 ? naming : ofRule;
   const overlap = (a: Finding, b: Finding) =>
-    !a.subject?.primaries || !b.subject?.primaries || a.subject.primaries.some((key) => b.subject?.primaries?.includes(key));
+    !a.subject?.primaries ||
+    !b.subject?.primaries ||
+    a.subject.primaries.some((key) => b.subject?.primaries?.includes(key));
   return near.filter((finding) =>
     direct.some(
-      (each) => each === finding || each.causedBy === finding.rule || (finding.causedBy === each.rule && overlap(each, finding)),
+      (each) =>
+        each === finding ||
+        each.causedBy === finding.rule ||
+        (finding.causedBy === each.rule && overlap(each, finding)),
     ),
   );
 }

@@ -73,7 +73,8 @@ export async function historyOf<T extends 'event' | 'reconcile'>(
 }
 
 async function truthOf({ link }: Evidence, source: Source, key: string): Promise<Inquiry['truth']> {
-  if (source.server !== undefined) return { unknownBecause: `Its source is not compared: ${whyIncomparable(source)}.` };
+  if (source.server !== undefined)
+    return { unknownBecause: `Its source is not compared: ${whyIncomparable(source)}.` };
   if (!link.cluster) return { unknownBecause: link.reason };
   try {
     return { object: await link.cluster.metadata(source.type, key) };

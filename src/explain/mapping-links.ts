@@ -68,7 +68,11 @@ async function mapped(inquiry: Inquiry): Promise<Outcome | undefined> {
 }
 
 /** The rule that has found a fault of this stage in this part, for the primary or the object. */
-function findingAt({ findings, controller, source, primary, key }: Inquiry, stage: Stage, part: Subject['part']): RuleId | undefined {
+function findingAt(
+  { findings, controller, source, primary, key }: Inquiry,
+  stage: Stage,
+  part: Subject['part'],
+): RuleId | undefined {
   return findings.find(
     ({ rule, subject }) =>
       ruleOf(rule).stage === stage &&
@@ -107,15 +111,25 @@ async function mappedElsewhere(inquiry: Inquiry, primaries: string[]): Promise<O
     isMisfiled({ controller, mapper: input?.mapper, owners: cached?.owners, named, meant: primary }),
   );
   if (misfiled !== undefined)
-    return broken(`The mapper gave it to ${describeMisfiled(controller, misfiled)}.`, 'mapper-scope-mismatch', subject);
+    return broken(
+      `The mapper gave it to ${describeMisfiled(controller, misfiled)}.`,
+      'mapper-scope-mismatch',
+      subject,
+    );
   const known = findingAt(inquiry, 'mapping', 'mapper');
   if (primaries.length > 0) {
     const message = `The mapper gave it to ${listOf(primaries)}, not to ${primary}.`;
-    const wrote = reconciles.some(({ writes }) => writes.some((write) => write.key === key && holdsKindOf(source, write)));
+    const wrote = reconciles.some(({ writes }) =>
+      writes.some((write) => write.key === key && holdsKindOf(source, write)),
+    );
     const isOurs = known !== undefined || wrote || isOwnedBy(cached?.owners, controller, primary);
     return isOurs || !(await verdicts.of(controller, primaries[0]!))?.primary.cached
       ? broken(message, known, subject)
-      : { status: 'note', message: `${message} Nothing ties it to ${primary}: it is another primary's object.`, final: true };
+      : {
+          status: 'note',
+          message: `${message} Nothing ties it to ${primary}: it is another primary's object.`,
+          final: true,
+        };
   }
   const { mapper } = input ?? {};
   const owners = cached?.owners?.map((owner) => `${owner.kind} ${owner.name} (${owner.apiVersion})`) ?? [];
@@ -127,11 +141,7 @@ async function mappedElsewhere(inquiry: Inquiry, primaries: string[]): Promise<O
     self: '',
     unknown: '',
   };
-  return broken(
-    `The mapper gave it to no primary.${reasons[mapper?.kind ?? 'unknown']}`,
-    known,
-    subject,
-  );
+  return broken(`The mapper gave it to no primary.${reasons[mapper?.kind ?? 'unknown']}`, known, subject);
 }
 
 async function indexed(inquiry: Inquiry): Promise<Outcome | undefined> {

@@ -10,7 +10,19 @@ import { listOf } from '../model/wording';
 import type { Cause, EventEntry, ReconcileEntry } from '../protocol/history';
 import type { Phase } from '../protocol/state';
 import { deliveryLinks } from './delivery-links';
-import { broken, type Evidence, type Explanation, findingsBehind, follow, isBroken, type Link, notChecked, ok, type Outcome, type Step } from './explanation';
+import {
+  broken,
+  type Evidence,
+  type Explanation,
+  findingsBehind,
+  follow,
+  isBroken,
+  type Link,
+  notChecked,
+  ok,
+  type Outcome,
+  type Step,
+} from './explanation';
 import { historyOf, inquire, type Inquiry, subjectOf, troubleOf } from './inquiry';
 import { controllerFor, type Reference, resolveKey, resolveKind } from './references';
 
@@ -25,10 +37,18 @@ export interface ReconcileQuestion {
 }
 
 /** Why did this reconcile run, or not run? */
-export async function explainReconcile(reader: Reader, question: ReconcileQuestion, given: Evidence): Promise<Explanation> {
+export async function explainReconcile(
+  reader: Reader,
+  question: ReconcileQuestion,
+  given: Evidence,
+): Promise<Explanation> {
   const evidence = { ...given, verdicts: given.verdicts ?? (await readVerdicts(reader)) };
   const { state } = evidence.verdicts;
-  const controller = controllerFor(state, await resolveKind(question.primary.kind, state, evidence.link), question.controller);
+  const controller = controllerFor(
+    state,
+    await resolveKind(question.primary.kind, state, evidence.link),
+    question.controller,
+  );
   const source = primarySourceOf(state, controller);
   if (!source) throw new Error(`The probe does not know where ${controller.name} gets its primaries from.`);
   const primary = await resolveKey(reader, evidence.link, source, question.primary);
@@ -54,7 +74,13 @@ export async function explainReconcile(reader: Reader, question: ReconcileQuesti
     });
     const gone = notChecked('The history no longer holds that reconcile.');
     const step: Step = { step: 'ran', ...(reconciles[0] ? describeRun(inquiry, reconciles[0]) : gone) };
-    return { question: `Why did this reconcile of ${name} run?`, verdict, answer: step.message, steps: [step], findings: [] };
+    return {
+      question: `Why did this reconcile of ${name} run?`,
+      verdict,
+      answer: step.message,
+      steps: [step],
+      findings: [],
+    };
   }
   const delivery = await follow(deliveryLinks, inquiry);
   // When the primary arrives as it should, one line says so.
@@ -68,7 +94,13 @@ export async function explainReconcile(reader: Reader, question: ReconcileQuesti
   // A break in the run is the primary's own trouble, which other primaries' findings do not explain.
   const relevant = isBroken(delivery) ? [...findingsBehind(steps, evidence.findings), ...about] : about;
   const findings = evidence.findings.filter((finding) => relevant.includes(finding));
-  return { question: `Why did ${name} reconcile, or not?`, verdict, answer: conclude(steps), steps, findings };
+  return {
+    question: `Why did ${name} reconcile, or not?`,
+    verdict,
+    answer: conclude(steps),
+    steps,
+    findings,
+  };
 }
 
 const runLinks: Link<Inquiry>[] = [
@@ -83,7 +115,9 @@ function conclude(steps: Step[]): string {
   const of = (id: Step['step']) => steps.find(({ step }) => step === id);
   const [run, missed] = [of('ran'), of('dropped')];
   if (!run) return `It is not reconciled. ${steps.at(-1)?.message}`;
-  return missed?.status === 'note' && missed.subject ? `A change started no run: ${missed.message}` : run.message;
+  return missed?.status === 'note' && missed.subject
+    ? `A change started no run: ${missed.message}`
+    : run.message;
 }
 
 function running({ controller, state }: Inquiry): Outcome {
@@ -104,11 +138,17 @@ function ran(inquiry: Inquiry): Outcome {
   if (last && (!last.uid || !uid || last.uid === uid)) return describeRun(inquiry, last);
   if (!capabilities.includes('reconciles')) return notChecked('The probe does not report reconciles.');
   if (lastRunAt !== undefined)
-    return note(`Its last run ended ${describeDuration(state.now - lastRunAt)} ago. The history no longer holds its cause.`);
+    return note(
+      `Its last run ended ${describeDuration(state.now - lastRunAt)} ago. The history no longer holds its cause.`,
+    );
   if (probe.late)
-    return note(`No run of it has ended since the probe was attached, ${describeDuration(state.now - probe.startedAt)} ago. Earlier ones were not seen.`);
+    return note(
+      `No run of it has ended since the probe was attached, ${describeDuration(state.now - probe.startedAt)} ago. Earlier ones were not seen.`,
+    );
   if (phase === 'running') return note('Its first run has begun, and has not ended.');
-  return note(`It has not run since the operator started${phase === 'queued' ? ': its first run is queued' : ''}.`);
+  return note(
+    `It has not run since the operator started${phase === 'queued' ? ': its first run is queued' : ''}.`,
+  );
 }
 
 function describeRun(inquiry: Inquiry, run: ReconcileEntry): Outcome {
@@ -141,8 +181,14 @@ function recent(inquiry: Inquiry): Outcome | undefined {
       `The API server refused to ${write.verb} ${write.plural}${write.key ? ` ${write.key}` : ''} (${write.code}), and the run went on${refused.length > 1 ? `; ${refused.length} writes were refused so` : ''}.`,
   ].filter(Boolean);
   if (sentences.length === 0) return undefined;
-  const code = write?.caller ?? (lastFailed && errorsOf(controller, { lastError: lastFailed.error }, lastFailed)[0]?.code);
-  return { status: 'note', message: sentences.join(' '), subject: { controller: controller.name, controllerCode: controller.code, code } };
+  const code =
+    write?.caller ??
+    (lastFailed && errorsOf(controller, { lastError: lastFailed.error }, lastFailed)[0]?.code);
+  return {
+    status: 'note',
+    message: sentences.join(' '),
+    subject: { controller: controller.name, controllerCode: controller.code, code },
+  };
 }
 
 const pastTense = { add: 'was added', update: 'changed', delete: 'was deleted', unknown: 'had an event' };
@@ -200,7 +246,12 @@ async function dropped(inquiry: Inquiry): Promise<Outcome> {
   const isEcho =
     event.fate === 'ownWrite' ||
     inquiry.reconciles.some(({ writes }) =>
-      writes.some((write) => write.key === event.key && write.resourceVersion === event.resourceVersion && mayHaveMade(write, event)),
+      writes.some(
+        (write) =>
+          write.key === event.key &&
+          write.resourceVersion === event.resourceVersion &&
+          mayHaveMade(write, event),
+      ),
     );
   return {
     status: 'note',
@@ -243,5 +294,8 @@ function next(inquiry: Inquiry): Outcome | undefined {
     failed: `No retry is left. ${nextRun}`,
   };
   const message = pending[row.phase] ?? `Nothing is pending. ${nextRun}`;
-  return troubleOf(inquiry, `It is ${verdict.summary}. ${message}`) ?? (row.lastError ? { status: 'note', message } : ok(message));
+  return (
+    troubleOf(inquiry, `It is ${verdict.summary}. ${message}`) ??
+    (row.lastError ? { status: 'note', message } : ok(message))
+  );
 }

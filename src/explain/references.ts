@@ -27,8 +27,11 @@ export async function resolveKind(word: string, state: State, { cluster }: Clust
     const [{ group, version }] = served;
     if (!group || !version) continue;
     const path = `/apis/${encodeURIComponent(group)}/${encodeURIComponent(version)}`;
-    const discovery = await cluster.get<{ resources?: { kind: string; shortNames?: string[] }[] }>(path).catch(() => undefined);
-    const shortNames = (kind: string) => discovery?.resources?.filter((each) => each.kind === kind).flatMap((each) => each.shortNames ?? []);
+    const discovery = await cluster
+      .get<{ resources?: { kind: string; shortNames?: string[] }[] }>(path)
+      .catch(() => undefined);
+    const shortNames = (kind: string) =>
+      discovery?.resources?.filter((each) => each.kind === kind).flatMap((each) => each.shortNames ?? []);
     const type = served.find((each) => namesType(word, each, shortNames(each.kind)));
     if (type) return `${type.kind}.${group}`;
   }
@@ -75,7 +78,11 @@ export async function resolveKey(
   );
 }
 
-async function keysInCluster({ cluster }: ClusterLink, { type, server }: Source, name: string): Promise<string[]> {
+async function keysInCluster(
+  { cluster }: ClusterLink,
+  { type, server }: Source,
+  name: string,
+): Promise<string[]> {
   if (server !== undefined) return [];
   // A user who may not list across namespaces can still name one.
   const found = await cluster?.named(type, name).catch(() => []);

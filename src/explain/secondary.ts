@@ -7,7 +7,15 @@ import { primarySourceOf } from '../model/operator/topology';
 import { listOf } from '../model/wording';
 import type { Controller, Source, State } from '../protocol/state';
 import { deliveryLinks } from './delivery-links';
-import { broken, type Evidence, type Explanation, findingsBehind, follow, isBroken, type Step } from './explanation';
+import {
+  broken,
+  type Evidence,
+  type Explanation,
+  findingsBehind,
+  follow,
+  isBroken,
+  type Step,
+} from './explanation';
 import { inquire } from './inquiry';
 import { mappingLinks } from './mapping-links';
 import { controllerFor, type Reference, resolveKey, resolveKind } from './references';
@@ -22,10 +30,18 @@ export interface SecondaryQuestion {
 }
 
 /** Why can't this primary see that object? */
-export async function explainSecondary(reader: Reader, question: SecondaryQuestion, given: Evidence): Promise<Explanation> {
+export async function explainSecondary(
+  reader: Reader,
+  question: SecondaryQuestion,
+  given: Evidence,
+): Promise<Explanation> {
   const evidence = { ...given, verdicts: given.verdicts ?? (await readVerdicts(reader)) };
   const { state } = evidence.verdicts;
-  const controller = controllerFor(state, await resolveKind(question.primary.kind, state, evidence.link), question.controller);
+  const controller = controllerFor(
+    state,
+    await resolveKind(question.primary.kind, state, evidence.link),
+    question.controller,
+  );
   const primarySource = primarySourceOf(state, controller);
   const primary = primarySource
     ? await resolveKey(reader, evidence.link, primarySource, question.primary)
@@ -60,10 +76,16 @@ export async function explainSecondary(reader: Reader, question: SecondaryQuesti
   }
   const progress = ({ steps }: Explanation) => steps.length + (isBroken(steps) ? 0 : 100);
   const [best, ...others] = answers.sort((a, b) => progress(b.explanation) - progress(a.explanation));
-  if (!best) return answer(spelledOut(kind), keyOf(question.secondary), [noSource(state, controller, spelledOut(kind))]);
+  if (!best)
+    return answer(spelledOut(kind), keyOf(question.secondary), [
+      noSource(state, controller, spelledOut(kind)),
+    ]);
   if (others.length === 0) return best.explanation;
   const message = `This follows "${best.source.name}", which brings it furthest of ${answers.length} sources. Name another with --source: ${listOf(others.map(({ source }) => `"${source.name}"`))}.`;
-  return { ...best.explanation, steps: [{ step: 'source', status: 'note', message }, ...best.explanation.steps] };
+  return {
+    ...best.explanation,
+    steps: [{ step: 'source', status: 'note', message }, ...best.explanation.steps],
+  };
 }
 
 function conclude(steps: Step[]): string {
@@ -89,7 +111,9 @@ function sourcesFor(
   if (wanted === undefined) return reachable;
   const chosen = reachable.filter(({ id, name }) => wanted === id || wanted === name);
   if (chosen.length === 0)
-    throw new Error(`${controller.name} has no ${kind} source named ${wanted}. It has: ${listOf(reachable.map(({ name }) => name)) || 'none'}.`);
+    throw new Error(
+      `${controller.name} has no ${kind} source named ${wanted}. It has: ${listOf(reachable.map(({ name }) => name)) || 'none'}.`,
+    );
   return chosen;
 }
 

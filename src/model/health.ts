@@ -20,7 +20,11 @@ export interface Health {
 }
 
 /** The health of the worst of a source's informers. `now` is on the operator's clock. */
-export function sourceHealth(source: Source, now: number, historyOf: (informer: Informer) => readonly WatchEntry[] = () => []): Health {
+export function sourceHealth(
+  source: Source,
+  now: number,
+  historyOf: (informer: Informer) => readonly WatchEntry[] = () => [],
+): Health {
   if (source.kind === 'polling' && source.polling?.healthy !== undefined) {
     return source.polling.healthy
       ? { level: 'healthy', summary: 'polling' }

@@ -55,7 +55,10 @@ describe('A recording in the editor', () => {
 
     const shop = { sessionId: session.id, controller: 'website-reconciler', primary: 'prod/shop' };
     await run('cacheglass.showWorkflowGraph', shop);
-    assert.match(graph.scene.view.verdict.text, /^Website prod\/shop is waiting: the node server was not ready/);
+    assert.match(
+      graph.scene.view.verdict.text,
+      /^Website prod\/shop is waiting: the node server was not ready/,
+    );
     assert.equal(graph.scene.view.notice, 'server is not ready, which holds up service, ingress.');
     await run('cacheglass.showTimeline', shop);
     await eventually(async () => assert.ok((await timelineLabels()).includes('Reconcile prod/shop')));

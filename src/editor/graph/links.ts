@@ -38,7 +38,12 @@ async function runningCode(
 ): Promise<Location | undefined> {
   const found = workflow.nodes.find(({ name }) => name === node);
   if (condition) return locateSubject(host, { code: found?.conditions[condition as ConditionKind] });
-  const subject = { controller: controller.name, controllerCode: controller.code, node: found?.name, code: found?.code };
+  const subject = {
+    controller: controller.name,
+    controllerCode: controller.code,
+    node: found?.name,
+    code: found?.code,
+  };
   return locateSubject(host, subject);
 }
 

@@ -25,7 +25,8 @@ function linesOf({ label, kind, status, error, counts = [], conditions, undeclar
     error?.summary,
     counts.map(({ state, count }) => `${count} ${nodeStates[state].words}`).join(', '),
     ...conditions.map(
-      ({ label, met }) => `${conditionNames[label as ConditionKind]}${met === undefined ? '' : met ? ' met' : ' not met'}`,
+      ({ label, met }) =>
+        `${conditionNames[label as ConditionKind]}${met === undefined ? '' : met ? ' met' : ' not met'}`,
     ),
   ].filter((line): line is string => Boolean(line));
 }

@@ -93,25 +93,42 @@ async function drawAll(
   const unseen = graph.verdict ? undefined : `No ${kind} has been seen for any primary.`;
   const notice = cleanup?.node !== undefined ? `In cleanup, ${cleanup.text}` : unseen;
   const verdicts = trackerOf(session).at(session.info, session.state);
-  if (verdicts.outOfReach) return { ...graph, verdict: { state: 'unknown', text: verdicts.outOfReach }, notice };
+  if (verdicts.outOfReach)
+    return { ...graph, verdict: { state: 'unknown', text: verdicts.outOfReach }, notice };
   const [worst, ...others] = await verdicts.troubled(controller);
   if (!worst) return { ...graph, notice };
-  const rest = others.length > 0 ? ` ${count(others.length, 'more primary is', 'more primaries are')} in trouble.` : '';
+  const rest =
+    others.length > 0 ? ` ${count(others.length, 'more primary is', 'more primaries are')} in trouble.` : '';
   const held = graph.verdict?.node === undefined ? undefined : graph.verdict.text;
-  return { ...graph, verdict: bannerOf({ ...worst.verdict, message: worst.verdict.message + rest }), notice: notice ?? held };
+  return {
+    ...graph,
+    verdict: bannerOf({ ...worst.verdict, message: worst.verdict.message + rest }),
+    notice: notice ?? held,
+  };
 }
 
-async function drawOne({ session, controller }: Running, workflow: Workflow, target: GraphTarget): Promise<Drawing> {
+async function drawOne(
+  { session, controller }: Running,
+  workflow: Workflow,
+  target: GraphTarget,
+): Promise<Drawing> {
   const { primary: key, kind, run: earlier } = target;
   const verdicts = trackerOf(session).at(session.info, session.state);
-  const [primary] = earlier ? [] : (await session.read('primaries', { controller: controller.name, key })).items;
+  const [primary] = earlier
+    ? []
+    : (await session.read('primaries', { controller: controller.name, key })).items;
   const verdict = primary && (await verdicts.judge(controller, primary)).verdict;
   const run = latest((earlier ?? primary)?.runs ?? [], workflow, target);
   const error = earlier?.error ?? primary?.lastError;
-  const [outside] = error ? errorsOf(controller, { ...primary, lastError: error }, earlier).filter(({ node }) => !node) : [];
+  const [outside] = error
+    ? errorsOf(controller, { ...primary, lastError: error }, earlier).filter(({ node }) => !node)
+    : [];
   const drawn = run ? runGraph(workflow, run) : bareGraph(workflow, kind ?? 'reconcile');
   const graph = outside?.failure ? withReconcilerFailure(drawn, controller, outside.failure) : drawn;
-  const unseen = earlier || primary ? `No ${kind ?? 'run'} of this workflow has been seen for ${key}.` : `${key} is not in the cache.`;
+  const unseen =
+    earlier || primary
+      ? `No ${kind ?? 'run'} of this workflow has been seen for ${key}.`
+      : `${key} is not in the cache.`;
   if (!verdict) return { ...graph, notice: run ? undefined : unseen };
   const held = drawn.verdict?.node === undefined ? undefined : drawn.verdict.text;
   return { ...graph, verdict: bannerOf(verdict, graph.verdict?.node), notice: run ? held : unseen };

@@ -1,4 +1,11 @@
-import { clock, describeChange, describeEvent, describeFate, describeWatch, fieldName } from '../../model/operator/entry-wording';
+import {
+  clock,
+  describeChange,
+  describeEvent,
+  describeFate,
+  describeWatch,
+  fieldName,
+} from '../../model/operator/entry-wording';
 import { changesOf, type Loop } from '../../model/operator/loops';
 import { sourcesOfWrite } from '../../model/operator/topology';
 import type { Judged } from '../../model/operator/verdict';
@@ -33,7 +40,11 @@ export function eventRow(state: State, event: EventEntry): EntryRow {
   };
 }
 
-export function loopRow(state: State, { controller, primary, verdict }: Judged, { write, runs, event }: Loop): Row {
+export function loopRow(
+  state: State,
+  { controller, primary, verdict }: Judged,
+  { write, runs, event }: Loop,
+): Row {
   const [source] = sourcesOfWrite(state, controller, write);
   const fields = event && changesOf(event);
   return {

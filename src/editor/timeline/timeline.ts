@@ -107,7 +107,9 @@ function loopRows(session: Session, place: Place): Row[] {
       if (trouble?.kind !== 'loop' || judged.primary.key !== (place.primary ?? judged.primary.key)) return [];
       const { write } = trouble.loop;
       const sources = sourcesOfWrite(state, judged.controller, write);
-      const isHere = place.source === undefined || (sources.some(({ id }) => id === place.source) && write.key === (place.key ?? write.key));
+      const isHere =
+        place.source === undefined ||
+        (sources.some(({ id }) => id === place.source) && write.key === (place.key ?? write.key));
       return isHere ? [loopRow(state, judged, trouble.loop)] : [];
     });
   return rows.slice(0, LOOPS_SHOWN);

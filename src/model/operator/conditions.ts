@@ -15,10 +15,15 @@ export function falseCondition(
   { conditions, details }: NodeResult,
   node: WorkflowNode | undefined,
 ): { words: string; code?: CodeRef } | undefined {
-  const kind = (['delete', 'ready', 'precondition', 'activation'] as const).find((each) => conditions[each] === false);
+  const kind = (['delete', 'ready', 'precondition', 'activation'] as const).find(
+    (each) => conditions[each] === false,
+  );
   if (!kind) return undefined;
   const code = node?.conditions[kind];
   const name = code?.className ? ` ${simpleName(code.className.replace(/\$\$.*/, ''))}` : '';
   const detail = details?.[kind];
-  return { words: `its ${conditionNames[kind]}${name} is false${detail ? `, and says ${quote(detail)}` : ''}`, code };
+  return {
+    words: `its ${conditionNames[kind]}${name} is false${detail ? `, and says ${quote(detail)}` : ''}`,
+    code,
+  };
 }

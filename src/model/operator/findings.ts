@@ -15,7 +15,10 @@ export const reporters: Record<Trouble['kind'], RuleId> = {
 };
 
 /** A finding lists only a few of its primaries. Any other finds it by its trouble and its line. */
-export function findingsAbout<T extends Finding>(findings: readonly T[], { controller, primary, verdict }: Judged): T[] {
+export function findingsAbout<T extends Finding>(
+  findings: readonly T[],
+  { controller, primary, verdict }: Judged,
+): T[] {
   const own = findings.filter(({ subject }) => subject?.controller === controller.name);
   const naming = own.filter(({ subject }) => subject?.primaries?.includes(primary.key));
   const reporter = verdict.trouble && reporters[verdict.trouble.kind];

@@ -27,7 +27,11 @@ export function latestWorkflowRun({ runs = [] }: Pick<Primary, 'runs'>): Workflo
 }
 
 /** The errors of the nodes, which the run's own error only sums up, or else that error. Never empty. */
-export function errorsOf(controller: Controller, primary: Pick<Primary, 'lastError' | 'runs'>, run?: ReconcileEntry): RunError[] {
+export function errorsOf(
+  controller: Controller,
+  primary: Pick<Primary, 'lastError' | 'runs'>,
+  run?: ReconcileEntry,
+): RunError[] {
   const failure = primary.lastError ?? run?.error;
   const workflows = run ? (run.runs ?? []) : [latestWorkflowRun(primary) ?? []].flat();
   const ofNodes = workflows

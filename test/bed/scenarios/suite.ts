@@ -86,7 +86,10 @@ export function describeScenarios(scenarios: Scenario[]): void {
           if (scenario.verdict) {
             const verdicts = await readVerdicts(observer.connection!.client);
             const controller = verdicts.state.controllers.find(({ name }) => name === scene.controller)!;
-            assert.match((await verdicts.of(controller, scene.primaryKey))!.verdict.message, scenario.verdict);
+            assert.match(
+              (await verdicts.of(controller, scene.primaryKey))!.verdict.message,
+              scenario.verdict,
+            );
           }
           const foundAt = observer.seen.filter(
             ({ finding }) => Observer.isAbout(scene, finding) && live.includes(finding.rule),
@@ -100,10 +103,15 @@ export function describeScenarios(scenarios: Scenario[]): void {
       if (live && !scenario.needsCluster) {
         it("is diagnosed alike without its errors' free text", async () => {
           const { scene, observer } = played.faulty.get(scenario)!;
-          const diagnoser = new Diagnoser(new WithholdingReader(observer.connection!.client, knownSignatures));
+          const diagnoser = new Diagnoser(
+            new WithholdingReader(observer.connection!.client, knownSignatures),
+          );
           await scene.until(async () => {
             const findings = (await diagnoser.diagnose()).filter((each) => Observer.isAbout(scene, each));
-            assert.deepEqual(findings.map(({ rule }) => rule).filter((rule) => live.includes(rule)), live);
+            assert.deepEqual(
+              findings.map(({ rule }) => rule).filter((rule) => live.includes(rule)),
+              live,
+            );
           }, 30_000);
         });
       }

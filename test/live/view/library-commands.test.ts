@@ -180,6 +180,7 @@ describe('the command line on a real operator', () => {
       ['source', () => 'Pod/any', /no event source for Pod/],
       ['namespace', () => `ConfigMap/${unwatched}/far`, /watches only/],
       ['selector', () => 'ConfigMap/plain', /it has rack=fiction, which fails colour/, 'withLabelSelector'],
+      ['mapped', () => `ConfigMap/${a}/emma`, /gave it to .*classics, not to .*fiction/, 'new ResourceID'],
     ];
     for (const [step, secondary, message, code] of breaks) {
       it(`stops at "${step}"`, async () => {
@@ -195,6 +196,8 @@ describe('the command line on a real operator', () => {
     }
 
     it("does not blame the mapper for another primary's object", async () => {
+      await cluster.api.apply(rack(a, 'classics'));
+      await reconciled(cluster.api, rack(a, 'classics'), 1);
       const { code, last } = await withCluster(`cm/${a}/emma`);
       assert.deepEqual([code, last.step, last.status], [1, 'mapped', 'note']);
       assert.match(last.message, /gave it to .*classics, not to .*fiction\. .*another primary's/);
@@ -228,7 +231,7 @@ describe('the command line on a real operator', () => {
     assert.match((await cacheglass(['get', bare, 'ConfigMap', 'dune'])).stderr, /made without object bodies/);
     assert.match(
       (await cacheglass(['explain', bare, 'Rack/fiction', `ConfigMap/${a}/emma`])).stdout,
-      /• mapped/,
+      /✗ mapped/,
     );
 
     const [bareText, wholeText] = [bare, whole].map((file) => gunzipSync(readFileSync(file)).toString()) as [

@@ -18,7 +18,11 @@ const held: Scenario = {
     const metadata = { name: `${scene.namespace}-services` };
     await scene.api.apply({ apiVersion: `${RBAC}/v1`, kind: 'ClusterRole', metadata, rules });
     await scene.api.patch(
-      { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata: { name: `sites.${scene.group}` } },
+      {
+        apiVersion: 'apiextensions.k8s.io/v1',
+        kind: 'CustomResourceDefinition',
+        metadata: { name: `sites.${scene.group}` },
+      },
       { spec: { names: { shortNames: ['st'] } } },
     );
   },
@@ -34,7 +38,10 @@ describe('explain, on secondaries that were never made', () => {
   const ask = async (kind: string, withCluster: boolean) =>
     explainSecondary(
       connection.client,
-      { primary: parseReference(`Site/${scene.primaryKey}`), secondary: parseReference(`${kind}/${scene.primaryKey}`) },
+      {
+        primary: parseReference(`Site/${scene.primaryKey}`),
+        secondary: parseReference(`${kind}/${scene.primaryKey}`),
+      },
       { link: withCluster ? await link() : { reason: 'None.' }, findings: [] },
     );
 
@@ -56,18 +63,27 @@ describe('explain, on secondaries that were never made', () => {
         assert.equal(explanation.verdict?.state, 'waiting');
         return explanation;
       });
-      assert.match(answer, /node key .* waits for gate, which is not ready: its ready postcondition Never is false/);
+      assert.match(
+        answer,
+        /node key .* waits for gate, which is not ready: its ready postcondition Never is false/,
+      );
       assert.match(steps.at(-1)!.subject!.code!.className!, /HeldSecondaries\$Never$/);
     });
 
     it(`follows one to the write that was refused, ${withCluster ? 'with' : 'without'} the cluster`, async () => {
-      assert.match((await ask('svc', withCluster)).answer, /tried to \w+ it \d+ s ago, and the API server refused \(403\) with .*forbidden/);
+      assert.match(
+        (await ask('svc', withCluster)).answer,
+        /tried to \w+ it \d+ s ago, and the API server refused \(403\) with .*forbidden/,
+      );
     });
   }
 
   it("takes a custom kind's short name from the cluster", async () => {
     const question = { primary: parseReference(`st/${scene.primaryKey}`) };
-    const explanation = await explainReconcile(connection.client, question, { link: await link(), findings: [] });
+    const explanation = await explainReconcile(connection.client, question, {
+      link: await link(),
+      findings: [],
+    });
     assert.equal(explanation.question, `Why did Site ${scene.primaryKey} reconcile, or not?`);
   });
 

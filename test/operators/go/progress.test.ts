@@ -8,7 +8,8 @@ import type { Finding } from '../../../src/model/finding';
 import { buildGo, GO_BUILD_TIMEOUT, type GoSample, startGoSample } from '../../bed/go';
 import { Doctor } from './support';
 
-const lineOf = ({ subject }: Finding) => readFileSync(subject!.code!.file!, 'utf8').split('\n')[subject!.code!.line! - 1];
+const lineOf = ({ subject }: Finding) =>
+  readFileSync(subject!.code!.file!, 'utf8').split('\n')[subject!.code!.line! - 1];
 
 describe('the progress of Go operators', () => {
   let sample: GoSample;
@@ -84,16 +85,27 @@ describe('the progress of Go operators', () => {
     const namespaces = [await api.namespace('first'), await api.namespace('second')];
     for (const namespace of namespaces) {
       for (const [index, home] of namespaces.entries())
-        await api.apply({ apiVersion: 'v1', kind: 'Secret', metadata: { name: `key-${index}`, namespace, labels: { home } } });
+        await api.apply({
+          apiVersion: 'v1',
+          kind: 'Secret',
+          metadata: { name: `key-${index}`, namespace, labels: { home } },
+        });
     }
     await begin('selector-by-namespace', true, namespaces);
     await eventually(async () => assert.match((await verdicts())[0], /is settled/));
     await doctor.findsNothing();
     const { cluster } = await connectCluster(doctor.client, { kubeconfig });
-    const { differences, expected, leftOut } = await compareSource(doctor.client, cluster!, (await doctor.source('Secret'))!);
+    const { differences, expected, leftOut } = await compareSource(
+      doctor.client,
+      cluster!,
+      (await doctor.source('Secret'))!,
+    );
     assert.deepEqual([differences, expected], [[], 2]);
     assert.deepEqual(
-      leftOut!.filter(({ by }) => by === 'labelSelector').map(({ key }) => key).sort(),
+      leftOut!
+        .filter(({ by }) => by === 'labelSelector')
+        .map(({ key }) => key)
+        .sort(),
       [`${namespaces[0]}/key-1`, `${namespaces[1]}/key-0`],
     );
   });

@@ -94,10 +94,20 @@ describe('the workflow graph', () => {
   });
 
   it('draws a failure outside the workflow as a failure, in Mermaid too', () => {
-    const done = runGraph(diamond, run('reconcile', ...diamond.nodes.map(({ name }) => result(name, 'ready'))));
-    const graph = withReconcilerFailure(done, { name: 'shops' } as never, { type: 'K', code: 409, message: 'exists' });
+    const done = runGraph(
+      diamond,
+      run('reconcile', ...diamond.nodes.map(({ name }) => result(name, 'ready'))),
+    );
+    const graph = withReconcilerFailure(done, { name: 'shops' } as never, {
+      type: 'K',
+      code: 409,
+      message: 'exists',
+    });
     assert.deepEqual([graph.verdict.state, graph.nodes.at(-1).state], ['failed', 'failed']);
-    assert.match(toMermaid(graph), /shops<br>Reconciler<br>failed<br>409 exists[^]*failed outside the workflow/);
+    assert.match(
+      toMermaid(graph),
+      /shops<br>Reconciler<br>failed<br>409 exists[^]*failed outside the workflow/,
+    );
   });
 
   it('writes Mermaid in which a name is only text', () => {

@@ -32,7 +32,13 @@ const controller = (more = {}) => ({
 const page = (...items) => ({ total: items.length, items });
 
 async function outline(state, answers = {}, more = {}): Promise<string> {
-  const info = { instance: 'one', name: 'operator', process: { pid: 1 }, probe: {}, capabilities: ['reconciles'] };
+  const info = {
+    instance: 'one',
+    name: 'operator',
+    process: { pid: 1 },
+    probe: {},
+    capabilities: ['reconciles'],
+  };
   const session = {
     id: 'id',
     info,
@@ -120,7 +126,13 @@ describe("The sidebar's rows", () => {
     };
     const text = await withPrimaries(
       { maxAttempts: 5 },
-      { phase: 'retrying', attempt: 3, failures: { count: 3, since: -5000 }, nextRunAt: 5000, lastError: { type: 'Outer', causes: [refusal] } },
+      {
+        phase: 'retrying',
+        attempt: 3,
+        failures: { count: 3, since: -5000 },
+        nextRunAt: 5000,
+        lastError: { type: 'Outer', causes: [refusal] },
+      },
     );
     assert.match(text, /hi \| failing: 409 roles "a" already exists · retry 3 of 5 in 4 s\n +Last error/);
   });
@@ -187,11 +199,19 @@ describe("The sidebar's rows", () => {
       { controllers: [controller({ phases: { idle: 4999, failed: 1 } })], sources: [] },
       { primaries },
     );
-    assert.match(text, /Failing \| 1\n +z \| failing · no retry left\n +a \| settled\n +Show more \| 4,999 left/);
+    assert.match(
+      text,
+      /Failing \| 1\n +z \| failing · no retry left\n +a \| settled\n +Show more \| 4,999 left/,
+    );
   });
 
   it('put the troubled primaries first, and leave the others in order', async () => {
-    const text = await withPrimaries({}, { key: 'a', lastRunAt: 0 }, { key: 'b', phase: 'queued' }, { key: 'c', phase: 'failed' });
+    const text = await withPrimaries(
+      {},
+      { key: 'a', lastRunAt: 0 },
+      { key: 'b', phase: 'queued' },
+      { key: 'c', phase: 'failed' },
+    );
     assert.match(text, /c \| failing · no retry left\n +a \| settled\n +b \| working: queued$/);
   });
 

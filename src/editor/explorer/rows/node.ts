@@ -87,7 +87,11 @@ export function nodeRows(scope: Scope, controller: Controller, run: WorkflowRun,
   });
 }
 
-function conditionRows({ conditions, details }: NodeResult, node: WorkflowNode | undefined, place: Place): Row[] {
+function conditionRows(
+  { conditions, details }: NodeResult,
+  node: WorkflowNode | undefined,
+  place: Place,
+): Row[] {
   return (Object.keys(conditionNames) as ConditionKind[]).flatMap((kind) => {
     const [code, outcome] = [node?.conditions[kind], conditions[kind]];
     if (!code && outcome === undefined) return [];

@@ -1,5 +1,11 @@
 import { type Group, groupsOf } from '../../../model/groups';
-import { countByState, isTroubled, type Judged, type VerdictState, worstFirst } from '../../../model/operator/verdict';
+import {
+  countByState,
+  isTroubled,
+  type Judged,
+  type VerdictState,
+  worstFirst,
+} from '../../../model/operator/verdict';
 import type { Primary, WorkflowRun } from '../../../protocol/primaries';
 import type { Controller } from '../../../protocol/state';
 import type { Place } from '../../core/place';
@@ -48,16 +54,35 @@ export function primariesRow(scope: Scope, controller: Controller, total: number
         shown.set(primary.key, judged);
         return primaryRow(scope, judged);
       };
-      const rows = await pagedRows(scope, 'primaries', { controller: controller.name, ...filter }, pages, rowOf, 'None');
+      const rows = await pagedRows(
+        scope,
+        'primaries',
+        { controller: controller.name, ...filter },
+        pages,
+        rowOf,
+        'None',
+      );
       const isWhole = rows.length >= total || rows.at(-1)?.action !== 'showMore';
       // Only the probe can match labels, so under a label filter nothing is added to what it listed.
       const elsewhere = (filter.labelSelector ? [] : await verdicts.troubled(controller)).filter(
-        ({ primary: { key } }) => key.toLowerCase().includes(filter.contains?.toLowerCase() ?? '') && !(isWhole && shown.has(key)),
+        ({ primary: { key } }) =>
+          key.toLowerCase().includes(filter.contains?.toLowerCase() ?? '') && !(isWhole && shown.has(key)),
       );
       // Among thousands, the few in trouble would be on some later page.
-      if (!isWhole) return [...groupsOf(elsewhere, ({ verdict }) => verdict.state).map((group) => groupRow(scope, group, place)), ...rows];
-      const troubled = [...shown.values(), ...elsewhere].filter(({ verdict }) => isTroubled(verdict.state)).sort(worstFirst);
-      const others = rows.filter(({ id }) => !troubled.some(({ primary }) => primary.key === id) && (shown.has(id) || troubled.length === 0));
+      if (!isWhole)
+        return [
+          ...groupsOf(elsewhere, ({ verdict }) => verdict.state).map((group) =>
+            groupRow(scope, group, place),
+          ),
+          ...rows,
+        ];
+      const troubled = [...shown.values(), ...elsewhere]
+        .filter(({ verdict }) => isTroubled(verdict.state))
+        .sort(worstFirst);
+      const others = rows.filter(
+        ({ id }) =>
+          !troubled.some(({ primary }) => primary.key === id) && (shown.has(id) || troubled.length === 0),
+      );
       return [...troubled.map((judged) => primaryRow(scope, judged)), ...others];
     },
   };
@@ -122,7 +147,11 @@ function primaryRow(scope: Scope, { controller, primary, verdict }: Judged): Row
   );
 }
 
-function describeRetry({ phase, attempt, nextRunAt }: Primary, { maxAttempts = 0 }: Controller, now: number): string | undefined {
+function describeRetry(
+  { phase, attempt, nextRunAt }: Primary,
+  { maxAttempts = 0 }: Controller,
+  now: number,
+): string | undefined {
   if (phase === 'failed') return 'no retry left';
   if (!attempt) return undefined;
   const retry = `retry ${attempt}${maxAttempts > 0 ? ` of ${maxAttempts}` : ''}`;

@@ -35,7 +35,10 @@ export function sourceRow(
 ): Row {
   const place: Place = { sessionId: scope.session.id, controller: controller?.name, source: source.id };
   const inputs = controller?.inputs.filter((input) => input.source === source.id) ?? [];
-  const health = current(scope, sourceHealth(source, scope.now, (informer) => historyOf(scope, source, informer)));
+  const health = current(
+    scope,
+    sourceHealth(source, scope.now, (informer) => historyOf(scope, source, informer)),
+  );
   const troubled = health.level !== 'healthy' && health.level !== 'unknown';
   const informer = source.kind === 'informer';
   const row: Row = {
@@ -157,7 +160,10 @@ function current({ verdicts }: Scope, health: Health): Health {
 }
 
 function watchRow(scope: Scope, source: Source, informer: Informer, place: Place): Row {
-  const { level, summary } = current(scope, informerHealth(informer, scope.now, historyOf(scope, source, informer)));
+  const { level, summary } = current(
+    scope,
+    informerHealth(informer, scope.now, historyOf(scope, source, informer)),
+  );
   const { labelSelector, fieldSelector } = informer;
   const time = (at: number | undefined): string | undefined =>
     at ? new Date(at).toLocaleTimeString() : undefined;
