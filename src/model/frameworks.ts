@@ -119,7 +119,7 @@ export const libraryFrames = {
   javaProxy: /_(?:ClientProxy|Subclass|Bean)\b|\$\$|\$Proxy\d/,
   /** The module cache, with or without -trimpath, a vendor folder, and the standard library. */
   goFile:
-    /\/pkg\/mod\/|@v\d[^/]*\/|(?:^|\/)vendor\/|\/go[\d.]*\/src\/[a-z\d]+\/|^(?:runtime|sync|net|internal\/(?:sync|poll))\//,
+    /\/pkg\/mod\/|@v\d[^/]*\/|(?:^|\/)vendor\/|\/go[\d.]*\/src\/(?:runtime|sync|net|internal|reflect)\/|^(?:runtime|sync|net|internal\/(?:sync|poll))\//,
   goPackage:
     /^(?:bufio|bytes|compress|context|crypto|database|encoding|errors|fmt|internal|io|iter|log|maps|net|os|reflect|regexp|runtime|slices|sort|strconv|strings|sync|syscall|testing|text|time|golang\.org\/x|k8s\.io\/(?:api|apimachinery|client-go|klog|utils)|sigs\.k8s\.io\/(?:controller-runtime|json|yaml))[./]/,
 };

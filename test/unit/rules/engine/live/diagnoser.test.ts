@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { eventually } from '../../../../../dev/eventually';
 import { Diagnoser } from '../../../../../src/rules/engine/live';
 import { CONFLICT, FakeOperator, OWNER, PAGE } from './fake-operator';
 
@@ -30,6 +31,47 @@ describe('Diagnoser', () => {
     operator.state.client!.statusType = 'GenericKubernetesResource';
     operator.snapshot.tables.clear();
     assert.deepEqual(await operator.rules(), ['unmerged-service-files']);
+  });
+
+  it('finds nothing in the last state of an operator that is out of reach, and says so', async () => {
+    const operator = new FakeOperator();
+    operator.reconcile(COLLAPSED);
+    Object.assign(operator, { status: { kind: 'disconnected' } });
+    assert.deepEqual(await operator.rules(), []);
+    const { checked, notChecked } = operator.diagnoser.coverage;
+    assert.deepEqual([checked.controllers, notChecked], [0, ['The operator is not running, or is out of reach.']]);
+  });
+
+  it('names what it could not check', async () => {
+    const operator = new FakeOperator();
+    operator.snapshot.info.probe.late = true;
+    operator.controller.unavailable = [{ what: 'workflows', reason: 'No such field' }];
+    operator.pages.server = 'https://second.test';
+    // A fake cluster, since a real one cannot be made to throttle on demand.
+    operator.diagnoser.cluster = { list: () => assert.fail('Too many requests (429).') } as never;
+    await operator.rules();
+    assert.match(operator.diagnoser.coverage.notChecked[2], /Site .*: the comparison has not finished\.$/);
+    await eventually(async () => {
+      await operator.rules();
+      assert.deepEqual(operator.diagnoser.coverage, {
+        checked: { controllers: 1, sources: 2, primaries: 1, cachesCompared: 0 },
+        notChecked: [
+          'The probe could not read the workflows of sites: No such field.',
+          'The lookups and writes of some primaries of sites were not checked: they ran before the probe was attached. They are checked at their next reconcile.',
+          'The cache of Site was not compared with the cluster: Too many requests (429).',
+          'The cache of ConfigMap was not compared with the cluster: it reads another cluster, https://second.test.',
+        ],
+      });
+    });
+  });
+
+  it('keeps a recorded finding unless it finds that very fault again', async () => {
+    const operator = new FakeOperator();
+    operator.reconcile(COLLAPSED);
+    const [found] = await operator.diagnoser.diagnose();
+    const other = { ...found, message: 'Another', subject: { ...found.subject, primaries: ['shop/other'] } };
+    Object.assign(operator, { recordedFindings: [{ ...found, message: 'The same' }, other] });
+    assert.deepEqual(await operator.diagnoser.diagnose(), [found, other]);
   });
 
   it('makes one finding of one fault on 20,000 primaries, with a bounded number of reads', async () => {

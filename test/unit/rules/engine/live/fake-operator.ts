@@ -63,7 +63,14 @@ export class FakeOperator implements Reader {
   );
   private seq = 0;
 
-  constructor() {
+  private readonly stacks = new Map<string, any>();
+
+  /** With `progress` it has one worker, and tells the times and the stacks of its runs. */
+  constructor({ progress = false } = {}) {
+    if (progress) {
+      this.snapshot.info.capabilities.push('progress', 'stacks');
+      this.controller.workers = { total: 1, busy: 0 };
+    }
     this.snapshot.history = { entries: [], lost: 0 };
     this.table({ route: 'objects', source: 'pages', layer: 'store' });
     this.table({ route: 'index', source: 'pages', index: 'primary' });
@@ -84,6 +91,7 @@ export class FakeOperator implements Reader {
 
   read: Reader['read'] = async (route, query) => {
     this.reads.push(route);
+    if (route === 'stacks') return { items: [...this.stacks.values()] };
     const answer: any = await this.snapshot.read(route, query);
     if (route !== 'history' || !('brief' in query)) return answer;
     return { ...answer, items: answer.items.map((entry: object) => ({ ...entry, changes: undefined })) };
@@ -104,7 +112,25 @@ export class FakeOperator implements Reader {
     if (rows.has(key)) phases[rows.get(key).phase]--;
     phases[row.phase] = (phases[row.phase] ?? 0) + 1;
     rows.set(key, row);
+    this.stacks.delete(key);
+    if (this.controller.workers) {
+      const queuedAt = row.queuedAt ?? Infinity;
+      this.controller.workers.busy = phases.running ?? 0;
+      this.controller.oldestQueuedAt = phases.queued ? Math.min(this.controller.oldestQueuedAt ?? Infinity, queuedAt) : undefined;
+    }
     this.store(key, fields.object, 'sites');
+  }
+
+  run(key: string): void {
+    this.primary(key, { phase: 'running', runningSince: this.state.now });
+  }
+
+  queue(key: string): void {
+    this.primary(key, { phase: 'queued', queuedAt: this.state.now });
+  }
+
+  stack(primary: string, stack: any, heldMs?: number): void {
+    this.stacks.set(primary, { primary, at: this.state.now, heldMs, stacks: [{ state: 'waiting', ...stack }] });
   }
 
   store(key: string, fields: any = {}, source = 'pages'): void {
