@@ -7,7 +7,11 @@ describe('why a primary did or did not reconcile', () => {
   beforeEach(() => (operator = new FakeOperator({ progress: true })));
 
   const explain = async () =>
-    explainReconcile(operator, { primary: parseReference(`Site/${PRIMARY}`) }, { link: { reason: 'None.' }, findings: await operator.diagnoser.diagnose() });
+    explainReconcile(
+      operator,
+      { primary: parseReference(`Site/${PRIMARY}`) },
+      { link: { reason: 'None.' }, findings: await operator.diagnoser.diagnose() },
+    );
 
   it('tells a primary that never ran, one in its first run, and one whose run is no longer held', async () => {
     assert.equal((await explain()).answer, 'It has not run since the operator started.');
@@ -21,7 +25,10 @@ describe('why a primary did or did not reconcile', () => {
     operator.run(PRIMARY);
     operator.wait(60_000);
     const { verdict, steps, findings } = await explain();
-    assert.deepEqual([verdict!.state, steps.at(-1)!.status, findings.map(({ rule }) => rule)], ['stuck', 'broken', ['reconcile-stuck']]);
+    assert.deepEqual(
+      [verdict!.state, steps.at(-1)!.status, findings.map(({ rule }) => rule)],
+      ['stuck', 'broken', ['reconcile-stuck']],
+    );
   });
 
   it('names earlier failures, and a refusal that was caught, behind a run that succeeded', async () => {

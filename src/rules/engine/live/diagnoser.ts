@@ -112,7 +112,11 @@ function isSame(a: Finding, b: Finding): boolean {
   const [one = {}, other = {}] = [a.subject, b.subject];
   const agree = (ours?: string, theirs?: string) => (ours ?? theirs) === (theirs ?? ours);
   const overlap = (some?: string[], others?: string[]) =>
-    !some || !others || some.some((key) => others.includes(key));
+    !some?.length ||
+    !others?.length ||
+    // Two samples of many may have nothing in common.
+    Math.min(some.length, others.length) >= NAMED_IN_SUBJECT ||
+    some.some((key) => others.includes(key));
   return (
     a.rule === b.rule &&
     one.controller === other.controller &&

@@ -31,7 +31,11 @@ describe("the user's frame", () => {
       { function: 'runtime.mapassign_faststr', file: '/opt/toolchain/src/runtime/map.go' },
       { function: 'github.com/lib/pq.(*conn).query', file: 'github.com/lib/pq@v1.10.9/conn.go' },
       { function: 'sigs.k8s.io/controller-runtime/pkg/client.(*client).Get', file: 'client.go' },
-      { function: 'sigs.k8s.io/kueue/pkg/jobs.(*Reconciler).Reconcile', file: '/go/src/kueue/pkg/jobs/job.go', line: 7 },
+      {
+        function: 'sigs.k8s.io/kueue/pkg/jobs.(*Reconciler).Reconcile',
+        file: '/go/src/kueue/pkg/jobs/job.go',
+        line: 7,
+      },
     ];
     assert.equal(describeFrame(ownFrame(frames)!), 'Reconciler.Reconcile (job.go:7)');
   });

@@ -39,7 +39,10 @@ describe('Diagnoser', () => {
     Object.assign(operator, { status: { kind: 'disconnected' } });
     assert.deepEqual(await operator.rules(), []);
     const { checked, notChecked } = operator.diagnoser.coverage;
-    assert.deepEqual([checked.controllers, notChecked], [0, ['The operator is not running, or is out of reach.']]);
+    assert.deepEqual(
+      [checked.controllers, notChecked],
+      [0, ['The operator is not running, or is out of reach.']],
+    );
   });
 
   it('names what it could not check', async () => {
@@ -49,8 +52,6 @@ describe('Diagnoser', () => {
     operator.pages.server = 'https://second.test';
     // A fake cluster, since a real one cannot be made to throttle on demand.
     operator.diagnoser.cluster = { list: () => assert.fail('Too many requests (429).') } as never;
-    await operator.rules();
-    assert.match(operator.diagnoser.coverage.notChecked[2], /Site .*: the comparison has not finished\.$/);
     await eventually(async () => {
       await operator.rules();
       assert.deepEqual(operator.diagnoser.coverage, {

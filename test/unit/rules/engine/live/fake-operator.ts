@@ -116,7 +116,9 @@ export class FakeOperator implements Reader {
     if (this.controller.workers) {
       const queuedAt = row.queuedAt ?? Infinity;
       this.controller.workers.busy = phases.running ?? 0;
-      this.controller.oldestQueuedAt = phases.queued ? Math.min(this.controller.oldestQueuedAt ?? Infinity, queuedAt) : undefined;
+      this.controller.oldestQueuedAt = phases.queued
+        ? Math.min(this.controller.oldestQueuedAt ?? Infinity, queuedAt)
+        : undefined;
     }
     this.store(key, fields.object, 'sites');
   }
@@ -130,7 +132,12 @@ export class FakeOperator implements Reader {
   }
 
   stack(primary: string, stack: any, heldMs?: number): void {
-    this.stacks.set(primary, { primary, at: this.state.now, heldMs, stacks: [{ state: 'waiting', ...stack }] });
+    this.stacks.set(primary, {
+      primary,
+      at: this.state.now,
+      heldMs,
+      stacks: [{ state: 'waiting', ...stack }],
+    });
   }
 
   store(key: string, fields: any = {}, source = 'pages'): void {

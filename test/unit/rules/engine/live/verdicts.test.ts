@@ -6,15 +6,26 @@ import { countByState, isTroubled } from '../../../../../src/model/operator/verd
 import { mayCause } from '../../../../../src/rules';
 import { CONFLICT, FakeOperator, PAGE, PRIMARY } from './fake-operator';
 
-const frame = (line: number) => ({ className: 'shop.Billing', function: 'charge', file: 'Billing.java', line });
-const thrown = (message: string, line = 9) => ({ type: 'java.lang.IllegalStateException', message, frames: [frame(line)] });
+const frame = (line: number) => ({
+  className: 'shop.Billing',
+  function: 'charge',
+  file: 'Billing.java',
+  line,
+});
+const thrown = (message: string, line = 9) => ({
+  type: 'java.lang.IllegalStateException',
+  message,
+  frames: [frame(line)],
+});
 
 describe('verdicts', () => {
   let operator: FakeOperator;
   beforeEach(() => (operator = new FakeOperator({ progress: true })));
 
-  const verdict = async (key = PRIMARY) => (await (await readVerdicts(operator)).of(operator.controller, key))!.verdict;
-  const severities = async () => (await operator.diagnoser.diagnose()).map(({ rule, severity }) => `${rule} ${severity}`);
+  const verdict = async (key = PRIMARY) =>
+    (await (await readVerdicts(operator)).of(operator.controller, key))!.verdict;
+  const severities = async () =>
+    (await operator.diagnoser.diagnose()).map(({ rule, severity }) => `${rule} ${severity}`);
 
   function fail(times: number, error: object, primary = PRIMARY) {
     for (let count = 0; count < times; count++) {
@@ -26,18 +37,37 @@ describe('verdicts', () => {
   it('tell a primary that never ran from one that ran before a late attach, and from one that has settled', async () => {
     assert.equal((await verdict()).summary, 'unknown: never ran');
     operator.snapshot.info.probe.late = true;
-    assert.match((await verdict()).message, /^The state of Site shop\/site is unknown: it has not run since the probe was attached/);
+    assert.match(
+      (await verdict()).message,
+      /^The state of Site shop\/site is unknown: it has not run since the probe was attached/,
+    );
     operator.reconcile();
     operator.wait(4000);
-    assert.equal((await verdict()).message, 'Site shop/site is settled: its last run succeeded 4 s ago, and nothing is pending.');
+    assert.equal(
+      (await verdict()).message,
+      'Site shop/site is settled: its last run succeeded 4 s ago, and nothing is pending.',
+    );
   });
 
   it("give a waiting primary's node, condition and detail, or its next run", async () => {
     const lastRunAt = operator.state.now;
-    operator.controller.workflows = [{ id: 'managed', nodes: [{ name: 'web', dependsOn: [], conditions: { ready: { className: 'shop.WebReady' } } }] }];
-    const nodes = [{ name: 'web', state: 'notReady', conditions: { ready: false }, details: { ready: '0 of 2 replicas' } }];
-    operator.primary(PRIMARY, { lastRunAt, runs: [{ workflow: 'managed', kind: 'reconcile', at: lastRunAt, nodes }] });
-    assert.match((await verdict()).message, /is waiting: the node web .*ready postcondition WebReady is false, and says "0 of 2 replicas"\.$/);
+    operator.controller.workflows = [
+      {
+        id: 'managed',
+        nodes: [{ name: 'web', dependsOn: [], conditions: { ready: { className: 'shop.WebReady' } } }],
+      },
+    ];
+    const nodes = [
+      { name: 'web', state: 'notReady', conditions: { ready: false }, details: { ready: '0 of 2 replicas' } },
+    ];
+    operator.primary(PRIMARY, {
+      lastRunAt,
+      runs: [{ workflow: 'managed', kind: 'reconcile', at: lastRunAt, nodes }],
+    });
+    assert.match(
+      (await verdict()).message,
+      /is waiting: the node web .*ready postcondition WebReady is false, and says "0 of 2 replicas"\.$/,
+    );
     operator.primary(PRIMARY, { lastRunAt, rescheduled: true, nextRunAt: lastRunAt + 20_000 });
     assert.equal((await verdict()).summary, 'waiting: runs in 20 s');
     assert.deepEqual(await operator.rules(), []);
@@ -45,7 +75,10 @@ describe('verdicts', () => {
 
   it('take two failures for work and three for failing, even from a probe that does not count them', async () => {
     fail(2, thrown('No credit'));
-    assert.deepEqual([(await verdict()).state, await operator.rules(), operator.diagnoser.unsettled], ['working', [], true]);
+    assert.deepEqual(
+      [(await verdict()).state, await operator.rules(), operator.diagnoser.unsettled],
+      ['working', [], true],
+    );
     fail(1, thrown('No credit'));
     assert.equal(
       (await verdict()).message,
@@ -68,17 +101,28 @@ describe('verdicts', () => {
     const findings = await operator.diagnoser.diagnose();
     assert.deepEqual(
       findings.map(({ subject }) => [subject!.primaries, subject!.code!.line]),
-      [[['shop/east'], 9], [['shop/north', 'shop/south'], 9], [['shop/west'], 20]],
+      [
+        [['shop/east'], 9],
+        [['shop/north', 'shop/south'], 9],
+        [['shop/west'], 20],
+      ],
     );
     assert.match(findings[1].message, /"No ledger for north-books" \(for shop\/north\)/);
   });
 
   it('keep the errors of failing cleanups apart', async () => {
-    const deleting = { deletionTimestamp: '1970-01-01T00:00:00Z', finalizers: [operator.controller.finalizer], phase: 'failed' };
+    const deleting = {
+      deletionTimestamp: '1970-01-01T00:00:00Z',
+      finalizers: [operator.controller.finalizer],
+      phase: 'failed',
+    };
     operator.primary('shop/a', { ...deleting, lastError: thrown('No ledger') });
     operator.primary('shop/b', { ...deleting, lastError: thrown('No credit') });
     const messages = (await operator.diagnoser.diagnose()).map(({ message }) => message);
-    assert.match(messages.join('\n'), /^Site shop\/a cannot finish .*"No ledger".*\nSite shop\/b cannot finish .*"No credit".*$/);
+    assert.match(
+      messages.join('\n'),
+      /^Site shop\/a cannot finish .*"No ledger".*\nSite shop\/b cannot finish .*"No credit".*$/,
+    );
   });
 
   it('call a deletion stuck whose own finalizer nobody removes, where none is declared', async () => {
@@ -112,7 +156,10 @@ describe('verdicts', () => {
       operator.queue('shop/next');
       assert.deepEqual(await runFor(30, () => 9), ['reconcile-stuck error']);
       const [{ message }] = await operator.diagnoser.diagnose();
-      assert.match(message, /has run for 60 s, and is in Billing\.charge \(Billing\.java:9\)\. The only worker is busy, and 1 primary has waited for 30 s\./);
+      assert.match(
+        message,
+        /has run for 60 s, and is in Billing\.charge \(Billing\.java:9\)\. The only worker is busy, and 1 primary has waited for 30 s\./,
+      );
     });
 
     it('are a hint while it moves and nobody waits', async () => {
@@ -132,7 +179,10 @@ describe('verdicts', () => {
       operator.snapshot.info.capabilities = ['reconciles'];
       operator.primary(PRIMARY, { phase: 'running' });
       assert.deepEqual(await runFor(40, () => 9), []);
-      assert.match(operator.diagnoser.coverage.notChecked.join(), /Whether a run of sites is stuck was not checked/);
+      assert.match(
+        operator.diagnoser.coverage.notChecked.join(),
+        /Whether a run of sites is stuck was not checked/,
+      );
     });
   });
 
@@ -140,10 +190,25 @@ describe('verdicts', () => {
     for (let version = 1; version <= 30; version++) {
       operator.wait(500);
       // Each edit arrives during the run before, whose status patch changes nothing.
-      operator.event({ source: 'sites', key: PRIMARY, action: 'update', resourceVersion: `${version + 1}`, changes: [{ path: '/spec/html' }] });
+      operator.event({
+        source: 'sites',
+        key: PRIMARY,
+        action: 'update',
+        resourceVersion: `${version + 1}`,
+        changes: [{ path: '/spec/html' }],
+      });
       operator.reconcile({
         causes: [{ kind: 'event', key: PRIMARY, resourceVersion: `${version}` }],
-        writes: [{ group: 'example.test', plural: 'sites', key: PRIMARY, verb: 'patch', subresource: 'status', resourceVersion: `${version + 1}` }],
+        writes: [
+          {
+            group: 'example.test',
+            plural: 'sites',
+            key: PRIMARY,
+            verb: 'patch',
+            subresource: 'status',
+            resourceVersion: `${version + 1}`,
+          },
+        ],
       });
     }
     assert.deepEqual([(await verdict()).state, await operator.rules()], ['settled', []]);
@@ -160,13 +225,19 @@ describe('verdicts', () => {
       return answer;
     };
     const verdicts = await readVerdicts(operator);
-    assert.deepEqual([(await verdicts.troubled(operator.controller)).map(({ primary }) => primary.key), rows], [[PRIMARY], 1]);
+    assert.deepEqual(
+      [(await verdicts.troubled(operator.controller)).map(({ primary }) => primary.key), rows],
+      [[PRIMARY], 1],
+    );
     const { failing, settled } = countByState(await verdicts.all(operator.controller));
     assert.deepEqual([failing, settled], [1, 5000]);
   });
 
   it('that are troubled always have a finding on their line, with a cause that may be one', async () => {
-    const deleting = () => ({ deletionTimestamp: new Date(operator.state.now).toISOString(), finalizers: [operator.controller.finalizer] });
+    const deleting = () => ({
+      deletionTimestamp: new Date(operator.state.now).toISOString(),
+      finalizers: [operator.controller.finalizer],
+    });
     const moves: ((key: string, line: number) => void)[] = [
       (primary) => operator.reconcile({ primary }),
       (key, line) => fail(line, thrown('No credit', line), key),
@@ -174,7 +245,8 @@ describe('verdicts', () => {
       (primary) => operator.reconcile({ primary, writes: [{ code: 409 }], error: CONFLICT }),
       (key, line) => operator.primary(key, { phase: 'failed', lastError: thrown('No ledger', line) }),
       (key, attempt) => operator.primary(key, { phase: 'retrying', attempt }),
-      (key, line) => operator.primary(key, { ...deleting(), phase: 'failed', lastError: thrown('No ledger', line) }),
+      (key, line) =>
+        operator.primary(key, { ...deleting(), phase: 'failed', lastError: thrown('No ledger', line) }),
       (key) => operator.primary(key, deleting()),
       (key) => operator.run(key),
       (key, line) => (operator.run(key), operator.stack(key, { frames: [frame(line)] })),
@@ -183,12 +255,19 @@ describe('verdicts', () => {
         for (let version = 1; version <= 12; version++) {
           operator.wait(500);
           const causes = [{ kind: 'event', key: PAGE, resourceVersion: `${primary} ${version - 1}` }];
-          operator.reconcile({ primary, causes, writes: [{ verb: 'update', resourceVersion: `${primary} ${version}`, caller: frame(line) }] });
+          operator.reconcile({
+            primary,
+            causes,
+            writes: [{ verb: 'update', resourceVersion: `${primary} ${version}`, caller: frame(line) }],
+          });
         }
       },
       (_, steps) => operator.wait(steps * 12_000),
     ];
-    const script = fc.array(fc.tuple(fc.constantFrom(...moves), fc.nat(15), fc.integer({ min: 1, max: 4 })), { maxLength: 30, size: 'max' });
+    const script = fc.array(fc.tuple(fc.constantFrom(...moves), fc.nat(15), fc.integer({ min: 1, max: 4 })), {
+      maxLength: 30,
+      size: 'max',
+    });
     const seen = new Set<string>();
     await fc.assert(
       fc.asyncProperty(script, fc.boolean(), async (steps, late) => {
@@ -205,7 +284,9 @@ describe('verdicts', () => {
           assert.ok(lines.includes(JSON.stringify(code)), message);
         }
         for (const { rule, causedBy } of findings)
-          assert.ok(!causedBy || (mayCause(causedBy, rule) && findings.some((each) => each.rule === causedBy)));
+          assert.ok(
+            !causedBy || (mayCause(causedBy, rule) && findings.some((each) => each.rule === causedBy)),
+          );
       }),
       { seed: 7, numRuns: 150 },
     );
