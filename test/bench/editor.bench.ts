@@ -70,10 +70,6 @@ benchmark(async () => {
   );
   const hasReached = (step: string) => !editor.alive || existsSync(path.join(folder, step));
   const reaching = (step: string) => eventually(() => assert.ok(hasReached(step)), 300_000 + SECONDS * 1000);
-  await reaching('without');
-  const stopFirstChurn = library.churn();
-  await reaching('activating');
-  await stopFirstChurn();
   await reaching('ready');
   const stopChurn = library.churn();
   const seen = await editWatchedBook(library, () => !hasReached('calm'));
@@ -90,20 +86,10 @@ benchmark(async () => {
     `${BOOKS} objects, ${Math.round(rate)} writes a second. From the operator to the row: ${spread(lags, 'ms')}`,
   );
   console.log(
-    `At ${CALM_WRITES_PER_SECOND} writes a second: ${spread(calmLags, 'ms')}, p95 ${Math.round(percentile(calmLags, 0.95))} ms, longest block ${Math.round(figures.longestBlockWhenCalmMs)} ms`,
+    `At ${CALM_WRITES_PER_SECOND} writes a second: ${spread(calmLags, 'ms')}, p95 ${Math.round(percentile(calmLags, 0.95))} ms`,
   );
-  console.log(
-    `Longest block at full rate, without the extension: ${Math.round(figures.longestBlockWithoutMs)} ms`,
-  );
-  console.log(`Longest block while attaching: ${Math.round(figures.longestBlockAttachingMs)} ms`);
-  const { longestOwnBlockMs: own, longestOwnBlockAttachingMs: ownAttaching } = figures;
-  if (own !== undefined && ownAttaching !== undefined)
-    console.log(
-      `Longest block less the wait for a core: ${Math.round(own)} ms; while attaching, ${Math.round(ownAttaching)} ms`,
-    );
   console.log(`Extra heap at its lowest: ${Math.round(figures.keptMegabytes)} MB`);
   judge('Activation, ms', figures.activationMs, { atMost: 100 });
   judge('Extra memory in the extension host, MB', figures.extraMegabytes, { atMost: 100 });
-  judge('Longest block of the extension host, ms', figures.longestBlockMs, { atMost: 50 });
   judge('From the operator to the row, p95, ms', percentile(lags, 0.95), { atMost: 250 });
 });

@@ -72,7 +72,7 @@ describe('A recording in the editor', () => {
     assert.equal(session.position, 1);
   });
 
-  it('opens as a file, and saves as another with the same findings', async () => {
+  it('opens as a file, and saves as another with the same faults, less their free text', async () => {
     const [file, copy] = ['sent.cacheglass', 'saved.cacheglass'].map((name) => path.join(folder, name));
     copyFileSync(example, file);
     await run('vscode.open', vscode.Uri.file(file));
@@ -81,8 +81,11 @@ describe('A recording in the editor', () => {
     await run('cacheglass.saveRecording', { sessionId: session.id }, { file: copy });
     await run('cacheglass.openRecording', vscode.Uri.file(copy));
     const saved = await opened(copy);
-    assert.equal(saved.bodies, false);
-    await eventually(() => assert.deepEqual(host.findings.of(saved.id), host.findings.of(session.id)));
+    assert.deepEqual([saved.bodies, saved.messages], [false, false]);
+    const faultsOf = ({ id }) =>
+      host.findings.of(id).map(({ rule, severity, subject }) => ({ rule, severity, subject }));
+    await eventually(() => assert.deepEqual(faultsOf(saved), faultsOf(session)));
+    assert.doesNotMatch(JSON.stringify(host.findings.of(saved.id)), /please apply your changes/);
   });
 
   it('opens a cut-off file up to the cut, and no file that is something else', async () => {

@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import * as z from 'zod';
 import { WithholdingReader } from '../../../src/live';
-import { textOf } from '../../../src/model/failure';
-import { describeFailure, isOutage } from '../../../src/rules/engine/live/failures';
+import { describeFailure, isOutage, textOf } from '../../../src/model/failure';
 import { routes } from '../../../src/protocol/routes';
 import { knownSignatures } from '../../../src/rules';
 
