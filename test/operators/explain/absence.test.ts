@@ -5,6 +5,7 @@ import { connectCluster } from '../../../src/cluster';
 import { explainReconcile, explainSecondary, parseReference } from '../../../src/explain';
 import type { Connection } from '../../../src/live';
 import { VerdictTracker } from '../../../src/live/verdicts';
+import { namesType } from '../../../src/model/kinds';
 import { type Scenario, type Scene, Stage } from '../../bed/scenarios';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -77,6 +78,27 @@ describe('explain, on secondaries that were never made', () => {
       );
     });
   }
+
+  it('knows the short name of every built-in kind that this server has', async () => {
+    const { cluster } = await link();
+    const { groups } = await cluster!.get<{
+      groups: { name: string; preferredVersion: { groupVersion: string } }[];
+    }>('/apis');
+    const builtIn = groups.filter(({ name }) => /^[^.]*$|\.k8s\.io$/.test(name));
+    const paths = [
+      ['', '/api/v1'],
+      ...builtIn.map(({ name, preferredVersion }) => [name, `/apis/${preferredVersion.groupVersion}`]),
+    ];
+    const unknown: string[] = [];
+    for (const [group, path] of paths) {
+      const { resources } = await cluster!.get<{ resources: { kind: string; shortNames?: string[] }[] }>(
+        path,
+      );
+      for (const { kind, shortNames = [] } of resources)
+        unknown.push(...shortNames.filter((name) => !namesType(name, { kind, group })));
+    }
+    assert.deepEqual(unknown, []);
+  });
 
   it("takes a custom kind's short name from the cluster", async () => {
     const question = { primary: parseReference(`st/${scene.primaryKey}`) };

@@ -63,13 +63,21 @@ describe('the progress of Go operators', () => {
     await begin('deadlock', false);
     await eventually(async () => assert.match((await verdicts())[0], /running/));
     await create('two');
+    await create('three');
     assert.match(lineOf(await finds('reconcile-stuck')), /The caller holds it/);
     await eventually(async () => {
-      const [finding, ...others] = await doctor.findings();
-      assert.deepEqual([finding.severity, finding.subject!.primaries!.length, others], ['error', 2, []]);
-      assert.match(finding.message, /main\.audit.*The only worker is busy, and 1 primary has waited/);
+      const [first, second, ...others] = await doctor.findings();
+      assert.deepEqual([first.severity, first.subject!.primaries!.length, others], ['error', 2, []]);
+      assert.match(
+        first.message,
+        /one is stuck: .* waits for a lock in main\.audit.* Both workers are busy, and 1 primary has waited/,
+      );
+      assert.match(second.message, /two is stuck: .* waits for a lock in main\.hinderProgress/);
     });
-    assert.match((await verdicts())[1], /two is stuck: it has waited \d+ s for a worker, behind \S+\/one\./);
+    assert.match(
+      (await verdicts())[2],
+      /three is stuck: it has waited \d+ s for a worker, behind \S+\/one and \S+\/two\./,
+    );
   });
 
   for (const scenario of ['nil-map', 'deadlock']) {
