@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClusterLink } from '../cluster';
-import type { VerdictTracker } from '../live/verdicts';
 import type { Finding } from '../model/finding';
 import { describeDuration } from '../model/health';
 import { whyOutOfReach } from '../model/operator/reach';
-import { Diagnoser, type LiveCoverage } from '../rules/engine/live';
+import { Diagnoser, type DiagnoserOptions, type LiveCoverage } from '../rules/engine/live';
 import { isRecording, type Operator } from './operator';
 
 const LOOK_AGAIN_MS = 500;
@@ -16,17 +15,19 @@ export interface LiveResult extends LiveCoverage {
   nothingChecked: boolean;
 }
 
+type DiagnosisOptions = Omit<DiagnoserOptions, 'cluster'>;
+
 /** The live rules on one operator, for as long as someone keeps asking. */
 export class Diagnosis {
   private readonly diagnoser: Diagnoser;
 
   constructor(
     private readonly reader: Operator['reader'],
-    /** May be changed between looks. */
-    public link: ClusterLink,
-    tracker?: VerdictTracker,
+    /** May be changed between looks. Without one, no comparison with the cluster is wanted. */
+    public link?: ClusterLink,
+    options: DiagnosisOptions = {},
   ) {
-    this.diagnoser = new Diagnoser(reader, { tracker });
+    this.diagnoser = new Diagnoser(reader, options);
   }
 
   /** The last look saw something that counts only if it lasts. */
@@ -37,10 +38,10 @@ export class Diagnosis {
   /** What holds now. */
   async look(): Promise<LiveResult> {
     const { reader, diagnoser, link } = this;
-    diagnoser.cluster = link.cluster;
+    diagnoser.cluster = link?.cluster;
     const findings = await diagnoser.diagnose();
     const { checked, notChecked } = diagnoser.coverage;
-    const isUnlinked = link.reason !== undefined && !isRecording(reader) && !whyOutOfReach(reader);
+    const isUnlinked = link?.reason !== undefined && !isRecording(reader) && !whyOutOfReach(reader);
     const unlinked = isUnlinked ? [`Caches were not checked against the cluster. ${link.reason}`] : [];
     return {
       findings,
@@ -72,11 +73,14 @@ export class Diagnosis {
 
 export async function diagnoseOnce(
   reader: Operator['reader'],
-  link: ClusterLink,
-  timeoutMs?: number,
-  signal?: AbortSignal,
+  {
+    link,
+    timeoutMs,
+    signal,
+    ...options
+  }: DiagnosisOptions & { link?: ClusterLink; timeoutMs?: number; signal?: AbortSignal },
 ): Promise<LiveResult> {
-  const diagnosis = new Diagnosis(reader, link);
+  const diagnosis = new Diagnosis(reader, link, options);
   try {
     return await diagnosis.settle(timeoutMs, signal);
   } finally {

@@ -6,6 +6,7 @@ import { FindingJson, findingToJson, PlaceJson, placeToJson } from './findings';
 import { ProjectRequest, withProject } from './open-project';
 import { sourcesNamed } from './sources';
 import { type Caller, TargetRequest, withTarget } from './target';
+import { VerdictJson, verdictToJson } from './verdicts';
 
 export const ExplainRequest = TargetRequest.extend({
   ...ProjectRequest.shape,
@@ -22,6 +23,8 @@ export type ExplainRequest = z.infer<typeof ExplainRequest>;
 
 export const ExplainResult = z.object({
   question: z.string(),
+  verdict: VerdictJson.optional().describe('Of the primary, when the operator knows it.'),
+  answer: z.string().describe('Yes, or the reason.'),
   steps: z
     .array(
       z.object({
@@ -47,7 +50,13 @@ export async function explain(request: ExplainRequest, caller: Caller = {}): Pro
     primary: read(request.primary),
     ...(request.secondary !== undefined && { secondary: read(request.secondary) }),
   };
-  const { steps, findings, question } = await withProject(request, (project) =>
+  const {
+    steps,
+    findings,
+    question,
+    verdict,
+    answer: inBrief,
+  } = await withProject(request, (project) =>
     withTarget(request, caller, async (operator) => {
       const { reader } = operator;
       const named = request.source
@@ -55,13 +64,14 @@ export async function explain(request: ExplainRequest, caller: Caller = {}): Pro
         : [];
       const source = named.length === 1 ? named[0]!.id : (named[0]?.name ?? request.source);
       // The chain checks its one object against the cluster, so whole caches need not be compared.
-      const findingsNow = async () =>
-        (await diagnoseOnce(reader, { reason: 'Not needed.' }, undefined, caller.signal)).findings;
+      const findingsNow = async () => (await diagnoseOnce(reader, { signal: caller.signal })).findings;
       return answer(operator, { ...objects, controller: request.controller, source }, project, findingsNow);
     }),
   );
   return {
     question,
+    verdict: verdict && verdictToJson(verdict),
+    answer: inBrief,
     steps: steps.map(({ step, status, message, rule, location }) => ({
       step,
       status,

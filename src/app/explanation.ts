@@ -51,10 +51,10 @@ export async function answer(
 }
 
 function notRunning(reason: string): PlacedExplanation {
-  const message = `${reason} Until it is back it sees no change and reconciles nothing.`;
+  const message = 'Until it is back, it sees no change and reconciles nothing. What is shown of it is old.';
   return {
     question: 'Is the operator running?',
-    answer: message,
+    answer: reason,
     steps: [{ step: 'running', status: 'broken', message }],
     findings: [],
   };

@@ -5,6 +5,7 @@ import { Count } from '../protocol/common';
 import { ObjectSummary } from '../protocol/objects';
 import { MAX_LIMIT, type Query } from '../protocol/routes';
 import type { Source } from '../protocol/state';
+import type { Operator } from './operator';
 import { readable, sourcesOf } from './sources';
 import { type Caller, TargetRequest, withTarget } from './target';
 
@@ -37,11 +38,12 @@ export type ObjectResult = z.infer<typeof ObjectResult>;
 
 /** The objects of a kind, as the operator caches them. */
 export function listObjects(request: ListRequest, caller: Caller = {}): Promise<ListResult> {
-  return withTarget(request, caller, async ({ reader }) => {
+  return withTarget(request, caller, async (operator) => {
+    const { reader } = operator;
     const { limit = Infinity } = request;
     const items: ObjectSummary[] = [];
     let total = 0;
-    for (const source of await cachesOf(reader, request)) {
+    for (const source of await cachesOf(operator, request)) {
       const query = { ...queryOf(source, request), limit: Math.min(limit - items.length, MAX_LIMIT) };
       const first = await reader.read('objects', query);
       total += first.total;
@@ -57,8 +59,9 @@ export function listObjects(request: ListRequest, caller: Caller = {}): Promise<
 
 /** One object, as the operator caches it. */
 export function getObject(request: ObjectRequest, caller: Caller = {}): Promise<ObjectResult> {
-  return withTarget(request, caller, async ({ reader }) => {
-    const sources = await cachesOf(reader, request);
+  return withTarget(request, caller, async (operator) => {
+    const { reader } = operator;
+    const sources = await cachesOf(operator, request);
     const { kind } = sources[0]!.type;
     const matches = await findNamed(reader, sources, request);
     const [match] = matches;
@@ -79,8 +82,8 @@ export function getObject(request: ObjectRequest, caller: Caller = {}): Promise<
   });
 }
 
-async function cachesOf(reader: Reader, { kind, source }: CacheRequest): Promise<Source[]> {
-  return readable(sourcesOf(await reader.read('state', {}), kind, source));
+async function cachesOf(operator: Operator, { kind, source }: CacheRequest): Promise<Source[]> {
+  return readable(await sourcesOf(operator, kind, source));
 }
 
 function layerOf({ temporary }: CacheRequest): 'temporary' | 'store' {

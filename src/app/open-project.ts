@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import * as path from 'node:path';
 import * as z from 'zod';
-import type { Analysis } from '../check/analysis';
+import { Analysis } from '../check/analysis';
 import type { ConfigProblem } from '../check/config';
 import { formatPlace, placeToJson } from './findings';
 import { noProject, type Project } from './project';
@@ -23,7 +23,7 @@ export async function withProject<T>(
   const folder = path.resolve(given ?? '.');
   if (!existsSync(folder)) throw new Error(`There is no folder "${given}".`);
   if (given === undefined && [homedir(), path.parse(folder).root].includes(folder)) return job(noProject);
-  const analysis = new (await import('../check/analysis')).Analysis([folder]);
+  const analysis = new Analysis([folder]);
   try {
     refuseConfigProblems(analysis.configProblemsFor([]));
     return await job(projectOf(analysis));

@@ -1,14 +1,29 @@
-import { namesType } from '../model/kinds';
+import { resolveKind } from '../explain';
+import { namesType, spelledOut } from '../model/kinds';
 import { simpleName } from '../model/wording';
 import type { Source, State } from '../protocol/state';
+import type { Operator } from './operator';
+
+/** A kind as `namesType` takes it. The cluster is asked only about what may be the short name of a custom kind. */
+export async function spellKind(operator: Operator, state: State, word: string): Promise<string> {
+  const isKnown = state.sources.some(({ type }) => namesType(word, type)) || spelledOut(word) !== word;
+  return isKnown || word !== word.toLowerCase() ? word : resolveKind(word, state, await operator.link());
+}
 
 /** The event sources that the user's words name. It never gives none. */
-export function sourcesOf({ sources }: State, kind: string | undefined, name?: string): Source[] {
+export async function sourcesOf(
+  operator: Operator,
+  word: string | undefined,
+  name?: string,
+): Promise<Source[]> {
+  const state = await operator.reader.read('state', {});
+  const { sources } = state;
+  const kind = word === undefined ? undefined : await spellKind(operator, state, word);
   const ofKind = sources.filter(({ type }) => kind === undefined || namesType(kind, type));
   if (ofKind.length === 0) {
     const kinds = [...new Set(sources.map(({ type }) => type.kind))];
     throw new Error(
-      `The operator caches no ${kind ?? 'objects'}. It caches: ${kinds.join(', ') || 'nothing'}.`,
+      `The operator caches no ${spelledOut(kind ?? 'objects')}. It caches: ${kinds.join(', ') || 'nothing'}.`,
     );
   }
   const chosen = name === undefined ? ofKind : sourcesNamed(ofKind, name);

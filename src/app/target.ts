@@ -1,9 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as z from 'zod';
+import { deploymentTarget, podTarget } from '../cluster/pods';
 import { connect } from '../live/connect';
 import { announcements } from '../live/discovery';
 import { AttachError } from '../live/errors';
-import type { Target } from '../live/session';
+import { pidTarget } from '../live/jvm';
+import { openRecording } from '../live/recording/recording-session';
+import type { Reader, Target } from '../live/session';
 import { normaliseUrl, urlTarget } from '../live/targets';
 import { linkCluster, type Operator } from './operator';
 
@@ -29,17 +32,20 @@ export async function withTarget<T>(
   caller: Caller,
   job: (operator: Operator) => Promise<T>,
 ): Promise<T> {
+  const { kubeconfig, context } = request;
+  const operatorOf = (reader: Reader): Operator => ({
+    reader,
+    link: (signal = caller.signal) => linkCluster(reader, { kubeconfig, context, signal }),
+  });
   const target = await liveTarget(request);
   if (!target) {
-    const recording = await (
-      await import('../live/recording/recording-session')
-    ).openRecording(request.target);
+    const recording = await openRecording(request.target);
     if (recording.cutOff) caller.remark?.(`${recording.cutOff} This is the last state before the cut.`);
-    return job({ reader: recording, link: () => linkCluster(recording, request) });
+    return job(operatorOf(recording));
   }
   const connection = await connect(target);
   try {
-    return await job({ reader: connection.client, link: () => linkCluster(connection.client, request) });
+    return await job(operatorOf(connection.client));
   } finally {
     connection.close();
   }
@@ -50,12 +56,11 @@ export async function liveTarget(request: TargetRequest): Promise<Target | undef
   const { target: text, tokenFile } = request;
   const token = (): string | undefined =>
     tokenFile ? readFileSync(tokenFile, 'utf8').trim() : process.env.CACHEGLASS_TOKEN;
-  if (/^\d+$/.test(text)) return (await import('../live/jvm')).pidTarget(Number(text));
+  if (/^\d+$/.test(text)) return pidTarget(Number(text));
   if (existsSync(text)) return undefined;
 
   const [, kind, name] = /^(pods?|po|deployments?|deploy)\/([^/]+)$/.exec(text) ?? [];
   if (kind && name) {
-    const { podTarget, deploymentTarget } = await import('../cluster/pods');
     const { kubeconfig, context, operatorNamespace: namespace } = request;
     return (kind.startsWith('p') ? podTarget : deploymentTarget)({
       name,

@@ -3,11 +3,16 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../model/errors';
 import * as agentPath from './commands/agent-path';
+import * as index from './commands/cache-index';
 import * as check from './commands/check';
+import * as describe from './commands/describe';
 import * as diagnose from './commands/diagnose';
 import * as explain from './commands/explain';
 import * as get from './commands/get';
+import * as history from './commands/history';
 import * as logs from './commands/logs';
+import * as memory from './commands/memory';
+import * as primaries from './commands/primaries';
 import * as ps from './commands/ps';
 import * as record from './commands/record';
 import * as status from './commands/status';
@@ -21,7 +26,22 @@ const program = new Command('cacheglass')
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 
-for (const command of [check, logs, diagnose, ps, status, get, explain, record, agentPath])
+for (const command of [
+  check,
+  logs,
+  diagnose,
+  ps,
+  status,
+  primaries,
+  describe,
+  history,
+  get,
+  index,
+  memory,
+  explain,
+  record,
+  agentPath,
+])
   command.register(program);
 
 // A reader such as `head` may close the pipe early.

@@ -13,6 +13,11 @@ export function remark(text: string): void {
   process.stderr.write(`${harmless(text)}\n`);
 }
 
+/** Keeps a line break in outside text from passing for a line of ours. */
+export function singleLine(text: string): string {
+  return text.replace(/[\t\n]/g, ' ');
+}
+
 /** Lines up the columns. */
 export function table(rows: (string | number | undefined)[][], indent = ''): string {
   const cells = rows.map((row) => row.map((cell) => harmless(String(cell ?? '-')).replace(/\s/g, ' ')));

@@ -378,7 +378,7 @@ describe('The sidebar, attached to the example operator', () => {
       panel.dispose();
       await run(`cacheglass.${why}`, { sessionId, controller: 'website-reconciler', primary: key('shop') });
       assert.deepEqual(new Set(reportLines().map(({ status }) => status)), new Set(['broken']));
-      assert.match(reportLines()[0].text, /^The operator is not running/);
+      assert.match(panel.report!.lead![0], /^The operator is not running/);
     }
 
     operator = startExample(folder, fixed, cluster.kubeconfig);

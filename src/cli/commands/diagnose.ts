@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .addOption(projectOption())
     .option(
       '--timeout <duration>',
-      'how long to wait for faults that count only if they last (default: 10s)',
+      'how long to wait for the cluster, and then for faults that count only if they last (default: 10s for those)',
       parseDuration,
     )
     .addOption(formatOption('sarif'))

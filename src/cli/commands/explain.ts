@@ -3,7 +3,7 @@ import type { ExplainRequest, ExplainResult } from '../../app/explain';
 import { formatPlace, hasPlace } from '../../app/findings';
 import { exitCodeOf, formatFinding } from '../findings';
 import { type Flags, formatOption, projectOption, targetCommand } from '../options';
-import { exitCodes, print, printJson } from '../output';
+import { exitCodes, print, printJson, singleLine } from '../output';
 import { terminal } from '../terminal';
 
 type Step = ExplainResult['steps'][number];
@@ -29,12 +29,19 @@ export function register(program: Command): void {
       ) => {
         const { explain } = await import('../../app/explain');
         const result = await explain({ ...flags, target, primary, secondary }, terminal);
-        const { question, steps, findings } = result;
+        const { question, verdict, answer, steps, findings } = result;
         process.exitCode = steps.some(({ status }) => status === 'broken')
           ? exitCodes.faulty
           : exitCodeOf(findings);
         if (flags.format === 'json') return printJson(result);
-        print([[question, ...steps.map(formatStep)].join('\n'), ...findings.map(formatFinding)].join('\n\n'));
+        const lead = [...new Set([...(verdict ? [verdict.message] : []), answer])].map(singleLine);
+        print(
+          [
+            [question, ...lead].join('\n'),
+            steps.map(formatStep).join('\n'),
+            ...findings.map(formatFinding),
+          ].join('\n\n'),
+        );
       },
     );
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ListRequest, ListResult, ObjectResult } from '../../app/get';
+import { groupsOf } from '../../model/groups';
 import type { ObjectSummary } from '../../protocol/objects';
 import { type Flags, type Format, formatOption, parseCount, targetCommand } from '../options';
 import { exitCodes, print, printJson, remark, table } from '../output';
@@ -32,16 +33,14 @@ export function register(program: Command): void {
 /** An object has one row, however many sources cache it, unless they hold different versions. */
 export function formatObjects({ items }: ListResult): string {
   const sourceCount = new Set(items.map(({ source }) => source)).size;
-  const copies = new Map<string, ObjectSummary[]>();
-  for (const item of items) {
-    const id = JSON.stringify([item.key, item.resourceVersion, item.primary]);
-    copies.set(id, [...(copies.get(id) ?? []), item]);
-  }
+  const copies = groupsOf(items, ({ key, resourceVersion, primary }) =>
+    JSON.stringify([key, resourceVersion, primary]),
+  );
   const sourcesOf = (same: ObjectSummary[]): string =>
     same.length === sourceCount ? `all ${sourceCount}` : same.map(({ source }) => source).join(', ');
-  const rows = [...copies.values()]
-    .sort(([a], [b]) => Number(a!.key > b!.key) - Number(a!.key < b!.key))
-    .map((same) => [same[0]!.namespace, same[0]!.name, same[0]!.resourceVersion, sourcesOf(same)]);
+  const rows = copies
+    .sort(([a], [b]) => Number(a.key > b.key) - Number(a.key < b.key))
+    .map((same) => [same[0].namespace, same[0].name, same[0].resourceVersion, sourcesOf(same)]);
   const columns = sourceCount > 1 ? 4 : 3;
   return table([['NAMESPACE', 'NAME', 'VERSION', 'SOURCES'], ...rows].map((row) => row.slice(0, columns)));
 }

@@ -44,7 +44,7 @@ export async function compareWithCluster(reporting: Reporting, argument: unknown
         reject(new vscode.CancellationError());
       });
     });
-    const { cluster, reason } = await Promise.race([host.clusters.connect(session), cancelled]);
+    const { cluster, reason } = await Promise.race([host.clusters.connect(session, abort.signal), cancelled]);
     const sections: Section[] = cluster ? [] : [{ lines: [noAccess(reason)] }];
     for (const source of cluster ? sources : []) {
       const tell = (listed: number): void =>

@@ -35,6 +35,7 @@ export async function showExplanation(
       name: 'Why?',
       title: explanation.question,
       subtitle: provenance(session),
+      lead: [...new Set([...(explanation.verdict ? [explanation.verdict.message] : []), explanation.answer])],
       sections: [{ lines: await Promise.all(steps) }, { heading: 'Findings behind it', lines: behind }],
       links: [{ label: 'Ask again', follow: askAgain }],
     });

@@ -6,7 +6,6 @@ import { whyOutOfReach } from '../../model/operator/reach';
 import type { Failure } from '../../protocol/common';
 import type { Host } from '../core/host';
 import { pickSession, wanted } from '../core/pick';
-import { compareWithCluster, diffObject } from './comparison';
 import { showOperatorCoverage, showSourceCoverage } from './coverage';
 import { showExplanation, showFailure, showFinding } from './explanations';
 import { askAboutReconcile, askAboutSecondary } from './questions';
@@ -48,10 +47,13 @@ export function register(host: Host): ReportPanel {
     };
   host.command('cacheglass.explainSecondary', why(askAboutSecondary));
   host.command('cacheglass.explainReconcile', why(askAboutReconcile));
-  host.command('cacheglass.compareWithCluster', (argument: unknown) =>
-    compareWithCluster(reporting, argument),
+  const comparison = () => import('./comparison');
+  host.command('cacheglass.compareWithCluster', async (argument: unknown) =>
+    (await comparison()).compareWithCluster(reporting, argument),
   );
-  host.command('cacheglass.diffObject', (argument: unknown) => diffObject(host, argument));
+  host.command('cacheglass.diffObject', async (argument: unknown) =>
+    (await comparison()).diffObject(host, argument),
+  );
   host.command('cacheglass.showFinding', (finding: Finding) => showFinding(reporting, finding));
   host.command('cacheglass.showError', (failure: Failure) => showFailure(reporting, failure));
   host.command('cacheglass.showCoverage', (argument: unknown) => showOperatorCoverage(reporting, argument));

@@ -4,6 +4,8 @@ export interface Report {
   name: string;
   title: string;
   subtitle?: string;
+  /** The outcome, a paragraph each, above the statements that lead to it. */
+  lead?: string[];
   sections: Section[];
   links?: Link[];
 }
@@ -45,6 +47,8 @@ const style = `
   summary { cursor: pointer; font-weight: normal; margin-top: .6em; color: var(--vscode-descriptionForeground); }
   header { margin-bottom: 1.4em; }
   header p, .notChecked { color: var(--vscode-descriptionForeground); margin: 0; }
+  .lead { font-size: 1.1em; margin: 0 0 .6em; }
+  .lead:last-of-type { font-weight: 600; margin-bottom: 1.2em; }
   ul { list-style: none; margin: 0; padding: 0; }
   li { display: grid; grid-template-columns: 1.7em minmax(0, 1fr); padding: .35em .7em; border-left: 2px solid transparent; }
   .mark { font-weight: 700; }
@@ -80,6 +84,7 @@ export function renderReport(report: Report, nonce: string): { html: string; lin
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'">
 <style nonce="${nonce}">${style}</style></head><body>
 <header><h1>${escape(report.title)}</h1><p>${escape(report.subtitle ?? '')}</p></header>
+${(report.lead ?? []).map((text) => `<p class="lead">${escape(text)}</p>`).join('')}
 ${report.sections
   .filter(({ lines }) => lines.length > 0)
   .map(section)

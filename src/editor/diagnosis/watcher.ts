@@ -25,7 +25,7 @@ export class Watcher implements vscode.Disposable {
     private readonly host: Host,
     private readonly session: Session,
   ) {
-    this.diagnosis = new Diagnosis(session, CONNECTING, trackerOf(session));
+    this.diagnosis = new Diagnosis(session, CONNECTING, { tracker: trackerOf(session) });
     session.onChange(({ all }) => (all || session.status.kind === 'recording') && this.schedule(0));
     this.schedule(0);
   }

@@ -1,12 +1,18 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { parse } from 'yaml';
 import { DiagnoseResult } from '../../../src/app/diagnose';
+import { diagnoseOnce } from '../../../src/app/diagnosis';
+import { withTarget } from '../../../src/app/target';
 import type { Announcement } from '../../../src/protocol/routes';
 import { cacheglass, cacheglassJson } from '../../bed/cli';
 import { type Cluster, sharedCluster } from '../../../dev/cluster';
+import { eventually } from '../../../dev/eventually';
+import { packageFile } from '../../../src/package-files';
 import { announcementOf } from '../../../dev/java';
 import { book, LIBRARY_SOURCE, rack, reconciled, startLibrary } from '../../bed/library';
 import { type Child, temporaryFolder } from '../../../dev/processes';
@@ -64,7 +70,7 @@ describe('the command line on a real operator', () => {
   it('shows its status by pid and by URL, and names the failed step for a wrong token', async () => {
     assert.match(
       (await cacheglass(['status', pid])).stdout,
-      new RegExp(`books +ConfigMap +3 +${a},${b} +colour +watching`),
+      new RegExp(`books +ConfigMap +3 +[\\d.]+ \\w*B +${a},${b} +colour +watching`),
     );
     const { json } = await cacheglassJson(['status', announced.url]);
     assert.deepEqual(json.framework, { name: 'josdk', version: '5.5.0' });
@@ -80,6 +86,16 @@ describe('the command line on a real operator', () => {
       1,
       [`${a}/emma`],
     ]);
+  });
+
+  it('gives the primary-to-secondary index from both sides', async () => {
+    const rows = async (...args: string[]) =>
+      (await cacheglass(['index', pid, 'ConfigMap', ...args])).stdout.split(/\s{2,}|\n/).join('|');
+    assert.equal(
+      await rows(),
+      `PRIMARY|OBJECTS|${a}/classics (no such primary)|${a}/emma|${a}/fiction|${a}/dune|`,
+    );
+    assert.equal(await rows('--reverse', '--key', `${a}/dune`), `OBJECT|PRIMARIES|${a}/dune|${a}/fiction|`);
   });
 
   it('prints one object, with no terminal escape and no Secret value', async () => {
@@ -117,16 +133,27 @@ describe('the command line on a real operator', () => {
     assert.match(alone.json.notChecked[0], /no kubeconfig/);
   });
 
-  it('names the checks that ran out of time', async () => {
-    const { stdout } = await cacheglass([
-      'diagnose',
-      pid,
-      '--kubeconfig',
-      cluster.kubeconfig,
-      '--timeout',
-      '0s',
-    ]);
-    assert.match(stdout, /^No findings in 1 controller.*Not checked:.*had not finished after 0 s/s);
+  it('names what ran out of time: a login, or a check', async () => {
+    const config = parse(readFileSync(cluster.kubeconfig, 'utf8'));
+    const args = ['-e', 'setTimeout(() => {}, 100_000)'];
+    const exec = {
+      apiVersion: 'client.authentication.k8s.io/v1',
+      interactiveMode: 'Never',
+      command: process.execPath,
+      args,
+    };
+    config.users[0].user = { exec };
+    const kubeconfig = path.join(temporaryFolder(), 'kubeconfig');
+    writeFileSync(kubeconfig, JSON.stringify(config));
+    const { stdout } = await cacheglass(['diagnose', pid, '--kubeconfig', kubeconfig, '--timeout', '1s']);
+    assert.match(stdout, /^No findings in 1 controller.*Not checked:.*had not answered after 1 s/s);
+
+    const hasty = await withTarget(
+      { target: String(pid), kubeconfig: cluster.kubeconfig },
+      {},
+      async (opened) => diagnoseOnce(opened.reader, { link: await opened.link(), timeoutMs: 0 }),
+    );
+    assert.match(hasty.notChecked.at(-1)!, /had not finished after 0 s.*--timeout/);
   });
 
   it('names the comparisons that a user who may not list could not make', async () => {
@@ -241,5 +268,29 @@ describe('the command line on a real operator', () => {
     assert.ok(wholeText.includes('spice') && !bareText.includes('spice'));
     for (const secret of [SECRET, btoa(SECRET), announced.token])
       assert.ok(!bareText.includes(secret), secret);
+  });
+
+  it('follows its history until it ends', async () => {
+    const follower = spawn(process.execPath, [
+      packageFile('dist', 'cli.js'),
+      'history',
+      String(pid),
+      '-f',
+      '--limit',
+      '1',
+    ]);
+    let output = '';
+    for (const stream of [follower.stdout, follower.stderr]) stream.on('data', (data) => (output += data));
+    const exited = once(follower, 'close');
+    try {
+      await eventually(() => assert.ok(output));
+      await cluster.api.apply(book(a, 'late', { colour: 'green' }));
+      await eventually(() => assert.match(output, /event +ConfigMap \S+\/late added.*mapped to no primary/));
+      await operator.stop();
+      assert.deepEqual(await exited, [0, null]);
+      assert.match(output, /The operator has ended/);
+    } finally {
+      follower.kill();
+    }
   });
 });

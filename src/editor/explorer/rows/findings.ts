@@ -7,9 +7,14 @@ import type { Scope } from './scope';
 
 const severities = ['error', 'warning', 'hint'] as const;
 
-/** Causes come before their symptoms. There is no row while nothing is wrong. */
+/** A fault has one row, with its symptoms inside. There is no row while nothing is wrong. */
 export function findingsRows({ findings, session }: Scope): Row[] {
-  const rank = ({ causedBy, severity }: Finding): number => (causedBy ? 3 : 0) + severities.indexOf(severity);
+  const worstFirst = findings.toSorted(
+    (a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity),
+  );
+  const causes = new Map(findings.map((finding) => [finding, causeOf(finding, findings)]));
+  const causedBy = (cause: Finding | undefined): Finding[] =>
+    worstFirst.filter((each) => causes.get(each) === cause);
   const counts = severities.map((severity) => ({
     severity,
     amount: findings.filter((finding) => finding.severity === severity).length,
@@ -25,6 +30,8 @@ export function findingsRows({ findings, session }: Scope): Row[] {
     words: ['finding'],
     place: { sessionId: session.id },
     action: { command: 'cacheglass.showFinding', argument: finding },
+    children: causedBy(finding).length > 0 ? () => causedBy(finding).map(rowOf) : undefined,
+    expanded: true,
   });
   return [
     {
@@ -34,7 +41,17 @@ export function findingsRows({ findings, session }: Scope): Row[] {
       icon: severityIcons[worst.severity],
       place: { sessionId: session.id },
       expanded: worst.severity !== 'hint',
-      children: () => findings.toSorted((a, b) => rank(a) - rank(b)).map(rowOf),
+      children: () => causedBy(undefined).map(rowOf),
     },
   ];
+}
+
+/** Causes come before their symptoms, so none is its own. */
+function causeOf(symptom: Finding, findings: readonly Finding[]): Finding | undefined {
+  const candidates = findings
+    .slice(0, findings.indexOf(symptom))
+    .filter(({ rule }) => rule === symptom.causedBy);
+  const sharesPrimary = ({ subject }: Finding): boolean =>
+    !!subject?.primaries?.some((key) => symptom.subject?.primaries?.includes(key));
+  return candidates.find(sharesPrimary) ?? (candidates.length === 1 ? candidates[0] : undefined);
 }

@@ -6,7 +6,7 @@ import { count, dotted } from '../../core/text';
 import { dim } from '../../tree/icons';
 import { facts, note, type Row } from '../../tree/row';
 import { findingsRows } from './findings';
-import { primariesRow } from './primary';
+import { describeTrouble, primariesRow } from './primary';
 import { type Scope, unavailableRows, withFindings } from './scope';
 import { sourceRow } from './source';
 
@@ -64,7 +64,6 @@ function controllerRow(scope: Scope, controller: Controller): Row {
   const { id: sessionId, state } = scope.session;
   const { name, type, phases, running } = controller;
   const total = Object.values(phases).reduce((sum, amount) => sum + amount, 0);
-  const failing = (phases.retrying ?? 0) + (phases.failed ?? 0);
   const inputs = controller.inputs.toSorted(
     (a, b) => Number(b.role === 'primary') - Number(a.role === 'primary'),
   );
@@ -75,9 +74,9 @@ function controllerRow(scope: Scope, controller: Controller): Row {
     id: `controller:${name}`,
     label: name,
     description: dotted(
+      describeTrouble(scope, controller),
       type?.kind,
       count(total, 'primary', 'primaries'),
-      failing && `${failing} failing`,
       !running && 'not running',
     ),
     tooltip: () =>
