@@ -1,0 +1,92 @@
+// Kubernetes role-based access control, as the API server's authorizer reads it.
+import * as z from 'zod';
+import { groupsOf } from './groups';
+
+export const PolicyRule = z.object({
+  apiGroups: z.array(z.string()),
+  resources: z.array(z.string()),
+  verbs: z.array(z.string()),
+  resourceNames: z.array(z.string()).optional(),
+});
+export type PolicyRule = z.infer<typeof PolicyRule>;
+
+export const Role = z.object({
+  kind: z.enum(['Role', 'ClusterRole']),
+  namespace: z.string().optional(),
+  rules: z.array(PolicyRule),
+});
+export type Role = z.infer<typeof Role>;
+
+/** What one request needs. */
+export interface Permission {
+  verb: string;
+  /** Empty for the core group. */
+  group: string;
+  /** The plural, or `plural/subresource`. */
+  resource: string;
+  /** Absent when it is needed at cluster scope, or in every namespace. */
+  namespace?: string;
+  /** Of the object. Without it, a rule with `resourceNames` does not grant the request. */
+  name?: string;
+}
+
+const VERB_ORDER = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete', 'deletecollection'];
+
+/** Where the rules apply is the caller's concern: the permission's namespace is not read. */
+export function grants(rules: readonly PolicyRule[], { verb, group, resource, name }: Permission): boolean {
+  const has = (list: string[], item: string): boolean => list.includes('*') || list.includes(item);
+  const anyKind = resource.includes('/') ? resource.replace(/^[^/]*/, '*') : resource;
+  return rules.some(
+    ({ verbs, apiGroups, resources, resourceNames = [] }) =>
+      has(verbs, verb) &&
+      has(apiGroups, group) &&
+      (has(resources, resource) || resources.includes(anyKind)) &&
+      (resourceNames.length === 0 || (name !== undefined && resourceNames.includes(name))),
+  );
+}
+
+/** Each verb on each resource that the rules name, in one namespace or in all. Wildcards stay as they are. */
+export function permissionsOf(rules: readonly PolicyRule[], namespace?: string): Permission[] {
+  return rules.flatMap(({ apiGroups, resources, verbs }) =>
+    apiGroups.flatMap((group) =>
+      resources.flatMap((resource) => verbs.map((verb) => ({ verb, group, resource, namespace }))),
+    ),
+  );
+}
+
+/** Rules that grant these verbs on these resources and no other, whatever the object's name and namespace. */
+export function leastRules(permissions: readonly Permission[]): PolicyRule[] {
+  const resources = groupsOf(permissions, ({ group, resource }) => `${group} ${resource}`)
+    .map((same) => ({ ...same[0], verbs: inUsualOrder(same.map(({ verb }) => verb)) }))
+    .sort((a, b) => compare(a.group, b.group) || compare(a.resource, b.resource));
+  return groupsOf(resources, ({ group, verbs }) => `${group} ${verbs.join()}`).map((same) => ({
+    apiGroups: [same[0].group],
+    resources: same.map(({ resource }) => resource),
+    verbs: same[0].verbs,
+  }));
+}
+
+/** A ClusterRole for what is needed everywhere, then a Role for what else each namespace needs. None is empty. */
+export function leastRoles(permissions: readonly Permission[]): Role[] {
+  const everywhere = leastRules(permissions.filter(({ namespace }) => namespace === undefined));
+  const local = permissions.filter((each) => each.namespace !== undefined && !grants(everywhere, each));
+  const roles = groupsOf(local, ({ namespace }) => namespace)
+    .map((same): Role => ({ kind: 'Role', namespace: same[0].namespace, rules: leastRules(same) }))
+    .sort((a, b) => compare(a.namespace!, b.namespace!));
+  return everywhere.length > 0 ? [{ kind: 'ClusterRole', rules: everywhere }, ...roles] : roles;
+}
+
+/** On one line, as YAML that can be pasted under a role's `rules`. */
+export function describeRule({ apiGroups, resources, verbs }: PolicyRule): string {
+  const list = (items: string[]): string => `[${items.map((item) => JSON.stringify(item)).join(', ')}]`;
+  return `{ apiGroups: ${list(apiGroups)}, resources: ${list(resources)}, verbs: ${list(verbs)} }`;
+}
+
+function inUsualOrder(verbs: string[]): string[] {
+  const rank = (verb: string): number => VERB_ORDER.indexOf(verb) + 1 || VERB_ORDER.length + 1;
+  return [...new Set(verbs)].sort((a, b) => rank(a) - rank(b) || compare(a, b));
+}
+
+function compare(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
