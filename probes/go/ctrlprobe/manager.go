@@ -56,10 +56,6 @@ func NewManager(config *rest.Config, options manager.Options) (manager.Manager, 
 	return &observedManager{Manager: inner, observer: o, elects: options.LeaderElection}, nil
 }
 
-func init() {
-	probe.RecordsReconciles()
-}
-
 var managers atomic.Int32
 
 // observer holds what the hooks of one manager share.

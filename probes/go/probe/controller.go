@@ -23,9 +23,9 @@ type Controller struct {
 	// active has those that are queued, running, failing or due later.
 	active      []*primaryState
 	busyWorkers int
-	// overflowed says that a primary had no room in the budget.
-	overflowed bool
-	version    int64
+	// overflowedAt is when a primary last had no room in the budget.
+	overflowedAt int64
+	version      int64
 }
 
 // Input says how a controller listens to one cache.

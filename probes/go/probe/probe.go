@@ -58,10 +58,15 @@ var shared struct {
 	users int
 }
 
+// Enabled says whether the environment asks for the probe.
+func Enabled() bool {
+	return os.Getenv("CACHEGLASS_ENABLE") == "1"
+}
+
 // Start opens the endpoint, or returns the one that is open already. It returns nil when the probe is off.
 // When the endpoint cannot be opened it says why on standard error and returns nil: the operator runs on.
 func Start() *Probe {
-	if os.Getenv("CACHEGLASS_ENABLE") != "1" {
+	if !Enabled() {
 		return nil
 	}
 	shared.Lock()

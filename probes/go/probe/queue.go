@@ -76,6 +76,16 @@ func (p *Probe) isShortOfMemory() bool {
 	return p.budget.primaries > p.budget.forPrimaries()/4*3
 }
 
+// hasOverflowed says that some keys may be missing from the mirror. They enter it when they run, so that is over
+// once the workers have caught up.
+func (c *Controller) hasOverflowed() bool {
+	const quietMs = 60000
+	if c.busyWorkers == 0 && now()-c.overflowedAt > quietMs {
+		c.overflowedAt = 0
+	}
+	return c.overflowedAt != 0
+}
+
 // update changes the state of a key. The change says whether the state is still wanted.
 func (c *Controller) update(key string, change func(*primaryState) (keep bool)) {
 	p := c.probe
@@ -89,7 +99,7 @@ func (c *Controller) update(key string, change func(*primaryState) (keep bool)) 
 	}
 	keep := change(state) && (state.isActive() || len(state.causes) > 0 || !p.isShortOfMemory())
 	if keep && state.run == nil && p.budget.primaries+state.bytes(key) > p.budget.forPrimaries() {
-		keep, c.overflowed = false, true
+		keep, c.overflowedAt = false, now()
 		atomic.AddInt64(&p.lost, 1)
 	}
 	c.setActive(state, keep && state.isActive())

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 const (
@@ -52,6 +53,21 @@ type requestCounts struct {
 	namespaces map[requestKind]int
 	sampled    map[writeKind]int
 	dropped    bool
+}
+
+// traffic tells whether the process has a client whose configuration was not wrapped.
+var traffic struct{ seen, sent, escaped int64 }
+
+// RequestSent is for a framework's adapter, to call after every request of any client in the process.
+func RequestSent() {
+	if atomic.AddInt64(&traffic.sent, 1) > atomic.LoadInt64(&traffic.seen) {
+		atomic.StoreInt64(&traffic.escaped, 1)
+	}
+}
+
+// seesEveryClient is false where nobody calls RequestSent, since it is then not known.
+func seesEveryClient() bool {
+	return atomic.LoadInt64(&traffic.sent) > 0 && atomic.LoadInt64(&traffic.escaped) == 0
 }
 
 func newRequestCounts() requestCounts {
@@ -149,7 +165,7 @@ func (p *Probe) countOf(kind requestKind) *requestCount {
 func (p *Probe) readRequests(q *query) interface{} {
 	var counts []requestCount
 	p.mu.Lock()
-	complete, server := !p.requests.dropped, p.server
+	complete, server := !p.requests.dropped && seesEveryClient(), p.server
 	for _, count := range p.requests.byKind {
 		counts = append(counts, *count)
 	}

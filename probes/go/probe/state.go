@@ -178,7 +178,7 @@ func (c *Controller) describe(sources []sourceState) controllerState {
 	c.probe.mu.Lock()
 	described.Running = c.running
 	described.Unavailable = append(described.Unavailable, c.unavailable...)
-	if c.overflowed {
+	if c.hasOverflowed() {
 		reason := "They did not all fit in the probe's share of the operator's memory."
 		described.Unavailable = append(described.Unavailable, unavailable{"the phases of some primaries", reason})
 	}

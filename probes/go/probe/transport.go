@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // maxPeek is how much of a body is kept while the operator reads it. Metadata comes first in an object.
@@ -33,6 +34,7 @@ func (t *transport) WrappedRoundTripper() http.RoundTripper {
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	atomic.AddInt64(&traffic.seen, 1)
 	x := t.begin(request)
 	response, err := t.next.RoundTrip(request)
 	if x != nil {

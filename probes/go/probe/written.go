@@ -180,6 +180,8 @@ func (d *writeDiff) compare(s sides, e extent) {
 		for at := 0; at < greater(len(listOf(s.before)), greater(len(sentList), len(storedList))); at++ {
 			d.compare(s.item(at), whole)
 		}
+	// The operator's type may have no place for what the server holds here, so the write means nothing by it.
+	case d.knowsBefore && !differ(s.before, nil) && !differ(s.sent, nil):
 	case differ(s.sent, s.stored) || d.knowsBefore && differ(s.sent, s.before):
 		d.found = append(d.found, s)
 	}

@@ -17,6 +17,7 @@ func TestWrittenFields(t *testing.T) {
 			`[{'path':'/spec/replicas','before':1,'stored':1},{'path':'/spec/image','before':'a','sent':'b','stored':'b'}]`},
 		"a status at the wrong endpoint": {whole, false,
 			`{'metadata':{'generation':1}}`, `{'status':{'phase':'Ready'}}`, `{'metadata':{'generation':2}}`, `[{'path':'/status/phase','sent':'Ready'}]`},
+		"a field that the operator's type lacks": {whole, false, `{'spec':{}}`, `{'spec':{}}`, `{'spec':{'newer':1}}`, `[]`},
 		"a merge patch": {mergesMembers, false,
 			`{'a':1,'b':2,'c':3}`, `{'a':null,'b':2}`, `{'b':2,'c':3}`, `[{'path':'/a','before':1}]`},
 		"a create, with defaults and an item put in front": {mergesLists, false,

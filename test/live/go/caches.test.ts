@@ -67,6 +67,11 @@ describe("a Go operator's caches", () => {
     });
   });
 
+  it('do not pass for all that it asks of the server, when it has a client of its own', async () => {
+    await start({ args: ['-scenario=own-client'] });
+    assert.equal((await bench.client.read('requests', {})).complete, false);
+  });
+
   it('are read by every route while the operator changes their objects in a tight loop', async () => {
     await start({ args: ['-scenario=mutate'] });
     const { client, subject, maps } = bench;

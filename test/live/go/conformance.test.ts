@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../../../dev/eventually';
 import { buildGo, GO_BUILD_TIMEOUT, GO_CAPABILITIES, startGoSample } from '../../bed/go';
 import { conformance, describeFaults, GROUP } from '../../conformance';
@@ -74,6 +75,26 @@ describe('the Go probe on controller-runtime 0.25', () => {
       ]),
       ['main.(*WidgetReconciler).sendRequests', 'main.(*WidgetReconciler).create', undefined],
     );
+  });
+
+  it('stops the operator for stacks at most once a second, and says for how long a freeze held a run', async () => {
+    const { client, controller, subject } = bench;
+    const read = async () =>
+      (await client.read('stacks', { controller, key: bench.key('frozen') })).items[0]!;
+    await bench.widget('frozen', { block: true });
+    await bench.primary('frozen', ({ phase }) => assert.equal(phase, 'running'));
+    const taken = new Set<number>();
+    for (let round = 0; round < 20; round++) taken.add((await read()).at);
+    const times = [...taken];
+    assert.ok(
+      times.slice(1).every((at, index) => at - times[index]! >= 1000),
+      times.join(),
+    );
+    subject.operator.signal('SIGSTOP');
+    await sleep(2000);
+    subject.operator.signal('SIGCONT');
+    assert.ok((await read()).heldMs! >= 1900);
+    await bench.settled('frozen');
   });
 
   it('shows a status that was sent to the wrong endpoint as not stored', async () => {
