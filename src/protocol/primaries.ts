@@ -96,6 +96,12 @@ export const RunStacks = z.object({
   primary: Key,
   at: Time.describe('When they were taken. The probe limits the rate, so it may be a moment ago.'),
   heldMs: Count.optional().describe('For how long a debugger or a freeze has held this run.'),
+  unpaired: z
+    .boolean()
+    .optional()
+    .describe(
+      'The run began before the probe, as did others that are elsewhere. Their stacks are all given, but any may belong to any of them.',
+    ),
   stacks: z.array(Stack),
 });
 export type RunStacks = z.infer<typeof RunStacks>;

@@ -5,6 +5,8 @@ import { describeFuzzing } from './fuzzing';
 import { describeGuards } from './guards';
 import { describeHistory } from './history';
 import { describePrimaries } from './primaries';
+import { describeProgress } from './progress';
+import { describeRequests } from './requests';
 import { describeSecrets } from './secrets';
 import { describeSelectors } from './selectors';
 import { Bench, type Subject } from './subject';
@@ -23,6 +25,11 @@ export const ALL_CAPABILITIES = [
   'writes',
   'watches',
   'changes',
+  'progress',
+  'stacks',
+  'requests',
+  'writeDiffs',
+  'memory',
 ];
 
 /**
@@ -54,6 +61,8 @@ export function conformance(start: () => Promise<Subject>, capabilities = ALL_CA
   describe('primaries', () => describePrimaries(bench));
   if (can('workflows')) describe('workflows', () => describeWorkflows(bench));
   describe('history', () => describeHistory(bench, can));
+  if (can('progress')) describe('progress', () => describeProgress(bench, can));
+  describe('requests', () => describeRequests(bench, can));
   describe('secrets', () => describeSecrets(bench, can));
   describe('guards', () => describeGuards(bench));
   describe('generated requests', () => describeFuzzing(bench));

@@ -4,10 +4,13 @@ import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Manifest } from '../../dev/api';
+import { sharedCluster } from '../../dev/cluster';
 import { temporaryFolder } from '../../dev/processes';
+import { recordSession } from '../../src/app/record';
+import { diagnoseForReport } from '../../src/app/shareable';
+import { connectCluster } from '../../src/cluster';
 import { reportOf } from '../../src/editor/recordings/report';
-import { attach, localTarget, record } from '../../src/live';
-import { Diagnoser } from '../../src/rules/engine/live';
+import { attach, localTarget } from '../../src/live';
 import type { Bench } from './subject';
 
 const base64 = (text: string | Buffer) => Buffer.from(text).toString('base64');
@@ -211,18 +214,17 @@ export function describeScrubbing(bench: Bench): void {
       assert.notEqual(phase, 'running');
     });
     const session = await attach(localTarget(bench.subject.announcement));
-    const diagnoser = new Diagnoser(session);
+    const link = await connectCluster(session, { kubeconfig: (await sharedCluster()).kubeconfig });
     try {
-      const findings = await diagnoser.diagnose();
+      const { findings } = await diagnoseForReport(session, { link });
       const file = path.join(temporaryFolder(), 'scrubbed.cacheglass');
-      await record(session, file, { findings: () => Promise.resolve(findings) });
+      await recordSession(session, file, {}, { link });
       const recorded = gunzipSync(readFileSync(file)).toString();
       assert.ok(recorded.includes(bench.key('unknowable')));
       assertAbsent([...hidden, ...UNKNOWABLE], recorded, 'The recording');
       const report = JSON.stringify(reportOf(session.info, session.state, findings));
       assertAbsent([...hidden, ...UNKNOWABLE], report, 'The report');
     } finally {
-      diagnoser.close();
       session.close();
     }
   });

@@ -19,6 +19,7 @@ export const GROUP = 'conformance.cacheglass.test';
  * - stay in the reconcile while the cached Widget has `spec.block`;
  * - cache every ConfigMap, with an index whose name ends in `by-team`, on the label `team`;
  * - cache Secrets, with an index whose name ends in `by-password`, on the plain value of `password`.
+ * For `describeRequests`, it must do what that says. For `describeProgress`, it needs 2 to 20 workers.
  * For `describeFaults`, the probe must be unable to serialise a Widget with `spec.unserialisable`, and to read the
  * metadata of the Widget `hostile`.
  * A probe with the capability `workflows` also needs the workflow of test/fixtures/probe.

@@ -4,7 +4,6 @@ import { eventually } from '../../../dev/eventually';
 import { buildGo, GO_BUILD_TIMEOUT, GO_CAPABILITIES, startGoSample } from '../../bed/go';
 import { conformance, describeFaults, GROUP } from '../../conformance';
 import { assertOnlyBodyIsLost } from '../../conformance/faults';
-import { describeRequests } from '../../conformance/requests';
 import { describeScrubbing } from '../../conformance/scrubbing';
 
 describe('the Go probe on controller-runtime 0.25', () => {
@@ -104,7 +103,6 @@ describe('the Go probe on controller-runtime 0.25', () => {
   });
 
   describe('scrubbing', () => describeScrubbing(bench));
-  describe('requests', () => describeRequests(bench, (capability) => GO_CAPABILITIES.includes(capability)));
 
   describe('faults', () => {
     it('is not put out by a serializer that panics', () => assertOnlyBodyIsLost(bench, 'explosive'));

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { describeScrubbing } from '../../conformance/scrubbing';
+import type { CodeRef } from '../../../src/protocol/common';
+import { eventually } from '../../../dev/eventually';
 import { JOSDK_4, JOSDK_5 } from '../../../dev/java';
 import { type Bench, conformance, describeFaults } from '../../conformance';
 import { startSample } from '../../conformance/jvm';
@@ -68,6 +70,71 @@ function describeJosdk(bench: Bench, josdk: string) {
     const { body } = await bench.client.read('object', { source, key: licence.key });
     assert.deepEqual(body, { holder: 'sample', password: '<redacted>' });
   });
+
+  it("shows an event whose filter threw as failed, with the operator's frame from far down the stack", async () => {
+    await bench.api.apply(bench.manifest('ConfigMap', 'explosive', {}, { labels: { explosive: 'yes' } }));
+    const { fate, error } = await bench.entry('event', { key: bench.key('explosive') }, () => true);
+    const { frames } = error!.causes!.at(-1)!;
+    const own = frames!.findIndex(({ className }) => className!.startsWith('sample.'));
+    assert.deepEqual([fate, own, frames![own]!.function], ['failed', 8, 'isNotMuted']);
+  });
+
+  it('names the line or the dependent that made an informer', async () => {
+    const made = async (id: string) => (await bench.source(id)).startedBy?.code;
+    const { file, function: method, line } = (await made(bench.maps))!;
+    assert.deepEqual([file, method, line! > 0], ['WidgetReconciler.java', 'prepareEventSources', true]);
+    assert.deepEqual(await made('widgets/account'), { className: 'sample.Dependents$Account' });
+  });
+
+  it('says that a primary asked to be run again', async () => {
+    await bench.widget('polling', { reschedule: true });
+    await bench.primary('polling', ({ rescheduled, nextRunAt }) => assert.ok(rescheduled && nextRunAt));
+  });
+
+  it("gives the stack of a node, and of a lock's holder", async () => {
+    const stacks = async (name: string) =>
+      (await bench.client.read('stacks', { controller: bench.controller, key: bench.key(name) })).items[0]
+        ?.stacks;
+    const passes = (frames: CodeRef[] | undefined, method: string) =>
+      frames?.some((frame) => frame.function === method);
+    try {
+      await bench.widget('in-node', { blockNode: true });
+      await bench.widget('holder', { block: true, lock: true });
+      await eventually(async () =>
+        assert.ok(
+          passes((await stacks('holder'))?.[0]?.frames, 'waitWhile') &&
+            (await stacks('holder'))?.length === 1,
+        ),
+      );
+      await bench.widget('locked-out', { lock: true });
+      await eventually(async () => {
+        const [own, node] = (await stacks('in-node')) ?? [];
+        assert.deepEqual(
+          [own?.node, own?.state, node?.node, passes(node?.frames, 'desired')],
+          [undefined, 'waiting', 'config', true],
+        );
+        const [blocked] = (await stacks('locked-out')) ?? [];
+        assert.deepEqual(
+          [blocked?.state, blocked?.frames[0]?.function, passes(blocked?.heldBy, 'waitWhile')],
+          ['blocked', 'block', true],
+        );
+      });
+    } finally {
+      await Promise.all(['in-node', 'holder'].map((name) => bench.widget(name)));
+    }
+  });
+
+  if (josdk === JOSDK_5) {
+    it("gives a condition's detail, masked", async () => {
+      await bench.settled('detailed');
+      await bench.widget('detailed', { noAccount: true, holdDelete: true });
+      await bench.primary('detailed', ({ runs }) =>
+        assert.deepEqual(runs?.[0]?.nodes.find(({ name }) => name === 'account')?.details, {
+          delete: 'the account is in use, password=<redacted>',
+        }),
+      );
+    });
+  }
 
   it('names the filter that refused an event', async () => {
     await bench.api.apply(bench.manifest('ConfigMap', 'muted', {}, { labels: { muted: 'yes' } }));

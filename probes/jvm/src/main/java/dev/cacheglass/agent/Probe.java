@@ -116,7 +116,7 @@ final class Probe {
     instance = Options.random(9);
     startedAt = System.currentTimeMillis();
     Budget budget = facts.budget;
-    var routes = new Routes(facts, recorder, () -> info(budget), this::hookFaults);
+    var routes = new Routes(facts, recorder, !recordsLate(), () -> info(budget), this::hookFaults);
     try {
       endpoint = new Endpoint(port, token, routes);
     } catch (BindException e) {
@@ -158,6 +158,10 @@ final class Probe {
     }
   }
 
+  private boolean recordsLate() {
+    return late || options.historyAwaitsClient();
+  }
+
   private Json info(Budget budget) {
     budget.enforce();
     List<String> capabilities = new ArrayList<>();
@@ -179,8 +183,9 @@ final class Probe {
             Json.of("language", "java")
                 .with("version", version)
                 .with("startedAt", startedAt)
-                .with("late", late || options.historyAwaitsClient())
-                .with("memory", Json.of("limitBytes", budget.limit).with("heldBytes", budget.held())))
+                .with("late", recordsLate())
+                .with(
+                    "memory", Json.of("limitBytes", budget.limit).with("heldBytes", budget.held())))
         .with(
             "process",
             Json.of("pid", process.pid())

@@ -28,9 +28,9 @@ public final class Bodies {
   }
 
   /** Not redacted: it must not leave the probe. It shares the object's strings, however long. */
-  public static Object tree(SourceFacts source, Object object) {
+  public static Object tree(ControllerFacts controller, Object object) {
     try {
-      return Reflect.call(source.controller.serialization(), "convertValue", object, Object.class);
+      return Reflect.call(controller.serialization(), "convertValue", object, Object.class);
     } catch (Unreadable e) {
       // The serializer's message may quote a value, so only the type of the fault is told.
       List<Throwable> chain = Failures.chain(e);
@@ -40,7 +40,7 @@ public final class Bodies {
   }
 
   public Object redacted(SourceFacts source, Object object) {
-    return source.redaction().apply(tree(source, object), scrubber, Integer.MAX_VALUE);
+    return source.redaction().apply(tree(source.controller, object), scrubber, Integer.MAX_VALUE);
   }
 
   /** One side of a difference, masked and then cut. */
@@ -55,7 +55,7 @@ public final class Bodies {
 
   public long length(SourceFacts source, Object object) {
     try (Budget.Lease room = roomFor(object)) {
-      return Trees.length(tree(source, object));
+      return Trees.length(tree(source.controller, object));
     }
   }
 }

@@ -35,7 +35,7 @@ public final class Changes {
     updates = new Deferred(budget, 5);
   }
 
-  private boolean isAttended() {
+  boolean isAttended() {
     return System.currentTimeMillis() <= attendedUntil;
   }
 
@@ -45,7 +45,9 @@ public final class Changes {
     updates.settle();
   }
 
-  /** A reader that waits for events reads nothing while the operator is idle, but is still there. */
+  /**
+   * A reader that waits for events reads nothing while the operator is idle, but is still there.
+   */
   public void keepAttending() {
     if (isAttended()) {
       attendedUntil = System.currentTimeMillis() + ATTENTION_MS;
@@ -86,7 +88,12 @@ public final class Changes {
     try (Budget.Lease one = bodies.roomFor(before);
         Budget.Lease other = bodies.roomFor(after)) {
       List<Json> found = new ArrayList<>();
-      compare("", source.redaction(), Bodies.tree(source, before), Bodies.tree(source, after), found);
+      compare(
+          "",
+          source.redaction(),
+          Bodies.tree(source.controller, before),
+          Bodies.tree(source.controller, after),
+          found);
       return found;
     }
   }
@@ -102,12 +109,22 @@ public final class Changes {
       names.addAll(Trees.members(after).keySet());
       for (String name : names) {
         Redaction below = redaction.below(name, before, after);
-        compare(path + Trees.step(name), below, Trees.child(before, name), Trees.child(after, name), found);
+        compare(
+            path + Trees.step(name),
+            below,
+            Trees.child(before, name),
+            Trees.child(after, name),
+            found);
       }
     } else if (before instanceof List && after instanceof List) {
       for (int i = 0; i < Math.max(Trees.items(before).size(), Trees.items(after).size()); i++) {
         String index = String.valueOf(i);
-        compare(path + "/" + i, redaction, Trees.child(before, index), Trees.child(after, index), found);
+        compare(
+            path + "/" + i,
+            redaction,
+            Trees.child(before, index),
+            Trees.child(after, index),
+            found);
       }
     } else {
       found.add(

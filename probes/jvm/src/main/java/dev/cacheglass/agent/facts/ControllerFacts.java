@@ -1,7 +1,9 @@
 package dev.cacheglass.agent.facts;
 
+import dev.cacheglass.agent.josdk.ApiPath;
 import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.josdk.Libraries;
+import dev.cacheglass.agent.josdk.Resources;
 import dev.cacheglass.agent.josdk.Store;
 import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.WeakIdentityMap;
@@ -9,6 +11,7 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +31,10 @@ public final class ControllerFacts {
   public volatile List<SourceFacts> sources = List.of();
 
   public volatile String sourcesUnreadable;
+
+  /** From when its runs are seen. */
+  public volatile long recordedSince = System.currentTimeMillis();
+
   public volatile boolean started;
   public volatile boolean failedToStart;
 
@@ -46,6 +53,11 @@ public final class ControllerFacts {
 
   static String nameOf(Object controller) {
     return Reflect.call(Reflect.call(controller, "getConfiguration"), "getName");
+  }
+
+  /** Its name without the number that tells look-alikes apart. */
+  public String configuredName() {
+    return nameOf(controller());
   }
 
   /** Null once it has been collected. */
@@ -76,12 +88,44 @@ public final class ControllerFacts {
     return Store.of(Layout.primarySource(controller()));
   }
 
+  /** The newest version that its caches have of the object at this path, or null. */
+  public Object cached(ApiPath path) {
+    Object newest = null;
+    for (SourceFacts each : path.name == null ? List.<SourceFacts>of() : sources) {
+      if (each.informer
+          && path.plural.equals(each.type.get("plural"))
+          && path.group.equals(each.type.get("group"))
+          && path.version.equals(each.type.get("version"))) {
+        String key = Resources.key(path.namespace, path.name);
+        Store store = Store.of(each.source());
+        Map<Object, Object> temporary = Layout.temporaryCache(each.source());
+        newest = newer(newest, store.readable() && !store.bounded() ? store.get(key) : null);
+        if (!temporary.isEmpty()) {
+          newest = newer(newest, temporary.get(Resources.ids(controller()).apply(key)));
+        }
+      }
+    }
+    return newest;
+  }
+
+  private static Object newer(Object one, Object other) {
+    if (one == null || other == null) {
+      return one == null ? other : one;
+    }
+    Comparator<String> numerically =
+        Comparator.comparing(String::length).thenComparing(text -> text);
+    String version = String.valueOf(Resources.version(Resources.metadata(one)));
+    return numerically.compare(
+                version, String.valueOf(Resources.version(Resources.metadata(other))))
+            < 0
+        ? other
+        : one;
+  }
+
   public boolean mayHold(String key) {
     Store store = primaryStore();
     return !store.readable() || store.has(key);
   }
-
-  
 
   public boolean running() {
     return Boolean.TRUE.equals(Reflect.path(controller(), "eventProcessor", "running"));

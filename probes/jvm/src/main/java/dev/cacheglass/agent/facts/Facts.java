@@ -6,6 +6,7 @@ import dev.cacheglass.agent.josdk.Store;
 import dev.cacheglass.agent.memory.Budget;
 import dev.cacheglass.agent.redact.Scrubber;
 import dev.cacheglass.agent.redact.SecretValues;
+import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.Unreadable;
 import dev.cacheglass.agent.support.WeakIdentityMap;
@@ -31,6 +32,12 @@ public final class Facts {
   public final Bodies bodies = new Bodies(budget, scrubber);
   public final History history = new History(budget);
   public final Changes changes;
+  public final WriteDiffs writeDiffs;
+  public final RequestCounts requests = new RequestCounts(budget);
+
+  /** The line that constructed an event source, where the operator's own code did. */
+  public final WeakIdentityMap<Json> madeAt = new WeakIdentityMap<>();
+
   public final AtomicLong lost = new AtomicLong();
   public final AtomicLong stateVersion = new AtomicLong();
 
@@ -46,6 +53,7 @@ public final class Facts {
     // The history gives way first, but keeps a little for as long as anything else can go.
     budget.evictWith(() -> history.evictAbove(budget.limit / 8));
     changes = new Changes(budget, bodies);
+    writeDiffs = new WriteDiffs(budget, bodies, changes::isAttended);
     budget.evictWith(() -> history.evictAbove(0));
   }
 
@@ -86,7 +94,9 @@ public final class Facts {
         Names.unique(configured, taken -> controllers.stream().anyMatch(c -> c.name.equals(taken)));
     var facts =
         byController.putIfAbsent(
-            controller, new ControllerFacts(name, controller, new Primaries(ofPrimaries, this::makeRoom), this::stateChanged));
+            controller,
+            new ControllerFacts(
+                name, controller, new Primaries(ofPrimaries, this::makeRoom), this::stateChanged));
     controllers.add(facts);
     controllers.sort(Comparator.comparing(each -> each.name));
     onController.run();
@@ -103,8 +113,9 @@ public final class Facts {
     if (facts != null) {
       forget(other -> other == facts);
       facts.sources.forEach(source -> bySource.remove(source.source()));
-      
+
       changes.drop();
+      writeDiffs.drop();
       stateChanged();
     }
   }

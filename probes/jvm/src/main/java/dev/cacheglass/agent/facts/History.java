@@ -7,7 +7,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** The latest entries, in the room that the budget has left. None holds an object of the operator. */
+/**
+ * The latest entries, in the room that the budget has left. None holds an object of the operator.
+ */
 public final class History {
   /** The longest list in an entry. */
   public static final int MAX_LIST = 100;

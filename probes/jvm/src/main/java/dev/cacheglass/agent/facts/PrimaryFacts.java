@@ -10,6 +10,9 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** What hooks have seen of one primary. It lasts until the primary is deleted. */
 public final class PrimaryFacts {
+  private static final int[] NOTHING = {};
+  private static final int MAX_WRITTEN = 32;
+
   public final String key;
 
   /** Set from the start of a run until the processor has decided what follows it. */
@@ -18,7 +21,11 @@ public final class PrimaryFacts {
   /** The probe saw the latest run being queued, so it can tell queued from running. */
   public volatile boolean submitted;
 
-  public volatile Long lastRunAt;
+  /** This time and the next two are 0 until the probe has seen them. */
+  public volatile long queuedAt;
+
+  public volatile long runningSince;
+  public volatile long lastRunAt;
   public volatile Json lastError;
 
   /** The last run failed, and no error handler turned that into a success. */
@@ -31,6 +38,13 @@ public final class PrimaryFacts {
   private final ArrayList<Cause> submittedCauses = new ArrayList<>(1);
   private int waitingDropped;
   private int submittedDropped;
+  private int failures;
+  private long failingSince;
+  private boolean rescheduled;
+
+  /** Hashes of the latest writes, by which a repeat is known. */
+  private int[] written = NOTHING;
+
   private int causesWeight;
   private int charged;
   private boolean released;
@@ -43,7 +57,7 @@ public final class PrimaryFacts {
   synchronized int reweigh() {
     int earlier = charged;
     // The number stands for this object, its lists and its place in the map.
-    int own = 256 + Json.weight(key) + causesWeight + Json.weight(lastError);
+    int own = 320 + 4 * written.length + Json.weight(key) + causesWeight + Json.weight(lastError);
     charged = released ? 0 : own + Json.weight(runs);
     return charged - earlier;
   }
@@ -70,6 +84,7 @@ public final class PrimaryFacts {
   /** Events that come after this moment cause the next run, even if this one has yet to start. */
   public synchronized void submit() {
     submitted = true;
+    queuedAt = System.currentTimeMillis();
     // A submission that the rate limiter turned down still has its causes here.
     int room = Math.min(waitingCauses.size(), History.MAX_LIST - submittedCauses.size());
     for (int i = 0; i < room; i++) {
@@ -90,6 +105,38 @@ public final class PrimaryFacts {
     int dropped = submittedDropped;
     submittedDropped = 0;
     return dropped;
+  }
+
+  public synchronized void endRun(Json error, boolean asksForAnother) {
+    lastRunAt = System.currentTimeMillis();
+    lastError = error;
+    failingSince = failures == 0 ? lastRunAt : failingSince;
+    failures = error == null ? 0 : failures + 1;
+    rescheduled = error == null && asksForAnother;
+  }
+
+  public synchronized void addOutcomeTo(Json primary) {
+    primary
+        .with("lastRunAt", lastRunAt == 0 ? null : lastRunAt)
+        .with("lastError", lastError)
+        .with(
+            "failures",
+            failures == 0 ? null : Json.of("count", failures).with("since", failingSince))
+        .flag("rescheduled", rescheduled);
+  }
+
+  /** Notes a write, and says whether one like it came before. */
+  public synchronized boolean repeats(int write) {
+    for (int earlier : written) {
+      if (earlier == write) {
+        return true;
+      }
+    }
+    int[] next = new int[Math.min(MAX_WRITTEN, written.length + 1)];
+    System.arraycopy(written, 0, next, 1, next.length - 1);
+    next[0] = write;
+    written = next;
+    return false;
   }
 
   /** The latest run of each workflow and kind, oldest first. */

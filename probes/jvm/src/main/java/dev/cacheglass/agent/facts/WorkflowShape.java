@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The nodes of a workflow, each after those that it depends on. It holds them weakly. */
 public final class WorkflowShape {
@@ -68,6 +70,18 @@ public final class WorkflowShape {
 
   public String nameOf(int index) {
     return nodes.get(index).name;
+  }
+
+  /** The first node whose dependent or one of whose conditions is of such a class, or null. */
+  public String nodeWithCode(Predicate<String> className) {
+    for (Node node : nodes) {
+      if (Stream.concat(Stream.of(node.code), CONDITIONS.stream().map(node.conditions::get))
+          .anyMatch(
+              code -> code != null && className.test((String) ((Json) code).get("className")))) {
+        return node.name;
+      }
+    }
+    return null;
   }
 
   public Object nodeAt(int index) {

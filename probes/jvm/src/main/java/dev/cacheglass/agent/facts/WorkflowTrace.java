@@ -51,6 +51,13 @@ public final class WorkflowTrace implements Json.Weighed {
     steps[node].conditions[condition] = met;
   }
 
+  public synchronized void setDetail(int node, int condition, Object text) {
+    if (steps[node].details == null) {
+      steps[node].details = new Json();
+    }
+    steps[node].details.with(WorkflowShape.CONDITIONS.get(condition), text);
+  }
+
   /** Whether the node could be evaluating this condition now. One object may serve as several. */
   public synchronized boolean expects(int node, int condition) {
     Step step = steps[node];
@@ -127,6 +134,7 @@ public final class WorkflowTrace implements Json.Weighed {
               .with("state", state)
               .some("waitingFor", state.equals("waiting") ? waitingFor(i) : null)
               .with("conditions", conditions)
+              .with("details", steps[i].details == null ? null : steps[i].details.copy())
               .some("objects", steps[i].objects)
               .with("error", steps[i].error));
     }
@@ -137,7 +145,8 @@ public final class WorkflowTrace implements Json.Weighed {
   public synchronized int weight() {
     int weight = 64;
     for (Step step : steps) {
-      weight += 64 + Json.weight(step.objects) + Json.weight(step.error);
+      weight +=
+          64 + Json.weight(step.objects) + Json.weight(step.error) + Json.weight(step.details);
     }
     return weight;
   }
@@ -148,6 +157,7 @@ public final class WorkflowTrace implements Json.Weighed {
     private boolean finished;
     private boolean deletes;
     private List<String> objects;
+    private Json details;
     private Json error;
 
     boolean refused(int condition) {

@@ -45,7 +45,9 @@ public final class Weaver {
               for (Hook hook : hooks) {
                 if (hook.isFor(className) && hook.matches(name, descriptor)) {
                   found.add(hook);
-                  return new Around(next, hooks.indexOf(hook), descriptor);
+                  return name.equals("<init>")
+                      ? new Constructed(next, hooks.indexOf(hook))
+                      : new Around(next, hooks.indexOf(hook), descriptor);
                 }
               }
             }
@@ -90,6 +92,35 @@ public final class Weaver {
     @Override
     public void visitMaxs(int maxStack, int maxLocals) {
       super.visitMaxs(maxStack + 2, maxLocals);
+    }
+  }
+
+  /**
+   * An object can be passed on only once it is built, so a constructor's one entry is at its end.
+   */
+  private static final class Constructed extends MethodVisitor {
+    private final int hook;
+
+    Constructed(MethodVisitor next, int hook) {
+      super(Opcodes.ASM9, next);
+      this.hook = hook;
+    }
+
+    @Override
+    public void visitInsn(int opcode) {
+      if (opcode == Opcodes.RETURN) {
+        mv.visitIntInsn(Opcodes.SIPUSH, hook);
+        mv.visitVarInsn(Opcodes.ALOAD, 0);
+        mv.visitInsn(Opcodes.ACONST_NULL);
+        mv.visitInsn(Opcodes.ACONST_NULL);
+        callBridge(mv, "enter", "I" + OBJECT.repeat(3));
+      }
+      super.visitInsn(opcode);
+    }
+
+    @Override
+    public void visitMaxs(int maxStack, int maxLocals) {
+      super.visitMaxs(maxStack + 4, maxLocals);
     }
   }
 

@@ -26,7 +26,7 @@ public final class Endpoint implements Closeable {
   private static final int MAX_STREAMS = 32;
   private static final int MAX_QUERIES = 2;
   private static final long PATIENCE_MS = 10_000;
-  
+
   /** For a client that does not read its answer while another waits for its turn. */
   private static final long CONTENDED_PATIENCE_MS = 2000;
 

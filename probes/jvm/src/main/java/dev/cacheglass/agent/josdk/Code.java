@@ -4,6 +4,7 @@ import dev.cacheglass.agent.support.Json;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Names places in the operator's code. */
@@ -21,11 +22,33 @@ public final class Code {
 
   private static final List<String> LIBRARIES =
       List.of(
-          "java.", "javax.", "jdk.", "sun.", "com.sun.", "jakarta.", "kotlin.", "kotlinx.", "scala.",
-          "io.fabric8.", "dev.cacheglass.agent.", "com.fasterxml.", "tools.jackson.", "org.yaml.",
-          "org.snakeyaml.", "okhttp3.", "okio.", "io.vertx.", "io.netty.", "org.eclipse.jetty.",
-          "io.quarkus.", "io.quarkiverse.operatorsdk.runtime.", "io.smallrye.", "org.jboss.",
-          "org.springframework.", "io.micrometer.", "io.opentelemetry.");
+          "java.",
+          "javax.",
+          "jdk.",
+          "sun.",
+          "com.sun.",
+          "jakarta.",
+          "kotlin.",
+          "kotlinx.",
+          "scala.",
+          "io.fabric8.",
+          "dev.cacheglass.agent.",
+          "com.fasterxml.",
+          "tools.jackson.",
+          "org.yaml.",
+          "org.snakeyaml.",
+          "okhttp3.",
+          "okio.",
+          "io.vertx.",
+          "io.netty.",
+          "org.eclipse.jetty.",
+          "io.quarkus.",
+          "io.quarkiverse.operatorsdk.runtime.",
+          "io.smallrye.",
+          "org.jboss.",
+          "org.springframework.",
+          "io.micrometer.",
+          "io.opentelemetry.");
   private static final String JOSDK = "io.javaoperatorsdk.operator.";
 
   /** The first two parts of the package of each reconciler. */
@@ -83,8 +106,22 @@ public final class Code {
 
   /** The innermost frame of this thread that is the operator's own. */
   public static Json caller() {
+    return firstFrame(name -> !isLibrary(name));
+  }
+
+  /** The line that is constructing an event source. Null when JOSDK does so for a dependent. */
+  public static Json maker() {
+    Json frame =
+        firstFrame(
+            name ->
+                !name.startsWith("dev.cacheglass.agent.")
+                    && !name.startsWith(JOSDK + "processing.event.source."));
+    return frame == null || isLibrary((String) frame.get("className")) ? null : frame;
+  }
+
+  private static Json firstFrame(Predicate<String> className) {
     return StackWalker.getInstance()
-        .walk(frames -> frames.filter(frame -> !isLibrary(frame.getClassName())).findFirst())
+        .walk(frames -> frames.filter(frame -> className.test(frame.getClassName())).findFirst())
         .map(frame -> ofFrame(frame.toStackTraceElement()))
         .orElse(null);
   }

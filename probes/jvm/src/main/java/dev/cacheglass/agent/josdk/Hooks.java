@@ -26,6 +26,7 @@ public final class Hooks {
           SOURCE + "controller/ControllerEventSource",
           SOURCE + "controller/ControllerResourceEventSource");
   private static final List<String> EXECUTOR = List.of(WORKFLOW + "AbstractWorkflowExecutor");
+  private static final List<String> HTTP = List.of(CLIENT + "http/StandardHttpClient");
   private static final List<String> REFLECTOR = List.of(CLIENT + "informers/impl/cache/Reflector");
   private static final List<String> WATCH = List.of(CLIENT + "dsl/internal/AbstractWatchManager");
 
@@ -34,6 +35,7 @@ public final class Hooks {
   public static final Hook RECONCILE = add(CONTROLLER, "reconcile");
   public static final Hook CLEANUP = add(CONTROLLER, "cleanup");
   public static final Hook LEADERSHIP = add(PROCESSOR, "start", "stop");
+  public static final Hook SOURCE_MADE = add(MANAGED, "<init>");
   public static final Hook SOURCE_ADDED = add(SOURCES, "add");
   public static final Hook SOURCE_REMOVED = add(SOURCES, "remove");
   public static final Hook INFORMERS_CHANGE = add(MANAGED, "changeNamespaces");
@@ -78,6 +80,11 @@ public final class Hooks {
       add(List.of(WORKFLOW + "WorkflowCleanupExecutor"), "cleanup");
   public static final Hook NODE = add(List.of(WORKFLOW + "NodeExecutor"), "run");
   public static final Hook CONDITION = add(EXECUTOR, "isConditionMet");
+
+  /** From version 5, a condition may give a detail with its answer. */
+  public static final Hook CONDITION_RESULT =
+      add(List.of(WORKFLOW + "ConditionWithType"), "detailedIsMet").optional();
+
   public static final Hook NODE_ERROR = add(EXECUTOR, "handleExceptionInExecutor");
   public static final Hook NODE_FINISH = add(EXECUTOR, "handleNodeExecutionFinish");
 
@@ -86,7 +93,9 @@ public final class Hooks {
   public static final Hook BY_INDEX = add(MANAGED, "byIndex");
   public static final Hook FIND_SOURCE = add(SOURCES, "get", "getEventSources");
 
-  public static final Hook SEND = add(List.of(CLIENT + "http/StandardHttpClient"), "sendAsync");
+  public static final Hook SEND = add(HTTP, "sendAsync");
+  public static final Hook STREAM = add(HTTP, "consumeBytes");
+  public static final Hook SOCKET = add(HTTP, "buildWebSocket");
   public static final Hook AWAIT =
       add(List.of(CLIENT + "dsl/internal/OperationSupport"), "waitForResult");
 
@@ -126,6 +135,11 @@ public final class Hooks {
     needs.put("writes", List.of(RUN, SEND, AWAIT));
     needs.put("watches", List.of(LIST, LISTED, LIST_ERROR, WATCH_START, WATCH_MESSAGE, WATCH_END));
     needs.put("changes", List.of(UPDATE));
+    needs.put("progress", List.of(RUN, ENQUEUE, SUBMIT, FINISH));
+    needs.put("stacks", List.of(RUN));
+    needs.put("requests", List.of(SEND, STREAM, SOCKET, AWAIT));
+    needs.put("writeDiffs", List.of(RUN, SEND, AWAIT));
+    needs.put("memory", List.of());
     return needs;
   }
 }

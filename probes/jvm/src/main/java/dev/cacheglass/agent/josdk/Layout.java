@@ -5,11 +5,15 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TimerTask;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
@@ -61,6 +65,31 @@ public final class Layout {
     return Reflect.path(controller, "eventProcessor", "resourceStateManager", "states");
   }
 
+  /** What runs a controller's reconciles. Null until it processes events. */
+  public static Object executor(Object controller) {
+    Object executor = Reflect.path(controller, "eventProcessor", "executor");
+    return Reflect.is(executor, "ExecutorServiceManager$InstrumentedExecutorService")
+        ? Reflect.field(executor, "executor")
+        : executor;
+  }
+
+  /**
+   * The ResourceIDs, by identity, whose runs wait in the executor. None when it is no plain pool.
+   */
+  public static Set<Object> waitingForWorker(Object controller) {
+    Set<Object> ids = Collections.newSetFromMap(new IdentityHashMap<>());
+    Object executor = executor(controller);
+    Object processor = Reflect.field(controller, "eventProcessor");
+    if (executor instanceof ThreadPoolExecutor) {
+      for (Object task : ((ThreadPoolExecutor) executor).getQueue().toArray()) {
+        if (Reflect.optionalField(task, "this$0") == processor) {
+          ids.add(Reflect.field(task, "resourceID"));
+        }
+      }
+    }
+    return ids;
+  }
+
   public static Map<Object, TimerTask> timers(Object controller) {
     return Reflect.path(
         eventSources(controller), "retryAndRescheduleTimerEventSource", "onceTasks");
@@ -81,7 +110,10 @@ public final class Layout {
   /** The path is the URL's own unless one is given. */
   public static String server(URI url, String path) {
     String host = url.getRawAuthority().substring(url.getRawAuthority().indexOf('@') + 1);
-    return url.getScheme() + "://" + host + (path == null ? url.getPath() : path).replaceFirst("/$", "");
+    return url.getScheme()
+        + "://"
+        + host
+        + (path == null ? url.getPath() : path).replaceFirst("/$", "");
   }
 
   public static String serverOfSource(Object source) {

@@ -3,10 +3,12 @@ package dev.cacheglass.agent.josdk;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.Unreadable;
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 
 /** Reads Kubernetes objects, their classes and JOSDK's ResourceID. */
 public final class Resources {
@@ -28,18 +30,25 @@ public final class Resources {
     return key(Reflect.field(id, "namespace"), Reflect.field(id, "name"));
   }
 
-  /** JOSDK's ResourceID for a key, from the controller's own class loader. */
-  public static Object id(Object controller, String key) {
-    String namespace = namespaceOf(key);
+  /** Makes JOSDK's ResourceID for a key, from the controller's own class loader. */
+  public static Function<String, Object> ids(Object controller) {
+    String lacking = "This version has no ResourceID of a name and a namespace";
     try {
-      return controller
-          .getClass()
-          .getClassLoader()
-          .loadClass("io.javaoperatorsdk.operator.processing.event.ResourceID")
-          .getConstructor(String.class, String.class)
-          .newInstance(nameOf(key), namespace.isEmpty() ? null : namespace);
+      Constructor<?> make =
+          Class.forName(
+                  "io.javaoperatorsdk.operator.processing.event.ResourceID",
+                  false,
+                  controller.getClass().getClassLoader())
+              .getConstructor(String.class, String.class);
+      return key -> {
+        try {
+          return make.newInstance(nameOf(key), key.indexOf('/') > 0 ? namespaceOf(key) : null);
+        } catch (ReflectiveOperationException e) {
+          throw new Unreadable(lacking, e);
+        }
+      };
     } catch (ReflectiveOperationException e) {
-      throw new Unreadable("This version has no ResourceID of a name and a namespace", e);
+      throw new Unreadable(lacking, e);
     }
   }
 

@@ -71,7 +71,9 @@ public final class Deferred {
     }
   }
 
-  /** Does the waiting work, newest first, for a limited time. A second reader waits for the first. */
+  /**
+   * Does the waiting work, newest first, for a limited time. A second reader waits for the first.
+   */
   public void settle() {
     synchronized (results) {
       for (long start = System.nanoTime(); System.nanoTime() - start < SETTLE_NANOS; ) {

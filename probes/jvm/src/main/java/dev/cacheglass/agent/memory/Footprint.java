@@ -10,7 +10,9 @@ import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
 
-/** An estimate of the heap behind one of the operator's objects. It errs high, and calls no getter. */
+/**
+ * An estimate of the heap behind one of the operator's objects. It errs high, and calls no getter.
+ */
 public final class Footprint {
   private static final int MAX_DEPTH = 200;
   private static final ClassValue<Field[]> REFERENCES =

@@ -5,11 +5,21 @@ import dev.cacheglass.agent.redact.SecretValues;
 
 /** What one of the operator's threads is in the middle of. */
 final class Activity {
+  final Thread thread = Thread.currentThread();
+
   /** The innermost hooked call. The first stands for none. */
   Call current = new Call(this, null);
 
-  Run run;
-  String node;
+  /** The run that it works for, on its own thread or on a node's. */
+  volatile Run run;
+
+  /** The run whose own thread this is. */
+  volatile Run ownRun;
+
+  volatile String node;
+
+  /** What a condition has just answered. */
+  Object conditionResult;
 
   /** What the run's reconciler threw. */
   Throwable thrown;
@@ -17,7 +27,7 @@ final class Activity {
   EventRecorder.Delivery delivery;
   Lookup lookup;
 
-  /** The write that was sent last, until its answer is awaited. */
+  /** The request that was sent last, until its answer is awaited. */
   ApiRequest request;
 
   /** Why a primary would be queued now, when it is not for an informer's event. */
@@ -43,7 +53,7 @@ final class Activity {
     current = current.outer;
   }
 
-  /** Lets go of a write whose answer no hook will see. */
+  /** Lets go of a request whose answer no hook will see. */
   void dropRequest(SecretValues secrets) {
     ApiRequest unanswered = request;
     request = null;

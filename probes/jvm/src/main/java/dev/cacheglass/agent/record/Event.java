@@ -22,6 +22,7 @@ final class Event extends Entry {
   private List<String> primaries;
   String fate;
   String filter;
+  String manager;
   Json error;
   Supplier<Object> changes;
 
@@ -64,6 +65,7 @@ final class Event extends Entry {
         .with("filter", filter)
         .with("primaries", primaries)
         .with("error", error)
+        .with("manager", manager)
         .with("changes", brief ? null : changes);
   }
 
@@ -72,6 +74,7 @@ final class Event extends Entry {
     // The number stands for this object, its version and uid, and its place among the changes.
     return 360
         + Json.weight(key)
+        + Json.weight(manager)
         + Json.weight(owners)
         + Json.weight(primaries)
         + Json.weight(error);

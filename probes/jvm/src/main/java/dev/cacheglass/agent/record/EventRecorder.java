@@ -5,12 +5,14 @@ import dev.cacheglass.agent.facts.ControllerFacts;
 import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.facts.PrimaryFacts;
 import dev.cacheglass.agent.facts.SourceFacts;
+import dev.cacheglass.agent.josdk.FieldManagers;
 import dev.cacheglass.agent.josdk.Filters;
 import dev.cacheglass.agent.josdk.Hooks;
 import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.josdk.Resources;
 import dev.cacheglass.agent.support.Reflect;
 import java.util.Map;
+import java.util.Objects;
 
 /** Follows each event from its source to the primaries that it queues. */
 final class EventRecorder {
@@ -79,6 +81,10 @@ final class EventRecorder {
     event.filter = event.fate.equals("filtered") ? filterName(call.self, delivery) : null;
     event.error = facts.failures.of(call.thrown);
     if (delivery.before != null) {
+      Object before = Resources.metadata(delivery.before);
+      Object after = Resources.metadata(delivery.object);
+      boolean resync = Objects.equals(Resources.version(before), Resources.version(after));
+      event.manager = resync ? null : FieldManagers.behind(before, after);
       event.changes = facts.changes.offer(source, delivery.before, delivery.object);
     }
     facts.history.add(event);

@@ -3,7 +3,10 @@ package dev.cacheglass.agent.record;
 import dev.cacheglass.agent.facts.ControllerFacts;
 import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.facts.SourceFacts;
+import dev.cacheglass.agent.josdk.Code;
 import dev.cacheglass.agent.josdk.Hooks;
+import dev.cacheglass.agent.support.Json;
+import dev.cacheglass.agent.support.Reflect;
 
 /** Follows controllers and their sources as they come and go. */
 final class LifecycleRecorder {
@@ -17,9 +20,17 @@ final class LifecycleRecorder {
     recorder.around(Hooks.START, call -> call.saved = facts.start(call.self), this::started);
     recorder.onEntry(Hooks.STOP, call -> facts.stop(call.self));
     recorder.onExit(Hooks.LEADERSHIP, call -> facts.stateChanged());
+    recorder.onEntry(Hooks.SOURCE_MADE, this::made);
     recorder.onExit(Hooks.SOURCE_ADDED, call -> findSources());
     recorder.onExit(Hooks.SOURCE_REMOVED, this::removed);
     recorder.onExit(Hooks.INFORMERS_CHANGE, this::informersChanged);
+  }
+
+  private void made(Call call) {
+    Json line = Reflect.is(call.self, "InformerEventSource") ? Code.maker() : null;
+    if (line != null) {
+      facts.madeAt.putIfAbsent(call.self, line);
+    }
   }
 
   private void started(Call call) {

@@ -1,15 +1,25 @@
 package dev.cacheglass.agent.record;
 
+import dev.cacheglass.agent.facts.ControllerFacts;
 import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.hook.Bridge;
 import dev.cacheglass.agent.hook.Hook;
 import dev.cacheglass.agent.josdk.Hooks;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Consumer;
 
 /** Pairs each hook's entry with its exit, and passes both to whatever records them. */
 public final class Recorder implements Bridge.Listener {
   private final Facts facts;
-  private final ThreadLocal<Activity> activities = ThreadLocal.withInitial(Activity::new);
+  private final ThreadLocal<Activity> activities = ThreadLocal.withInitial(this::newActivity);
+
+  /** Each is kept alive by its thread. */
+  private final Set<Activity> allActivities = Collections.newSetFromMap(new WeakHashMap<>());
+
   private final Handlers[] registered = new Handlers[Hooks.all().size()];
 
   /**
@@ -40,10 +50,34 @@ public final class Recorder implements Bridge.Listener {
     new RunRecorder(facts).register(this);
     new WorkflowRecorder(facts).register(this);
     new LookupRecorder(facts).register(this);
-    new WriteRecorder(facts).register(this);
+    new RequestRecorder(facts).register(this);
+    facts.requests.begin();
+    facts.controllers().forEach(each -> each.recordedSince = System.currentTimeMillis());
     recordsHistory = true;
     active = registered.clone();
     facts.learnCachedSecrets();
+  }
+
+  private Activity newActivity() {
+    var activity = new Activity();
+    synchronized (allActivities) {
+      allActivities.add(activity);
+    }
+    return activity;
+  }
+
+  /** The threads that are in a run of this controller now, of those whose start the probe saw. */
+  public List<Worker> workers(ControllerFacts controller) {
+    List<Worker> workers = new ArrayList<>();
+    synchronized (allActivities) {
+      for (Activity each : allActivities) {
+        Run run = each.run;
+        if (run != null && run.owner == controller) {
+          workers.add(new Worker(each.thread, run.primary, each.ownRun == run ? null : each.node));
+        }
+      }
+    }
+    return workers;
   }
 
   void onEntry(Hook hook, Consumer<Call> handler) {

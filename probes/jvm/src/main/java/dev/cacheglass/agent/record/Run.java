@@ -10,7 +10,6 @@ import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** A reconcile or cleanup. The threads of a workflow's nodes add to it too, until it ends. */
@@ -20,8 +19,9 @@ final class Run extends Entry {
   final List<Cause> causes = new ArrayList<>(1);
   final List<Lookup> lookups = new ArrayList<>(2);
   final List<Write> writes = new ArrayList<>(2);
+  final List<Read> reads = new ArrayList<>(0);
   final List<WorkflowTrace> traces = new ArrayList<>(1);
-  private final long startedAt = System.currentTimeMillis();
+  final long startedAt = System.currentTimeMillis();
   private final String uid;
   private final String version;
   private final int attempt;
@@ -74,9 +74,8 @@ final class Run extends Entry {
         .with(
             "lookups",
             brief ? lookups.stream().map(Lookup::brief).collect(Collectors.toList()) : lookups)
-        .with(
-            "writes",
-            writes.stream().map(Write::get).filter(Objects::nonNull).collect(Collectors.toList()))
+        .some("reads", reads)
+        .with("writes", writes)
         .some("runs", traces)
         .with("dropped", dropped == 0 ? null : dropped)
         .with("outcome", outcome)
@@ -90,6 +89,7 @@ final class Run extends Entry {
     return weight
         + Json.weight(causes)
         + Json.weight(lookups)
+        + Json.weight(reads)
         + Json.weight(writes)
         + Json.weight(traces);
   }

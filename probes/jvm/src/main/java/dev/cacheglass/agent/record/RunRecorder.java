@@ -62,7 +62,9 @@ final class RunRecorder {
     }
     call.saved = primary;
     call.thread.run = run;
+    call.thread.ownRun = run;
     call.thread.endedRun = null;
+    primary.runningSince = run.startedAt;
     primary.currentRun.set(run);
     controller.changed();
   }
@@ -83,6 +85,7 @@ final class RunRecorder {
     Run run = call.thread.run;
     Throwable handled = call.thread.thrown;
     call.thread.run = null;
+    call.thread.ownRun = null;
     call.thread.thrown = null;
     call.thread.endedRun = run;
     if (call.thrown != null) {
@@ -91,10 +94,10 @@ final class RunRecorder {
     Throwable unhandled =
         call.thrown != null ? call.thrown : Reflect.field(call.result, "runtimeException");
     Json error = facts.failures.of(unhandled != null ? unhandled : handled);
-    primary.lastError = error;
+    boolean rescheduled = Reflect.field(call.result, "reScheduleDelay") != null;
     primary.unhandled = unhandled != null;
-    primary.lastRunAt = System.currentTimeMillis();
-    run.end(Reflect.field(call.result, "reScheduleDelay") != null, error);
+    primary.endRun(error, rescheduled);
+    run.end(rescheduled, error);
     run.owner.changed();
     run.owner.primaries.reweigh(primary);
     facts.history.add(run);

@@ -18,6 +18,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Traces workflows node by node. Version 4's own result leaves out most conditions. */
 final class WorkflowRecorder {
+  private static final int MAX_DETAIL = 500;
+
   private final Facts facts;
 
   /** One for each workflow that is running now. Hashing an executor would inflate its lock. */
@@ -32,6 +34,7 @@ final class WorkflowRecorder {
     recorder.around(Hooks.WORKFLOW_CLEANUP, call -> begin(call, "cleanup"), this::end);
     recorder.around(Hooks.NODE, this::beginNode, this::leaveNode);
     recorder.around(Hooks.CONDITION, this::beginCondition, this::endCondition);
+    recorder.onExit(Hooks.CONDITION_RESULT, call -> call.thread.conditionResult = call.result);
     recorder.onEntry(Hooks.NODE_ERROR, this::fail);
     recorder.onEntry(Hooks.NODE_FINISH, this::finishNode);
   }
@@ -123,6 +126,8 @@ final class WorkflowRecorder {
   }
 
   private void endCondition(Call call) {
+    Object result = call.thread.conditionResult;
+    call.thread.conditionResult = null;
     leaveNode(call);
     Execution execution = call.saved == null ? null : executionOf(call.self);
     if (execution == null) {
@@ -139,6 +144,11 @@ final class WorkflowRecorder {
       Object condition = Reflect.optionalField(trace.shape.nodeAt(node), field);
       if (condition == Reflect.unwrap(call.first) && trace.expects(node, kind)) {
         trace.setCondition(node, kind, (Boolean) call.result);
+        Object detail = Reflect.call(result, "getDetail");
+        // Printing an object is worth it only when it holds the workflow up.
+        if (detail instanceof String || detail != null && !(Boolean) call.result) {
+          trace.setDetail(node, kind, facts.scrubber.later(detail.toString(), MAX_DETAIL));
+        }
         return;
       }
     }

@@ -1,15 +1,25 @@
 package dev.cacheglass.agent.record;
 
-import dev.cacheglass.agent.josdk.Code;
+import dev.cacheglass.agent.josdk.ApiPath;
 import dev.cacheglass.agent.josdk.Owners;
 import dev.cacheglass.agent.josdk.Resources;
+import dev.cacheglass.agent.redact.Scrubber;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** One API write of a run, with its answer. It keeps nothing of the body but two fields. */
 final class Write implements Json.Weighed {
+  private static final int MAX_WARNINGS = 10;
+  private static final int MAX_WARNING = 500;
+  private static final Pattern WARNING = Pattern.compile("\\d{3} \\S+ \"(.*)\"");
+
   private final String verb;
   private final String path;
   private final Integer code;
@@ -19,51 +29,76 @@ final class Write implements Json.Weighed {
   private final Json labels;
   private final Owners owners;
   private final String node;
-  private final Json caller;
+  private final String manager;
+  private final String userAgent;
+  private final boolean dryRun;
+  private final long at = System.currentTimeMillis();
+  private List<Object> warnings;
+  Json caller;
+  Supplier<Object> fields;
 
-  Write(ApiRequest request, Object answer, String node) {
-    Object metadata = Reflect.is(answer, "HasMetadata") ? Resources.metadata(answer) : null;
-    code = request.code();
+  Write(ApiRequest request, Object answer, String node, String userAgent, Scrubber scrubber) {
+    dryRun = request.isDryRun();
+    Object metadata =
+        !dryRun && Reflect.is(answer, "HasMetadata") ? Resources.metadata(answer) : null;
+    code = request.code;
     this.node = node;
-    verb = request.verb();
-    path = request.path();
+    this.userAgent = userAgent;
+    verb = request.verb;
+    path = request.uri.getPath();
     name = metadata != null ? Reflect.call(metadata, "getName") : request.sentMetadata("name");
     sentVersion = request.sentMetadata("resourceVersion");
     version = Resources.version(metadata);
     labels = Resources.copyOfLabels(metadata);
     owners = Owners.of(metadata);
-    // Walking the stack is too dear for the routine update that succeeds.
-    caller = code != null && code == 200 ? null : Code.caller();
+    manager = request.parameter("fieldManager");
+
+    if (!request.warnings.isEmpty()) {
+      warnings =
+          request.warnings.stream()
+              .limit(MAX_WARNINGS)
+              .map(header -> scrubber.later(textOf(header), MAX_WARNING))
+              .collect(Collectors.toCollection(ArrayList::new));
+    }
   }
 
-  /** Null when what was written is no Kubernetes resource. */
+  private static String textOf(String header) {
+    Matcher quoted = WARNING.matcher(header);
+    return quoted.matches() ? quoted.group(1).replaceAll("\\\\(.)", "$1") : header;
+  }
+
+  /** The cached object, or null if it already shows this write. */
+  Object unlessOutdated(Object cached) {
+    return Objects.equals(Resources.version(Resources.metadata(cached)), version) ? null : cached;
+  }
+
   @Override
   public Json get() {
-    Matcher parts = ApiRequest.partsOf(path);
-    if (parts == null) {
-      return null;
-    }
-    String objectName = parts.group("name") != null ? parts.group("name") : name;
-    return Json.of("verb", verb)
-        .with("group", Objects.toString(parts.group("group"), ""))
-        .with("version", parts.group("version"))
-        .with("plural", parts.group("plural"))
-        .with("subresource", parts.group("subresource"))
-        .with(
-            "key", objectName == null ? null : Resources.key(parts.group("namespace"), objectName))
+    return ApiPath.of(path)
+        .describe(verb, name)
         .with("code", code)
         .with("sentResourceVersion", sentVersion)
         .with("resourceVersion", version)
         .with("labels", labels)
         .with("owners", owners)
         .with("node", node)
-        .with("caller", caller);
+        .with("caller", caller)
+        .with("at", at)
+        // The server's default is the first word of the User-Agent.
+        .with("manager", manager != null || userAgent == null ? manager : userAgent.split("/")[0])
+        .flag("dryRun", dryRun)
+        .with("warnings", warnings)
+        .with("fields", fields);
   }
 
   @Override
   public int weight() {
-    // The number stands for this object, its code and both versions.
-    int weight = 240 + Json.weight(path) + Json.weight(name);
-    return weight + Json.weight(labels) + Json.weight(owners) + Json.weight(caller);
+    // The number stands for this object, its code, both versions and its place among the diffs.
+    int weight = 300 + Json.weight(path) + Json.weight(name) + Json.weight(manager);
+    return weight
+        + Json.weight(labels)
+        + Json.weight(owners)
+        + Json.weight(caller)
+        + Json.weight(warnings);
   }
 }

@@ -25,9 +25,11 @@ public enum Redaction {
   HIDDEN;
 
   private static final Set<String> IDENTIFIERS =
-      Set.of("apiVersion", "kind", "name", "namespace", "image", "labels", "matchLabels", "selector");
+      Set.of(
+          "apiVersion", "kind", "name", "namespace", "image", "labels", "matchLabels", "selector");
   private static final Set<String> MAPS = Set.of("data", "binaryData", "stringData", "annotations");
-  private static final Set<String> SHOWN_OF_SECRET = Set.of("apiVersion", "kind", "type", "immutable");
+  private static final Set<String> SHOWN_OF_SECRET =
+      Set.of("apiVersion", "kind", "type", "immutable");
   private static final Pattern PASSWORD = Pattern.compile("(?is).*passw(?:or)?d");
   private static final Pattern HARMLESS_ANNOTATION =
       Pattern.compile(
@@ -41,7 +43,9 @@ public enum Redaction {
       case RESOURCE:
         return name.equals("metadata") ? METADATA : FIELDS.below(name, parents);
       case SECRET:
-        return name.equals("metadata") ? SECRET_METADATA : SHOWN_OF_SECRET.contains(name) ? SHOWN : HIDDEN;
+        return name.equals("metadata")
+            ? SECRET_METADATA
+            : SHOWN_OF_SECRET.contains(name) ? SHOWN : HIDDEN;
       case EXTERNAL:
         return Shapes.namesCredential(name) ? HIDDEN : this;
       case METADATA:
@@ -52,7 +56,9 @@ public enum Redaction {
         return HARMLESS_ANNOTATION.matcher(name).matches() ? SHOWN : HIDDEN;
       case FIELDS:
       case DATA:
-        if (PASSWORD.matcher(name).matches() && Arrays.stream(parents).noneMatch(parent -> Trees.members(parent).get(name) instanceof Map)
+        if (PASSWORD.matcher(name).matches()
+                && Arrays.stream(parents)
+                    .noneMatch(parent -> Trees.members(parent).get(name) instanceof Map)
             || name.equals("value") && Arrays.stream(parents).anyMatch(Redaction::isCredential)) {
           return HIDDEN;
         } else if (this == DATA || MAPS.contains(name)) {
@@ -82,7 +88,9 @@ public enum Redaction {
       Trees.items(tree).replaceAll(each -> apply(each, scrubber, limit));
     } else if (tree != null && !(tree instanceof Number || tree instanceof Boolean)) {
       String text =
-          tree instanceof byte[] ? Base64.getEncoder().encodeToString((byte[]) tree) : tree.toString();
+          tree instanceof byte[]
+              ? Base64.getEncoder().encodeToString((byte[]) tree)
+              : tree.toString();
       if (this == HIDDEN || this == SECRET_ANNOTATIONS) {
         return Scrubber.REDACTED;
       }

@@ -121,12 +121,16 @@ public final class SecretValues {
     if (known.has(hash)) {
       return;
     }
-    known.addValue(value, 0, rest > 0 && value.length() < Fingerprints.PREFIX ? value.length() : value.length() + rest);
+    known.addValue(
+        value,
+        0,
+        rest > 0 && value.length() < Fingerprints.PREFIX ? value.length() : value.length() + rest);
     var shapes = new Masks();
     Shapes.find(value, shapes);
     shapes.forEach(
         (start, end) -> {
-          if (end - start >= Fingerprints.SHORTEST && !names.contains(value.substring(start, end))) {
+          if (end - start >= Fingerprints.SHORTEST
+              && !names.contains(value.substring(start, end))) {
             known.addValue(value, start, end - start);
           }
         });

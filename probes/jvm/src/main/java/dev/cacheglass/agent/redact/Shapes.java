@@ -3,7 +3,9 @@ package dev.cacheglass.agent.redact;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds what is a credential by its form, whatever its value. Each search is linear in the text. */
+/**
+ * Finds what is a credential by its form, whatever its value. Each search is linear in the text.
+ */
 final class Shapes {
   private static final Pattern CREDENTIAL_NAME =
       Pattern.compile(
@@ -50,16 +52,15 @@ final class Shapes {
                   + "value(?:%1$s)?[:=] ?",
               QUOTE));
   private static final Pattern OPENING_QUOTE = Pattern.compile(QUOTE);
-  private static final Pattern BARE_VALUE = Pattern.compile("[^\\s\"'&,;(){}\\[\\]][^\\s\"&,;)}]*+");
+  private static final Pattern BARE_VALUE =
+      Pattern.compile("[^\\s\"'&,;(){}\\[\\]][^\\s\"&,;)}]*+");
   private static final Pattern PEM_BEGIN = Pattern.compile("-----BEGIN [A-Z0-9 ]{1,64}+-----");
   private static final Pattern PEM_END = Pattern.compile("-----END [A-Z0-9 ]{1,64}+-----");
   private static final Pattern PRINTS_SECRET =
       Pattern.compile("\\bSecret[({]|kind" + QUOTE + " ?: ?" + QUOTE + "Secret\\b|[sS]tringData");
   private static final Pattern SECRET_MEMBER =
       Pattern.compile(
-          "\\b(?:[dD]ata|[sS]tringData|[aA]nnotations)(?:"
-              + QUOTE
-              + ")? ?[:=] ?(?=\\{|map\\[)");
+          "\\b(?:[dD]ata|[sS]tringData|[aA]nnotations)(?:" + QUOTE + ")? ?[:=] ?(?=\\{|map\\[)");
   private static final Pattern GO_MAP_TYPE = Pattern.compile("map\\[string](?:\\[])?\\w++(?=\\{)");
 
   private Shapes() {}

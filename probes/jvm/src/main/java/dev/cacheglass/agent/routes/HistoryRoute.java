@@ -31,6 +31,7 @@ final class HistoryRoute {
     long end = Math.min(before, facts.history.latest() + 1);
     // A brief read settles them too, so that they are there for whoever looks at an event later.
     facts.changes.settle();
+    facts.writeDiffs.settle();
     return facts.history.page(after, end, limit, wanted, brief).with("lost", facts.lost.get());
   }
 

@@ -58,7 +58,8 @@ final class IndexRoute {
     boolean redacted = source.secret && index.kind.equals("custom");
     boolean direct = !byObject && key != null && !key.isEmpty() && !redacted;
     if (!direct) {
-      // Merging takes a map of the values. Otherwise there are only arrays of references and hashes.
+      // Merging takes a map of the values. Otherwise there are only arrays of references and
+      // hashes.
       int bytesPerMember = redacted || index.isSplit() ? 192 : 24;
       request.hold(facts.budget.lease(index.members() * bytesPerMember));
     }
@@ -110,7 +111,8 @@ final class IndexRoute {
             if (!wanted.test(object)) {
               continue;
             }
-            hashes.add(object.chars().asLongStream().reduce(0, (hash, c) -> (hash ^ c) * 0x100000001B3L));
+            hashes.add(
+                object.chars().asLongStream().reduce(0, (hash, c) -> (hash ^ c) * 0x100000001B3L));
             if (page.isAhead(object, "")) {
               first.computeIfAbsent(object, any -> new ArrayList<>(1)).add(value);
               if (first.size() > page.limit + 1) {

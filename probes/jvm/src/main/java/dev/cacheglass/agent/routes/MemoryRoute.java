@@ -43,12 +43,13 @@ final class MemoryRoute {
     long start = System.nanoTime();
     store.forEach(
         (key, object) -> {
-          Tally namespace = namespaces.computeIfAbsent(Resources.namespaceOf(key), any -> new Tally());
+          Tally namespace =
+              namespaces.computeIfAbsent(Resources.namespaceOf(key), any -> new Tally());
           namespace.objects++;
           if (all.objects++ % stride == 0 && System.nanoTime() - start < PATIENCE_NANOS) {
             Object resource = object instanceof External ? ((External) object).resource : object;
             try (Budget.Lease room = bodies.roomFor(resource)) {
-              add(Bodies.tree(source, resource), namespace);
+              add(Bodies.tree(source.controller, resource), namespace);
             } catch (Unreadable expected) {
               // It counts as an object of the usual size.
             }
@@ -92,7 +93,10 @@ final class MemoryRoute {
                         .with("bytes", bytesOf(each.getValue())));
     Stream<Json> byField =
         fields.entrySet().stream()
-            .map(each -> Json.of("path", each.getKey()).with("bytes", each.getValue() * all.objects / all.sampled));
+            .map(
+                each ->
+                    Json.of("path", each.getKey())
+                        .with("bytes", each.getValue() * all.objects / all.sampled));
     return Json.of("objects", all.objects)
         .with("bytes", bytesOf(all))
         .with("sampled", all.sampled)

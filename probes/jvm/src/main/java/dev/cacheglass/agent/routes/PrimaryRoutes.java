@@ -29,6 +29,7 @@ final class PrimaryRoutes {
     String only = request.text("key");
     String phase = request.text("phase");
     boolean deleting = request.flag("deleting");
+    boolean failing = request.flag("failing");
     String node = request.text("node");
     String nodeState = request.text("nodeState");
     var processing = new Processing(controller);
@@ -36,6 +37,7 @@ final class PrimaryRoutes {
         (key, object) -> {
           if (contains.test(key)
               && (phase == null || phase.equals(processing.phase(key)))
+              && (!failing || processing.isFailing(key))
               && selector.matches(object)
               && (!deleting || isDeleting(object))
               && (node == null && nodeState == null

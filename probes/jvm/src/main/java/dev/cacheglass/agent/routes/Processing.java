@@ -8,10 +8,12 @@ import dev.cacheglass.agent.josdk.Resources;
 import dev.cacheglass.agent.josdk.Store;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TimerTask;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -28,42 +30,66 @@ final class Processing {
   private final boolean retries;
   private final long now = System.currentTimeMillis();
 
-  /** Most primaries are idle, so only the others are listed. */
-  private final Map<String, String> busy = new HashMap<>();
+  private final Function<String, Object> ids;
+  private Set<Object> waitingForWorker;
 
   Processing(ControllerFacts controller) {
     this.controller = controller;
     states = Layout.resourceStates(controller.controller());
     timers = Layout.timers(controller.controller());
     retries = Reflect.path(controller.controller(), "eventProcessor", "retry") != null;
+    ids = Resources.ids(controller.controller());
+  }
+
+  /** Gives the key and phase of each primary that is not idle. Most are, and cost no allocation. */
+  void forEachBusy(BiConsumer<String, String> each) {
     states.forEach(
         (id, state) -> {
-          if (Reflect.<Boolean>field(state, "underProcessing")
-              || Reflect.field(state, "retry") != null
-              || hasEvent(state)) {
+          if (isBusy(state)) {
             String key = Resources.keyOfId(id);
-            busy.put(key, phaseOf(id, state, controller.primaries.get(key)));
+            each.accept(key, phaseOf(state, controller.primaries.get(key)));
           }
         });
-    controller.primaries.all().forEach(
- seen -> {
- String key = seen.key;
-          if (seen.currentRun.get() != null) {
-            busy.put(key, "running");
-          } else if (seen.unhandled && !retries) {
-            busy.putIfAbsent(key, "failed");
-          }
-        });
+    for (PrimaryFacts seen : controller.primaries.all()) {
+      if (seen.unhandled && !retries && !isBusy(stateOf(seen.key))) {
+        each.accept(seen.key, phaseOf(null, seen));
+      }
+    }
   }
 
-  private static boolean hasEvent(Object state) {
-    return Reflect.<Enum<?>>field(state, "eventing").name().equals("EVENT_PRESENT");
+  private Object stateOf(String key) {
+    return states.get(ids.apply(key));
   }
 
-  private String phaseOf(Object id, Object state, PrimaryFacts seen) {
+  private static boolean isBusy(Object state) {
+    return state != null
+        && (isSubmitted(state)
+            || Reflect.field(state, "retry") != null
+            || Reflect.<Enum<?>>field(state, "eventing").name().equals("EVENT_PRESENT"));
+  }
+
+  private static boolean isSubmitted(Object state) {
+    return Boolean.TRUE.equals(Reflect.field(state, "underProcessing"));
+  }
+
+  /** For a run that the probe did not see being queued. */
+  private boolean waitsForWorker(Object id) {
+    if (waitingForWorker == null) {
+      waitingForWorker = Layout.waitingForWorker(controller.controller());
+    }
+    return waitingForWorker.contains(id);
+  }
+
+  private String phaseOf(Object state, PrimaryFacts seen) {
+    if (seen != null && seen.currentRun.get() != null) {
+      return "running";
+    } else if (!isBusy(state)) {
+      return seen != null && seen.unhandled && !retries ? "failed" : "idle";
+    }
+    Object id = Reflect.field(state, "id");
     Object retry = Reflect.field(state, "retry");
-    if (Reflect.<Boolean>field(state, "underProcessing")) {
-      return seen != null && seen.submitted ? "queued" : "running";
+    if (isSubmitted(state)) {
+      return seen != null && seen.submitted || waitsForWorker(id) ? "queued" : "running";
     } else if (retry == null) {
       return "queued";
     }
@@ -86,41 +112,69 @@ final class Processing {
   private Long nextRunAt(Object id, PrimaryFacts seen) {
     TimerTask task = timers.get(id);
     long due = task == null ? 0 : task.scheduledExecutionTime();
-    boolean ranSince = seen != null && seen.lastRunAt != null && seen.lastRunAt >= due;
+    boolean ranSince = seen != null && seen.lastRunAt >= due;
     return due < now - TIMER_SLACK_MS || ranSince ? null : due;
   }
 
   String phase(String key) {
-    return busy.getOrDefault(key, "idle");
+    return phaseOf(stateOf(key), controller.primaries.get(key));
   }
 
-  Map<String, Integer> countPhases(Store store) {
-    Map<String, Integer> counts = new TreeMap<>();
-    int idle = store.size();
-    for (var each : busy.entrySet()) {
-      if (store.has(each.getKey())) {
-        counts.merge(each.getValue(), 1, Integer::sum);
-        idle--;
-      }
+  /** JOSDK keeps a retry's state from a failure until the next success. */
+  boolean isFailing(String key) {
+    PrimaryFacts seen = controller.primaries.get(key);
+    return seen != null && seen.lastRunAt != 0
+        ? seen.lastError != null
+        : Reflect.field(stateOf(key), "retry") != null;
+  }
+
+  /** Null for one that a rate limit or a standby holds back, since it waits for no worker. */
+  private Long queuedAt(String key) {
+    PrimaryFacts seen = controller.primaries.get(key);
+    if (!isSubmitted(stateOf(key))) {
+      return null;
+    } else if (seen != null && seen.submitted) {
+      return seen.queuedAt;
     }
-    counts.put("idle", Math.max(0, idle));
+    // It was queued before the probe came, unless the probe has forgotten it.
+    return controller.primaries.evicted() ? null : controller.recordedSince;
+  }
+
+  /** The protocol's phases, with the time of the primary that has waited longest. */
+  Map<String, Integer> countPhases(Store store, Json described) {
+    Map<String, Integer> counts = new TreeMap<>();
+    long[] oldest = {Long.MAX_VALUE};
+    forEachBusy(
+        (key, phase) -> {
+          if (store.has(key) && !phase.equals("idle")) {
+            counts.merge(phase, 1, Integer::sum);
+            Long since = phase.equals("queued") ? queuedAt(key) : null;
+            oldest[0] = since == null ? oldest[0] : Math.min(oldest[0], since);
+          }
+        });
+    counts.put(
+        "idle", Math.max(0, store.size() - counts.values().stream().reduce(0, Integer::sum)));
+    described.with("oldestQueuedAt", oldest[0] == Long.MAX_VALUE ? null : oldest[0]);
     return counts;
   }
 
   boolean hasState(String key) {
-    return states.containsKey(Resources.id(controller.controller(), key));
+    return stateOf(key) != null;
   }
 
   Json addTo(Json primary, String key) {
-    Object id = Resources.id(controller.controller(), key);
+    Object id = ids.apply(key);
+    String phase = phase(key);
     PrimaryFacts seen = controller.primaries.get(key);
     Integer attempt = Reflect.call(Reflect.field(states.get(id), "retry"), "getAttemptCount");
     primary
-        .with("phase", phase(key))
+        .with("phase", phase)
+        .with("queuedAt", phase.equals("queued") ? queuedAt(key) : null)
         .with("attempt", attempt == null || attempt == 0 ? null : attempt)
-        .with("nextRunAt", phase(key).equals("running") ? null : nextRunAt(id, seen));
+        .with("nextRunAt", phase.equals("running") ? null : nextRunAt(id, seen));
     if (seen != null) {
-      primary.with("lastRunAt", seen.lastRunAt).with("lastError", seen.lastError);
+      boolean began = phase.equals("running") && seen.currentRun.get() != null;
+      seen.addOutcomeTo(primary.with("runningSince", began ? seen.runningSince : null));
       primary.some(
           "runs", seen.runs().stream().map(WorkflowTrace::get).collect(Collectors.toList()));
     }

@@ -20,10 +20,13 @@ public final class Routes implements Endpoint.Service {
   private final Supplier<Json> info;
   private final StateRoute state;
   private final ObjectRoutes objects;
+  private final StacksRoute stacks;
+  private final boolean fromStart;
 
   public Routes(
       Facts facts,
       Recorder recorder,
+      boolean fromStart,
       Supplier<Json> info,
       Supplier<Map<String, String>> hookFaults) {
     this.facts = facts;
@@ -31,6 +34,8 @@ public final class Routes implements Endpoint.Service {
     this.info = info;
     state = new StateRoute(facts, recorder.watches, hookFaults);
     objects = new ObjectRoutes(facts);
+    stacks = new StacksRoute(recorder);
+    this.fromStart = fromStart;
   }
 
   @Override
@@ -47,7 +52,7 @@ public final class Routes implements Endpoint.Service {
           "No controller is running: the operator has stopped, or is reloading.");
     }
     recorder.startHistory();
-    
+
     switch (request.path()) {
       case "/v1/state":
         return state.answer(controllers);
@@ -64,9 +69,9 @@ public final class Routes implements Endpoint.Service {
       case "/v1/nodes":
         return PrimaryRoutes.nodes(controller(request));
       case "/v1/stacks":
-        return Json.of("items", List.of());
+        return stacks.answer(request, controller(request));
       case "/v1/requests":
-        return Json.of("since", System.currentTimeMillis()).with("complete", false).with("items", List.of());
+        return facts.requests.describe(controllers.get(0).server(), fromStart);
       case "/v1/memory":
         return MemoryRoute.answer(source(request), facts.bodies);
       case "/v1/history":
@@ -101,5 +106,6 @@ public final class Routes implements Endpoint.Service {
   @Override
   public void tidy() {
     facts.tidy();
+    stacks.tidy(facts.controllers());
   }
 }

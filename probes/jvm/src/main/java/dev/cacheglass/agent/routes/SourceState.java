@@ -54,6 +54,7 @@ final class SourceState {
         List.of());
     parts.add("informers", () -> known.informer ? informers(source) : List.of(), List.of());
     if (known.informer) {
+      parts.add("startedBy", () -> startedBy(known, code));
       parts.add("server", () -> otherServer(source, operatorsServer));
       parts.add("namespaces", () -> namespaces(source));
       parts.add("labelSelector", () -> Layout.labelSelector(source));
@@ -63,6 +64,14 @@ final class SourceState {
       parts.add("polling", () -> polling(source));
     }
     return parts.finish();
+  }
+
+  /** JOSDK starts an informer only for an event source, so there is no implicit one. */
+  private Json startedBy(SourceFacts known, Json dependent) {
+    Json line = facts.madeAt.get(known.source());
+    Json reconciler = Code.of(Reflect.field(known.controller.controller(), "reconciler"));
+    return Json.of("via", "watch")
+        .with("code", line != null ? line : dependent != null ? dependent : reconciler);
   }
 
   private static String otherServer(Object source, Object operatorsServer) {

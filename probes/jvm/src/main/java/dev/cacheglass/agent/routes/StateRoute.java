@@ -5,6 +5,7 @@ import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.facts.SourceFacts;
 import dev.cacheglass.agent.josdk.Code;
 import dev.cacheglass.agent.josdk.Filters;
+import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.josdk.Mappers;
 import dev.cacheglass.agent.record.WatchRecorder;
 import dev.cacheglass.agent.support.Json;
@@ -14,12 +15,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Describes the operator: its libraries, controllers and sources. */
 final class StateRoute {
+  private static final int UNBOUNDED = 1 << 28;
+
   private final Facts facts;
   private final SourceState sources;
   private final Supplier<Map<String, String>> hookFaults;
@@ -53,8 +57,6 @@ final class StateRoute {
     return parts.finish();
   }
 
-  
-
   /** A standby runs its informers, and starts its event processors when it is elected. */
   private static String leadership(List<ControllerFacts> controllers) {
     Object service = Reflect.call(configuration(controllers.get(0)), "getConfigurationService");
@@ -86,8 +88,9 @@ final class StateRoute {
     parts.add("workflows", () -> workflows(controller, makers));
     parts.add(
         "phases",
-        () -> new Processing(controller).countPhases(controller.primaryStore()),
+        () -> new Processing(controller).countPhases(controller.primaryStore(), parts.json),
         Map.of());
+    parts.add("workers", () -> workers(controller));
     parts.add(
         "finalizer",
         () ->
@@ -99,6 +102,26 @@ final class StateRoute {
         "maxIntervalMs",
         () -> Reflect.call(Reflect.call(configuration, "maxReconciliationInterval"), "toMillis"));
     return parts.finish();
+  }
+
+  /** Null for an executor that is no plain pool, such as one of virtual threads. */
+  private Json workers(ControllerFacts controller) {
+    Object executor = Layout.executor(controller.controller());
+    if (!(executor instanceof ThreadPoolExecutor)) {
+      return null;
+    }
+    var pool = (ThreadPoolExecutor) executor;
+    // A pool grows past its core size only when its queue is full.
+    boolean grows = pool.getQueue().remainingCapacity() < UNBOUNDED;
+    int total = grows ? pool.getMaximumPoolSize() : Math.max(1, pool.getCorePoolSize());
+    ControllerFacts firstUser =
+        facts.controllers().stream()
+            .filter(each -> Layout.executor(each.controller()) == pool)
+            .findFirst()
+            .orElse(controller);
+    return Json.of("total", total < UNBOUNDED ? total : null)
+        .with("busy", pool.getActiveCount())
+        .with("pool", firstUser.name);
   }
 
   private static Integer maxAttempts(ControllerFacts controller) {

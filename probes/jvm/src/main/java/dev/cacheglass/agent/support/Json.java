@@ -38,6 +38,13 @@ public final class Json {
     return new Json().with(name, value);
   }
 
+  public Json copy() {
+    var copy = new Json(0);
+    copy.pairs = pairs.clone();
+    copy.length = length;
+    return copy;
+  }
+
   /** Adds a field, unless the value is null. A {@link Supplier} is asked when it is written. */
   public Json with(String name, Object value) {
     if (value != null) {
@@ -128,7 +135,9 @@ public final class Json {
     write(new JsonWriter(out), this);
   }
 
-  /** A list whose items are each described as they are written, so that only one exists at a time. */
+  /**
+   * A list whose items are each described as they are written, so that only one exists at a time.
+   */
   public static <T> Iterable<Json> lazily(Collection<T> items, Function<T, Json> describe) {
     return () -> {
       Iterator<T> rest = items.iterator();

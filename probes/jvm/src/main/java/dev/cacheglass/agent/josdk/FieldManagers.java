@@ -1,0 +1,78 @@
+package dev.cacheglass.agent.josdk;
+
+import dev.cacheglass.agent.support.Reflect;
+import dev.cacheglass.agent.support.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Tells from two versions' managedFields who made an update. Their times are in whole seconds. */
+public final class FieldManagers {
+  private FieldManagers() {}
+
+  /** Null when they do not tell, as when the update only removed a field of another manager. */
+  public static String behind(Object metadataBefore, Object metadataAfter) {
+    List<Object> before = Trees.items(Reflect.field(metadataBefore, "managedFields"));
+    List<Object> after = Trees.items(Reflect.field(metadataAfter, "managedFields"));
+    String latest = "";
+    for (Object entry : after) {
+      latest = timeOf(entry).compareTo(latest) > 0 ? timeOf(entry) : latest;
+    }
+    List<Object> candidates = new ArrayList<>(2);
+    for (Object entry : after) {
+      if (timeOf(entry).equals(latest)) {
+        if (!latest.equals(timeOf(counterpart(entry, before)))) {
+          return managerOf(entry);
+        }
+        candidates.add(entry);
+      }
+    }
+    // Within one second, the writer is who gained fields, or else the only one who lost none.
+    candidates.removeIf(entry -> gain(entry, before) < 0);
+    for (Object entry : candidates) {
+      if (gain(entry, before) > 0) {
+        return managerOf(entry);
+      }
+    }
+    boolean taken =
+        after.size() < before.size() || after.stream().anyMatch(entry -> gain(entry, before) < 0);
+    boolean alone = candidates.stream().map(FieldManagers::managerOf).distinct().count() == 1;
+    return alone && !taken ? managerOf(candidates.get(0)) : null;
+  }
+
+  private static String managerOf(Object entry) {
+    return Reflect.field(entry, "manager");
+  }
+
+  private static String timeOf(Object entry) {
+    return Objects.toString(Reflect.field(entry, "time"), "");
+  }
+
+  private static Object counterpart(Object entry, List<Object> entries) {
+    for (Object other : entries) {
+      if (same(entry, other, "manager")
+          && same(entry, other, "operation")
+          && same(entry, other, "subresource")) {
+        return other;
+      }
+    }
+    return null;
+  }
+
+  private static boolean same(Object one, Object other, String field) {
+    return Objects.equals(Reflect.field(one, field), Reflect.field(other, field));
+  }
+
+  private static int gain(Object entry, List<Object> before) {
+    return count(Reflect.path(entry, "fieldsV1", "additionalProperties"))
+        - count(Reflect.path(counterpart(entry, before), "fieldsV1", "additionalProperties"));
+  }
+
+  private static int count(Object fields) {
+    int count = 0;
+    for (Object below : Trees.members(fields).values()) {
+      count += 1 + count(below);
+    }
+    return count;
+  }
+}

@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict';
+import { eventually } from '../../dev/eventually';
+import type { Bench } from './subject';
+
+/** The capabilities `progress` and `stacks`. */
+export function describeProgress(bench: Bench, can: (capability: string) => boolean): void {
+  const controller = async () =>
+    (await bench.client.read('state', {})).controllers.find(({ name }) => name === bench.controller)!;
+  const now = async () => (await bench.client.read('state', {})).now;
+  const release = async (name: string) => {
+    await bench.widget(name);
+    await bench.primary(name, ({ phase }) => assert.equal(phase, 'idle'));
+  };
+
+  it('counts the runs that fail in a row, and finds their primaries, until one succeeds', async () => {
+    const failing = async () =>
+      (
+        await bench.client.read('primaries', {
+          controller: bench.controller,
+          failing: true,
+          contains: 'streak',
+        })
+      ).items.map(({ key }) => key);
+    await bench.settled('streak-free');
+    await bench.widget('streak', { fail: 'again' });
+    const { failures, lastRunAt } = await bench.primary('streak', ({ failures }) =>
+      assert.ok(failures && failures.count >= 2),
+    );
+    const first = await bench.entry('reconcile', { primary: bench.key('streak') }, () => true);
+    assert.ok(failures!.since >= first.startedAt && failures!.since < lastRunAt!);
+    assert.deepEqual(await failing(), [bench.key('streak')]);
+    await release('streak');
+    await bench.primary('streak', ({ failures, rescheduled }) =>
+      assert.deepEqual([failures, rescheduled], [undefined, undefined]),
+    );
+    assert.deepEqual(await failing(), []);
+  });
+
+  it('says since when a primary has run or waited, and how many workers are busy', async () => {
+    const total = (await controller()).workers!.total!;
+    assert.ok(total >= 2 && total <= 20, `${total} workers`);
+    const hogs = Array.from({ length: total }, (_, index) => `hog-${index}`);
+    const start = await now();
+    try {
+      await Promise.all(hogs.map((name) => bench.widget(name, { block: true })));
+      await eventually(async () => {
+        for (const name of hogs)
+          await bench.primary(name, ({ phase, runningSince, queuedAt }) =>
+            assert.ok(phase === 'running' && runningSince! >= start && !queuedAt),
+          );
+        // A run that only added a finalizer may have been among them.
+        const { workers, phases } = await controller();
+        assert.deepEqual([workers?.busy, phases.running], [total, total]);
+      });
+      const full = await now();
+      await bench.widget('starved');
+      const { queuedAt, runningSince } = await bench.primary('starved', ({ phase }) =>
+        assert.equal(phase, 'queued'),
+      );
+      assert.ok(queuedAt! >= full && queuedAt! <= (await now()) && !runningSince);
+      const { oldestQueuedAt } = await controller();
+      assert.ok(oldestQueuedAt! >= start && oldestQueuedAt! <= queuedAt!);
+    } finally {
+      await Promise.all(hogs.map((name) => bench.widget(name)));
+    }
+    await bench.primary('starved', ({ phase, queuedAt, runningSince }) =>
+      assert.deepEqual([phase, queuedAt, runningSince], ['idle', undefined, undefined]),
+    );
+    await eventually(async () => {
+      const { workers, oldestQueuedAt } = await controller();
+      assert.deepEqual([workers?.busy, oldestQueuedAt], [0, undefined]);
+    });
+  });
+
+  if (can('stacks')) {
+    it('gives the stack of a run while it lasts, at a limited rate', async () => {
+      const key = bench.key('stacked');
+      const read = async (only = key) =>
+        (await bench.client.read('stacks', { controller: bench.controller, key: only })).items;
+      await bench.widget('stacked', { block: true });
+      try {
+        await eventually(async () => {
+          const [run] = await read();
+          assert.deepEqual(
+            [run?.primary, run?.stacks.map(({ node, state }) => [node, state])],
+            [key, [[undefined, 'waiting']]],
+          );
+          assert.ok(
+            run!.stacks[0]!.frames.some(
+              ({ file, line }) => /(Main\.java|sample\.go)$/.test(file ?? '') && line,
+            ),
+          );
+        });
+        const times = new Set<number>();
+        for (let round = 0; round < 20; round++) times.add((await read())[0]!.at);
+        const taken = [...times];
+        assert.ok(
+          taken.every((at, index) => index === 0 || at - taken[index - 1]! >= 500),
+          String(taken),
+        );
+        assert.deepEqual(await read(bench.key('absent')), []);
+      } finally {
+        await release('stacked');
+      }
+      await eventually(async () => assert.deepEqual(await read(), []));
+    });
+  }
+}
