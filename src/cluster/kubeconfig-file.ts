@@ -68,7 +68,7 @@ export type KubeconfigFile = z.infer<typeof KubeconfigFile>;
 export async function readKubeconfigFile(file: string): Promise<KubeconfigFile> {
   let config: KubeconfigFile;
   try {
-    config = parse(decodeText(await readFile(file)));
+    config = parse(decodeText(await readFile(file)).replace(/\r\n?/g, '\n'));
   } catch (error) {
     throw new Error(`${file} is not a kubeconfig: ${messageOf(error)}.`, { cause: error });
   }

@@ -10,16 +10,16 @@ import { Lamps } from '../../bed/lamps';
 import { extension } from '../support';
 
 describe('A real API server at 127.0.0.2, from the extension host', () => {
-  let host, far, lamps, kubelet;
+  let host, far, lamps, kubelet, session;
 
   async function attach() {
+    if (session) host.sessions.remove(session.id);
     await vscode.commands.executeCommand('cacheglass.attachToPod', {
       pod: 'lamps-0',
       namespace: lamps.namespace,
     });
-    const session = host.sessions.all.find(({ id }) => id.startsWith('pod/lamps-0'));
+    session = host.sessions.all.find(({ id }) => id.startsWith('pod/lamps-0'));
     assert.ok(session, 'It did not attach. The output channel says why.');
-    return session;
   }
 
   before(async () => {
@@ -29,27 +29,33 @@ describe('A real API server at 127.0.0.2, from the extension host', () => {
     kubelet = await FakeKubelet.start(far.cluster);
     await kubelet.runProbed(lamps.namespace, 'lamps', await announcementOf(await lamps.start()));
     await lamps.light('desk');
-  });
-  afterEach(() => {
-    for (const { id } of [...host.sessions.all]) host.sessions.remove(id);
+    await withSetup(far.setup(), attach);
   });
   after(async () => {
+    if (session) host.sessions.remove(session.id);
     kubelet?.stop();
     await lamps?.stop();
     await far?.stop();
   });
 
+  for (const name of ['a SOCKS5 proxy-url, and tls-server-name', 'a client certificate']) {
+    it(`attaches to a pod with ${name}`, async () => {
+      await withSetup(workingSetups[name](far), attach);
+      await lamps.expectCached(session, ['desk']);
+    });
+  }
+
   for (const [name, make] of Object.entries(workingSetups)) {
-    it(`attaches to a pod and links its cluster with ${name}`, () =>
+    it(`links the operator's cluster with ${name}`, () =>
       withSetup(make(far), async () => {
-        const session = await attach();
-        await lamps.expectCached(session, ['desk']);
-        assert.equal((await host.clusters.connect(session)).reason, undefined);
+        const { cluster, reason } = await host.clusters.connect(session);
+        assert.equal(reason, undefined);
+        const [desk] = await cluster.items('/apis/attach.cacheglass.test/v1/lamps');
+        assert.equal(desk.metadata.name, 'desk');
       }));
   }
 
   it('runs no plugin in the background unasked, but does for a command', async () => {
-    const session = await withSetup(far.setup(), attach);
     const plugin = new FakePlugin({ token: far.cluster.token });
     await withSetup(far.setup(plugin.user()), async () => {
       host.clusters.forget();
@@ -66,7 +72,6 @@ describe('A real API server at 127.0.0.2, from the extension host', () => {
   });
 
   it('remembers an allowed plugin, and asks again when its command changes', async () => {
-    const session = await withSetup(far.setup(), attach);
     const plugin = new FakePlugin({ token: far.cluster.token, expirationTimestamp: '2001-01-01T00:00:00Z' });
     const nextWindow = () => {
       const clusters = new host.clusters.constructor();
@@ -93,7 +98,6 @@ describe('A real API server at 127.0.0.2, from the extension host', () => {
   });
 
   it("ends a plugin that waits for a login with the notification's button", async () => {
-    const session = await withSetup(far.setup(), attach);
     const plugin = new FakePlugin({}, 'echo "Enter the code ABCD" >&2; exec sleep 600');
     await withSetup(far.setup(plugin.user()), async () => {
       let reason;
@@ -107,7 +111,6 @@ describe('A real API server at 127.0.0.2, from the extension host', () => {
   });
 
   it('does not keep a failed link for good', async () => {
-    const session = await withSetup(far.setup(), attach);
     const clusters = new host.clusters.constructor(0);
     const refused = await withSetup(far.setup({ token: 'expired' }), () => clusters.known(session));
     assert.match(refused.reason, /refused the credentials/);
