@@ -35,14 +35,19 @@ interface Metadata {
   ownerReferences?: Owner[];
 }
 
-type Resources = { name: string; kind: string; namespaced: boolean }[];
+interface Resource {
+  name: string;
+  kind: string;
+  namespaced: boolean;
+  shortNames?: string[];
+}
 
 /**
  * Read-only questions to one API server. A failure is an error with a plain sentence, never an empty result. Asked by
  * type, it never requests the body of a Secret.
  */
 export class ClusterAccess {
-  private readonly discovered = new Map<string, Resources>();
+  private readonly discovered = new Map<string, Resource[]>();
   private readonly api: ApiReader;
 
   constructor(context: KubeContext) {
@@ -137,6 +142,11 @@ export class ClusterAccess {
     return (await this.named(type, name, { namespace, fieldSelector })).length > 0;
   }
 
+  /** As kubectl accepts them, such as `svc`. */
+  async shortNamesOf(type: ResourceType, signal?: AbortSignal): Promise<string[]> {
+    return (await this.discover(type, signal)).resource.shortNames ?? [];
+  }
+
   private async objectPath(type: ResourceType, key: string, signal?: AbortSignal): Promise<string> {
     const { namespace, name } = parseKey(key);
     return `${await this.collectionPath(type, namespace, signal)}/${segment(name)}`;
@@ -147,6 +157,14 @@ export class ClusterAccess {
     namespace?: string,
     signal?: AbortSignal,
   ): Promise<string> {
+    const { base, resource } = await this.discover(type, signal);
+    return `${base}${resource.namespaced && namespace ? `/namespaces/${segment(namespace)}` : ''}/${resource.name}`;
+  }
+
+  private async discover(
+    type: ResourceType,
+    signal?: AbortSignal,
+  ): Promise<{ base: string; resource: Resource }> {
     if (type.group === undefined || !type.version)
       throw new Error(`${type.kind} is not a Kubernetes resource.`);
     const base = type.group
@@ -155,13 +173,13 @@ export class ClusterAccess {
     const find = () =>
       this.discovered.get(base)?.find(({ name, kind }) => kind === type.kind && !name.includes('/'));
     if (!find()) {
-      const answer = await this.get<{ resources: Resources }>(base, { signal }).catch(undefinedIfNotFound);
+      const answer = await this.get<{ resources: Resource[] }>(base, { signal }).catch(undefinedIfNotFound);
       this.discovered.set(base, answer?.resources ?? []);
     }
     const resource = find();
     if (!resource)
       throw new ApiError(404, `The cluster does not serve ${type.kind} in ${apiVersionOf(type)}.`);
-    return `${base}${resource.namespaced && namespace ? `/namespaces/${segment(namespace)}` : ''}/${resource.name}`;
+    return { base, resource };
   }
 }
 

@@ -136,6 +136,11 @@ describe('kubeconfigs, beside kubectl, on a real API server at 127.0.0.2', () =>
     assert.deepEqual(roles, expected);
   });
 
+  it("knows a kind's short names", async () => {
+    const access = new ClusterAccess(await loadKubeConfig({ kubeconfig: far.cluster.kubeconfig }));
+    assert.deepEqual(await access.shortNamesOf({ group: '', version: 'v1', kind: 'Service' }), ['svc']);
+  });
+
   it('carries megabytes through a forward unchanged', async () => {
     const body = randomBytes(2 << 20).toString('hex');
     assert.ok((await throughForward(far.setup(), body)) === body);

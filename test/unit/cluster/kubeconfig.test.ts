@@ -41,18 +41,25 @@ describe('loading a kubeconfig', () => {
     ];
     const saved = [fc.constantFrom(...encodings), fc.constantFrom('\n', '\r\n', '\r')];
     return fc.assert(
-      fc.asyncProperty(fc.string({ unit: 'grapheme', minLength: 1 }), ...saved, async (token, encode, ending) => {
-        const text = config('a', 1).replace('hunter2', () => JSON.stringify(token));
-        const kubeconfig = save(encode(text.replaceAll('\n', ending)));
-        assert.equal((await loadKubeConfig({ kubeconfig })).user.token, token);
-      }),
+      fc.asyncProperty(
+        fc.string({ unit: 'grapheme', minLength: 1 }),
+        ...saved,
+        async (token, encode, ending) => {
+          const text = config('a', 1).replace('hunter2', () => JSON.stringify(token));
+          const kubeconfig = save(encode(text.replaceAll('\n', ending)));
+          assert.equal((await loadKubeConfig({ kubeconfig })).user.token, token);
+        },
+      ),
       { seed: 1, numRuns: 50 },
     );
   });
 
   it('names a member of the wrong type, and a name that is given twice', async () => {
     const load = (text) => loadKubeConfig({ kubeconfig: save(text) });
-    await assert.rejects(load(config('a', 1).replace('hunter2', '[x]')), /users\[0\].user.token: expected string/);
+    await assert.rejects(
+      load(config('a', 1).replace('hunter2', '[x]')),
+      /users\[0\].user.token: expected string/,
+    );
     await assert.rejects(load(`${config('a', 1)}  - { name: a }\n`), /two contexts are called "a"/);
   });
 
