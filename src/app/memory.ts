@@ -25,7 +25,7 @@ type CacheJson = z.infer<typeof CacheJson>;
 
 export const MemoryResult = z.object({
   bytes: Count.describe(
-    'Of all these caches as JSON, estimated from samples. The heap holds several times that.',
+    'Of all these caches as JSON, estimated from samples. It is not their size in the heap.',
   ),
   caches: z.array(CacheJson).describe('Heaviest first.'),
   notes: z.array(z.string()).describe('What could not be measured.'),

@@ -42,7 +42,7 @@ function formatMemory({ bytes, caches }: MemoryResult, inDetail: boolean): strin
   return [
     table([heading, ...rows].map((row) => row.slice(0, columns))),
     ...(inDetail ? caches.flatMap(formatParts) : []),
-    `About ${describeBytes(bytes)} in ${count(caches.length, 'cache')}, as JSON. In the heap, objects take more.`,
+    `About ${describeBytes(bytes)} in ${count(caches.length, 'cache')}, measured as JSON.`,
   ].join('\n\n');
 }
 
