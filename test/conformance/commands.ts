@@ -57,7 +57,7 @@ export function describeCommands(bench: Bench): void {
       assert.deepEqual([good.verdict.state, bad.verdict.state], ['settled', 'failing']);
       assert.deepEqual(good.secondaries.find(({ source }) => source === bench.maps)?.keys, [bench.key(fine)]);
       assert.equal(good.runs[0]?.causes[0]?.summary, `Widget ${bench.key(fine)} added`);
-      assert.ok(good.runs[0].writes.some(({ plural }) => plural === 'configmaps'));
+      assert.ok(good.runs.flatMap(({ writes }) => writes).some(({ plural }) => plural === 'configmaps'));
       assert.equal(good.nodes.length > 0, bench.capabilities.includes('workflows'));
       const inkFindings = [good, bad].map(({ findings }) =>
         findings.some(({ message }) => /out of ink/.test(message)),

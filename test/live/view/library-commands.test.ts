@@ -270,27 +270,32 @@ describe('the command line on a real operator', () => {
       assert.ok(!bareText.includes(secret), secret);
   });
 
-  it('follows its history until it ends', async () => {
-    const follower = spawn(process.execPath, [
-      packageFile('dist', 'cli.js'),
-      'history',
-      String(pid),
-      '-f',
-      '--limit',
-      '1',
-    ]);
-    let output = '';
-    for (const stream of [follower.stdout, follower.stderr]) stream.on('data', (data) => (output += data));
-    const exited = once(follower, 'close');
-    try {
-      await eventually(() => assert.ok(output));
-      await cluster.api.apply(book(a, 'late', { colour: 'green' }));
-      await eventually(() => assert.match(output, /event +ConfigMap \S+\/late added.*mapped to no primary/));
-      await operator.stop();
-      assert.deepEqual(await exited, [0, null]);
-      assert.match(output, /The operator has ended/);
-    } finally {
-      follower.kill();
-    }
+  // In a suite of its own, so that it comes after the others.
+  describe('history --follow', () => {
+    it('prints new entries until the operator ends', async () => {
+      const follower = spawn(process.execPath, [
+        packageFile('dist', 'cli.js'),
+        'history',
+        String(pid),
+        '-f',
+        '--limit',
+        '1',
+      ]);
+      let output = '';
+      for (const stream of [follower.stdout, follower.stderr]) stream.on('data', (data) => (output += data));
+      const exited = once(follower, 'close');
+      try {
+        await eventually(() => assert.ok(output));
+        await cluster.api.apply(book(a, 'late', { colour: 'green' }));
+        await eventually(() =>
+          assert.match(output, /event +ConfigMap \S+\/late added.*mapped to no primary/),
+        );
+        await operator.stop();
+        assert.deepEqual(await exited, [0, null]);
+        assert.match(output, /The operator has ended/);
+      } finally {
+        follower.kill();
+      }
+    });
   });
 });
