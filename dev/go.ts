@@ -2,7 +2,7 @@
 import * as path from 'node:path';
 import { findProgram, installFromCondaForge, run } from './tools';
 
-async function goProgram(): Promise<string> {
+export async function goProgram(): Promise<string> {
   const onPath = findProgram('go');
   if (onPath) return onPath;
   const prefix = await installFromCondaForge('go-toolchain', ['go-nocgo>=1.26']);

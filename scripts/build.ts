@@ -45,7 +45,12 @@ async function main(): Promise<void> {
   const bundles = await Promise.all([
     esbuild.build({
       ...forNode,
-      entryPoints: { extension: 'src/extension.ts', server: 'src/server/main.ts', cli: 'src/cli/main.ts' },
+      entryPoints: {
+        extension: 'src/extension.ts',
+        server: 'src/server/main.ts',
+        cli: 'src/cli/main.ts',
+        launch: 'src/launch/main.ts',
+      },
       alias: {
         // Its ES module declares a require of its own, which hides the real one in a CommonJS bundle.
         'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs',

@@ -15,6 +15,7 @@ import * as memory from './commands/memory';
 import * as primaries from './commands/primaries';
 import * as ps from './commands/ps';
 import * as record from './commands/record';
+import * as run from './commands/run';
 import * as status from './commands/status';
 import { exitCodes, harmless } from './output';
 
@@ -40,6 +41,7 @@ for (const command of [
   memory,
   explain,
   record,
+  run,
   agentPath,
 ])
   command.register(program);

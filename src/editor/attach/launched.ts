@@ -1,3 +1,4 @@
+import { isUnder } from '../../launch/tag';
 import { messageOf } from '../../model/errors';
 import type { Announcement } from '../../protocol/routes';
 import { attachOnce } from '../core/attach';
@@ -47,7 +48,7 @@ export class Launched {
 
   private async look(): Promise<void> {
     const { announcements } = await live();
-    const ours = (await announcements()).filter(({ tag }) => tag === this.tag);
+    const ours = (await announcements()).filter(({ tag }) => isUnder(tag, this.tag));
     await Promise.all(ours.map((announcement) => this.consider(announcement)));
   }
 

@@ -22,7 +22,7 @@ const target = (key: string, description: string, more = {}) => ({
 });
 
 export const manifest = {
-  activationEvents: ['onDebugResolve:java'],
+  activationEvents: ['onDebugResolve:java', 'onDebugResolve:go'],
   capabilities: { untrustedWorkspaces: { restrictedConfigurations: ['cacheglass.targets'] } },
   contributes: {
     commands: [
@@ -43,23 +43,21 @@ export const manifest = {
       ],
     },
     terminal: { profiles: [{ id: TERMINAL_PROFILE, title: TERMINAL_NAME, icon: 'eye' }] },
-    // Merged into the Java debugger's own schema, which would otherwise mark the property as a mistake.
-    debuggers: [
-      {
-        type: 'java',
-        configurationAttributes: {
-          launch: {
-            properties: {
-              cacheglass: {
-                type: 'boolean',
-                default: true,
-                description: 'Start with the Cacheglass agent, and attach to the operator.',
-              },
+    // Merged into each debugger's own schema, which would otherwise mark the property as a mistake.
+    debuggers: ['java', 'go'].map((type) => ({
+      type,
+      configurationAttributes: {
+        launch: {
+          properties: {
+            cacheglass: {
+              type: 'boolean',
+              default: true,
+              description: 'Start with the Cacheglass probe, and attach to the operator.',
             },
           },
         },
       },
-    ],
+    })),
     configuration: {
       properties: {
         'cacheglass.targets': {

@@ -1,7 +1,7 @@
+import * as path from 'node:path';
 import * as vscode from 'vscode';
+import { pathVariable, probeEnvironment } from '../../launch/environment';
 import type { Host } from '../core/host';
-import { writeAgentCopy } from '../operators/agent-argument';
-import { withAgent } from './java-options';
 import type { Launched } from './launched';
 import { TERMINAL_NAME, TERMINAL_PROFILE } from './manifest';
 
@@ -10,11 +10,7 @@ export function registerTerminal(host: Host, launched: Launched): void {
     name: TERMINAL_NAME,
     iconPath: new vscode.ThemeIcon('eye'),
     message: 'Cacheglass attaches to any operator that you start here.',
-    env: {
-      ...(await launched.environment()),
-      JAVA_TOOL_OPTIONS: withAgent(inheritedJavaOptions(), await writeAgentCopy(host)),
-      CACHEGLASS_ENABLE: '1',
-    },
+    env: { ...(await launched.environment()), ...(await terminalEnvironment()) },
   });
   const open = async () => {
     const terminal = vscode.window.createTerminal(await options());
@@ -57,10 +53,29 @@ export function registerTerminal(host: Host, launched: Launched): void {
   host.own(vscode.window.onDidOpenTerminal(resume));
 }
 
-/** What the variable would be in any other terminal. */
-function inheritedJavaOptions(): string {
+async function terminalEnvironment(): Promise<Record<string, string>> {
+  const inherited = inheritedEnvironment();
+  const changed = await probeEnvironment(inherited);
+  const name = pathVariable(inherited);
+  const [wrapper] = changed[name]?.split(path.delimiter) ?? [];
+  if (!wrapper) return changed;
+  // A shell's profile often puts Go first on PATH. The editor's shell integration applies this after the profile.
+  const first = `${wrapper}${path.delimiter}`.replaceAll(':', '\\x3a');
+  return { ...changed, VSCODE_ENV_PREPEND: `${name}=${first}` };
+}
+
+/** What it would be in any other terminal. */
+function inheritedEnvironment(): Record<string, string | undefined> {
   const system = process.platform === 'win32' ? 'windows' : process.platform === 'darwin' ? 'osx' : 'linux';
   const settings = vscode.workspace.getConfiguration('terminal.integrated.env');
-  const configured = settings.get<Record<string, string | null>>(system)?.JAVA_TOOL_OPTIONS;
-  return (configured === undefined ? process.env.JAVA_TOOL_OPTIONS : configured) ?? '';
+  const configured = Object.entries(settings.get<Record<string, string | null>>(system) ?? {});
+  return {
+    ...process.env,
+    ...Object.fromEntries(
+      configured.map(([name, value]) => [
+        name,
+        value?.replace(/\$\{env:(\w+)\}/g, (_, other: string) => process.env[other] ?? ''),
+      ]),
+    ),
+  };
 }

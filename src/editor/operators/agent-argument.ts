@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { copyFile, mkdir, readFile, rename } from 'node:fs/promises';
+import { copyFile, mkdir, readFile, rename, rm } from 'node:fs/promises';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../model/errors';
@@ -27,7 +27,7 @@ function agentCopy({ context }: Host): string {
   return path.join(context.globalStorageUri.fsPath, path.basename(agentJar));
 }
 
-/** Gives the path of an agent that outlives updates of the extension. */
+/** Gives a path that always has the latest agent. */
 export async function writeAgentCopy(host: Host): Promise<string> {
   const copy = agentCopy(host);
   if (existsSync(copy) && (await readFile(copy)).equals(await readFile(agentJar))) return copy;
@@ -35,6 +35,13 @@ export async function writeAgentCopy(host: Host): Promise<string> {
   // A running JVM has the old file mapped, so it is replaced and not overwritten.
   const draft = `${copy}.${process.pid}`;
   await copyFile(agentJar, draft);
-  await rename(draft, copy);
+  try {
+    await rename(draft, copy);
+  } catch (error) {
+    await rm(draft, { force: true });
+    // Windows does not replace a file that a JVM holds. The earlier agent serves until the next activation.
+    if (!existsSync(copy)) throw error;
+    host.log.warn(`The agent was not updated: ${messageOf(error)}`);
+  }
   return copy;
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { cacheDir, fingerprint, maven, publish, run } from '../../../dev/tools';
-import { withAgent } from '../../../src/editor/attach/java-options';
+import { withAgent } from '../../../src/launch/java';
 import { announcements, attach, connect } from '../../../src/live';
 import { listOperatorJvms, pidTarget } from '../../../src/live/jvm';
 import { agentJar } from '../../../src/package-files';

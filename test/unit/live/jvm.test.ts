@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { withAgent } from '../../../src/editor/attach/java-options';
+import { withAgent } from '../../../src/launch/java';
 import { flagOf, launchOf, splitOptions } from '../../../src/live/jvm/launch';
 import { splitCommand } from '../../../src/live/jvm/macos';
 import { obstacleTo } from '../../../src/live/jvm/obstacles';
