@@ -29,6 +29,7 @@ export function whereaboutsOf(controller: Controller, run: RunStacks | undefined
   const blocked = state === 'blocked';
   const words = [
     frame && `${blocked ? 'waits for a lock in' : 'is in'} ${describeFrame(frame)}`,
+    run?.unpaired && 'unless that is the stack of another run from before the attach',
     node && `for the node ${simpleName(node)}`,
     holder && `while a thread in ${describeFrame(holder)} holds the lock`,
   ];

@@ -3,4 +3,4 @@ import { progressFaults } from '../../bed/scenarios/progress-faults';
 import { describeScenarios } from '../../bed/scenarios/suite';
 
 describe('the faults from the first bug reports, and primaries that do not converge', () =>
-  describeScenarios([...Object.values(seeds), ...progressFaults.slice(0, 2)]));
+  describeScenarios([...Object.values(seeds), ...progressFaults]));

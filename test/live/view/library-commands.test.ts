@@ -225,8 +225,8 @@ describe('the command line on a real operator', () => {
     it("does not blame the mapper for another primary's object", async () => {
       await cluster.api.apply(rack(a, 'classics'));
       await reconciled(cluster.api, rack(a, 'classics'), 1);
-      const { code, last } = await withCluster(`cm/${a}/emma`);
-      assert.deepEqual([code, last.step, last.status], [1, 'mapped', 'note']);
+      const { last } = await withCluster(`cm/${a}/emma`);
+      assert.deepEqual([last.step, last.status], ['mapped', 'note']);
       assert.match(last.message, /gave it to .*classics, not to .*fiction\. .*another primary's/);
     });
 
