@@ -62,21 +62,20 @@ describe('the progress of Go operators', () => {
   it('names the line of a deadlock, and who waits behind it', async () => {
     await begin('deadlock', false);
     await eventually(async () => assert.match((await verdicts())[0], /running/));
-    await create('two');
-    await create('three');
+    for (const name of ['second', 'third', 'fourth', 'waiter']) await create(name);
     assert.match(lineOf(await finds('reconcile-stuck')), /The caller holds it/);
     await eventually(async () => {
       const [first, second, ...others] = await doctor.findings();
       assert.deepEqual([first.severity, first.subject!.primaries!.length, others], ['error', 2, []]);
       assert.match(
         first.message,
-        /one is stuck: .* waits for a lock in main\.audit.* Both workers are busy, and 1 primary has waited/,
+        /one is stuck: .* waits for a lock in main\.audit.* All 4 workers are busy, and 1 primary has waited/,
       );
-      assert.match(second.message, /two is stuck: .* waits for a lock in main\.hinderProgress/);
+      assert.match(second.message, /is stuck: .* waits for a lock in main\.hinderProgress/);
     });
     assert.match(
-      (await verdicts())[2],
-      /three is stuck: it has waited \d+ s for a worker, behind \S+\/one and \S+\/two\./,
+      (await verdicts())[4],
+      /waiter is stuck: it has waited \d+ s for a worker, behind .* and 1 more\./,
     );
   });
 
