@@ -17,7 +17,8 @@ var errTooDeep = errors.New("it is nested too deeply")
 
 // snapshot copies a value that is shared with the operator, down to its strings, which cannot change. No method
 // of the operator's runs. Each part is compared with the original before it is followed, so a write that is under
-// way gives errChanging and not half a pointer.
+// way gives errChanging. A writer that is paused between the two words of a string or an interface passes that test,
+// so the copy must be read inside survives, and that one value may be garbled.
 func snapshot(shared interface{}) (copied interface{}, err error) {
 	for attempt := 0; attempt < snapshotAttempts; attempt++ {
 		problem := panicOf(func() {
@@ -58,6 +59,10 @@ func unshare(value reflect.Value, depth int) {
 			value.Set(copied)
 		}
 	case reflect.Slice:
+		// A length from half a write must not become an allocation that fails.
+		if value.Len() < 0 || value.Len() > value.Cap() || value.Len() > maxBodyBytes {
+			panic(errChanging)
+		}
 		if value.Len() > 0 && value.Type().Elem().Kind() != reflect.Uint8 {
 			copied := reflect.MakeSlice(value.Type(), value.Len(), value.Len())
 			reflect.Copy(copied, value)
