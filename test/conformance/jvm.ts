@@ -12,6 +12,7 @@ import {
   type OperatorOptions,
   startOperator,
 } from '../../dev/java';
+import type { Child } from '../../dev/processes';
 import { SCRUBBING_ENV } from './scrubbing';
 import { defineWidget, type Subject } from './subject';
 
@@ -27,6 +28,17 @@ export interface SampleOptions extends Partial<Omit<OperatorOptions, 'args'>> {
 /** Runs the agent jar's own command line. */
 export function agentCommand(args: string[], javaHome?: string): Promise<string> {
   return run(javaProgram('java', javaHome), ['-XX:TieredStopAtLevel=1', '-jar', agentJar, ...args]);
+}
+
+/** The bytes that survive a full collection, in a JVM that was started with `smallHeap`. */
+export async function liveHeap({ pid }: Child): Promise<number> {
+  const histogram = await run(javaProgram('jcmd'), ['-J-XX:TieredStopAtLevel=1', String(pid), 'GC.class_histogram']);
+  return Number(/^Total\s+\d+\s+(\d+)/m.exec(histogram)![1]);
+}
+
+/** A full collection leaves some garbage in place, unless its ratio is 0. */
+export function smallHeap(mebibytes: number): string[] {
+  return [`-Xmx${mebibytes}m`, '-XX:MarkSweepDeadRatio=0'];
 }
 
 /** Starts the sample operator of test/fixtures/probe on this JOSDK. */

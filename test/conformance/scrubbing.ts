@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import fc from 'fast-check';
 import type { Manifest } from '../../dev/api';
 import { sharedCluster } from '../../dev/cluster';
 import { temporaryFolder } from '../../dev/processes';
@@ -165,6 +166,37 @@ export function describeScrubbing(bench: Bench): void {
       const innermost = (lastError!.causes?.at(-1) ?? lastError!).message!;
       assert.equal(innermost.slice(innermost.indexOf(`in ${bench.subject.namespace}`)), message('shown'));
     }
+  });
+
+  it('masks generated values under any of the encodings', async () => {
+    const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
+    const encodings = [
+      (text: string) => text,
+      base64,
+      (text: string) => base64(`user:${text}`),
+      encodeURIComponent,
+      (text: string) => encodeURIComponent(base64(text)),
+      escaped,
+      (text: string) => escaped(escaped(text)),
+      (text: string) => text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    ];
+    const middle = fc.oneof(
+      fc.string({ minLength: 3, maxLength: 300, size: 'max' }),
+      fc.string({ unit: fc.constantFrom(...'aB3 \n\t"\\%+/=é€😀'), minLength: 3, maxLength: 40 }),
+    );
+    const values = fc.sample(middle, { numRuns: 60, seed: 13 }).map((text, index) => `Q${index}${text}Z`);
+    const data = Object.fromEntries(values.map((value, index) => [`v${index}`, base64(value)]));
+    await bench.cached(bench.secrets, bench.manifest('Secret', 'generated', { data }));
+    const copies = values.flatMap((value, index) =>
+      encodings.map((encode, way) => [`v${index}-${way}`, `got ${encode(value)} here`]),
+    );
+    await bench.cached(bench.maps, bench.manifest('ConfigMap', 'generated', { data: Object.fromEntries(copies) }));
+    const shown = (await body(bench.maps, 'generated')).data;
+    // A long value is known by its start and its length, so under escapes its mask may reach a little further.
+    assert.deepEqual(
+ copies.filter(([key]) => !/^got <redacted>( here|here|ere|re|e)?$/.test(shown[key!])).map(([key, text]) => [key, text, shown[key!]]),
+      [],
+    );
   });
 
   it('never masks a name or a label', async () => {

@@ -1,6 +1,6 @@
-import { javaProgram, JOSDK_5 } from '../../../dev/java';
-import { run } from '../../../dev/tools';
-import { startSample, startUnobserved } from '../../conformance/jvm';
+import {  JOSDK_5 } from '../../../dev/java';
+
+import { liveHeap, smallHeap, startSample, startUnobserved } from '../../conformance/jvm';
 import { describeMemoryBound } from '../../conformance/memory';
 
 const HEAP_MIB = 96;
@@ -10,15 +10,12 @@ for (const { collector, late } of [
   { collector: 'G1', late: false },
 ]) {
   describe(`the Java probe's memory, with ${collector} and the agent loaded ${late ? 'late' : 'early'}`, () => {
-    const jvmArgs = [`-Xmx${HEAP_MIB}m`, '-XX:-UseSerialGC', `-XX:+Use${collector}GC`];
+    const jvmArgs = [...smallHeap(HEAP_MIB), '-XX:-UseSerialGC', `-XX:+Use${collector}GC`];
     describeMemoryBound({
       heapLimitBytes: HEAP_MIB << 20,
       start: () => startSample(JOSDK_5, { jvmArgs, late }),
       startTwin: () => startUnobserved(JOSDK_5, { jvmArgs }),
-      async liveHeap({ pid }) {
-        const histogram = await run(javaProgram('jcmd'), [String(pid), 'GC.class_histogram']);
-        return Number(/^Total\s+\d+\s+(\d+)/m.exec(histogram)![1]);
-      },
+      liveHeap,
     });
   });
 }
