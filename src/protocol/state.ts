@@ -20,7 +20,7 @@ export const Info = z.object({
   capabilities: z
     .array(z.string())
     .describe(
-      'Of: temporaryCache, primaryIndex, workflows, events, reconciles, lookups, writes, watches, changes, progress, stacks, writeDiffs, requests, memory.',
+      'Of: temporaryCache, primaryIndex, workflows, events, reconciles, lookups, writes, watches, changes, progress, stacks, writeDiffs, requests, memory, safeReads.',
     ),
 });
 export type Info = z.infer<typeof Info>;

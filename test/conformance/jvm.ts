@@ -32,7 +32,11 @@ export function agentCommand(args: string[], javaHome?: string): Promise<string>
 
 /** The bytes that survive a full collection, in a JVM that was started with `smallHeap`. */
 export async function liveHeap({ pid }: Child): Promise<number> {
-  const histogram = await run(javaProgram('jcmd'), ['-J-XX:TieredStopAtLevel=1', String(pid), 'GC.class_histogram']);
+  const histogram = await run(javaProgram('jcmd'), [
+    '-J-XX:TieredStopAtLevel=1',
+    String(pid),
+    'GC.class_histogram',
+  ]);
   return Number(/^Total\s+\d+\s+(\d+)/m.exec(histogram)![1]);
 }
 

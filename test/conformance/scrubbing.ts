@@ -178,7 +178,8 @@ export function describeScrubbing(bench: Bench): void {
       (text: string) => encodeURIComponent(base64(text)),
       escaped,
       (text: string) => escaped(escaped(text)),
-      (text: string) => text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+      (text: string) =>
+        text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
     ];
     const middle = fc.oneof(
       fc.string({ minLength: 3, maxLength: 300, size: 'max' }),
@@ -190,11 +191,16 @@ export function describeScrubbing(bench: Bench): void {
     const copies = values.flatMap((value, index) =>
       encodings.map((encode, way) => [`v${index}-${way}`, `got ${encode(value)} here`]),
     );
-    await bench.cached(bench.maps, bench.manifest('ConfigMap', 'generated', { data: Object.fromEntries(copies) }));
+    await bench.cached(
+      bench.maps,
+      bench.manifest('ConfigMap', 'generated', { data: Object.fromEntries(copies) }),
+    );
     const shown = (await body(bench.maps, 'generated')).data;
     // A long value is known by its start and its length, so under escapes its mask may reach a little further.
     assert.deepEqual(
- copies.filter(([key]) => !/^got <redacted>( here|here|ere|re|e)?$/.test(shown[key!])).map(([key, text]) => [key, text, shown[key!]]),
+      copies
+        .filter(([key]) => !/^got <redacted>( here|here|ere|re|e)?$/.test(shown[key!]))
+        .map(([key, text]) => [key, text, shown[key!]]),
       [],
     );
   });

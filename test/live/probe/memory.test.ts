@@ -1,4 +1,4 @@
-import {  JOSDK_5 } from '../../../dev/java';
+import { JOSDK_5 } from '../../../dev/java';
 
 import { liveHeap, smallHeap, startSample, startUnobserved } from '../../conformance/jvm';
 import { describeMemoryBound } from '../../conformance/memory';

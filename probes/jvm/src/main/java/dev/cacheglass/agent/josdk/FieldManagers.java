@@ -2,7 +2,6 @@ package dev.cacheglass.agent.josdk;
 
 import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.Trees;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -18,26 +17,27 @@ public final class FieldManagers {
     for (Object entry : after) {
       latest = timeOf(entry).compareTo(latest) > 0 ? timeOf(entry) : latest;
     }
-    List<Object> candidates = new ArrayList<>(2);
     for (Object entry : after) {
-      if (timeOf(entry).equals(latest)) {
-        if (!latest.equals(timeOf(counterpart(entry, before)))) {
-          return managerOf(entry);
-        }
-        candidates.add(entry);
-      }
-    }
-    // Within one second, the writer is who gained fields, or else the only one who lost none.
-    candidates.removeIf(entry -> gain(entry, before) < 0);
-    for (Object entry : candidates) {
-      if (gain(entry, before) > 0) {
+      if (timeOf(entry).equals(latest) && !latest.equals(timeOf(counterpart(entry, before)))) {
         return managerOf(entry);
       }
     }
-    boolean taken =
-        after.size() < before.size() || after.stream().anyMatch(entry -> gain(entry, before) < 0);
-    boolean alone = candidates.stream().map(FieldManagers::managerOf).distinct().count() == 1;
-    return alone && !taken ? managerOf(candidates.get(0)) : null;
+    // Within one second, the writer is who gained fields, or else the only one who can have
+    // written.
+    boolean known = after.size() >= before.size();
+    String only = null;
+    for (Object entry : after) {
+      int gain = after.size() == 1 && before.size() == 1 ? 0 : gain(entry, before);
+      if (gain > 0) {
+        return managerOf(entry);
+      }
+      known &= gain == 0;
+      if (timeOf(entry).equals(latest)) {
+        known &= only == null || only.equals(managerOf(entry));
+        only = managerOf(entry);
+      }
+    }
+    return known ? only : null;
   }
 
   private static String managerOf(Object entry) {

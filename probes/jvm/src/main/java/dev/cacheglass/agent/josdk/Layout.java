@@ -110,10 +110,11 @@ public final class Layout {
   /** The path is the URL's own unless one is given. */
   public static String server(URI url, String path) {
     String host = url.getRawAuthority().substring(url.getRawAuthority().indexOf('@') + 1);
+    String prefix = path == null ? url.getPath() : path;
     return url.getScheme()
         + "://"
         + host
-        + (path == null ? url.getPath() : path).replaceFirst("/$", "");
+        + (prefix.endsWith("/") ? prefix.substring(0, prefix.length() - 1) : prefix);
   }
 
   public static String serverOfSource(Object source) {

@@ -17,7 +17,7 @@ public final class Budget {
   private static final long OVERHEAD = 3L << 19;
 
   public final long limit = Math.min(MOST, Runtime.getRuntime().maxMemory() / 10);
-  private final AtomicLong held = new AtomicLong(Math.min(OVERHEAD, limit / 3));
+  private final AtomicLong held = new AtomicLong(Math.min(OVERHEAD, limit / 2));
   private final List<BooleanSupplier> evictors = new CopyOnWriteArrayList<>();
   private final Account work = account(2);
 

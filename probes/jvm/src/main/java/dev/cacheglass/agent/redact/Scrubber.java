@@ -1,9 +1,9 @@
 package dev.cacheglass.agent.redact;
 
 import dev.cacheglass.agent.support.Json;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Masks known values, in each encoding that it can undo, and the shapes of credentials. */
 public final class Scrubber {
@@ -16,7 +16,12 @@ public final class Scrubber {
   /** What is read beyond that, so that a value which straddles the cut is still recognised. */
   private static final int MARGIN = 2048;
 
+  private static final int SHORT = 4096;
+
   private final SecretValues secrets;
+
+  /** A body has many short strings, and a search for each would make far more garbage than they. */
+  private final AtomicReference<Search> spare = new AtomicReference<>();
 
   public Scrubber(SecretValues secrets) {
     this.secrets = secrets;
@@ -37,12 +42,16 @@ public final class Scrubber {
     }
     int until = Math.min(text.length(), Math.max(limit, READ_OF_LONG));
     String read = text.substring(0, Math.min(text.length(), until + MARGIN));
-    var masks = new Masks();
-    Shapes.find(read, masks);
+    Search search = Objects.requireNonNullElseGet(spare.getAndSet(null), () -> new Search(known));
+    Shapes.find(read, search.masks);
     if (!known.isEmpty()) {
-      findValues(read, known, masks);
+      findValues(read, search.plain, search.encoded);
     }
-    String clean = masks.apply(read, until);
+    String clean = search.masks.apply(read, until);
+    if (read.length() <= SHORT) {
+      search.masks.clear();
+      spare.set(search);
+    }
     boolean whole = until == text.length() && clean.length() <= limit;
     return whole ? clean : clean.substring(0, Math.min(limit, clean.length())) + "…";
   }
@@ -63,22 +72,16 @@ public final class Scrubber {
     };
   }
 
-  private static void findValues(String text, Fingerprints known, Masks masks) {
-    // The shortest value takes 7 characters of base64.
-    List<Supplier<ByteSink>> finders = new ArrayList<>(2);
-    finders.add(() -> new ValueFinder(known, masks));
-    if (text.length() >= 7) {
-      finders.add(() -> new Base64Finder(known, masks));
-    }
-    for (Supplier<ByteSink> finder : finders) {
-      feed(text, finder.get());
+  private static void findValues(String text, ByteSink plain, ByteSink encoded) {
+    for (ByteSink finder : List.of(plain, encoded)) {
+      feed(text, finder);
       if (text.indexOf('%') >= 0) {
-        feed(text, Unescaper.ofUrl(false, finder.get()));
+        feed(text, Unescaper.ofUrl(false, finder));
       }
       for (int level = 1;
           level <= ESCAPE_LEVELS && text.contains("\\".repeat(1 << level - 1));
           level++) {
-        ByteSink sink = finder.get();
+        ByteSink sink = finder;
         for (int i = 0; i < level; i++) {
           sink = Unescaper.ofBackslashes(sink);
         }
@@ -86,7 +89,7 @@ public final class Scrubber {
       }
     }
     if (text.indexOf('+') >= 0) {
-      feed(text, Unescaper.ofUrl(true, new ValueFinder(known, masks)));
+      feed(text, Unescaper.ofUrl(true, plain));
     }
   }
 
@@ -98,5 +101,16 @@ public final class Scrubber {
       at = end;
     }
     sink.finish();
+  }
+
+  private static final class Search {
+    private final Masks masks = new Masks();
+    private final ByteSink plain;
+    private final ByteSink encoded;
+
+    Search(Fingerprints known) {
+      plain = new ValueFinder(known, masks);
+      encoded = new Base64Finder(known, masks);
+    }
   }
 }
