@@ -14,6 +14,7 @@ import * as logs from './commands/logs';
 import * as memory from './commands/memory';
 import * as primaries from './commands/primaries';
 import * as ps from './commands/ps';
+import * as rbac from './commands/rbac';
 import * as record from './commands/record';
 import * as run from './commands/run';
 import * as status from './commands/status';
@@ -39,6 +40,7 @@ for (const command of [
   get,
   index,
   memory,
+  rbac,
   explain,
   record,
   run,

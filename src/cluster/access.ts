@@ -96,11 +96,12 @@ export class ClusterAccess {
   }
 
   /** The whole object, or of a Secret only the metadata without annotations, which can repeat its values. */
-  async body(type: ResourceType, key: string): Promise<unknown> {
-    const path = await this.objectPath(type, key);
-    if (type.kind !== 'Secret') return this.get(path).catch(undefinedIfNotFound);
+  async body(type: ResourceType, key: string, signal?: AbortSignal): Promise<unknown> {
+    const path = await this.objectPath(type, key, signal);
+    if (type.kind !== 'Secret') return this.get(path, { signal }).catch(undefinedIfNotFound);
     const found = await this.get<{ metadata: Metadata & { annotations?: unknown } }>(path, {
       accept: METADATA,
+      signal,
     }).catch(undefinedIfNotFound);
     delete found?.metadata.annotations;
     return found && { apiVersion: apiVersionOf(type), kind: type.kind, metadata: found.metadata };

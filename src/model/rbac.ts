@@ -30,7 +30,8 @@ export interface Permission {
   name?: string;
 }
 
-const VERB_ORDER = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete', 'deletecollection'];
+/** The verbs of requests, in their usual order. */
+export const REQUEST_VERBS = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete', 'deletecollection'];
 
 /** Where the rules apply is the caller's concern: the permission's namespace is not read. */
 export function grants(rules: readonly PolicyRule[], { verb, group, resource, name }: Permission): boolean {
@@ -83,7 +84,7 @@ export function describeRule({ apiGroups, resources, verbs }: PolicyRule): strin
 }
 
 function inUsualOrder(verbs: string[]): string[] {
-  const rank = (verb: string): number => VERB_ORDER.indexOf(verb) + 1 || VERB_ORDER.length + 1;
+  const rank = (verb: string): number => REQUEST_VERBS.indexOf(verb) + 1 || REQUEST_VERBS.length + 1;
   return [...new Set(verbs)].sort((a, b) => rank(a) - rank(b) || compare(a, b));
 }
 
