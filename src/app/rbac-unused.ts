@@ -39,9 +39,12 @@ export async function unusedGrants(
   const refused = [...new Set(requests.flatMap(({ forbidden }) => forbidden?.user ?? []))];
   const named = given ?? (refused.length === 1 ? refused[0] : undefined);
   const [user, ...others] = named === undefined ? fittingUsers(all, requests, needed) : [named];
-  if (user === undefined) return { why: "No user's roles fit the operator's requests. Name one with --user." };
+  if (user === undefined)
+    return { why: "No user's roles fit the operator's requests. Name one with --user." };
   if (others.length > 0)
-    return { why: `The roles of ${listOf([user, ...others])} fit the operator's requests. Name one with --user.` };
+    return {
+      why: `The roles of ${listOf([user, ...others])} fit the operator's requests. Name one with --user.`,
+    };
   const own = all.filter(({ users }) => users.includes(user));
   if (own.length === 0) return { why: `No binding names ${user}.` };
   const roles = groupsOf(own, ({ role, namespace }) => JSON.stringify([role, namespace]))
@@ -51,7 +54,11 @@ export async function unusedGrants(
 }
 
 /** Those who may do all that the operator has done, and not merely because they may do anything. */
-function fittingUsers(all: (Grant & { users: string[] })[], requests: RequestCount[], needed: Permission[]): string[] {
+function fittingUsers(
+  all: (Grant & { users: string[] })[],
+  requests: RequestCount[],
+  needed: Permission[],
+): string[] {
   const allowed = requests
     .filter(({ forbidden }) => !forbidden)
     .map(permissionOf)

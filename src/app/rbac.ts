@@ -19,7 +19,9 @@ export const RbacRequest = TargetRequest.extend({
   user: z
     .string()
     .optional()
-    .describe('Whose grants to compare, such as system:serviceaccount:NAMESPACE:NAME. Worked out unless given.'),
+    .describe(
+      'Whose grants to compare, such as system:serviceaccount:NAMESPACE:NAME. Worked out unless given.',
+    ),
 });
 export type RbacRequest = z.infer<typeof RbacRequest>;
 
@@ -34,7 +36,11 @@ export const RbacResult = z.object({
 export type RbacResult = z.infer<typeof RbacResult>;
 
 export function rolesResult(name: string, needed: readonly Permission[], notes: string[]): RbacResult {
-  const plain = name.toLowerCase().match(/[a-z\d]+/g)?.join('-') ?? 'operator';
+  const plain =
+    name
+      .toLowerCase()
+      .match(/[a-z\d]+/g)
+      ?.join('-') ?? 'operator';
   return { name: plain, rules: leastRules(needed), roles: leastRoles(needed), notes };
 }
 
@@ -51,10 +57,20 @@ export function rbac(request: RbacRequest, caller: Caller = {}): Promise<RbacRes
     const counts = await reader.read('requests', {});
     const homes = await homesOfPrimaries(reader, state, counts.items);
     const needed = neededPermissions(state, counts.items, ({ id }) => homes.get(id) ?? new Set());
-    if (needed.length === 0) throw new Error('The operator has sent no request yet, so no role can be worked out.');
+    if (needed.length === 0)
+      throw new Error('The operator has sent no request yet, so no role can be worked out.');
     const own = counts.items.filter(({ server }) => !server);
-    const { unused, why } = await unusedGrants(await operator.link(), own, needed, request.user, caller.signal);
-    const notes = [...caveats(info, state, counts), ...(why ? [`Unused grants were not looked for. ${why}`] : [])];
+    const { unused, why } = await unusedGrants(
+      await operator.link(),
+      own,
+      needed,
+      request.user,
+      caller.signal,
+    );
+    const notes = [
+      ...caveats(info, state, counts),
+      ...(why ? [`Unused grants were not looked for. ${why}`] : []),
+    ];
     return { ...rolesResult(info.name, needed, notes), complete: counts.complete, unused };
   });
 }
@@ -79,7 +95,10 @@ async function homesOfPrimaries(
       ...runs.items.flatMap((run) => (run.type === 'reconcile' ? [parseKey(run.primary)] : [])),
       ...requests.filter((each) => holdsKindOf(source, each)),
     ];
-    homes.set(source.id, new Set([...(homes.get(source.id) ?? []), ...places.flatMap((each) => each.namespace ?? [])]));
+    homes.set(
+      source.id,
+      new Set([...(homes.get(source.id) ?? []), ...places.flatMap((each) => each.namespace ?? [])]),
+    );
   }
   return homes;
 }
@@ -88,7 +107,8 @@ function caveats(info: Info, state: State, { since, complete, items }: Answer<'r
   const refused = items.filter(({ forbidden }) => forbidden?.byRole).map(permissionOf);
   const servers = [...items, ...state.sources].flatMap(({ server }) => server ?? []);
   const writesRoles = items.some(
-    ({ group, verb }) => group === 'rbac.authorization.k8s.io' && ['create', 'update', 'patch'].includes(verb),
+    ({ group, verb }) =>
+      group === 'rbac.authorization.k8s.io' && ['create', 'update', 'patch'].includes(verb),
   );
   const gap = info.probe.late
     ? 'the probe was attached after the operator had started. Start the operator with the probe'
@@ -96,10 +116,12 @@ function caveats(info: Info, state: State, { since, complete, items }: Answer<'r
   return [
     `This covers what the operator has done in ${describeDuration(state.now - since)}. Code that has not run, such as a first create or a cleanup, may need more.`,
     !complete && `The count is incomplete: ${gap}.`,
-    state.leadership === 'standby' && 'The count is incomplete: this replica is on standby, and reconciles nothing.',
+    state.leadership === 'standby' &&
+      'The count is incomplete: this replica is on standby, and reconciles nothing.',
     refused.length > 0 &&
       `The operator is refused ${listOf(refused.map(({ verb, resource }) => `${verb} on ${resource}`))}. That is included, but not what the code does after it. Grant it, and ask again.`,
-    writesRoles && 'It writes roles or bindings, so it must also hold what they grant, or the verbs escalate and bind.',
+    writesRoles &&
+      'It writes roles or bindings, so it must also hold what they grant, or the verbs escalate and bind.',
     servers.length > 0 && `Its requests to ${listOf(servers)} are left out.`,
   ].filter((note) => note !== false);
 }

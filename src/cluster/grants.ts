@@ -33,7 +33,9 @@ export async function allGrants(
     bindingsAt(cluster, ['clusterrolebindings', 'rolebindings'], signal),
     ...['clusterroles', 'roles'].map((path) => cluster.items<RoleObject>(`${RBAC}/${path}`, { signal })),
   ]);
-  const byPath = new Map(roles.flat().map((role) => [pathOf(role.metadata.name, role.metadata.namespace), role]));
+  const byPath = new Map(
+    roles.flat().map((role) => [pathOf(role.metadata.name, role.metadata.namespace), role]),
+  );
   return bindings.map((binding) => ({ ...binding, rules: rulesOf(byPath.get(rolePathOf(binding))) }));
 }
 
@@ -44,23 +46,32 @@ export async function grantsOf(
   namespace: string | undefined,
   signal?: AbortSignal,
 ): Promise<PolicyRule[]> {
-  const paths = ['clusterrolebindings', ...(namespace ? [`namespaces/${segment(namespace)}/rolebindings`] : [])];
+  const paths = [
+    'clusterrolebindings',
+    ...(namespace ? [`namespaces/${segment(namespace)}/rolebindings`] : []),
+  ];
   const bindings = (await bindingsAt(cluster, paths, signal)).filter(({ users }) => users.includes(user));
   const roles = await Promise.all(
-    bindings.map((binding) => cluster.get<RoleObject>(rolePathOf(binding), { signal }).catch(undefinedIfNotFound)),
+    bindings.map((binding) =>
+      cluster.get<RoleObject>(rolePathOf(binding), { signal }).catch(undefinedIfNotFound),
+    ),
   );
   return roles.flatMap(rulesOf);
 }
 
 async function bindingsAt(cluster: ClusterAccess, paths: string[], signal?: AbortSignal): Promise<Binding[]> {
-  const lists = await Promise.all(paths.map((path) => cluster.items<BindingObject>(`${RBAC}/${path}`, { signal })));
+  const lists = await Promise.all(
+    paths.map((path) => cluster.items<BindingObject>(`${RBAC}/${path}`, { signal })),
+  );
   return lists.flat().map(({ metadata: { namespace }, roleRef: { kind, name }, subjects = [] }) => ({
     namespace,
     role: { kind, name },
     users: subjects
       .filter((subject) => subject.kind !== 'Group')
       .map((subject) =>
-        subject.kind === 'User' ? subject.name : `system:serviceaccount:${subject.namespace ?? namespace}:${subject.name}`,
+        subject.kind === 'User'
+          ? subject.name
+          : `system:serviceaccount:${subject.namespace ?? namespace}:${subject.name}`,
       ),
   }));
 }

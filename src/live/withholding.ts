@@ -69,7 +69,7 @@ export class WithholdingReader implements Reader {
       rest.warnings = (warnings as string[]).map((text) => this.excerpts(text).join('\n') || WITHHELD);
     if (unavailable)
       rest.unavailable = (unavailable as Unavailable).map(({ what }) => ({ what, reason: WITHHELD }));
-    if (omitted) rest.omitted = WITHHELD;
+    if (omitted) rest.omitted = this.excerpts(omitted as string).join('\n') || WITHHELD;
     return rest;
   }
 

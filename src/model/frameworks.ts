@@ -36,6 +36,12 @@ export interface Vocabulary {
   addIndex?: string;
   /** Where selectors and namespaces are set, if not on the source itself. */
   cacheOptions?: string;
+  /** How to change an object without changing the cache. */
+  copyFirst: string;
+  /** What cuts objects down before they are cached. */
+  transform: string;
+  /** How to read a kind without starting an informer, where a read starts one. */
+  readUncached?: string;
   /** The setting for how many primaries are reconciled at once. */
   workers: string;
   /** The owner mapper for a primary of this kind and scope. */
@@ -56,6 +62,8 @@ const neutral: FrameworkProfile = {
     refusal: { scope: 'the reference will be refused', namespace: 'the reference will be refused' },
     withoutOwner: 'track it with a label and delete it in a finalizer',
     addOwner: 'Add the owner reference',
+    copyFirst: 'Copy an object before you change it',
+    transform: 'a transform',
     workers: 'the number of workers',
   },
 };
@@ -74,6 +82,9 @@ export const frameworks: Record<FrameworkName, FrameworkProfile> = {
       withoutOwner: 'extend CRUDNoGCKubernetesDependentResource',
       addOwner: 'Add the owner reference, or map by annotation',
       addIndex: 'addIndexer',
+      copyFirst:
+        'Secondary resources, and what mappers and filters are given, are the cached objects themselves: change a copy, as from toBuilder() or edit()',
+      transform: 'a ReducedStateItemStore',
       workers: 'concurrentReconciliationThreads',
       ownerMapper: (kind, clusterScoped, version) =>
         version?.startsWith('4.')
@@ -98,6 +109,10 @@ export const frameworks: Record<FrameworkName, FrameworkProfile> = {
       setOwner: 'SetControllerReference',
       addIndex: 'IndexField',
       cacheOptions: 'cache.Options',
+      copyFirst:
+        'Handlers, predicates and reads with UnsafeDisableDeepCopy are given the cached objects themselves: call DeepCopy first',
+      transform: 'a Transform in cache.Options',
+      readUncached: 'read the kind with mgr.GetAPIReader(), or list it in client.CacheOptions.DisableFor',
       workers: 'MaxConcurrentReconciles',
       roleMarker: (group, resource, verbs) =>
         `+kubebuilder:rbac:groups=${group || '""'},resources=${resource},verbs=${verbs.join(';')}`,

@@ -32,7 +32,10 @@ export function surplusOf({ namespace, rules }: Grant, needed: readonly Permissi
     if (each.verb !== '*' || isWide(each)) return [];
     return REQUEST_VERBS.map((verb) => ({ ...each, verb })).filter((one) => !isUsed(one));
   });
-  return { rules: leastRules(unused), wildcards: leastRules(granted.filter((each) => isWide(each) && isUsed(each))) };
+  return {
+    rules: leastRules(unused),
+    wildcards: leastRules(granted.filter((each) => isWide(each) && isUsed(each))),
+  };
 }
 
 /** The server asks for verbs such as bind and use, and for finalizers, while it handles another request. */

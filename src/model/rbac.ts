@@ -31,7 +31,16 @@ export interface Permission {
 }
 
 /** The verbs of requests, in their usual order. */
-export const REQUEST_VERBS = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete', 'deletecollection'];
+export const REQUEST_VERBS = [
+  'get',
+  'list',
+  'watch',
+  'create',
+  'update',
+  'patch',
+  'delete',
+  'deletecollection',
+];
 
 /** Where the rules apply is the caller's concern: the permission's namespace is not read. */
 export function grants(rules: readonly PolicyRule[], { verb, group, resource, name }: Permission): boolean {

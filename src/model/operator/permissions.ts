@@ -50,6 +50,11 @@ export function neededPermissions(
 function requestsOfInformers({ kind, type: { group, plural, namespaced }, informers }: Source): Request[] {
   if (kind !== 'informer' || group === undefined || !plural) return [];
   return informers.flatMap(({ namespace }) =>
-    ['list', 'watch'].map((verb) => ({ verb, group, plural, namespace: namespaced === false ? undefined : namespace })),
+    ['list', 'watch'].map((verb) => ({
+      verb,
+      group,
+      plural,
+      namespace: namespaced === false ? undefined : namespace,
+    })),
   );
 }

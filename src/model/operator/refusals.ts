@@ -1,13 +1,20 @@
-// Is a refused list or watch a fault, or an API server that is starting?
+// Is a refused request a fault, or an API server that is starting?
+import type { Failure } from '../../protocol/common';
 import type { WatchEntry } from '../../protocol/history';
-import type { Informer, WatchError } from '../../protocol/state';
+import type { RequestCount } from '../../protocol/requests';
+import type { Informer, State, WatchError } from '../../protocol/state';
 import { chainOf } from '../failure';
+import type { Permission } from '../rbac';
 import { FORBIDDEN } from '../server-signatures';
 import { namesIn } from '../signature';
+import type { RecentHistory } from './recent-history';
+import { holdsKindOf } from './topology';
 
 /** An API server that is starting answers 403 and 404 until it has loaded its roles and custom kinds. */
 const SERVER_WARM_UP_MS = 20_000;
 const REPEATED_MS = 4000;
+/** A binding that has just been made takes a moment to reach the authorizer. */
+const NEW_BINDING_MS = 1000;
 
 /** On a quiet kind, a watch can be open again for minutes before a message clears its errors. */
 export function hasReconnected({ connected, failing, lastWatchAt }: Informer): boolean {
@@ -47,6 +54,50 @@ export function forbiddenOf(informer: Informer, history: readonly WatchEntry[]):
   const message = last?.message ?? fatal?.message ?? '';
   const verb = last?.verb === 'watch' || namesIn([FORBIDDEN], message)?.[1] === 'watch' ? 'watch' : 'list';
   return { verb, message, lasting: !!fatal || isLastingRefusal(informer, history) };
+}
+
+export interface DeniedRequest extends RequestCount {
+  forbidden: NonNullable<RequestCount['forbidden']>;
+  /** It is a missing permission. */
+  lasting: boolean;
+  /** It is too recent to tell. */
+  isFresh: boolean;
+}
+
+/** The requests that the authorizer refuses, but for those of informers. Admission and quotas answer 403 too. */
+export function deniedRequests(
+  requests: readonly RequestCount[],
+  state: State,
+  history: RecentHistory,
+): DeniedRequest[] {
+  return requests.flatMap((request) => {
+    const { verb, forbidden, lastAt } = request;
+    if (!forbidden?.byRole) return [];
+    const isOfInformer =
+      (verb === 'list' || verb === 'watch') &&
+      forbidden.primary === undefined &&
+      state.sources.some((source) => holdsKindOf(source, request));
+    if (isOfInformer) return [];
+    const isWarmingUp = outagesOf(state, history).some(
+      (at) => at <= forbidden.since && lastAt - at < SERVER_WARM_UP_MS,
+    );
+    const isFresh = state.now - forbidden.since < NEW_BINDING_MS;
+    return [{ ...request, forbidden, lasting: !isWarmingUp && !isFresh, isFresh }];
+  });
+}
+
+/** When an informer could not reach the server. */
+function outagesOf({ sources }: State, history: RecentHistory): number[] {
+  return sources
+    .flatMap(({ id, informers }) => informers.flatMap(({ namespace }) => history.watchEntries(id, namespace)))
+    .flatMap(({ error }) => (error && !error.key && (error.code ?? 500) >= 500 ? [error.at] : []));
+}
+
+/** The authorizer's refusal that an error quotes. */
+export function deniedIn(failure: Failure | undefined): { user: string; permission: Permission } | undefined {
+  const names = chainOf(failure).map(({ message }) => namesIn([FORBIDDEN], message));
+  const [user, verb, resource, group = '', namespace] = names.find(Boolean) ?? [];
+  return user && verb && resource ? { user, permission: { verb, group, resource, namespace } } : undefined;
 }
 
 export function errorsSince(history: readonly WatchEntry[], since: number): WatchError[] {

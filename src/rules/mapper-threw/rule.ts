@@ -1,4 +1,5 @@
 import type { Rule } from '../engine/rule';
+import { live } from './live';
 import { log } from './log';
 
 export const mapperThrew: Rule<'mapper-threw'> = {
@@ -6,5 +7,6 @@ export const mapperThrew: Rule<'mapper-threw'> = {
   title: 'A mapper, filter or handler throws',
   stage: 'mapping',
   causes: ['callback-type-mismatch'],
+  live,
   log,
 };

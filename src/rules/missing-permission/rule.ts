@@ -1,4 +1,5 @@
 import type { Rule } from '../engine/rule';
+import { live } from './live';
 import { log } from './log';
 import { signatures } from './signatures';
 
@@ -7,5 +8,6 @@ export const missingPermission: Rule<'missing-permission'> = {
   title: 'The operator may not make a request',
   stage: 'call',
   signatures,
+  live,
   log,
 };

@@ -24,8 +24,8 @@ export const lifecycleFaults: Scenario[] = [
   {
     name: 'FinalizerWithoutPermission',
     josdk: JOSDK_5,
-    live: ['deletion-stuck'],
-    says: /is forbidden/,
+    live: ['missing-permission', 'deletion-stuck'],
+    says: /may not (patch|update) sites/,
     async provoke(scene) {
       await scene.create();
       await scene.reconciled();

@@ -11,7 +11,14 @@ describe('the permissions that an operator needs', () => {
 
   /** Beyond those of its informers. Its one primary is in `shop`. */
   function needs(...requests: Partial<RequestCount>[]): string[] {
-    const counts = requests.map((each) => ({ verb: 'create', group: '', plural: 'pods', count: 1, lastAt: 0, ...each }));
+    const counts = requests.map((each) => ({
+      verb: 'create',
+      group: '',
+      plural: 'pods',
+      count: 1,
+      lastAt: 0,
+      ...each,
+    }));
     return leastRoles(neededPermissions(operator.state, counts, () => new Set(['shop'])))
       .flatMap(({ rules, namespace }) => permissionsOf(rules, namespace))
       .filter(({ resource }) => !['sites', 'configmaps'].includes(resource))
@@ -22,7 +29,11 @@ describe('the permissions that an operator needs', () => {
     const requests = [{ namespace: 'shop' }, { namespace: 'kube-public', verb: 'get' }];
     assert.deepEqual(needs(...requests), ['create pods in all', 'get pods in kube-public']);
     operator.state.sources[0].namespaces = ['shop', 'west'];
-    assert.deepEqual(needs(...requests), ['get pods in kube-public', 'create pods in shop', 'create pods in west']);
+    assert.deepEqual(needs(...requests), [
+      'get pods in kube-public',
+      'create pods in shop',
+      'create pods in west',
+    ]);
   });
 
   it('has list and watch for an informer that began before the count', () => {
@@ -43,13 +54,25 @@ describe('the permissions that an operator needs', () => {
   });
 
   it('tells what is granted beyond them', () => {
-    const rule = (resource: string, ...verbs: string[]) => ({ apiGroups: [''], resources: [resource], verbs });
+    const rule = (resource: string, ...verbs: string[]) => ({
+      apiGroups: [''],
+      resources: [resource],
+      verbs,
+    });
     const needed = permissionsOf([rule('pods', 'get', 'list', 'watch', 'create', 'update', 'patch')], 'shop');
-    const rules = [rule('pods', '*'), rule('nodes', '*'), rule('pods/finalizers', 'update'), rule('*', 'get'), rule('users', 'impersonate')];
+    const rules = [
+      rule('pods', '*'),
+      rule('nodes', '*'),
+      rule('pods/finalizers', 'update'),
+      rule('*', 'get'),
+      rule('users', 'impersonate'),
+    ];
     assert.deepEqual(surplusOf({ rules }, needed), {
       rules: [rule('nodes', '*'), rule('pods', 'delete', 'deletecollection')],
       wildcards: [rule('*', 'get')],
     });
-    assert.deepEqual(surplusOf({ namespace: 'west', rules: [rule('pods', 'get')] }, needed).rules, [rule('pods', 'get')]);
+    assert.deepEqual(surplusOf({ namespace: 'west', rules: [rule('pods', 'get')] }, needed).rules, [
+      rule('pods', 'get'),
+    ]);
   });
 });

@@ -72,6 +72,11 @@ export class ClusterSurvey {
     return this.cluster.metadata(type, key, this.signal(GET_TIMEOUT_MS)).catch(() => undefined);
   }
 
+  /** A rule's own question, which ends with the survey or after a few seconds. */
+  ask<T>(question: (cluster: ClusterAccess, signal: AbortSignal) => Promise<T>): Promise<T> {
+    return question(this.cluster, this.signal(GET_TIMEOUT_MS));
+  }
+
   close(): void {
     this.stopped.abort();
   }

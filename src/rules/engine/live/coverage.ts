@@ -32,6 +32,7 @@ export function coverageOf(evidence: Evidence): LiveCoverage {
       ...unjudged(evidence),
       ...(running.length > 0 ? unseenRuns(evidence) : []),
       ...(comparisons?.notChecked ?? []),
+      ...evidence.notChecked,
     ],
   };
 }

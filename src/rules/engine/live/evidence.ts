@@ -36,6 +36,8 @@ export type Troubled<K extends Trouble['kind']> = Judged & { trouble: Trouble & 
 export class Evidence {
   /** What the rules before this one found. */
   readonly findings: Finding[] = [];
+  /** What a rule could not check, in whole sentences. */
+  readonly notChecked: string[] = [];
   unsettled = false;
   /** Whether a finding of this rule may explain one of the rule that is running. */
   mayExplain: (cause: RuleId) => boolean = () => false;

@@ -1,0 +1,9 @@
+import type { Rule } from '../engine/rule';
+import { live } from './live';
+
+export const oversizedCache: Rule<'oversized-cache'> = {
+  id: 'oversized-cache',
+  title: 'A large cache is little used',
+  stage: 'cost',
+  live,
+};
