@@ -16,6 +16,7 @@ export function combineWirings(parts: readonly Partial<Wiring>[]): Wiring {
     cacheSelectors: all('cacheSelectors'),
     assertions: all('assertions'),
     lateInformers: all('lateInformers'),
+    operatorUses: all('operatorUses'),
     permissions: all('permissions'),
     clients: all('clients'),
     factories: all('factories'),

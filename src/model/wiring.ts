@@ -9,6 +9,7 @@ import type {
   Read,
 } from './wiring-caches';
 import type { Gap } from './wiring-gaps';
+import type { KindUses, OperatorUses } from './wiring-kinds';
 import type { NameTable, NameUse } from './wiring-names';
 import type { Owning } from './wiring-owners';
 import type {
@@ -22,6 +23,7 @@ import type {
 
 export type * from './wiring-caches';
 export type * from './wiring-gaps';
+export type * from './wiring-kinds';
 export type * from './wiring-names';
 export type * from './wiring-owners';
 export type * from './wiring-sources';
@@ -44,6 +46,7 @@ export interface Wiring {
   cacheSelectors: CacheSelector[];
   assertions: Assertion[];
   lateInformers: LateInformer[];
+  operatorUses: OperatorUses[];
   permissions: Permissions[];
   clients: ClientLibrary[];
   /** Where client-go informer factories are made. */
@@ -90,6 +93,8 @@ export interface ControllerWiring extends Declared {
   /** Dependents that the reconciler calls outside any workflow. */
   standalone?: DependentWiring[];
   lookups?: Lookup[];
+  /** What it watches, reads, writes and owns. */
+  kinds?: KindUses;
   /** Code that this wiring rests on has a syntax error, so no rule may trust it. */
   halfTyped?: boolean;
   /** What keeps it from being checked in full; absent when nothing does. */

@@ -1,0 +1,101 @@
+// What an operator does with each kind of object. A front end lists the uses, and `kindTable` sorts them by kind.
+import { groupsOf } from './groups';
+import type { Location } from './location';
+import type { ResourceClass } from './wiring-sources';
+
+/** One controller's uses of kinds. */
+export interface KindUses {
+  uses: KindUse[];
+  /** No other watch can exist, and the kind of each is known. */
+  watchesComplete: boolean;
+  /** All the code that is given a client was followed, and the kind of each request is known. */
+  requestsComplete: boolean;
+  /** Where it asks to run again without an event or an error: a requeue, a reschedule, an interval or a timer. */
+  requeues: Location[];
+}
+
+/** The uses that belong to no controller: start-up, webhooks, background tasks, leader election. */
+export interface OperatorUses {
+  /** The go.mod, POM or Gradle script of the module, as in `Framework.buildFile`. */
+  buildFile: string;
+  uses: KindUse[];
+}
+
+export type KindUse = WatchUse | ReadUse | WriteUse | OwnUse;
+
+interface Use {
+  /** Without a `group`, empty for the core one, no permission is asked for it. */
+  type: ResourceClass;
+  /** The name of the call, or the declaration that makes the framework do it. */
+  location: Location;
+  /**
+   * The operator may be installed so that it never happens, or may expect a refusal: it is behind a flag, a setting,
+   * a probe for the API or an activation condition, or no path to it was seen. A test of an object or of an error
+   * does not make it so.
+   */
+  conditional?: boolean;
+  /** It may go to another cluster, or be made with other credentials than the operator's. */
+  foreign?: boolean;
+  /** What makes it for the operator, as a sentence's subject: `Leader election`, `The event recorder`, `CreateOrUpdate`. */
+  by?: string;
+  /** The object's name, when that is constant. */
+  name?: string;
+}
+
+/** An informer. `primary` and `secondary` trigger the controller; `index` and `cache` trigger nothing. */
+export interface WatchUse extends Use {
+  action: 'watch';
+  as: 'primary' | 'secondary' | 'index' | 'cache';
+}
+
+export interface ReadUse extends Use {
+  action: 'read';
+  /** `watch` is a plain watch, without an informer. */
+  verb: 'get' | 'list' | 'watch';
+  /**
+   * `cache`: it starts an informer unless one runs. `source`: it asks an event source, and makes no request.
+   * Absent when it may be `cache` or `server`.
+   */
+  from?: 'cache' | 'source' | 'server';
+  subresource?: string;
+  /** The object's name comes from the primary's spec; `field` is its path there, such as `spec.secretRef.name`. */
+  namedInSpec?: { field?: string };
+}
+
+export interface WriteUse extends Use {
+  action: 'write';
+  /** `apply` is a server-side apply: a patch, which also needs `create` when the object is new. */
+  verb: 'create' | 'update' | 'patch' | 'apply' | 'delete' | 'deletecollection';
+  /** `status`, `scale`, `exec`, `eviction` and the like. */
+  subresource?: string;
+}
+
+/** An object of this kind is given an owner reference. */
+export interface OwnUse extends Use {
+  action: 'own';
+  owner?: ResourceClass;
+  controller: boolean;
+  /** The reference sets `blockOwnerDeletion`, as `SetControllerReference` does. */
+  blocksDeletion?: boolean;
+}
+
+export interface KindRow {
+  type: ResourceClass;
+  watches: WatchUse[];
+  reads: ReadUse[];
+  writes: WriteUse[];
+  owns: OwnUse[];
+}
+
+/** A row for each kind, whatever its version or class, in the order of their first uses. */
+export function kindTable(uses: readonly KindUse[]): KindRow[] {
+  return groupsOf(uses, ({ type }) =>
+    type.group === undefined ? type.id : `${type.kind}.${type.group}`,
+  ).map((same) => ({
+    type: same[0].type,
+    watches: same.filter((use) => use.action === 'watch'),
+    reads: same.filter((use) => use.action === 'read'),
+    writes: same.filter((use) => use.action === 'write'),
+    owns: same.filter((use) => use.action === 'own'),
+  }));
+}
