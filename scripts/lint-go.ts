@@ -25,6 +25,8 @@ async function main(): Promise<void> {
     await run(path.join(tools, 'staticcheck'), [...packages], { cwd, env: { GOWORK: 'off' } });
   }
   process.stdout.write(await go(core, ['test', '-race', '.']));
+  // This one races on purpose, and is left out under the detector.
+  process.stdout.write(await go(core, ['test', '-run', 'WhileTheyAreChanged', '.']));
 }
 
 main().catch((error: Error) => {
