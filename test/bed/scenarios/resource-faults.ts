@@ -56,8 +56,11 @@ export const resourceFaults: Scenario[] = [
       await scene.api.apply(scene.object('ConfigMap', { name: 'stray' }));
     },
     symptom: async (scene) => assert.match(scene.stage.operator.output, /MapperReadsAbsentLabel\.siteOf/),
-    repair: (scene) =>
-      scene.api.apply(scene.object('ConfigMap', { name: 'stray', labels: { site: scene.namespace } })),
+    async repair(scene) {
+      // An update maps the old object too, so only the second one is handled.
+      for (const site of ['first', scene.namespace])
+        await scene.api.apply(scene.object('ConfigMap', { name: 'stray', labels: { site } }));
+    },
   },
   {
     name: 'SecondaryChangedInPlace',
