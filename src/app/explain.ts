@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseReference, type Reference } from '../explain';
+import { isBroken, parseReference, type Reference } from '../explain';
 import { diagnoseOnce } from './diagnosis';
 import { answer } from './explanation';
 import { FindingJson, findingToJson, PlaceJson, placeToJson } from './findings';
@@ -35,7 +35,8 @@ export const ExplainResult = z.object({
         ...PlaceJson.partial().shape,
       }),
     )
-    .describe('They end at the first that is broken.'),
+    .describe('In the order in which an object passes them.'),
+  stopped: z.boolean().describe('The steps ended early: something is broken, or the answer is no.'),
   findings: z.array(FindingJson),
 });
 export type ExplainResult = z.infer<typeof ExplainResult>;
@@ -79,6 +80,7 @@ export async function explain(request: ExplainRequest, caller: Caller = {}): Pro
       rule,
       ...(location && placeToJson(location)),
     })),
+    stopped: isBroken(steps),
     findings: findings.map(findingToJson),
   };
 }

@@ -51,7 +51,7 @@ export async function answer(
 }
 
 function notRunning(reason: string): PlacedExplanation {
-  const message = 'Until it is back, it sees no change and reconciles nothing. What is shown of it is old.';
+  const message = 'What is shown of it is old. If it has stopped, it sees no change and reconciles nothing.';
   return {
     question: 'Is the operator running?',
     answer: reason,

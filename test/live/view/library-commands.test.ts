@@ -88,6 +88,14 @@ describe('the command line on a real operator', () => {
     ]);
   });
 
+  it("takes a custom kind's short name from the cluster", async () => {
+    const definition = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata: { name: 'racks.library.test' } };
+    await cluster.api.patch(definition, { spec: { names: { shortNames: ['rk'] } } });
+    await eventually(async () => assert.deepEqual(await keys('rk', '--kubeconfig', cluster.kubeconfig), [1, [`${a}/fiction`]]));
+    const { stdout } = await cacheglass(['describe', pid, 'rk/fiction', '--kubeconfig', cluster.kubeconfig]);
+    assert.match(stdout, /^Rack \S+ is settled/);
+  });
+
   it('gives the primary-to-secondary index from both sides', async () => {
     const rows = async (...args: string[]) =>
       (await cacheglass(['index', pid, 'ConfigMap', ...args])).stdout.split(/\s{2,}|\n/).join('|');
@@ -225,8 +233,8 @@ describe('the command line on a real operator', () => {
     it("does not blame the mapper for another primary's object", async () => {
       await cluster.api.apply(rack(a, 'classics'));
       await reconciled(cluster.api, rack(a, 'classics'), 1);
-      const { last } = await withCluster(`cm/${a}/emma`);
-      assert.deepEqual([last.step, last.status], ['mapped', 'note']);
+      const { code, last } = await withCluster(`cm/${a}/emma`);
+      assert.deepEqual([code, last.step, last.status], [1, 'mapped', 'note']);
       assert.match(last.message, /gave it to .*classics, not to .*fiction\. .*another primary's/);
     });
 
