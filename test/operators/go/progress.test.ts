@@ -63,9 +63,11 @@ describe('the progress of Go operators', () => {
     await begin('deadlock', false);
     await eventually(async () => assert.match((await verdicts())[0], /running/));
     for (const name of ['second', 'third', 'fourth', 'waiter']) await create(name);
-    assert.match(lineOf(await finds('reconcile-stuck')), /The caller holds it/);
+    await finds('reconcile-stuck');
     await eventually(async () => {
-      const [first, second, ...others] = await doctor.findings();
+      const findings = await doctor.findings();
+      const [first, second, ...others] = findings.sort((a, b) => b.subject!.code!.line! - a.subject!.code!.line!);
+      assert.match(lineOf(first), /The caller holds it/);
       assert.deepEqual([first.severity, first.subject!.primaries!.length, others], ['error', 2, []]);
       assert.match(
         first.message,
