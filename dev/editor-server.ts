@@ -59,7 +59,7 @@ async function codeServerCommand(): Promise<[string, ...string[]]> {
 /** Packs what was last built into a temporary VSIX. */
 export async function packageExtension(): Promise<string> {
   const packagePath = path.join(temporaryFolder('vsix'), 'cacheglass.vsix');
-  await run('npm', ['run', '-s', 'vsix', '--', '--out', packagePath], { cwd: packageFile() });
+  await run(findProgram('npm')!, ['run', '-s', 'vsix', '--', '--out', packagePath], { cwd: packageFile() });
   return packagePath;
 }
 

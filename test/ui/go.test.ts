@@ -37,14 +37,14 @@ describe('Go in the installed extension', () => {
 
   it('adds the probe to a project, which keeps its diagnostics', async () => {
     await ui.command('Cacheglass: Add Probe to Go Project');
-    await ui.toast(/Copied the probe to third_party\/cacheglass and changed go\.mod, main\.go/).waitFor();
-    assert.match(readFileSync(path.join(folder, 'main.go'), 'utf8'), /ctrlprobe\.NewManager\(/);
     const copied = (file: string) => existsSync(path.join(folder, 'third_party', 'cacheglass', file));
-    assert.deepEqual(['probe/go.mod', 'ctrlprobe/go.sum', 'probe/probe_test.go'].map(copied), [
-      true,
-      true,
-      false,
-    ]);
+    await ui.page.locator('.multiDiffEditor .view-line', { hasText: 'ctrlprobe.NewManager' }).first().waitFor();
+    await ui.screenshots('go-add-probe');
+    assert.ok(!copied('.'));
+    await ui.entry('Apply').click();
+    await ui.toast(/Copied the probe to third_party\/cacheglass and changed main\.go/).waitFor();
+    assert.match(readFileSync(path.join(folder, 'main.go'), 'utf8'), /ctrlprobe\.NewManager\(/);
+    assert.deepEqual(['LICENSE', 'ctrlprobe', 'probe/go.mod'].map(copied), [true, true, false]);
     await ui.page.locator('.statusbar-item [aria-label*="Errors: 1"]').waitFor();
   });
 

@@ -22,8 +22,8 @@ export function changeDockerfile(dockerfile: string, folder: string): string | u
     const parsed = DockerfileParser.parse(text);
     const stageOf = ({ instruction }: Copied) =>
       parsed.getFROMs().findLastIndex((from) => from.getRange().start.line < instruction.getRange().start.line);
-    const copies = parsed.getCOPYs().flatMap(readCopy);
     const lines = text.split('\n');
+    const copies = parsed.getCOPYs().flatMap((copy) => readCopy(copy, lines));
     const done = new Set<number>();
     for (const copy of copies.filter(({ sources }) => sources.some((source) => brings(source, places)))) {
       understood = true;
@@ -41,7 +41,7 @@ export function changeDockerfile(dockerfile: string, folder: string): string | u
       );
       const flags = instruction.getFlags().filter((flag) => flag.getName() === 'chown');
       const words = paths.some((each) => /\s/.test(each)) ? [JSON.stringify(paths)] : paths;
-      const line = ['COPY', ...flags.map((flag) => flag.getContent()), ...words].join(' ');
+      const line = ['COPY', ...flags.map((flag) => `--chown=${flag.getValue()}`), ...words].join(' ');
       lines.splice(instruction.getRange().end.line + 1, 0, line);
     }
     understood ||= !parsed.getInstructions().some((each) => /\bgo\s+(build|install)\b|\bgolang\b/.test(each.getTextContent()));
@@ -51,8 +51,12 @@ export function changeDockerfile(dockerfile: string, folder: string): string | u
 }
 
 /** Nothing for a copy from another stage. */
-function readCopy(instruction: Copy): Copied[] {
-  const json = instruction.getJSONStrings().map((each) => each.getJSONValue());
+function readCopy(instruction: Copy, lines: string[]): Copied[] {
+  // The parser's own values for these lack their spaces.
+  const json = instruction
+    .getJSONStrings()
+    .map((each) => each.getJSONRange())
+    .map(({ start, end }) => lines[start.line]!.slice(start.character, end.character));
   const words = json.length > 0 ? json : instruction.getArguments().map((each) => each.getValue());
   if (instruction.getFlags().some((flag) => flag.getName() === 'from') || words.length < 2) return [];
   const sources = words.slice(0, -1).map((source) => posix.join('.', source).replace(/\/$/, ''));

@@ -17,7 +17,7 @@ export async function pidTarget(pid: number): Promise<Target> {
   const existing = await announcementOf(pid);
   if (existing) return localTarget(existing);
   const folder = path.resolve(discoveryFolder());
-  await askJvm(pid, 'attach', `discoveryDir=${folder}`);
+  await askJvm(pid, 'attach', `discoveryDir=${folder.replaceAll(',', ',,')}`);
   const announcement = await announcementOf(pid);
   if (announcement) return localTarget(announcement);
   throw new AttachError(
@@ -56,7 +56,9 @@ async function askJvm(pid: number, verb: 'attach' | 'stop', ...options: string[]
   if (!existsSync(agentJar)) throw fail(`${agentJar} is missing.`, 'Install Cacheglass again.');
   // In an Operator Terminal these would put the agent into the very JVM that only delivers it.
   const env = { ...process.env, JAVA_TOOL_OPTIONS: undefined, JDK_JAVA_OPTIONS: undefined };
-  const args = ['-XX:TieredStopAtLevel=1', '-jar', agentJar, verb, String(pid), ...options];
+  // Off Linux, the agent's own check knows a JVM only by its performance counters.
+  const checked = `-Dcacheglass.checkedJvm=${pid}`;
+  const args = ['-XX:TieredStopAtLevel=1', checked, '-jar', agentJar, verb, String(pid), ...options];
   for (const java of await launchers(jvmLibrary)) {
     const modules = await run(java, ['--list-modules'], LOAD_TIMEOUT_MS, env);
     if (!/^jdk\.attach\b/m.test(modules.stdout)) continue;

@@ -40,6 +40,11 @@ export async function launchOf({ args, cwd, environment }: ProcessFacts): Promis
   return { options, classpath: paths.filter(Boolean).map(resolve), main, programArgs: words };
 }
 
+/** Whether the next argument is this option's value. */
+export function takesValue(option: string): boolean {
+  return CLASSPATH.includes(option) || TAKES_VALUE.test(option);
+}
+
 /** Whether a `-XX:+Flag` is on or off, if it was given at all. */
 export function flagOf({ options }: Launch, name: string): boolean | undefined {
   const given = options.findLast((option) => option === `-XX:+${name}` || option === `-XX:-${name}`);

@@ -44,7 +44,7 @@ export async function obstacleTo(facts: ProcessFacts, agentJar: string): Promise
       ? refuse('is a native image, which cannot take an agent.', 'Run the JVM build of the operator.')
       : refuse(
           `(${path.basename(facts.args[0] ?? '')}) is not a JVM and has announced no probe.`,
-          'Check the pid with "cacheglass ps". A Go operator needs the probe built in, and CACHEGLASS_ENABLE=1.',
+          'Check the pid with "cacheglass ps". Start a Go operator with "cacheglass run".',
         );
   }
   const { home, major = OLDEST_JAVA, modules = NEEDED_MODULES } = await runtimeOf(facts.jvmLibrary);

@@ -7,6 +7,8 @@ import { eventually } from '../../../dev/eventually';
 import { announcementOf, javaProgram } from '../../../dev/java';
 import { Lamps } from '../../bed/lamps';
 import { temporaryFolder } from '../../../dev/processes';
+import { run } from '../../../dev/tools';
+import { goPath } from '../../bed/run';
 import { extension } from '../support';
 
 describe('an operator that is started from the editor', function () {
@@ -88,5 +90,22 @@ describe('an operator that is started from the editor', function () {
     await vscode.commands.executeCommand('cacheglass.stopProbe', { sessionId: session.id });
     assert.deepEqual(host.sessions.all, []);
     await lamps.light('after');
+  });
+
+  it('puts the wrapper of Go first with "cacheglass": true, under a fake Go debugger', async () => {
+    const launches = [];
+    const fakeDebugger = vscode.debug.registerDebugConfigurationProvider('go', {
+      resolveDebugConfigurationWithSubstitutedVariables: (_folder, launch) => void launches.push(launch),
+    });
+    const own = { ...(await goPath()), OWN: '1' };
+    try {
+      await vscode.debug.startDebugging(undefined, { type: 'go', request: 'launch', name: 'Go', env: own, cacheglass: true });
+    } finally {
+      fakeDebugger.dispose();
+    }
+    const [{ env }] = launches;
+    const [wrapper, ...rest] = env.PATH.split(path.delimiter);
+    assert.deepEqual([env.OWN, env.CACHEGLASS_ENABLE, rest.join(path.delimiter)], ['1', '1', own.PATH]);
+    assert.match(await run(path.join(wrapper, 'go'), ['version'], { env }), /^go version/);
   });
 });

@@ -6,9 +6,12 @@ import { Lamps } from '../../bed/lamps';
 import { Child, temporaryFolder } from '../../../dev/processes';
 
 describe('a JVM that is already running', () => {
+  const usualFolder = process.env.CACHEGLASS_DISCOVERY_DIR;
   let lamps, operator;
 
   before(async () => {
+    // The folder goes to the agent among options that commas divide.
+    process.env.CACHEGLASS_DISCOVERY_DIR = temporaryFolder('Doe, Jo,name=');
     lamps = await Lamps.prepare();
     operator = await lamps.start({
       agent: false,
@@ -16,7 +19,10 @@ describe('a JVM that is already running', () => {
     });
   });
 
-  after(() => lamps?.stop());
+  after(() => {
+    process.env.CACHEGLASS_DISCOVERY_DIR = usualFolder;
+    return lamps?.stop();
+  });
 
   it('is listed, untouched', async () => {
     assert.equal((await listOperatorJvms()).find(({ pid }) => pid === operator.pid)?.name, 'LampOperator');

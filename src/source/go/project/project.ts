@@ -189,7 +189,7 @@ export class Project {
     for (const file of this.files.withSuffix('.go')) {
       const module = deepestFirst.find(({ folder }) => file.startsWith(path.join(folder, path.sep)));
       // The copy of the probe is a library like any other, and its NewManager stands for controller-runtime's.
-      if (module?.path.startsWith('cacheglass.internal/')) continue;
+      if (module?.path.startsWith('cacheglass.internal/') || /third_party[\\/]cacheglass[\\/]/.test(file)) continue;
       if (!module) withoutModule.push(file);
       const steps = module && path.relative(module.folder, file).split(path.sep);
       if (!steps || steps.some(isIgnoredByGo)) continue;

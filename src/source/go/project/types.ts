@@ -32,7 +32,7 @@ const aliases = new Map(
 /** The name of a package's member. Members of controller-runtime and apimachinery get their usual short names. */
 export function qualify(importPath: string, name: string): string {
   if (importPath === RUNTIME) return aliases.get(name) ?? `ctrl.${name}`;
-  if (importPath === 'cacheglass.internal/ctrlprobe')
+  if (/^(cacheglass\.internal|.*\/third_party\/cacheglass)\/ctrlprobe$/.test(importPath))
     return name === 'NewManager' ? 'manager.New' : `ctrlprobe.${name}`;
   if (importPath === 'k8s.io/apimachinery/pkg/apis/meta/v1') return `metav1.${name}`;
   const short = /^(?:sigs\.k8s\.io\/controller-runtime|k8s\.io\/apimachinery)\/pkg\/(?:.*\/)?(\w+)$/.exec(

@@ -69,7 +69,9 @@ final class AgentLoader {
 
   /** A JVM without performance counters is not listed, but on Linux its memory map shows it. */
   private static boolean isJvm(String pid) {
-    if (VirtualMachine.list().stream().anyMatch(each -> each.id().equals(pid))) {
+    // Cacheglass sets this once it has seen the JVM's library in the process.
+    if (pid.equals(System.getProperty("cacheglass.checkedJvm"))
+        || VirtualMachine.list().stream().anyMatch(each -> each.id().equals(pid))) {
       return true;
     }
     try (Stream<String> maps =

@@ -24,8 +24,9 @@ final class Options {
 
   /** Throws IllegalArgumentException, with words for the user, when an option is wrong. */
   Options(String text) {
-    for (String option : text == null ? new String[0] : text.split(",")) {
-      String[] sides = option.split("=", 2);
+    for (String option : text == null ? new String[0] : text.split("(?<!,),(?!,)")) {
+      // A comma in a value is written twice.
+      String[] sides = option.replace(",,", ",").split("=", 2);
       if (!option.isEmpty() && !KNOWN.contains(sides[0])) {
         throw new IllegalArgumentException(
             "\""
