@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import * as path from 'node:path';
 import fc from 'fast-check';
-import { changeSource, PROBE_FOLDER } from '../../../../src/editor/go/changes';
+import { changeSource } from '../../../../src/editor/go/changes';
+import { PROBE_FOLDER } from '../../../../src/launch/go/probe-sources';
 import { runningControllers } from '../../../../src/editor/language/running-wiring';
 import { wiringRows } from '../../../../src/editor/wiring/rows';
 import { packageFile } from '../../../../src/package-files';
@@ -102,8 +103,8 @@ describe('the Go front end', () => {
 
   it('says the same once the probe has been added', async () => {
     const tree = goProject({ reconcile: podsByNode });
-    const root = writeTree({ ...tree, 'main.go': changeSource(tree['main.go']!) });
-    cpSync(packageFile('probes', 'go'), path.join(root, PROBE_FOLDER), { recursive: true });
+    const root = writeTree({ ...tree, 'main.go': changeSource(tree['main.go']!, `example.test/op/${PROBE_FOLDER}`, true) });
+    cpSync(packageFile('probes', 'go'), path.join(root, PROBE_FOLDER), { recursive: true, filter: (file) => !file.endsWith('go.mod') });
     assert.deepEqual(
       (await findingsIn(root)).map(({ rule, severity }) => [rule, severity]),
       [['unknown-index', 'error']],
