@@ -11,7 +11,7 @@ import {
   fieldName,
   shortName,
 } from '../model/operator/entry-wording';
-import { changesOf } from '../model/operator/loops';
+import { changesOf } from '../model/operator/writes/fields';
 import type { CodeRef } from '../protocol/common';
 import type { DirectRead, Lookup, Write, WrittenField } from '../protocol/history';
 import { singleLine } from './output';

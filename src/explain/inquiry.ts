@@ -4,7 +4,7 @@ import type { Reader } from '../live/session';
 import type { Verdicts } from '../live/verdicts';
 import { messageOf } from '../model/errors';
 import type { Subject } from '../model/finding';
-import { reporters } from '../model/operator/findings';
+import { reporterOf } from '../model/operator/findings';
 import { whyIncomparable } from '../model/operator/selection';
 import { subjectOf as subjectOfSource } from '../model/operator/topology';
 import type { Judged } from '../model/operator/verdict';
@@ -95,5 +95,5 @@ export function subjectOf(
 export function troubleOf({ judged, controller, primary }: Inquiry, message: string): Outcome | undefined {
   const { trouble, code, node } = judged?.verdict ?? {};
   const subject = { ...subjectOfSource(controller, undefined, node), code, primaries: [primary] };
-  return trouble && broken(message, reporters[trouble.kind], subject);
+  return trouble && broken(message, reporterOf(trouble), subject);
 }

@@ -2,18 +2,18 @@ import { rootOf } from '../model/failure';
 import { frameworkOf } from '../model/frameworks';
 import { groupsOf } from '../model/groups';
 import { verdictOf } from '../model/operator/judge';
-import { type Loop, loopOf, mayHaveMade } from '../model/operator/loops';
+import { suspectedLoops } from '../model/operator/loops';
 import { whyOutOfReach } from '../model/operator/reach';
 import { RecentHistory } from '../model/operator/recent-history';
 import { hasFailed } from '../model/operator/rulings/failure';
 import { runningSince, STUCK_MS } from '../model/operator/rulings/progress';
-import { primarySourceOf, sourcesOfWrite } from '../model/operator/topology';
+import { primarySourceOf } from '../model/operator/topology';
 import { isTroubled, type Judged, type RunningPrimary, worstFirst } from '../model/operator/verdict';
-import type { EventEntry, Write } from '../protocol/history';
 import type { Primary, RunStacks } from '../protocol/primaries';
 import type { Answer, Query, Route } from '../protocol/routes';
 import type { Controller, Info, State } from '../protocol/state';
 import { NotKeptError, RefusedError } from './errors';
+import { confirmedLoop } from './loops';
 import { allItems } from './paging';
 import type { Reader, Session } from './session';
 
@@ -46,7 +46,7 @@ export class VerdictTracker {
   async read(): Promise<Verdicts> {
     const [info, state] = await Promise.all([this.reader.read('info', {}), this.reader.read('state', {})]);
     const verdicts = this.at(info, state);
-    await verdicts.history.catchUp((query) => verdicts.read('history', query), state.now);
+    await verdicts.history.catchUp((query) => verdicts.read('history', query), state);
     return verdicts;
   }
 
@@ -131,7 +131,6 @@ export class Verdicts {
     // The history may still hold an earlier primary of the same name.
     const latest = !known?.run.uid || !primary.uid || known.run.uid === primary.uid ? known : undefined;
     const source = primary.deletionTimestamp && primarySourceOf(state, controller);
-    const loop = latest && loopOf(latest, history.asOf);
     const verdict = verdictOf({
       info,
       state,
@@ -140,7 +139,7 @@ export class Verdicts {
       outOfReach: this.outOfReach,
       latest,
       heardAt: source ? history.latestEvent(source.id, controller.name, primary.key)?.at : undefined,
-      loop: loop?.proven ? await this.confirm(controller, loop) : loop,
+      loop: latest && (await confirmedLoop(this, controller, latest)),
       stacks: isOverdue(runningSince(info, primary))
         ? await this.stacksOf(controller, primary.key)
         : undefined,
@@ -154,17 +153,6 @@ export class Verdicts {
 
   async stacksOf(controller: Controller, key: string): Promise<RunStacks | undefined> {
     return (await this.stacks(controller)).find(({ primary }) => primary === key);
-  }
-
-  /** The latest update of a written object, with its changes, which a brief history leaves out. */
-  async updateOf(controller: Controller, write: Write): Promise<EventEntry | undefined> {
-    const brief = sourcesOfWrite(this.state, controller, write)
-      .map(({ id }) => this.history.latestEvent(id, controller.name, write.key ?? ''))
-      .find(Boolean);
-    if (!brief || brief.changes) return brief;
-    const page = await this.read('history', { after: brief.seq - 1, before: brief.seq + 1 });
-    const [whole] = page?.items ?? [];
-    return whole?.type === 'event' ? Object.assign(brief, whole) : brief;
   }
 
   /** Each question is asked once. Undefined means unknown: a source or a controller can go away between reads. */
@@ -188,7 +176,7 @@ export class Verdicts {
     const { now } = this.state;
     const runs = this.history.latestRuns(name);
     const failed = runs.map(({ run }) => run).filter(({ outcome }) => outcome === 'failed');
-    const looping = runs.filter((latest) => loopOf(latest, this.history.asOf)).map(({ run }) => run.primary);
+    const looping = runs.filter((latest) => suspectedLoops(latest, this.history.asOf).length > 0).map(({ run }) => run.primary);
     const timed = this.info.capabilities.includes('progress');
     const starved = now - oldestQueuedAt >= STUCK_MS;
     const mayDelete = controller.finalizer !== undefined || !frameworkOf(this.state).declaresFinalizer;
@@ -259,13 +247,6 @@ export class Verdicts {
       }
       return running.sort((a, b) => (a.since ?? 0) - (b.since ?? 0));
     });
-  }
-
-  /** Adds what the loop changes. Undefined when the updates are someone else's. */
-  private async confirm(controller: Controller, loop: Loop): Promise<Loop | undefined> {
-    const budget = this.once('updates read', () => ({ left: MAX_BY_KEY }));
-    const event = budget.left-- > 0 ? await this.updateOf(controller, loop.write) : undefined;
-    return !event || mayHaveMade(loop.write, event) ? { ...loop, event } : undefined;
   }
 }
 

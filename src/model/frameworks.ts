@@ -44,6 +44,8 @@ export interface Vocabulary {
   readUncached?: string;
   /** The setting for how many primaries are reconciled at once. */
   workers: string;
+  /** The call that writes to the status subresource. */
+  writeStatus?: string;
   /** The owner mapper for a primary of this kind and scope. */
   ownerMapper?: (kind: string, clusterScoped: boolean, version?: string) => string;
   /** The comment from which the role is generated. */
@@ -86,6 +88,7 @@ export const frameworks: Record<FrameworkName, FrameworkProfile> = {
         'Secondary resources, and what mappers and filters are given, are the cached objects themselves: change a copy, as from toBuilder() or edit()',
       transform: 'a ReducedStateItemStore',
       workers: 'concurrentReconciliationThreads',
+      writeStatus: 'patchStatus',
       ownerMapper: (kind, clusterScoped, version) =>
         version?.startsWith('4.')
           ? `Mappers.fromOwnerReference(${clusterScoped})`
@@ -114,6 +117,7 @@ export const frameworks: Record<FrameworkName, FrameworkProfile> = {
       transform: 'a Transform in cache.Options',
       readUncached: 'read the kind with mgr.GetAPIReader(), or list it in client.CacheOptions.DisableFor',
       workers: 'MaxConcurrentReconciles',
+      writeStatus: 'Status().Update or Status().Patch',
       roleMarker: (group, resource, verbs) =>
         `+kubebuilder:rbac:groups=${group || '""'},resources=${resource},verbs=${verbs.join(';')}`,
     },

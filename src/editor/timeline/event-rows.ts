@@ -6,7 +6,8 @@ import {
   describeWatch,
   fieldName,
 } from '../../model/operator/entry-wording';
-import { changesOf, type Loop } from '../../model/operator/loops';
+import type { Loop } from '../../model/operator/loops';
+import { changesOf } from '../../model/operator/writes/fields';
 import { sourcesOfWrite } from '../../model/operator/topology';
 import type { Judged } from '../../model/operator/verdict';
 import type { EventEntry, FieldChange, WatchEntry } from '../../protocol/history';

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Finding, RuleId } from '../finding';
+import type { LoopCause } from './loops';
 import type { Judged, Trouble } from './verdict';
 
 /** The rule that reports each kind of trouble, on the verdict's line. */
-export const reporters: Record<Trouble['kind'], RuleId> = {
+const reporters: Record<Exclude<Trouble['kind'], 'loop'> | LoopCause, RuleId> = {
   failing: 'reconcile-failing',
   exhausted: 'retries-exhausted',
   cleanupFails: 'deletion-stuck',
@@ -11,8 +12,17 @@ export const reporters: Record<Trouble['kind'], RuleId> = {
   finalizerLeft: 'deletion-stuck',
   longRun: 'reconcile-stuck',
   noWorker: 'reconcile-stuck',
-  loop: 'reconcile-loop',
+  echo: 'reconcile-loop',
+  noEffect: 'desired-never-matches',
+  drift: 'desired-never-matches',
+  fight: 'field-fight',
+  conflict: 'stale-write',
+  dropped: 'fields-dropped',
 };
+
+export function reporterOf(trouble: Trouble): RuleId {
+  return reporters[trouble.kind === 'loop' ? trouble.loop.cause : trouble.kind];
+}
 
 /** A finding lists only a few of its primaries. Any other finds it by its trouble and its line. */
 export function findingsAbout<T extends Finding>(
@@ -21,12 +31,15 @@ export function findingsAbout<T extends Finding>(
 ): T[] {
   const own = findings.filter(({ subject }) => subject?.controller === controller.name);
   const naming = own.filter(({ subject }) => subject?.primaries?.includes(primary.key));
-  const reporter = verdict.trouble && reporters[verdict.trouble.kind];
+  const reporter = verdict.trouble && reporterOf(verdict.trouble);
   const reports = naming.some(({ rule }) => rule === reporter)
     ? []
     : own.filter(({ rule, subject }) => rule === reporter && isDeepStrictEqual(subject?.code, verdict.code));
-  return own.filter(
+  // A fight between two controllers has one finding, under the first.
+  const fought = verdict.trouble?.kind === 'loop' && reporter === 'field-fight' && verdict.trouble.loop.write.key;
+  const shared = findings.filter(({ rule, subject }) => fought && rule === reporter && subject?.objects?.includes(fought));
+  return findings.filter(
     (finding) =>
-      naming.includes(finding) || reports.some((each) => each === finding || each.causedBy === finding.rule),
+      naming.includes(finding) || shared.includes(finding) || own.includes(finding) && reports.some((each) => each === finding || each.causedBy === finding.rule),
   );
 }

@@ -7,10 +7,14 @@ import type {
   Write,
 } from '../../protocol/history';
 import type { Query } from '../../protocol/routes';
-import { advanceStreaks, objectIdOf, type Streaks, succeeded } from './streaks';
+import type { State } from '../../protocol/state';
+import { advanceStreaks, keptVersion, objectIdOf, type Streaks, succeeded } from './streaks';
+import { advanceSeries, type SeriesById } from './writes/series';
+import { type Authorship, authorshipOf } from './writes/writers';
 
 const KEPT_PER_OWNER = 5000;
 const KEPT_WATCH_ENTRIES = 60;
+const KEPT_AUTHORSHIPS = 20;
 const PAGE_SIZE = 500;
 /** Further behind than this, only the newest entries are read. */
 const MAX_BEHIND = 15_000;
@@ -19,6 +23,7 @@ const NEWEST = 5000;
 export interface LatestRun {
   run: ReconcileEntry;
   streaks: Streaks;
+  series: SeriesById;
 }
 
 /** The latest write of one object by one controller. */
@@ -35,6 +40,7 @@ export class RecentHistory {
   private readonly events = new Latest<EventEntry>();
   private readonly arrivals = new Latest<number>();
   private readonly writes = new Latest<OwnWrite>();
+  private readonly authors = new Latest<Authorship[]>();
   private readonly watches = new Map<string, WatchEntry[]>();
   /** Some entries were dropped, skipped or never recorded. */
   hasGap = false;
@@ -46,17 +52,17 @@ export class RecentHistory {
   /** Reads only what is new, and skips to the newest entries when it is far behind. */
   async catchUp(
     read: (query: Query<'history'>) => Promise<HistoryPage | undefined>,
-    now: number,
+    state: State,
   ): Promise<void> {
-    this.asOf = now;
+    this.asOf = state.now;
     let after = this.cursor;
     let end: number | undefined;
     for (let pages = 0; pages <= MAX_BEHIND / PAGE_SIZE; pages++) {
       const page = await read({ after, limit: PAGE_SIZE, brief: true });
       if (!page) return;
-      if (page.lost > this.lost) this.breakStreaks();
+      if (page.lost > this.lost) this.breakStreaks(state);
       this.lost = page.lost;
-      for (const entry of page.items) this.add(entry);
+      for (const entry of page.items) this.add(entry, state);
       end ??= page.latest;
       if (!page.more || this.cursor >= end) return;
       after = end - this.cursor > MAX_BEHIND ? end - NEWEST : this.cursor;
@@ -74,6 +80,11 @@ export class RecentHistory {
 
   ownWrites(controller: string): OwnWrite[] {
     return this.writes.all(controller);
+  }
+
+  /** The latest versions of a write's object that the operator's runs made, oldest first. */
+  authorshipsOf({ plural, group, key = '' }: Write): readonly Authorship[] {
+    return this.authors.get(`${plural}.${group}`, key) ?? [];
   }
 
   primariesSeen(controller: string): number {
@@ -98,11 +109,11 @@ export class RecentHistory {
     return this.watches.get(`${namespace ?? ''} ${source}`) ?? [];
   }
 
-  private add(entry: HistoryEntry): void {
+  private add(entry: HistoryEntry, state: State): void {
     if (entry.seq <= this.cursor) return;
     if (entry.seq > this.cursor + 1) this.forget();
     this.cursor = entry.seq;
-    if (entry.type === 'reconcile') this.addRun(entry);
+    if (entry.type === 'reconcile') this.addRun(entry, state);
     else if (entry.type === 'event') this.addEvent(entry);
     else if (entry.type === 'watch') {
       const entries = [...this.watchEntries(entry.source, entry.namespace), entry];
@@ -115,11 +126,15 @@ export class RecentHistory {
     if (event.action === 'add') this.arrivals.set(event.source, event.key, event.at);
   }
 
-  private addRun(run: ReconcileEntry): void {
+  private addRun(run: ReconcileEntry, state: State): void {
     const before = this.latestRun(run.controller, run.primary);
-    const streaks = advanceStreaks(before?.run.uid === run.uid ? before?.streaks : undefined, run);
-    this.runs.set(run.controller, run.primary, { run, streaks });
+    const previous = before?.run.uid === run.uid ? before : undefined;
+    this.runs.set(run.controller, run.primary, following(previous, run, state));
     for (const write of run.writes) {
+      if (write.key && succeeded(write) && !keptVersion(write, run, previous?.streaks.written)) {
+        const all = [...this.authorshipsOf(write), authorshipOf(write, run)];
+        this.authors.set(`${write.plural}.${write.group}`, write.key, all.slice(-KEPT_AUTHORSHIPS));
+      }
       if (write.key === undefined || write.subresource || write.dryRun) continue;
       const id = objectIdOf(write);
       if (write.verb === 'delete') this.writes.delete(run.controller, id);
@@ -138,14 +153,18 @@ export class RecentHistory {
   /** After a gap, nothing that was read before it is known to be the latest. */
   private forget(): void {
     this.hasGap = true;
-    for (const each of [this.runs, this.events, this.arrivals, this.writes, this.watches]) each.clear();
+    for (const each of [this.runs, this.events, this.arrivals, this.writes, this.authors, this.watches]) each.clear();
   }
 
-  private breakStreaks(): void {
+  private breakStreaks(state: State): void {
     this.hasGap = true;
     this.watches.clear();
-    for (const latest of this.runs.everything()) latest.streaks = advanceStreaks(undefined, latest.run);
+    for (const latest of this.runs.everything()) Object.assign(latest, following(undefined, latest.run, state));
   }
+}
+
+function following(previous: LatestRun | undefined, run: ReconcileEntry, state: State): LatestRun {
+  return { run, streaks: advanceStreaks(previous?.streaks, run), series: advanceSeries({ state, run, previous }) };
 }
 
 /** For each owner, the values of the keys that were set most recently. */

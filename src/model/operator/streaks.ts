@@ -5,11 +5,13 @@ import { namesIn } from '../signature';
 
 const KEPT_VERSIONS = 50;
 
-type Version = Pick<Write, 'key' | 'resourceVersion'>;
+export type Version = Pick<Write, 'key' | 'resourceVersion'>;
 
 export interface Streak {
   runs: number;
+  /** The ends of the first run and of the latest. */
   since: number;
+  until: number;
   /** The latest write that kept it going. */
   write: Write;
 }
@@ -17,13 +19,11 @@ export interface Streak {
 /** What the reconciles of one primary have been doing without a break, up to the latest. */
 export interface Streaks {
   /** Each failed. */
-  failed?: Omit<Streak, 'write'>;
+  failed?: Pick<Streak, 'runs' | 'since'>;
   /** Each failed to create the same object, because it exists. */
   conflict?: Streak;
   /** Each wrote the same object, and nothing but the primary's own writes caused it. */
   selfTriggered?: Streak;
-  /** In each, a dependent wrote the same object. */
-  rewritten?: Streak;
   /** The versions that it wrote recently, newest last, each as `versionIdOf` gives it. */
   written: string[];
 }
@@ -36,11 +36,7 @@ export function advanceStreaks(before: Streaks | undefined, run: ReconcileEntry)
   // A rate limit or a reschedule adds a timer to the causes, and the loop would go on without it.
   const events = run.causes.filter(({ kind }) => kind !== 'schedule');
   const isEcho = events.length > 0 && !run.dropped && events.every(wroteVersion);
-  // A write that changes nothing returns the version that it found.
-  const found = [{ key: run.primary, resourceVersion: run.resourceVersion }, ...run.causes].map(versionIdOf);
-  const changing = accepted.filter(
-    (write) => !wroteVersion(write) && !(write.resourceVersion && found.includes(versionIdOf(write))),
-  );
+  const changing = accepted.filter((write) => !keptVersion(write, run, written));
   return {
     failed:
       run.outcome === 'failed'
@@ -48,13 +44,22 @@ export function advanceStreaks(before: Streaks | undefined, run: ReconcileEntry)
         : undefined,
     conflict: extend(before?.conflict, run, unhandledConflicts(run)),
     selfTriggered: extend(before?.selfTriggered, run, isEcho ? changing : []),
-    rewritten: extend(
-      before?.rewritten,
-      run,
-      accepted.filter(({ node }) => node),
-    ),
     written: [...written, ...accepted.map(versionIdOf)].slice(-KEPT_VERSIONS),
   };
+}
+
+/** A write that changes nothing returns the version that it found. `written` is that of the runs before. */
+export function keptVersion(write: Write, run: ReconcileEntry, written: readonly string[] = []): boolean {
+  if (write.resourceVersion === undefined) return false;
+  const found = [{ key: run.primary, resourceVersion: run.resourceVersion }, ...run.causes].map(versionIdOf);
+  return (
+    write.resourceVersion === write.sentResourceVersion ||
+    [found, written].some((versions) => versions.includes(versionIdOf(write)))
+  );
+}
+
+export function lengthen(before: Streak | undefined, run: ReconcileEntry, write: Write): Streak {
+  return { runs: (before?.runs ?? 0) + 1, since: before?.since ?? run.at, until: run.at, write };
 }
 
 export function succeeded({ code, dryRun }: Write): boolean {
@@ -89,6 +94,5 @@ export function unhandledConflicts(run: ReconcileEntry): Write[] {
 
 function extend(before: Streak | undefined, run: ReconcileEntry, writes: Write[]): Streak | undefined {
   const same = before && writes.find((write) => objectIdOf(write) === objectIdOf(before.write));
-  if (same) return { runs: before.runs + 1, since: before.since, write: same };
-  return writes[0] && { runs: 1, since: run.at, write: writes[0] };
+  return same ? lengthen(before, run, same) : writes[0] && lengthen(undefined, run, writes[0]);
 }

@@ -74,8 +74,8 @@ export const lifecycleFaults: Scenario[] = [
   {
     name: 'QuantityNeverMatches',
     josdk: '4.8.1',
-    live: ['reconcile-loop'],
-    says: /never matches/,
+    live: ['desired-never-matches'],
+    says: /never matches the stored one: the server stores \S+\/requests\/cpu otherwise than it is sent/,
     async provoke(scene) {
       await scene.create();
       for (let run = 0; run < 8; run++) {

@@ -1,22 +1,29 @@
 import { listOf } from '../../wording';
-import { changesOf } from '../loops';
-import { nodesOf, sourcesOfWrite } from '../topology';
+import type { LoopCause } from '../loops';
+import { codeOf, describeObjects, describeRivals } from '../writes/wording';
 import { ago, type PrimaryFacts, type Ruling, ruling } from './facts';
 
 export function loop(facts: PrimaryFacts): Ruling | undefined {
-  const { state, controller, loop } = facts;
-  if (!loop) return undefined;
-  const { write, runs, since, event } = loop;
-  const [source] = sourcesOfWrite(state, controller, write);
-  const object = `${source?.type.kind ?? write.plural} ${write.key}`;
-  const fields = listOf(changesOf(event ?? {}).map(({ path }) => path));
-  const why = `${runs} runs in ${ago(facts, since)} have each written ${object}${fields && ` (${fields})`}, and each write started the next run`;
+  const { state, controller, loop, latest } = facts;
+  if (!loop || !latest) return undefined;
+  const { cause, write, runs, since } = loop;
+  const object = describeObjects(state, write);
+  const fields = listOf(loop.paths);
+  const written = `written ${object}${fields && ` (${fields})`}`;
+  const deeds: Record<LoopCause, string> = {
+    echo: `${written}, and each write started the next run`,
+    noEffect: `${written} to no effect`,
+    drift: `${written} with a new value, though no input has changed`,
+    fight: `${written}, and ${describeRivals(state, loop, latest.run)} changes it back each time`,
+    conflict: `sent an outdated version of ${object}, which the server refused`,
+    dropped: `${written}, and the server discards what they set`,
+  };
+  const why = `${runs} runs in ${ago(facts, since)} have each ${deeds[cause]}`;
   if (!loop.proven) return { ...ruling('working', `${runs} runs in a row`, why), since, suspect: true };
-  const declared = nodesOf(controller).find(({ name }) => name === write.node)?.code;
   return {
     ...ruling('looping', fields || object, why),
     since,
-    code: write.caller ?? declared ?? controller.code,
+    code: codeOf(controller, write),
     node: write.node,
     trouble: { kind: 'loop', loop },
   };
