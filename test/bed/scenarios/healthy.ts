@@ -9,3 +9,6 @@ export const healthy: Scenario = {
   prepare: (scene) => scene.api.apply(scene.object('Secret')),
   symptom: () => assert.fail('It has no fault.'),
 };
+
+/** Another, which polls, is slow for a primary whose name ends in 0, and has a Deployment for an autoscaler. */
+export const healthyPoller: Scenario = { ...healthy, name: 'HealthyPoller', prepare: undefined };

@@ -4,12 +4,14 @@ import type { HistoryEntry } from '../../../src/protocol/history';
 import { Cluster } from '../../../dev/cluster';
 import { eventually } from '../../../dev/eventually';
 import { Relay } from '../../bed/relay';
+import { fakeAutoscaler } from '../../bed/rivals';
 import { Observer, type Scene, Stage } from '../../bed/scenarios';
-import { healthy } from '../../bed/scenarios/healthy';
+import { healthy, healthyPoller } from '../../bed/scenarios/healthy';
 import { expireWatch } from '../../bed/scenarios/seeds';
 
 const MINUTES = Number(process.env.CACHEGLASS_SOAK_MINUTES ?? 10);
 const PRIMARIES = 12;
+const POLLERS = 4;
 const CHANGE_INTERVAL_MS = 400;
 const UPSET_INTERVAL_MS = 35_000;
 
@@ -35,29 +37,35 @@ function change(scene: Scene, step: number): Promise<unknown> {
 }
 
 describe('a healthy operator', () => {
-  it(`raises nothing in ${MINUTES} minutes of churn, restarts, expired versions and recycled watches`, async function () {
+  it(`raises nothing in ${MINUTES} minutes of churn, slow reconciles, polling, autoscaling, restarts, expired versions and recycled watches`, async function () {
     this.timeout((MINUTES + 6) * 60_000);
     const cluster = await Cluster.start();
     const relay = await Relay.to(cluster.ports.api);
-    const stage = await Stage.start([healthy], 'fixed', {
+    const stage = await Stage.start([healthy, healthyPoller], 'fixed', {
       cluster,
       server: `https://127.0.0.1:${relay.port}`,
     });
-    const [scene] = stage.scenes;
+    const [scene, poller] = stage.scenes;
     const observer = new Observer(stage, { withCluster: true });
     try {
       await scene.play();
+      const pollerOf = (step: number) => ({ name: `poller-${step % POLLERS}`, namespace: poller.namespace });
+      for (let step = 0; step < POLLERS; step++)
+        fakeAutoscaler({ api: cluster.api, operator: stage.operator }, pollerOf(step), 2500);
       const end = Date.now() + MINUTES * 60_000;
-      const counts = { changes: 0, restarts: 0, reconciles: 0, expired: 0, watches: 0 };
+      const counts = { changes: 0, restarts: 0, reconciles: 0, expired: 0, watches: 0, polls: 0, slow: 0, scalings: 0 };
       const count = (entry: HistoryEntry) => {
-        if (entry.type === 'reconcile') counts.reconciles++;
+        if (entry.type === 'reconcile') counts[entry.outcome === 'rescheduled' ? 'polls' : 'reconciles']++;
+        if (entry.type === 'reconcile' && entry.at - entry.startedAt >= 8000) counts.slow++;
+        if (entry.type === 'event' && entry.manager === 'autoscaler') counts.scalings++;
         if (entry.type === 'watch' && entry.action === 'watch') counts.watches++;
         if (entry.type === 'watch' && entry.error?.code === 410) counts.expired++;
       };
       const churn = async () => {
         for (let step = 0, after = 0; Date.now() < end; step++) {
           // Changes fail while the API server is down.
-          await change(scene, step).then(
+          const edited = { ...poller.primary, metadata: pollerOf(step / 3), spec: { revision: step } };
+          await Promise.all([change(scene, step), step % 3 === 0 && cluster.api.apply(edited)]).then(
             () => counts.changes++,
             () => undefined,
           );
@@ -93,6 +101,7 @@ describe('a healthy operator', () => {
       console.log(`    ${JSON.stringify({ ...counts, looks: observer.looks })}`);
       assert.deepEqual(observer.seen, []);
       assert.ok(counts.restarts > 0 && counts.expired > 0 && counts.reconciles > counts.changes / 4);
+      assert.ok(counts.polls > 0 && counts.slow > 0 && counts.scalings > 0);
     } finally {
       await observer.stop();
       await stage.operator.stop();
