@@ -23,8 +23,8 @@ interface Subject {
 }
 
 interface Setting {
-  /** The kind of the role that it needs. */
-  kind: string;
+  /** Of the roles that it needs. */
+  kinds: string[];
   /** Grants that it has at first, beyond those on its own kind. */
   rules: { apiGroups: string[]; resources: string[]; verbs: string[] }[];
   subject(token: string): Promise<Subject>;
@@ -32,7 +32,8 @@ interface Setting {
 
 const settings: Record<string, Setting> = {
   Java: {
-    kind: 'Role',
+    // For a bounded store, JOSDK gets each object from the client's own namespace too.
+    kinds: ['Role', 'Role'],
     rules: [
       { apiGroups: [''], resources: ['configmaps', 'secrets', 'pods'], verbs: ['*'] },
       { apiGroups: [RBAC], resources: ['roles'], verbs: ['*'] },
@@ -40,11 +41,13 @@ const settings: Record<string, Setting> = {
     async subject(token) {
       const stage = await Stage.start([healthy], 'fixed', { token });
       await stage.operator.stop();
+      // The stage's own account would fit the operator's requests too.
+      await stage.cluster.api.account(stage.account, []);
       return { primary: stage.scenes[0].primary, start: async () => (stage.startOperator(), stage.operator) };
     },
   },
   Go: {
-    kind: 'ClusterRole',
+    kinds: ['ClusterRole'],
     rules: [{ apiGroups: [''], resources: ['configmaps', 'pods'], verbs: ['*'] }],
     async subject(token) {
       const cluster = await sharedCluster();
@@ -72,7 +75,7 @@ for (const [language, setting] of Object.entries(settings)) {
     let [api, kubeconfig] = [undefined as unknown as Api, ''];
     let subject: Subject;
     let operator: Child;
-    let role: Manifest;
+    let roles: Manifest[];
     let round = 0;
 
     /** A primary is created, changed and deleted. `patience` rejects when a step is given up on. */
@@ -101,9 +104,9 @@ for (const [language, setting] of Object.entries(settings)) {
       }
     }
 
-    async function restartWith(rules: object[]): Promise<void> {
+    async function restartWith(granted: Manifest[]): Promise<void> {
       await operator.stop('SIGKILL');
-      await api.apply({ ...role, rules });
+      for (const role of granted) await api.apply(role);
       operator = await subject.start();
     }
 
@@ -137,31 +140,32 @@ for (const [language, setting] of Object.entries(settings)) {
     it('is enough', async () => {
       const { stdout, stderr } = await cacheglass(['rbac', operator.pid, '--kubeconfig', kubeconfig]);
       console.log(`${stdout}${stderr}`.replace(/^/gm, '      '));
-      const roles = parseAllDocuments(stdout).map((document) => document.toJS());
+      roles = parseAllDocuments(stdout).map((document) => document.toJS());
       assert.deepEqual(
         roles.map(({ kind }) => kind),
-        [setting.kind],
+        setting.kinds,
       );
-      role = await api.apply(roles[0]).then(() => roles[0]);
+      
       await api.account(account, []);
-      await api.apply({
-        apiVersion: role.apiVersion,
+      for (const role of roles) await api.apply({
+ apiVersion: role.apiVersion,
         kind: `${role.kind}Binding`,
         metadata: role.metadata,
         roleRef: { apiGroup: RBAC, kind: role.kind, name: role.metadata.name },
         subjects: [{ kind: 'ServiceAccount', name: account, namespace: 'default' }],
       });
-      await restartWith(role.rules);
+      await restartWith(roles);
       await play();
       assert.doesNotMatch(operator.output, /forbidden/i);
     });
 
     it('has no verb to spare', async function () {
       this.timeout(1_200_000);
-      const all = permissionsOf(role.rules);
+      const all = roles.flatMap(({ rules, metadata }) => permissionsOf(rules, metadata.namespace));
       for (const taken of all) {
         const what = `${taken.verb} ${taken.resource}`;
-        await restartWith(leastRules(all.filter((each) => each !== taken)));
+        const left = (namespace?: string) => all.filter((each) => each !== taken && each.namespace === namespace);
+        await restartWith(roles.map((role) => ({ ...role, rules: leastRules(left(role.metadata.namespace)) })));
         const doctor = new Doctor(await announcementOf(operator), kubeconfig);
         const named = eventually(async () => {
           const messages = (await doctor.findings()).map(({ message }) => message);
