@@ -18,7 +18,8 @@ const layers = {
   launch: ['protocol', 'model', 'live'],
   app: ['protocol', 'model', 'live', 'launch', 'cluster', 'source', 'logs', 'rules', 'explain', 'check'],
   webview: ['protocol', 'model'],
-  cli: ['protocol', 'model', 'app'],
+  mcp: ['protocol', 'model', 'app'],
+  cli: ['protocol', 'model', 'app', 'mcp'],
   editor: ['protocol', 'model', 'app', 'live', 'launch', 'cluster', 'rules', 'check', 'server', 'webview'],
 };
 

@@ -8,6 +8,7 @@ import * as go from './editor/go';
 import * as graph from './editor/graph';
 import * as language from './editor/language';
 import * as logs from './editor/logs';
+import * as mcp from './editor/mcp';
 import * as operators from './editor/operators';
 import * as recordings from './editor/recordings';
 import * as timeline from './editor/timeline';
@@ -27,6 +28,7 @@ const features: Record<string, { register(host: Host): unknown }> = {
   recordings,
   logs,
   go,
+  mcp,
 };
 
 /** What tests get from `activate`: the host, and whatever each feature's `register` returned. */

@@ -51,13 +51,20 @@ export async function withTarget<T>(
   }
 }
 
+export function targetKindOf(text: string): 'pid' | 'file' | 'url' | 'other' {
+  if (/^\d+$/.test(text)) return 'pid';
+  if (existsSync(text)) return 'file';
+  return /^(https?:\/\/|[^/\s]+:\d+\/?$)/i.test(text) ? 'url' : 'other';
+}
+
 /** The way to a running operator, or undefined when the target is a recording. */
 export async function liveTarget(request: TargetRequest): Promise<Target | undefined> {
   const { target: text, tokenFile } = request;
   const token = (): string | undefined =>
     tokenFile ? readFileSync(tokenFile, 'utf8').trim() : process.env.CACHEGLASS_TOKEN;
-  if (/^\d+$/.test(text)) return pidTarget(Number(text));
-  if (existsSync(text)) return undefined;
+  const targetKind = targetKindOf(text);
+  if (targetKind === 'pid') return pidTarget(Number(text));
+  if (targetKind === 'file') return undefined;
 
   const [, kind, name] = /^(pods?|po|deployments?|deploy)\/([^/]+)$/.exec(text) ?? [];
   if (kind && name) {
@@ -70,7 +77,7 @@ export async function liveTarget(request: TargetRequest): Promise<Target | undef
       fallbackToken: token,
     });
   }
-  if (/^(https?:\/\/|[^/\s]+:\d+\/?$)/i.test(text)) {
+  if (targetKind === 'url') {
     const url = normaliseUrl(text);
     const known = token() || (await announcedToken(url));
     if (!known)

@@ -11,6 +11,7 @@ import * as explain from './commands/explain';
 import * as get from './commands/get';
 import * as history from './commands/history';
 import * as logs from './commands/logs';
+import * as mcp from './commands/mcp';
 import * as memory from './commands/memory';
 import * as primaries from './commands/primaries';
 import * as ps from './commands/ps';
@@ -44,6 +45,7 @@ for (const command of [
   explain,
   record,
   run,
+  mcp,
   agentPath,
 ])
   command.register(program);
