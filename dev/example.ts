@@ -1,5 +1,7 @@
 // The example operator, for `npm start` and for the tests of the editor.
+import { once } from 'node:events';
 import { cpSync, readFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import * as path from 'node:path';
 import { parse } from 'yaml';
 import { agentJar, packageFile } from '../src/package-files';
@@ -57,6 +59,13 @@ export function website(namespace: string, name: string, spec: object = {}): Man
     metadata: { namespace, name, labels: { team } },
     spec: { team, html: `<h1>${name}</h1>`, ...spec },
   };
+}
+
+/** The address of a server on loopback that never answers. A site that is imported from it is stuck. */
+export async function fakeSilentSite(): Promise<string> {
+  const server = createServer((socket) => socket.unref().on('error', () => socket.destroy()));
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 }
 
 /** Stands in for the kubelet, which this control plane lacks. */

@@ -1,7 +1,7 @@
 // Keeps the example's objects changing, as users and a kubelet would.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Api } from '../dev/api';
-import { deleteWebsite, makeServerReady, website } from '../dev/example';
+import { deleteWebsite, fakeSilentSite, makeServerReady, website } from '../dev/example';
 
 const STEP_MS = 4000;
 const shop = (replicas: number) =>
@@ -13,7 +13,9 @@ const intranet = (edition: number) =>
 export async function createSites(api: Api): Promise<void> {
   for (const name of ['prod', 'staging'])
     await api.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
-  for (const site of [shop(2), blog(1), intranet(1)]) await api.apply(site);
+  const archive = website('prod', 'archive', { importFrom: await fakeSilentSite() });
+  const news = website('prod', 'news', { size: 'medium', host: 'news.example.com' });
+  for (const site of [shop(2), blog(1), intranet(1), archive, news]) await api.apply(site);
 }
 
 export async function keepChanging(api: Api): Promise<never> {

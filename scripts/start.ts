@@ -64,7 +64,8 @@ async function main(): Promise<void> {
   console.log(`
 ${editor.instructions}
 
-The site "intranet" keeps failing with a 409. Find out why in the Cacheglass sidebar, then fix it and save.
+Three sites are in trouble: "intranet" fails with a 409, a node of "news" throws, and "archive" hangs.
+Click one in the Cacheglass sidebar, then Go to Code. Fix it and save.
 
 For another terminal:
   export KUBECONFIG=${cluster.kubeconfig} CACHEGLASS_DISCOVERY_DIR=${process.env.CACHEGLASS_DISCOVERY_DIR}

@@ -53,7 +53,7 @@ describe('npm start', () => {
     const file = reconcilerOf(folder);
     writeFileSync(file, readFileSync(file, 'utf8').replace('Website.class, true', 'Website.class'));
     await ui.row('prod/intranet', /waiting|settled/).waitFor();
-    await ui.row('Findings').waitFor({ state: 'detached' });
+    await ui.row("A mapper ignores the primary's scope").waitFor({ state: 'detached' });
   });
 
   it('leaves no process and no folder of its own after Ctrl-C', async () => {

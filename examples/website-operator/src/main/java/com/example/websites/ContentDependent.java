@@ -11,9 +11,11 @@ import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDep
 public class ContentDependent extends CRUDKubernetesDependentResource<ConfigMap, Website> {
   @Override
   protected ConfigMap desired(Website site, Context<Website> context) {
+    var from = site.getSpec().importFrom();
+    var html = from == null ? site.getSpec().html() : Importer.fetch(from);
     return new ConfigMapBuilder()
         .withMetadata(Metadata.of(site))
-        .addToData("index.html", site.getSpec().html())
+        .addToData("index.html", html)
         .build();
   }
 }

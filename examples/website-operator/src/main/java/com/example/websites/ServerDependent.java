@@ -1,5 +1,6 @@
 package com.example.websites;
 
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
@@ -7,12 +8,16 @@ import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.CRUDKubernetesDependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependent;
-import io.javaoperatorsdk.operator.processing.dependent.workflow.Condition;
+import io.javaoperatorsdk.operator.processing.dependent.workflow.DetailedCondition;
+import java.util.Map;
 
 @KubernetesDependent(informer = @Informer(labelSelector = Metadata.SELECTOR))
 public class ServerDependent extends CRUDKubernetesDependentResource<Deployment, Website> {
+  private static final Map<String, Integer> MEGABYTES = Map.of("small", 64, "large", 512);
+
   @Override
   protected Deployment desired(Website site, Context<Website> context) {
+    int megabytes = MEGABYTES.get(site.getSpec().size());
     return new DeploymentBuilder()
         .withMetadata(Metadata.of(site))
         .withNewSpec()
@@ -28,6 +33,9 @@ public class ServerDependent extends CRUDKubernetesDependentResource<Deployment,
         .addNewContainer()
         .withName("nginx")
         .withImage("nginx:1.27")
+        .withNewResources()
+        .addToLimits("memory", new Quantity(megabytes + "Mi"))
+        .endResources()
         .addNewVolumeMount()
         .withName("content")
         .withMountPath("/usr/share/nginx/html")
@@ -45,16 +53,18 @@ public class ServerDependent extends CRUDKubernetesDependentResource<Deployment,
         .build();
   }
 
-  public static class Available implements Condition<Deployment, Website> {
+  public static class Available implements DetailedCondition<Deployment, Website, String> {
     @Override
-    public boolean isMet(
+    public Result<String> detailedIsMet(
         DependentResource<Deployment, Website> dependent, Website site, Context<Website> context) {
-      return dependent
-          .getSecondaryResource(site, context)
-          .map(Deployment::getStatus)
-          .map(status -> status.getReadyReplicas())
-          .filter(ready -> ready >= site.getSpec().replicas())
-          .isPresent();
+      int wanted = site.getSpec().replicas();
+      int ready =
+          dependent
+              .getSecondaryResource(site, context)
+              .map(Deployment::getStatus)
+              .map(status -> status.getReadyReplicas())
+              .orElse(0);
+      return Result.withResult(ready >= wanted, ready + " of " + wanted + " replicas are ready");
     }
   }
 }

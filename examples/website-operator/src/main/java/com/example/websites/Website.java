@@ -9,7 +9,14 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Group("web.example.com")
 @Version("v1")
 public class Website extends CustomResource<Website.Spec, Website.Status> implements Namespaced {
-  public record Spec(String team, String html, int replicas, String host, boolean login) {}
+  public record Spec(
+      String team,
+      String html,
+      String importFrom,
+      int replicas,
+      String size,
+      String host,
+      boolean login) {}
 
   public record Status(boolean ready, int sitesInTeam) {}
 }
