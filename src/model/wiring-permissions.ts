@@ -1,0 +1,65 @@
+// What a project's manifests, markers and annotations permit its operator.
+import type { Location } from './location';
+import type { PolicyRule } from './rbac';
+import type { Need } from './wiring-needs';
+
+/** One module's operator: what it needs, and the ways in which it is installed. */
+export interface Permissions {
+  buildFile: string;
+  needs: Need[];
+  installations: Installation[];
+}
+
+/** One way to install an operator. Each must permit all that the operator does. */
+export interface Installation {
+  /** `generated`: the role that controller-gen wrote from the markers. `snapshot`: built from others for a release. */
+  form: 'markers' | 'generated' | 'manifests' | 'chart' | 'snapshot' | 'quarkus';
+  /** What a message calls it, such as `the chart charts/shop`. */
+  title: string;
+  /** To the operator's own service account. */
+  grants: Grant[];
+  /** To its other service accounts, under which another program of the same module may run. */
+  others: Grant[];
+  /** The operator is also given a role whose rules cannot be read. */
+  open?: boolean;
+  /** Its main rule, beside which a new one belongs. */
+  location?: Location;
+  insertion?: Insertion;
+}
+
+/** A rule of a role. An entry that a template or an unknown constant fills in is `*`. */
+export interface Grant extends PolicyRule {
+  /** Absent for a rule that Kubernetes or a generator brings. */
+  location?: Location;
+  /** Where each of `resources` is written. */
+  spellings?: (Location | undefined)[];
+  /** `namespace`: it is in a Role. `home`: it holds in the operator's own namespace alone. */
+  reach?: 'namespace' | 'home';
+  /** Puts another rule before this one. */
+  insertion?: Insertion;
+}
+
+/** A new rule goes at `location`, between `before` and `after`. */
+export interface Insertion {
+  location: Location;
+  /** `{ annotation }` is the name of a Java annotation, as the file spells it. */
+  syntax: 'marker' | 'yaml' | { annotation: string };
+  before: string;
+  after: string;
+}
+
+/** The rules that a module's annotations add to the roles that Quarkus generates. */
+export interface AnnotatedRules {
+  buildFile: string;
+  grants: Grant[];
+  /** An annotation binds a role by its name. */
+  open: boolean;
+}
+
+/** What a CustomResourceDefinition says of its kind. */
+export interface Definition {
+  kind: string;
+  group: string;
+  plural: string;
+  scope?: 'namespaced' | 'cluster';
+}

@@ -1,0 +1,41 @@
+import type { Need } from '../../model/wiring';
+import { type SourceRule, wiringRule, withArticle } from '../engine/source/common';
+import { faultOf } from './remedies';
+import { shortfallsOf } from './shortfalls';
+
+const doings: Record<string, string> = {
+  get: 'reads',
+  list: 'lists',
+  watch: 'watches',
+  create: 'creates',
+  update: 'updates',
+  patch: 'patches',
+  apply: 'applies',
+  delete: 'deletes',
+  deletecollection: 'deletes',
+};
+
+export const source: SourceRule = wiringRule('missing-permission', ({ permissions }) =>
+  permissions
+    .flatMap((each) => shortfallsOf(each, ({ cause }) => cause !== 'informer'))
+    .map((shortfall) => faultOf(shortfall, describe(shortfall.need), effectOf(shortfall.need))),
+);
+
+function describe({ use, type, subresource, controller }: Need): string {
+  if (use.action === 'own')
+    return `The owner reference on this ${use.type.kind} blocks the deletion of its ${type.kind}`;
+  const verb = 'verb' in use ? use.verb : 'watch';
+  const object = /list|watch|collection/.test(verb) ? `${type.kind} objects` : withArticle(type.kind);
+  const subject = use.by ?? controller?.name.replace(/^the /, 'The ') ?? 'The operator';
+  const what = subresource ? `the ${subresource} of ${object}` : object;
+  return `${subject} ${doings[verb]} ${what}${use.conditional ? ' under a condition' : ''}`;
+}
+
+function effectOf({ cause, type, use, verb }: Need): string {
+  if (cause === 'admission')
+    return `OpenShift, and any cluster that enforces the permissions of owner references, will refuse the ${use.type.kind}`;
+  if (type.kind === 'Event' && use.action === 'write') return 'Events will be lost';
+  if (use.action === 'write' && use.verb === 'apply' && verb === 'create')
+    return 'The API server will refuse to apply one that does not exist yet';
+  return 'The API server will refuse it with 403';
+}

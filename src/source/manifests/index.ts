@@ -1,0 +1,73 @@
+import * as path from 'node:path';
+import { groupsOf } from '../../model/groups';
+import type { ControllerWiring, KindUse, Need, Permissions, ResourceClass, Wiring } from '../../model/wiring';
+import { needsOf } from '../../model/wiring-needs';
+import { isCheckable, nameOf } from '../../model/wiring-subjects';
+import type { Files } from '../frontend';
+import { isWithin } from '../workspace/paths';
+import { type Generator, installationsOf } from './installations';
+import { Library } from './library';
+import { named } from './naming';
+import { quarkusRoles } from './quarkus';
+import { treesOf } from './trees';
+
+/** Holds what each operator does against the roles that its project gives it. */
+export class Manifests {
+  private readonly library: Library;
+
+  constructor(private readonly files: Files) {
+    this.library = new Library(files);
+  }
+
+  permissionsOf(wiring: Wiring): Permissions[] {
+    const controllers = wiring.controllers.filter((each) => isCheckable(each) && each.framework.buildFile);
+    const modules = groupsOf(controllers, ({ framework }) => framework.buildFile);
+    const folders = modules.map(([{ framework }]) => path.dirname(framework.buildFile!));
+    return modules.map((own) => this.ofModule(wiring, own, folders));
+  }
+
+  changed(file: string): void {
+    this.library.changed(file);
+  }
+
+  private ofModule(wiring: Wiring, controllers: ControllerWiring[], folders: string[]): Permissions {
+    const { library } = this;
+    const { framework } = controllers[0]!;
+    const buildFile = framework.buildFile!;
+    const folder = path.dirname(buildFile);
+    // A chart often lies beside the module, not in it. What lies in another operator's module is that one's.
+    const foreign = folders.filter((other) => !isWithin(other, folder));
+    const isOwn = (file: string): boolean => !foreign.some((other) => isWithin(other, file));
+    const trees = treesOf(library, library.manifests.filter(isOwn), folder);
+    const markers = (framework.name === 'controller-runtime' ? this.files.withSuffix('.go') : [])
+      .filter((file) => isWithin(folder, file) && isOwn(file) && !file.endsWith('_test.go'))
+      .flatMap((file) => library.markersIn(file));
+    const annotated = wiring.annotatedRules.filter((each) => each.buildFile === buildFile);
+    const written = [
+      ...markers,
+      ...annotated.flatMap(({ grants }) => grants),
+      ...trees.flatMap(({ holdings }) => holdings.flatMap(({ grants }) => grants)),
+    ];
+
+    let definitions: Library['definitions'] | undefined;
+    const types = new Map<string, ResourceClass>();
+    const name = (type: ResourceClass): ResourceClass => {
+      const key = `${type.id} ${type.group} ${type.kind}`;
+      if (!types.has(key)) types.set(key, named(type, () => (definitions ??= library.definitions), written));
+      return types.get(key)!;
+    };
+    const needsFor = (uses: readonly KindUse[], controller?: Need['controller']): Need[] =>
+      needsOf(uses).map((need) => ({ ...need, type: name(need.type), controller }));
+    const needs = [
+      ...controllers.flatMap((each) =>
+        needsFor(each.kinds?.uses ?? [], { name: nameOf(each), primary: each.primary && name(each.primary) }),
+      ),
+      ...wiring.operatorUses.flatMap((each) => (each.buildFile === buildFile ? needsFor(each.uses) : [])),
+    ];
+
+    let generator: Generator | undefined;
+    if (markers.length > 0) generator = { form: 'markers', grants: markers, insertion: markers.at(-1)!.insertion };
+    else if (framework.host === 'quarkus') generator = quarkusRoles(this.files, controllers, annotated, name);
+    return { buildFile, needs, installations: installationsOf(folder, needs, trees, generator) };
+  }
+}

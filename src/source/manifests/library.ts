@@ -1,0 +1,97 @@
+import * as path from 'node:path';
+import type { Definition, Grant } from '../../model/wiring';
+import type { Files } from '../frontend';
+import { SourceText } from '../source-text';
+import { isWithin } from '../workspace/paths';
+import { readDefinitions } from './definitions';
+import { readMarkers } from './markers';
+import { type Declarations, DEFINITION, mentionsRoles, readDeclarations } from './roles';
+import { parseTemplate, render, type Template, verbatim } from './template';
+
+/** What each file of the workspace declares, kept until that file or its chart changes. */
+export class Library {
+  private readonly declared = new Map<string, Declarations | undefined>();
+  private readonly defined = new Map<string, Definition[]>();
+  private readonly marked = new Map<string, Grant[]>();
+  private readonly partials = new Map<string, Template['definitions']>();
+
+  constructor(private readonly files: Files) {}
+
+  get manifests(): string[] {
+    return ['.yaml', '.yml'].flatMap((suffix) => this.files.withSuffix(suffix));
+  }
+
+  /** The folder of the innermost chart that holds the file. */
+  chartOf(file: string): string | undefined {
+    return this.files
+      .withSuffix(`${path.sep}Chart.yaml`)
+      .map((chart) => path.dirname(chart))
+      .filter((folder) => isWithin(folder, file))
+      .sort((a, b) => b.length - a.length)[0];
+  }
+
+  declarationsIn(file: string): Declarations | undefined {
+    return kept(this.declared, file, () => {
+      const text = this.files.text(file) ?? '';
+      const isTemplate = text.includes('{{');
+      const includesRoles = isTemplate && /r(ole|bac)[^\\/]*$/i.test(file);
+      if (!mentionsRoles(text) && !includesRoles) return undefined;
+      const source = new SourceText(file, text);
+      const template = isTemplate ? parseTemplate(source) : undefined;
+      const rendering = template
+        ? render(template.body, new Map([...this.partialsFor(file), ...template.definitions]))
+        : verbatim(source);
+      try {
+        if (rendering) return readDeclarations(file, rendering);
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+      }
+      this.files.skip(file, 'It nests or includes too much for its roles to be read.');
+      return undefined;
+    });
+  }
+
+  get definitions(): Definition[] {
+    return this.manifests.flatMap((file) =>
+      kept(this.defined, file, () => {
+        const text = this.files.text(file) ?? '';
+        return DEFINITION.test(text) ? readDefinitions(text) : [];
+      }),
+    );
+  }
+
+  markersIn(file: string): Grant[] {
+    return kept(this.marked, file, () => {
+      const text = this.files.text(file) ?? '';
+      return text.includes('+kubebuilder:rbac') ? readMarkers(new SourceText(file, text)) : [];
+    });
+  }
+
+  changed(file: string): void {
+    for (const cache of [this.declared, this.defined, this.marked]) cache.delete(file);
+    const chart = path.basename(file) === 'Chart.yaml' ? path.dirname(file) : this.chartOf(file);
+    if (chart === undefined) return;
+    this.partials.delete(chart);
+    for (const each of this.declared.keys()) if (isWithin(chart, each)) this.declared.delete(each);
+  }
+
+  /** A chart's named templates are shared by all its files. */
+  private partialsFor(file: string): Template['definitions'] {
+    const chart = this.chartOf(file);
+    if (chart === undefined) return new Map();
+    return kept(this.partials, chart, () => {
+      const own = [...this.files.withSuffix('.tpl'), ...this.manifests].filter((each) => isWithin(chart, each));
+      return new Map(
+        own.flatMap((each) => {
+          const text = this.files.text(each) ?? '';
+          return text.includes('define "') ? [...parseTemplate(new SourceText(each, text)).definitions] : [];
+        }),
+      );
+    });
+  }
+}
+
+function kept<T>(cache: Map<string, T>, key: string, compute: () => T): T {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key)!;
+}

@@ -1,0 +1,45 @@
+// Reads YAML nodes. A key may occur twice, since both branches of a template are taken.
+import { type Document, isAlias, isMap, isScalar, isSeq, type Node, parseDocument } from 'yaml';
+
+export interface Parsed {
+  document: Document;
+  /** The document's own text, and where that starts in its file's. */
+  text: string;
+  start: number;
+}
+
+/** The documents whose text is wanted. The others, often megabytes of schema, are not parsed. */
+export function documentsIn(text: string, wanted: (text: string) => string | false): Parsed[] {
+  let next = 0;
+  return text.split(/^(?=---(?:\s|$))/m).flatMap((whole) => {
+    const start = next;
+    next += whole.length;
+    const part = wanted(whole);
+    if (part === false) return [];
+    const options = { uniqueKeys: false, keepSourceTokens: true, schema: 'failsafe', prettyErrors: false };
+    return [{ document: parseDocument(part, options), text: part, start }];
+  });
+}
+
+/** The values under a path of keys. */
+export function at(parsed: Parsed, node: unknown, ...keys: string[]): Node[] {
+  const resolved = isAlias(node) ? node.resolve(parsed.document) : (node as Node | null | undefined);
+  const [key, ...rest] = keys;
+  if (!resolved) return [];
+  if (key === undefined) return [resolved];
+  if (!isMap(resolved)) return [];
+  return resolved.items
+    .filter((pair) => isScalar(pair.key) && pair.key.value === key)
+    .flatMap(({ value }) => at(parsed, value, ...rest));
+}
+
+/** The items of the lists under a path of keys. */
+export function itemsAt(parsed: Parsed, node: unknown, ...keys: string[]): Node[] {
+  return at(parsed, node, ...keys).flatMap((list) =>
+    isSeq(list) ? list.items.flatMap((item) => at(parsed, item)) : [],
+  );
+}
+
+export function textsAt(parsed: Parsed, node: unknown, ...keys: string[]): string[] {
+  return at(parsed, node, ...keys).flatMap((each) => (isScalar(each) ? String(each.value ?? '') : []));
+}

@@ -1,0 +1,90 @@
+// The roles that the Quarkus extension generates for an operator.
+import * as path from 'node:path';
+import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
+import { groupsOf } from '../../model/groups';
+import type { AnnotatedRules, ControllerWiring, Grant, Insertion, ResourceClass } from '../../model/wiring';
+import { pluralOf } from '../../model/wiring-needs';
+import type { Files } from '../frontend';
+import { SourceText } from '../source-text';
+import { VIEW } from './built-in-roles';
+import type { Generator } from './installations';
+import { isTemplated } from './template';
+
+const READ = ['get', 'list', 'watch'];
+const COMMON = [...READ, 'create', 'update', 'patch', 'delete'];
+
+type Setting = [key: string, value: string];
+
+/** Undefined when the project turns that off. */
+export function quarkusRoles(
+  files: Files,
+  controllers: ControllerWiring[],
+  annotated: AnnotatedRules[],
+  name: (type: ResourceClass) => ResourceClass,
+): Generator | undefined {
+  const settings = settingsIn(files, path.dirname(controllers[0]!.framework.buildFile!));
+  if (settings.some(([key, value]) => key.endsWith('.disable-rbac-generation') && value !== 'false'))
+    return undefined;
+  const on = (type: ResourceClass | undefined, verbs: string[], subresources = ['']): Grant[] =>
+    type ? [{ apiGroups: [type.group ?? '*'], resources: subresources.map((each) => pluralOf(name(type)) + each), verbs }] : [];
+  const generated = controllers.flatMap(({ primary, workflows }) => [
+    ...on(primary, COMMON, ['', '/status', '/finalizers']),
+    ...workflows
+      .flatMap(({ style, dependents }) => (style === 'managed' ? dependents : []))
+      .flatMap(({ type, traits }) => on(type, traits?.creates === false ? [...READ, 'update', 'patch'] : COMMON)
+        .concat(traits?.deletes ? on(type, ['delete']) : [])),
+  ]);
+  const declared = annotated.flatMap(({ grants }) => grants);
+  const configured = configuredRules(settings);
+  const boundByName = settings.filter(([key]) => /\.rbac\.(cluster-)?role-bindings\..*\.role-name$/.test(key));
+  return {
+    form: 'quarkus',
+    grants: [
+      ...declared,
+      ...configured,
+      ...generated,
+      { apiGroups: ['apiextensions.k8s.io'], resources: ['customresourcedefinitions'], verbs: ['get', 'list'] },
+      // The extension for the client binds this role in the operator's namespace.
+      ...VIEW.map((grant): Grant => ({ ...grant, reach: 'home' })),
+    ],
+    open:
+      annotated.some(({ open }) => open) ||
+      boundByName.some(([, role]) => !settings.some(([key]) => key.includes(`roles.${role}.policy-rules.`))),
+    presumed: declared.length + configured.length === 0,
+    insertion: declared.findLast(({ insertion }) => insertion)?.insertion ?? aboveClass(files, controllers[0]!),
+  };
+}
+
+function configuredRules(settings: Setting[]): Grant[] {
+  const own = settings.flatMap(([key, value]) => {
+    const [, rule, field] = /^(.*\.rbac\..*\.policy-rules\..*)\.(api-groups|resources|verbs)(?:\.\d+|\[\d+\])?$/.exec(key) ?? [];
+    return rule ? [{ rule, field, values: isTemplated(value) ? ['*'] : value.split(',').map((each) => each.trim()) }] : [];
+  });
+  return groupsOf(own, ({ rule }) => rule).map((same) => {
+    const list = (name: string): string[] => same.flatMap(({ field, values }) => (field === name ? values : []));
+    const groups = list('api-groups');
+    return { apiGroups: groups.length > 0 ? groups : [''], resources: list('resources'), verbs: list('verbs') };
+  });
+}
+
+function aboveClass(files: Files, { location: { file, range } }: ControllerWiring): Insertion | undefined {
+  const source = new SourceText(file, files.text(file) ?? '');
+  const start = { line: range.start.line, character: 0 };
+  if (!/^(public |final )*class /.test(source.text.split('\n')[start.line] ?? '')) return undefined;
+  const syntax = { annotation: 'io.quarkiverse.operatorsdk.annotations.RBACRule' };
+  return { location: { file, range: { start, end: start } }, syntax, before: '', after: source.newline };
+}
+
+function settingsIn(files: Files, folder: string): Setting[] {
+  const text = (name: string): string => files.text(path.join(folder, 'src/main/resources', name)) ?? '';
+  const flat = (node: unknown, key: string): Setting[] => {
+    if (isMap(node)) return node.items.flatMap((pair) => flat(pair.value, `${key}.${String(pair.key)}`));
+    if (isSeq(node)) return node.items.flatMap((item, index) => flat(item, `${key}.${index}`));
+    return isScalar(node) ? [[key, String(node.value ?? '')]] : [];
+  };
+  const lines = text('application.properties').matchAll(/^[ \t]*([^#!\s=:]+)[ \t]*[=:][ \t]*(.*?)\s*$/gm);
+  return [
+    ...[...lines].map(([, key, value]): Setting => [key!, value!]),
+    ...['application.yaml', 'application.yml'].flatMap((name) => flat(parseDocument(text(name)).contents, '')),
+  ];
+}

@@ -1,0 +1,56 @@
+// Sorts a project's manifests into those that are applied together.
+import * as path from 'node:path';
+import { groupsOf } from '../../model/groups';
+import type { Grant } from '../../model/wiring';
+import { isWithin, upFrom } from '../workspace/paths';
+import { type Holding, holdingsOf } from './holdings';
+import type { Library } from './library';
+import type { Declarations } from './roles';
+
+export interface Tree {
+  /** `aside`: examples and scripts, which may add to an installation but are none. */
+  form: 'manifests' | 'chart' | 'snapshot' | 'aside';
+  /** The folder or file that holds it all. */
+  root: string;
+  holdings: Holding[];
+  /** Rules that patches add to some role. */
+  patches: Grant[];
+}
+
+const forTests = /(^|\/)(testdata|tests?|e2e|it|[\w-]+-tests?|systemtests?)\//;
+const aside = /(^|\/)(examples?|samples?|scripts|hack|docs?|site|website|dev|demos?|tools)\//;
+const released = /(^|[/._-])v?\d+\.\d+\.\d+|(^|\/)v?\d+\.\d+\//;
+const built = /(^|\/)(dist|bundles?|releases?)\//;
+
+/** The trees among these files, as the module in `folder` sees them. Those of past releases and of tests are left out. */
+export function treesOf(library: Library, files: readonly string[], folder: string): Tree[] {
+  const placed = files.flatMap((file) => {
+    const top = upFrom(folder).find((each) => isWithin(each, file)) ?? folder;
+    const relative = path.relative(top, file).replaceAll(path.sep, '/');
+    if (forTests.test(relative) || released.test(relative)) return [];
+    const declarations = library.declarationsIn(file);
+    return declarations ? [{ declarations, ...placeOf(library, file, top, relative, declarations) }] : [];
+  });
+  const everyRole = placed.flatMap(({ declarations }) => declarations.roles);
+  return groupsOf(placed, ({ form, root }) => `${form} ${root}`).map((same) => {
+    const { form, root } = same[0];
+    const declared = same.map(({ declarations }) => declarations);
+    const patches = form === 'manifests' ? declared.flatMap(({ loose }) => loose) : [];
+    return { form, root, patches, holdings: holdingsOf(declared, everyRole) };
+  });
+}
+
+function placeOf(
+  library: Library,
+  file: string,
+  top: string,
+  relative: string,
+  { roles, hasDefinitions }: Declarations,
+): Pick<Tree, 'form' | 'root'> {
+  const first = path.join(top, relative.includes('/') ? relative.split('/')[0]! : '');
+  const chart = library.chartOf(file);
+  if (aside.test(relative)) return { form: 'aside', root: first };
+  if (chart) return { form: 'chart', root: chart };
+  const isBuilt = built.test(relative) || hasDefinitions || roles.some(({ account }) => account !== undefined);
+  return isBuilt ? { form: 'snapshot', root: file } : { form: 'manifests', root: first };
+}
