@@ -61,29 +61,6 @@ export interface LateInformer {
   fix?: Fix;
 }
 
-/** The RBAC rules of an operator that declares them in its source, and the informers that need them. */
-export interface Permissions {
-  /** From markers, and from roles that are written by hand. */
-  grants: Grant[];
-  /** From the role that was last generated from the markers. */
-  generated: Grant[];
-  /** Where another marker can go: the start of an existing one's line, in each file that has any. */
-  markers: { location: Location; prefix: string; lineBreak: string }[];
-  informers: {
-    type: ResourceClass;
-    location: Location;
-    startedBy: 'watch' | 'index' | Read['verb'];
-    /** The type is watched only under a condition, which may be that the operator has the permission. */
-    optional?: boolean;
-  }[];
-}
-
-export interface Grant {
-  groups: string[];
-  resources: string[];
-  verbs: string[];
-}
-
 /** The release of the library that runs an operator's informers. */
 export interface ClientLibrary {
   name: 'client-go';

@@ -17,6 +17,7 @@ export function combineWirings(parts: readonly Partial<Wiring>[]): Wiring {
     assertions: all('assertions'),
     lateInformers: all('lateInformers'),
     operatorUses: all('operatorUses'),
+    annotatedRules: all('annotatedRules'),
     permissions: all('permissions'),
     clients: all('clients'),
     factories: all('factories'),

@@ -1,17 +1,11 @@
 import type { Fix } from './finding';
 import type { Location } from './location';
-import type {
-  Assertion,
-  CacheSelector,
-  ClientLibrary,
-  LateInformer,
-  Permissions,
-  Read,
-} from './wiring-caches';
+import type { Assertion, CacheSelector, ClientLibrary, LateInformer, Read } from './wiring-caches';
 import type { Gap } from './wiring-gaps';
 import type { KindUses, OperatorUses } from './wiring-kinds';
 import type { NameTable, NameUse } from './wiring-names';
 import type { Owning } from './wiring-owners';
+import type { AnnotatedRules, Permissions } from './wiring-permissions';
 import type {
   CreatedObject,
   LabelTerm,
@@ -25,7 +19,9 @@ export type * from './wiring-caches';
 export type * from './wiring-gaps';
 export type * from './wiring-kinds';
 export type * from './wiring-names';
+export type { Need } from './wiring-needs';
 export type * from './wiring-owners';
+export type * from './wiring-permissions';
 export type * from './wiring-sources';
 
 /**
@@ -47,6 +43,7 @@ export interface Wiring {
   assertions: Assertion[];
   lateInformers: LateInformer[];
   operatorUses: OperatorUses[];
+  annotatedRules: AnnotatedRules[];
   permissions: Permissions[];
   clients: ClientLibrary[];
   /** Where client-go informer factories are made. */

@@ -12,7 +12,9 @@ export function faultOf(shortfall: Shortfall, use: string, effect: string): Faul
   const { need, severity, lacking } = shortfall;
   const fromMarkers = lacking.some(({ installation }) => installation.form === 'markers');
   // What is generated from the markers lacks what they lack.
-  const named = lacking.filter(({ installation: { form } }) => !fromMarkers || !/generated|snapshot/.test(form));
+  const named = lacking.filter(
+    ({ installation: { form } }) => !fromMarkers || !/generated|snapshot/.test(form),
+  );
   const output = shortfall.granting.find(({ form }) => form === 'generated');
   const consequence =
     fromMarkers && output && named.length === 1
@@ -24,7 +26,10 @@ export function faultOf(shortfall: Shortfall, use: string, effect: string): Faul
     severity,
     message: `${use}, but ${lackOf(shortfall, named)}. ${consequence}. ${adviceFor(need, named)}`,
     location: need.use.location,
-    related: named.map(({ installation: { location, title } }) => [location, `The operator's rules in ${title}.`]),
+    related: named.map(({ installation: { location, title } }) => [
+      location,
+      `The operator's rules in ${title}.`,
+    ]),
     fixes: [fixFor(need, named)],
     subject: { kind: need.type.kind },
   };
@@ -34,7 +39,14 @@ function lackOf({ need, verbs }: Shortfall, lacks: Lack[]): string {
   const places = lacks.map(({ installation }) => installation).filter(({ form }) => form !== 'markers');
   const subjects = [
     ...(places.length < lacks.length ? ['RBAC marker'] : []),
-    ...(places.length > 0 ? [`rule in ${list(places.map(({ title }) => title), 'disjunction')}`] : []),
+    ...(places.length > 0
+      ? [
+          `rule in ${list(
+            places.map(({ title }) => title),
+            'disjunction',
+          )}`,
+        ]
+      : []),
   ];
   const where = lacks.every(({ onlyAtHome }) => onlyAtHome) ? ' outside its own namespace' : '';
   return `no ${subjects.join(' and no ')} lets the operator ${list(verbs, 'disjunction')} ${resourceOf(need)}${where}`;
@@ -62,7 +74,9 @@ function fixFor(need: Need, lacks: Lack[]): Fix | undefined {
   });
   if (mended.length === 0) return undefined;
   // Two installations may share a file.
-  const edits = [...new Map(mended.map(({ edit }) => [JSON.stringify([edit.file, edit.range]), edit])).values()];
+  const edits = [
+    ...new Map(mended.map(({ edit }) => [JSON.stringify([edit.file, edit.range]), edit])).values(),
+  ];
   const onlyMarkers = mended.every(({ form }) => form === 'markers');
   return { title: onlyMarkers ? 'Add the RBAC marker' : `Grant it on ${resourceOf(need)}`, edits };
 }
@@ -75,7 +89,9 @@ function editFor(need: Need, lack: Lack): Edit | undefined {
     const isQuoted = end.character - start.character > slip.written.length;
     return { ...slip.location, newText: isQuoted ? `"${resourceOf(need)}"` : resourceOf(need) };
   }
-  const near = installation.grants.findLast(({ insertion }) => insertion?.location.file === need.use.location.file);
+  const near = installation.grants.findLast(
+    ({ insertion }) => insertion?.location.file === need.use.location.file,
+  );
   const insertion = near?.insertion ?? installation.insertion;
   const rule = ruleFor(need, lack);
   if (!insertion || !rule) return undefined;
@@ -99,14 +115,20 @@ function slipIn({ grants }: Installation, need: Need): { written: string; locati
 
 function ruleFor(need: Need, { installation, verbs }: Lack): PolicyRule | undefined {
   const resource = resourceOf(need);
-  const naming = installation.grants.filter(({ resources }) => resources.includes(resourceOf({ type: need.type })));
+  const naming = installation.grants.filter(({ resources }) =>
+    resources.includes(resourceOf({ type: need.type })),
+  );
   const groups = new Set(naming.flatMap(({ apiGroups }) => apiGroups));
   const group = need.type.group ?? (groups.size === 1 ? [...groups][0] : undefined);
   return group === undefined ? undefined : { apiGroups: [group], resources: [resource], verbs };
 }
 
-function spell({ apiGroups: [group], resources: [resource], verbs }: PolicyRule, syntax: Insertion['syntax']): string {
-  if (syntax === 'marker') return `+kubebuilder:rbac:groups=${group || '""'},resources=${resource},verbs=${verbs.join(';')}`;
+function spell(
+  { apiGroups: [group], resources: [resource], verbs }: PolicyRule,
+  syntax: Insertion['syntax'],
+): string {
+  if (syntax === 'marker')
+    return `+kubebuilder:rbac:groups=${group || '""'},resources=${resource},verbs=${verbs.join(';')}`;
   const [groups, resources, quoted] = [[group], [resource], verbs].map((items) =>
     items.map((item) => JSON.stringify(item)).join(', '),
   );

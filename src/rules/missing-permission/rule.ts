@@ -2,6 +2,7 @@ import type { Rule } from '../engine/rule';
 import { live } from './live';
 import { log } from './log';
 import { signatures } from './signatures';
+import { source } from './source';
 
 export const missingPermission: Rule<'missing-permission'> = {
   id: 'missing-permission',
@@ -10,4 +11,6 @@ export const missingPermission: Rule<'missing-permission'> = {
   signatures,
   live,
   log,
+  source,
+  languages: ['Java', 'Go'],
 };

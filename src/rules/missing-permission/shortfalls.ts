@@ -31,7 +31,9 @@ interface Miss {
 
 export function shortfallsOf(permissions: Permissions, wanted: (need: Need) => boolean): Shortfall[] {
   const { needs, installations } = permissions;
-  const misses = installations.flatMap((installation) => missesOf(installation, permissions, needs.filter(wanted)));
+  const misses = installations.flatMap((installation) =>
+    missesOf(installation, permissions, needs.filter(wanted)),
+  );
   return groupsOf(misses, ({ need }) => `${need.type.group} ${resourceOf(need)}`).flatMap((all) => {
     const shown = all.filter((miss) => isWorthTelling(miss, installations));
     // Markers that lack what their last output grants do no harm until that is generated again.
@@ -41,13 +43,11 @@ export function shortfallsOf(permissions: Permissions, wanted: (need: Need) => b
         !installations.some(({ form, grants }) => form === 'generated' && isMet(grants, need)));
     const sure = shown.filter(harms);
     const told = shown.filter((miss) => sure.length === 0 || miss.sure);
-    const [first, ...rest] = groupsOf(told, ({ installation }) => installation).map(
-      (same): Lack => ({
-        installation: same[0].installation,
-        verbs: verbsOf(same),
-        onlyAtHome: same.every(({ onlyAtHome }) => onlyAtHome),
-      }),
-    );
+    const [first, ...rest] = groupsOf(told, ({ installation }) => installation).map((same): Lack => ({
+      installation: same[0].installation,
+      verbs: verbsOf(same),
+      onlyAtHome: same.every(({ onlyAtHome }) => onlyAtHome),
+    }));
     if (!first) return [];
     return {
       need: (sure[0] ?? told.find(({ need }) => !need.doubtful) ?? told[0]!).need,
@@ -69,7 +69,9 @@ function missesOf(installation: Installation, { needs: all }: Permissions, needs
   const run = new Set(controllers.filter((controller) => lists(everyone, controller)));
   // One that leaves out most controllers is not meant for them.
   const runsAll = form === 'markers' || form === 'quarkus' || run.size * 2 > controllers.length;
-  const onOpenShift = grants.some(({ apiGroups }) => apiGroups.some((group) => group.endsWith('.openshift.io')));
+  const onOpenShift = grants.some(({ apiGroups }) =>
+    apiGroups.some((group) => group.endsWith('.openshift.io')),
+  );
   return needs.flatMap((need): Miss[] => {
     const { controller } = need;
     if (!runsAll && !(controller && run.has(controller))) return [];
@@ -89,7 +91,10 @@ function missesOf(installation: Installation, { needs: all }: Permissions, needs
 
 /** What may never run, in code that may not be the operator's, counts only if the project grants it somewhere. */
 function isWorthTelling({ need }: Miss, installations: Installation[]): boolean {
-  const isSpeculative = need.doubtful && (!need.controller || (need.use.action === 'write' && need.use.verb === 'apply' && need.verb === 'create'));
+  const isSpeculative =
+    need.doubtful &&
+    (!need.controller ||
+      (need.use.action === 'write' && need.use.verb === 'apply' && need.verb === 'create'));
   return !isSpeculative || installations.some(({ grants }) => isMet(grants, need));
 }
 

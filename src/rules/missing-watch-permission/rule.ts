@@ -10,5 +10,5 @@ export const missingWatchPermission: Rule<'missing-watch-permission'> = {
   live,
   log,
   source,
-  languages: ['Go'],
+  languages: ['Java', 'Go'],
 };

@@ -2,26 +2,24 @@ import type { Wiring } from '../../model/wiring';
 import { combineWirings } from '../../model/wiring-combine';
 import type { Files, Frontend } from '../frontend';
 import { crashGap } from '../gaps';
+import { withPermissions } from '../manifests';
 import { strayControllers } from './gaps';
-import { type ModuleWiring, moduleWiring } from './module-wiring';
+import { moduleWiring } from './module-wiring';
 import { type GoModule, Project } from './project/project';
 import { createGoParser } from './project/syntax';
-import { readPermissions } from './runtime/permissions';
 
-const relevantFile = /\.(go|ya?ml|tpl)$|\bgo\.mod$/;
+const relevantFile = /\.go$|\bgo\.mod$/;
 
 export async function createGoFrontend(files: Files): Promise<Frontend> {
   const project = new Project(files, await createGoParser());
   // A module is a new object whenever files come or go, which ends what was kept for it.
-  const evaluated = new WeakMap<GoModule, ModuleWiring | undefined>();
+  const evaluated = new WeakMap<GoModule, Partial<Wiring> | undefined>();
   let wiring: Wiring | undefined;
   const wiringOf = (module: GoModule): Partial<Wiring> => {
     if (!evaluated.has(module)) evaluated.set(module, read(project, module));
-    const { informers, ...rest } = evaluated.get(module) ?? {};
-    const rbac = informers?.length ? readPermissions(project, module) : undefined;
-    return { ...rest, permissions: rbac && informers && [{ ...rbac, informers }] };
+    return evaluated.get(module) ?? {};
   };
-  return {
+  return withPermissions(files, {
     wiring() {
       const unevaluated = project.modules.filter((module) => !usesKubernetes(module));
       return (wiring ??= combineWirings([
@@ -36,7 +34,7 @@ export async function createGoFrontend(files: Files): Promise<Frontend> {
       wiring = undefined;
     },
     dispose: () => project.dispose(),
-  };
+  });
 }
 
 function usesKubernetes({ requirements }: GoModule): boolean {
@@ -45,11 +43,11 @@ function usesKubernetes({ requirements }: GoModule): boolean {
   );
 }
 
-function read(project: Project, module: GoModule): ModuleWiring | undefined {
+function read(project: Project, module: GoModule): Partial<Wiring> | undefined {
   try {
     return moduleWiring(project, module);
   } catch (error) {
-    if (!(error instanceof RangeError)) return { gaps: [crashGap(module.file, error)], informers: [] };
+    if (!(error instanceof RangeError)) return { gaps: [crashGap(module.file, error)] };
     project.files.skip(module.file, 'Code in this module nests too deeply to be checked.');
     return undefined;
   }

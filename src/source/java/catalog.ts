@@ -9,6 +9,7 @@ const marks = {
   selector: /labelSelector\s*=|(?:with|set)LabelSelector\s*\(/,
   overrides: /changeNamespaces|(?:setting|adding|removing)Namespaces?\b|watching(?:All|OnlyCurrent)Namespace/,
   reconfigures: /replacingNamedDependentResourceConfig/,
+  permits: /@\s*[\w.]*(?:RBACRule|PermissionRule|RoleRef)\b/,
   registers: /dynamicallyRegisterEventSource/,
 } as const;
 

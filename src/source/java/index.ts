@@ -5,15 +5,17 @@ import { combineWirings } from '../../model/wiring-combine';
 import { isBuildInput } from '../build';
 import type { Files, Frontend } from '../frontend';
 import { crashGap } from '../gaps';
+import { withPermissions } from '../manifests';
 import { Catalog } from './catalog';
 import { looseSourceIn, type Reconcilers, reconcilersIn, selectorsIn } from './josdk/entry-points';
+import { annotatedRulesIn } from './josdk/permission-rules';
 import { Project } from './project';
 import type { JavaFile } from './syntax/java-file';
 import { createJavaParser } from './syntax/parser';
 import { Types } from './types';
 
 export async function createJavaFrontend(files: Files): Promise<Frontend> {
-  return new JavaFrontend(files, await createJavaParser());
+  return withPermissions(files, new JavaFrontend(files, await createJavaParser()));
 }
 
 interface Outcome {
@@ -53,8 +55,15 @@ class JavaFrontend implements Frontend {
           (id) => this.analyse(catalog, id, file, (types, java) => looseSourceIn(types, java, id)) ?? [],
         );
       });
+    const annotatedRules = catalog
+      .find('mark:permits')
+      .sort()
+      .flatMap((file) => this.analyse(catalog, 'rules', file, annotatedRulesIn) ?? []);
     const gaps = [...this.analyses.values()].flatMap((outcome) => outcome.gaps);
-    return combineWirings([...reconcilers, { selectors: distinct(selectors), looseSources, gaps }]);
+    return combineWirings([
+      ...reconcilers,
+      { selectors: distinct(selectors), looseSources, annotatedRules, gaps },
+    ]);
   }
 
   changed(file: string): void {

@@ -2,7 +2,15 @@ import type { Grant } from '../../model/wiring';
 
 const READ = ['get', 'list', 'watch'];
 
-const workloads = ['apps', 'autoscaling', 'batch', 'extensions', 'policy', 'networking.k8s.io', 'discovery.k8s.io'];
+const workloads = [
+  'apps',
+  'autoscaling',
+  'batch',
+  'extensions',
+  'policy',
+  'networking.k8s.io',
+  'discovery.k8s.io',
+];
 const viewable =
   'configmaps endpoints events limitranges namespaces persistentvolumeclaims pods pods/log replicationcontrollers resourcequotas serviceaccounts services';
 

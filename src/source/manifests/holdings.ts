@@ -24,7 +24,12 @@ export function holdingsOf(files: readonly Declarations[], elsewhere: readonly D
     const parts = roles.filter(({ labels }) => role.aggregates.some((label) => labels.includes(label)));
     const grants = [role, ...parts].flatMap((each) => each.grants);
     const unread = grants.length === 0 && (role.extended ? loose.length === 0 : role.aggregates.length > 0);
-    return { role, accounts, grants: role.extended ? [...grants, ...loose] : grants, open: role.broken || unread };
+    return {
+      role,
+      accounts,
+      grants: role.extended ? [...grants, ...loose] : grants,
+      open: role.broken || unread,
+    };
   };
   const named = (among: readonly DeclaredRole[], names: string[]): DeclaredRole[] => {
     const exact = among.filter((role) => role.names.some((name) => names.includes(name)));
@@ -46,7 +51,9 @@ export function holdingsOf(files: readonly Declarations[], elsewhere: readonly D
         return [{ accounts, grants: names.includes('view') ? VIEW : builtIn, open: builtIn.length === 0 }];
       const guessed = names.some(isTemplated) ? unbound : named(elsewhere, names);
       const held = found.length > 0 ? found : guessed;
-      return held.length > 0 ? held.map((role) => holding(role, accounts)) : [{ accounts, grants: [], open: true }];
+      return held.length > 0
+        ? held.map((role) => holding(role, accounts))
+        : [{ accounts, grants: [], open: true }];
     }),
     ...unbound.map((role) => holding(role, role.account === undefined ? [] : [role.account])),
   ];

@@ -3,7 +3,7 @@ import { groupsOf } from '../../model/groups';
 import type { ControllerWiring, KindUse, Need, Permissions, ResourceClass, Wiring } from '../../model/wiring';
 import { needsOf } from '../../model/wiring-needs';
 import { isCheckable, nameOf } from '../../model/wiring-subjects';
-import type { Files } from '../frontend';
+import type { Files, Frontend } from '../frontend';
 import { isWithin } from '../workspace/paths';
 import { type Generator, installationsOf } from './installations';
 import { Library } from './library';
@@ -11,8 +11,23 @@ import { named } from './naming';
 import { quarkusRoles } from './quarkus';
 import { treesOf } from './trees';
 
-/** Holds what each operator does against the roles that its project gives it. */
-export class Manifests {
+/** The front end, with what each operator needs beside the roles that its project gives it. */
+export function withPermissions(files: Files, frontend: Frontend): Frontend {
+  const manifests = new Manifests(files);
+  return {
+    wiring() {
+      const wiring = frontend.wiring();
+      return { ...wiring, permissions: manifests.permissionsOf(wiring) };
+    },
+    changed(file) {
+      frontend.changed(file);
+      manifests.changed(file);
+    },
+    dispose: () => frontend.dispose(),
+  };
+}
+
+class Manifests {
   private readonly library: Library;
 
   constructor(private readonly files: Files) {
@@ -53,7 +68,11 @@ export class Manifests {
     const types = new Map<string, ResourceClass>();
     const name = (type: ResourceClass): ResourceClass => {
       const key = `${type.id} ${type.group} ${type.kind}`;
-      if (!types.has(key)) types.set(key, named(type, () => (definitions ??= library.definitions), written));
+      if (!types.has(key))
+        types.set(
+          key,
+          named(type, () => (definitions ??= library.definitions), written),
+        );
       return types.get(key)!;
     };
     const needsFor = (uses: readonly KindUse[], controller?: Need['controller']): Need[] =>
@@ -66,7 +85,8 @@ export class Manifests {
     ];
 
     let generator: Generator | undefined;
-    if (markers.length > 0) generator = { form: 'markers', grants: markers, insertion: markers.at(-1)!.insertion };
+    if (markers.length > 0)
+      generator = { form: 'markers', grants: markers, insertion: markers.at(-1)!.insertion };
     else if (framework.host === 'quarkus') generator = quarkusRoles(this.files, controllers, annotated, name);
     return { buildFile, needs, installations: installationsOf(folder, needs, trees, generator) };
   }

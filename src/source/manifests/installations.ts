@@ -27,7 +27,8 @@ export function installationsOf(
   const holdsPrimary = ({ grants }: Holding): boolean => grants.some(isMain);
   const own = trees.filter(({ form, holdings }) => form !== 'aside' && holdings.some(holdsPrimary));
   const spare = trees.filter((tree) => !own.includes(tree));
-  const isMerged = ({ root }: Tree): boolean => generator?.form === 'quarkus' && root === path.join(folder, 'src');
+  const isMerged = ({ root }: Tree): boolean =>
+    generator?.form === 'quarkus' && root === path.join(folder, 'src');
   const written = own
     .filter((tree) => !isMerged(tree) || generator?.presumed)
     .map((tree) => {
@@ -71,7 +72,9 @@ export function installationsOf(
   const best = Math.max(...shares);
   const kept = all.filter(({ form }, at) => form === generator?.form || shares[at]! >= best * LEAST_SHARE);
   // With nothing to build it from, a bundle or a file that installs everything is written by hand.
-  return kept.every(({ form }) => form === 'snapshot') ? kept.map((each) => ({ ...each, form: 'manifests' })) : kept;
+  return kept.every(({ form }) => form === 'snapshot')
+    ? kept.map((each) => ({ ...each, form: 'manifests' }))
+    : kept;
 }
 
 /** A rule that names one of the operator's primaries and lets it be watched. Many roles name built-in kinds. */
@@ -79,7 +82,8 @@ function mainRuleTest(needs: readonly Need[]): (grant: Grant) => boolean {
   const primaries = needs.filter(({ use }) => use.action === 'watch' && use.as === 'primary');
   const custom = primaries.filter(({ type }) => isCustom(type));
   const names = (grant: Grant, { type }: Need): boolean =>
-    grant.resources.includes(pluralOf(type)) || (isCustom(type) && grant.apiGroups.includes(type.group ?? '?'));
+    grant.resources.includes(pluralOf(type)) ||
+    (isCustom(type) && grant.apiGroups.includes(type.group ?? '?'));
   return (grant) =>
     (custom.length > 0 ? custom : primaries).some((need) => names(grant, need) && permits(grant, need));
 }
@@ -106,7 +110,9 @@ function shareMet({ grants }: Installation, needs: readonly Need[]): number {
       runs.set(controller, !!type && grants.some((grant) => permits(grant, { type, verb: 'list' })));
     return runs.get(controller) && !doubtful;
   });
-  const distinct = [...new Map(own.map((each) => [`${each.type.id} ${each.subresource} ${each.verb}`, each])).values()];
+  const distinct = [
+    ...new Map(own.map((each) => [`${each.type.id} ${each.subresource} ${each.verb}`, each])).values(),
+  ];
   return distinct.length === 0 ? 1 : distinct.filter((need) => isMet(grants, need)).length / distinct.length;
 }
 

@@ -80,7 +80,9 @@ export class Library {
     const chart = this.chartOf(file);
     if (chart === undefined) return new Map();
     return kept(this.partials, chart, () => {
-      const own = [...this.files.withSuffix('.tpl'), ...this.manifests].filter((each) => isWithin(chart, each));
+      const own = [...this.files.withSuffix('.tpl'), ...this.manifests].filter((each) =>
+        isWithin(chart, each),
+      );
       return new Map(
         own.flatMap((each) => {
           const text = this.files.text(each) ?? '';

@@ -16,7 +16,12 @@ export function readMarkers(source: SourceText): Grant[] {
         reach: options.has('namespace') ? 'namespace' : undefined,
         location: source.location(index + before!.length, index + line.length),
         spellings: options.get('resources')!.map(({ start, end }) => source.location(start, end)),
-        insertion: { location: source.location(index), syntax: 'marker', before: before!, after: source.newline },
+        insertion: {
+          location: source.location(index),
+          syntax: 'marker',
+          before: before!,
+          after: source.newline,
+        },
       },
     ];
   });
@@ -36,7 +41,8 @@ function optionsOf(text: string, offset: number): Map<string, Item[]> {
     const start = offset + index;
     if (name) options.set(name, (items = []));
     else items.push({ value: token.replace(/^["`']|["`']$/g, ''), start, end: start + token.length });
-    if (name && /^\s*[,;]/.test(text.slice(index + token.length))) items.push({ value: '', start, end: start });
+    if (name && /^\s*[,;]/.test(text.slice(index + token.length)))
+      items.push({ value: '', start, end: start });
   }
   return options;
 }

@@ -9,13 +9,18 @@ export function named(
 ): ResourceClass {
   if (!isCustom(type) || (type.plural && type.group !== undefined)) return type;
   // A kind of another project may share its name with one of this.
-  const inGroup = (group: string): boolean => type.group === group || (type.group === undefined && !!type.location);
-  const [defined, ...others] = definitions().filter(({ kind, group }) => kind === type.kind && inGroup(group));
+  const inGroup = (group: string): boolean =>
+    type.group === group || (type.group === undefined && !!type.location);
+  const [defined, ...others] = definitions().filter(
+    ({ kind, group }) => kind === type.kind && inGroup(group),
+  );
   if (defined && others.every(({ group }) => group === defined.group))
     return { ...type, group: defined.group, plural: defined.plural, scope: type.scope ?? defined.scope };
   const rules = grants.filter(({ apiGroups }) => type.group === undefined || apiGroups.includes(type.group));
   const spelt = rules.flatMap(({ resources }) => resources);
-  const plural = spelt.includes(pluralOf(type)) ? pluralOf(type) : spelt.find((each) => resembles(type, each));
+  const plural = spelt.includes(pluralOf(type))
+    ? pluralOf(type)
+    : spelt.find((each) => resembles(type, each));
   return plural ? { ...type, plural: type.plural ?? plural } : type;
 }
 

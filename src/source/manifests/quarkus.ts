@@ -26,24 +26,41 @@ export function quarkusRoles(
   if (settings.some(([key, value]) => key.endsWith('.disable-rbac-generation') && value !== 'false'))
     return undefined;
   const on = (type: ResourceClass | undefined, verbs: string[], subresources = ['']): Grant[] =>
-    type ? [{ apiGroups: [type.group ?? '*'], resources: subresources.map((each) => pluralOf(name(type)) + each), verbs }] : [];
+    type
+      ? [
+          {
+            apiGroups: [type.group ?? '*'],
+            resources: subresources.map((each) => pluralOf(name(type)) + each),
+            verbs,
+          },
+        ]
+      : [];
   const generated = controllers.flatMap(({ primary, workflows }) => [
     ...on(primary, COMMON, ['', '/status', '/finalizers']),
     ...workflows
       .flatMap(({ style, dependents }) => (style === 'managed' ? dependents : []))
-      .flatMap(({ type, traits }) => on(type, traits?.creates === false ? [...READ, 'update', 'patch'] : COMMON)
-        .concat(traits?.deletes ? on(type, ['delete']) : [])),
+      .flatMap(({ type, traits }) =>
+        on(type, traits?.creates === false ? [...READ, 'update', 'patch'] : COMMON).concat(
+          traits?.deletes ? on(type, ['delete']) : [],
+        ),
+      ),
   ]);
   const declared = annotated.flatMap(({ grants }) => grants);
   const configured = configuredRules(settings);
-  const boundByName = settings.filter(([key]) => /\.rbac\.(cluster-)?role-bindings\..*\.role-name$/.test(key));
+  const boundByName = settings.filter(([key]) =>
+    /\.rbac\.(cluster-)?role-bindings\..*\.role-name$/.test(key),
+  );
   return {
     form: 'quarkus',
     grants: [
       ...declared,
       ...configured,
       ...generated,
-      { apiGroups: ['apiextensions.k8s.io'], resources: ['customresourcedefinitions'], verbs: ['get', 'list'] },
+      {
+        apiGroups: ['apiextensions.k8s.io'],
+        resources: ['customresourcedefinitions'],
+        verbs: ['get', 'list'],
+      },
       // The extension for the client binds this role in the operator's namespace.
       ...VIEW.map((grant): Grant => ({ ...grant, reach: 'home' })),
     ],
@@ -51,19 +68,28 @@ export function quarkusRoles(
       annotated.some(({ open }) => open) ||
       boundByName.some(([, role]) => !settings.some(([key]) => key.includes(`roles.${role}.policy-rules.`))),
     presumed: declared.length + configured.length === 0,
-    insertion: declared.findLast(({ insertion }) => insertion)?.insertion ?? aboveClass(files, controllers[0]!),
+    insertion:
+      declared.findLast(({ insertion }) => insertion)?.insertion ?? aboveClass(files, controllers[0]!),
   };
 }
 
 function configuredRules(settings: Setting[]): Grant[] {
   const own = settings.flatMap(([key, value]) => {
-    const [, rule, field] = /^(.*\.rbac\..*\.policy-rules\..*)\.(api-groups|resources|verbs)(?:\.\d+|\[\d+\])?$/.exec(key) ?? [];
-    return rule ? [{ rule, field, values: isTemplated(value) ? ['*'] : value.split(',').map((each) => each.trim()) }] : [];
+    const [, rule, field] =
+      /^(.*\.rbac\..*\.policy-rules\..*)\.(api-groups|resources|verbs)(?:\.\d+|\[\d+\])?$/.exec(key) ?? [];
+    return rule
+      ? [{ rule, field, values: isTemplated(value) ? ['*'] : value.split(',').map((each) => each.trim()) }]
+      : [];
   });
   return groupsOf(own, ({ rule }) => rule).map((same) => {
-    const list = (name: string): string[] => same.flatMap(({ field, values }) => (field === name ? values : []));
+    const list = (name: string): string[] =>
+      same.flatMap(({ field, values }) => (field === name ? values : []));
     const groups = list('api-groups');
-    return { apiGroups: groups.length > 0 ? groups : [''], resources: list('resources'), verbs: list('verbs') };
+    return {
+      apiGroups: groups.length > 0 ? groups : [''],
+      resources: list('resources'),
+      verbs: list('verbs'),
+    };
   });
 }
 
@@ -85,6 +111,8 @@ function settingsIn(files: Files, folder: string): Setting[] {
   const lines = text('application.properties').matchAll(/^[ \t]*([^#!\s=:]+)[ \t]*[=:][ \t]*(.*?)\s*$/gm);
   return [
     ...[...lines].map(([, key, value]): Setting => [key!, value!]),
-    ...['application.yaml', 'application.yml'].flatMap((name) => flat(parseDocument(text(name)).contents, '')),
+    ...['application.yaml', 'application.yml'].flatMap((name) =>
+      flat(parseDocument(text(name)).contents, ''),
+    ),
   ];
 }

@@ -67,7 +67,8 @@ class Reader {
     const { parsed } = this;
     const kinds = textsAt(parsed, node, 'kind');
     if (at(parsed, node, 'roleRef').length > 0) this.binding(node);
-    const mayBeRole = (kind: string): boolean => /Role$/.test(kind) || (isTemplated(kind) && !/Binding/i.test(kind));
+    const mayBeRole = (kind: string): boolean =>
+      /Role$/.test(kind) || (isTemplated(kind) && !/Binding/i.test(kind));
     if (kinds.some(mayBeRole)) this.role(node, kinds);
     else if (kinds.includes('ClusterServiceVersion')) this.serviceVersion(node);
     else if (kinds.length === 0 || /^(Kustomization|Component)$/.test(kinds[0]!)) this.looseRules(node);
@@ -181,7 +182,8 @@ class Reader {
     let start = lineStart(offset);
     const indent = source.text.slice(start, offset);
     if (indent.trim() !== '' || source.text[offset] !== '-') return undefined;
-    while (start > 0 && /^\s*#/.test(source.text.slice(lineStart(start - 1), start))) start = lineStart(start - 1);
+    while (start > 0 && /^\s*#/.test(source.text.slice(lineStart(start - 1), start)))
+      start = lineStart(start - 1);
     const after = source.text[start - 2] === '\r' ? '\r\n' : '\n';
     return { location: source.location(start), syntax: 'yaml', before: indent, after };
   }
@@ -201,5 +203,7 @@ class Reader {
 
 function dashesOf({ srcToken }: YAMLSeq): number[] {
   if (srcToken?.type !== 'block-seq') return [];
-  return srcToken.items.flatMap(({ start }) => start.find(({ type }) => type === 'seq-item-ind')?.offset ?? []);
+  return srcToken.items.flatMap(
+    ({ start }) => start.find(({ type }) => type === 'seq-item-ind')?.offset ?? [],
+  );
 }

@@ -94,7 +94,8 @@ export function render(body: Line[], definitions: ReadonlyMap<string, Line[]>): 
         emit(line, content, indent);
         content = '';
         const included = definitions.get(/^\(?(?:include|template)\s+"([^"]*)"/.exec(action)?.[1] ?? '');
-        if (included && depth < MAX_INCLUDE_DEPTH) expand(included, indent + Number(shift?.[2] ?? 0), depth + 1);
+        if (included && depth < MAX_INCLUDE_DEPTH)
+          expand(included, indent + Number(shift?.[2] ?? 0), depth + 1);
         else emit(line, BLOCK_HOLE, 0);
       }
       emit(line, content, indent);

@@ -51,6 +51,7 @@ function placeOf(
   const chart = library.chartOf(file);
   if (aside.test(relative)) return { form: 'aside', root: first };
   if (chart) return { form: 'chart', root: chart };
-  const isBuilt = built.test(relative) || hasDefinitions || roles.some(({ account }) => account !== undefined);
+  const isBuilt =
+    built.test(relative) || hasDefinitions || roles.some(({ account }) => account !== undefined);
   return isBuilt ? { form: 'snapshot', root: file } : { form: 'manifests', root: first };
 }

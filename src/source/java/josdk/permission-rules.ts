@@ -19,21 +19,21 @@ export function annotatedRulesIn(types: Types, file: JavaFile): AnnotatedRules |
       elementsOf(attribute(annotation, name)).map(
         (element) =>
           stringOf(analysis.setting(element).value) ??
-          /^(?:RBACVerbs\.)?(GET|LIST|WATCH|CREATE|UPDATE|PATCH|DELETE)$/.exec(element.text)?.[1]?.toLowerCase() ??
+          /^(?:RBACVerbs\.)?(GET|LIST|WATCH|CREATE|UPDATE|PATCH|DELETE)$/
+            .exec(element.text)?.[1]
+            ?.toLowerCase() ??
           '*',
       );
     return annotationsOf(info.node)
       .flatMap(rulesWithin)
-      .map(
-        (rule): Grant => ({
-          apiGroups: texts(rule, 'apiGroups'),
-          resources: texts(rule, 'resources'),
-          verbs: attribute(rule, 'verbs') ? texts(rule, 'verbs') : DEFAULT_VERBS,
-          location: rule.location,
-          spellings: elementsOf(attribute(rule, 'resources')).map(({ location }) => location),
-          insertion: insertionBefore(rule),
-        }),
-      );
+      .map((rule): Grant => ({
+        apiGroups: texts(rule, 'apiGroups'),
+        resources: texts(rule, 'resources'),
+        verbs: attribute(rule, 'verbs') ? texts(rule, 'verbs') : DEFAULT_VERBS,
+        location: rule.location,
+        spellings: elementsOf(attribute(rule, 'resources')).map(({ location }) => location),
+        insertion: insertionBefore(rule),
+      }));
   });
   return { buildFile, grants, open: file.syntaxError !== undefined || file.mentions(/@\s*RBAC\w*RoleRef\b/) };
 }

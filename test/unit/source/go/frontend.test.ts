@@ -103,8 +103,14 @@ describe('the Go front end', () => {
 
   it('says the same once the probe has been added', async () => {
     const tree = goProject({ reconcile: podsByNode });
-    const root = writeTree({ ...tree, 'main.go': changeSource(tree['main.go']!, `example.test/op/${PROBE_FOLDER}`, true) });
-    cpSync(packageFile('probes', 'go'), path.join(root, PROBE_FOLDER), { recursive: true, filter: (file) => !file.endsWith('go.mod') });
+    const root = writeTree({
+      ...tree,
+      'main.go': changeSource(tree['main.go']!, `example.test/op/${PROBE_FOLDER}`, true),
+    });
+    cpSync(packageFile('probes', 'go'), path.join(root, PROBE_FOLDER), {
+      recursive: true,
+      filter: (file) => !file.endsWith('go.mod'),
+    });
     assert.deepEqual(
       (await findingsIn(root)).map(({ rule, severity }) => [rule, severity]),
       [['unknown-index', 'error']],
@@ -164,7 +170,7 @@ describe('the Go front end', () => {
   it('says the same after any edits as when it starts afresh', async () => {
     const names = (field: string) => goFile('names', `const Node = "${field}"`);
     const role = (resource: string) =>
-      `- apiGroups: [""]\n  resources: [${resource}]\n  verbs: [list, watch]`;
+      `kind: ClusterRole\nrules:\n- apiGroups: [""]\n  resources: [${resource}]\n  verbs: [list, watch]`;
     const main = (reconcile: string) =>
       goProject({
         top: '// +kubebuilder:rbac:groups=example.test,resources=widgets,verbs=list;watch',
