@@ -113,6 +113,17 @@ export class Workbench {
     });
   }
 
+  /** Opens or folds a row by its twistie, which is the only way for a row that a click opens. */
+  async unfold(label: string, open = true): Promise<void> {
+    const row = this.row(label);
+    await eventually(async () => {
+      if ((await row.getAttribute('aria-expanded')) !== String(open))
+        await row.locator('.monaco-tl-twistie').click({ timeout: 5000 });
+      assert.equal(await row.getAttribute('aria-expanded', { timeout: 5000 }), String(open));
+    });
+    await this.parkMouse();
+  }
+
   private parkMouse(): Promise<void> {
     return this.page.mouse.move(24, 600);
   }
@@ -152,19 +163,20 @@ export class Workbench {
     await this.page.mouse.up();
   }
 
-  /** Writes `.build/screenshots/NAME-light.png` and `NAME-dark.png`. */
+  /** Writes `.build/screenshots/NAME-light.png`, `NAME-contrast.png` and `NAME-dark.png`. */
   async screenshots(name: string): Promise<void> {
     await this.parkMouse();
-    for (const [colorScheme, theme] of [
-      ['light', 'vs'],
-      ['dark', 'vs-dark'],
+    for (const [look, theme, colorScheme, forcedColors] of [
+      ['light', 'vs', 'light', 'none'],
+      ['contrast', 'hc-black', 'dark', 'active'],
+      ['dark', 'vs-dark', 'dark', 'none'],
     ] as const) {
-      await this.page.emulateMedia({ colorScheme });
+      await this.page.emulateMedia({ colorScheme, forcedColors });
       await this.page.locator(`.monaco-workbench.${theme}`).waitFor();
       // Webviews and syntax colours follow a moment later, and give no sign when they have.
       await this.page.waitForTimeout(700);
       await this.page.screenshot({
-        path: packageFile('.build', 'screenshots', `${name}-${colorScheme}.png`),
+        path: packageFile('.build', 'screenshots', `${name}-${look}.png`),
       });
     }
   }

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { dotted } from '../../src/editor/core/text';
 import { Reads } from '../../src/editor/explorer/reads';
 import { operatorRow } from '../../src/editor/explorer/rows/operator';
 import { type Row, tooltipOf } from '../../src/editor/tree/row';
 import { Tree } from '../../src/editor/tree/tree';
 import type { Session } from '../../src/live';
+import { trackerOf } from '../../src/live/verdicts';
 
 /** The editor's own rows of one session, without an editor. They are read again only when the session says so. */
 export class Sidebar {
@@ -11,8 +13,13 @@ export class Sidebar {
 
   constructor(readonly session: Session) {
     const reader = new Reads(session);
+    const scope = { session, reader, ranks: new Map(), filter: {}, findings: [] };
     this.tree = new Tree(
-      () => [operatorRow({ session, reader, filter: {}, findings: [], now: session.state.now })],
+      () => {
+        const { info, state } = session;
+        const verdicts = trackerOf(session).at(info, state, reader);
+        return [operatorRow({ ...scope, verdicts, now: state.now })];
+      },
       () => undefined,
     );
     session.onChange((change) => {
@@ -35,9 +42,10 @@ export class Sidebar {
     return nodes.map(({ row }) => row);
   }
 
-  /** The description and the tooltip of the operator's row. */
+  /** The status of the operator's row with the age below it, as in `disconnected · 5 s old`, and its tooltip. */
   async heading(): Promise<string> {
     const { row } = (await this.tree.childrenOf())[0]!;
-    return `${row.description}\n${tooltipOf(row)}`;
+    const age = (await this.rows()).find(({ id }) => id === 'age');
+    return `${dotted(row.description?.split(' · ')[0], age?.description)}\n${tooltipOf(row)}`;
   }
 }

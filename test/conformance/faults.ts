@@ -42,7 +42,7 @@ export function describeFaults(bench: Bench): void {
       await bench.reconciles('hostile', 'third');
       await bench.reconciles('unserialisable', 'third', { unserialisable: true });
       await eventually(isEqual);
-      assert.match(await sidebar.heading(), / · live\n/);
+      assert.match(await sidebar.heading(), /^live\n/);
     } finally {
       sidebar.session.close();
     }

@@ -155,7 +155,7 @@ describe('The sidebar, attached to the example operator', () => {
     await run('cacheglass.pause');
     await api.apply(website(namespace, 'shop', { html: 'Closed' }));
     await eventually(async () =>
-      assert.match((await nodeAt(...top)).row.description!, /^paused · [2-9] s old/),
+      assert.match((await nodeAt(...top, 'Paused')).row.description!, /^[2-9] s old/),
     );
     assert.match(document.getText(), /# Not live[^]*index.html: Sale/);
     await run('cacheglass.resume');
@@ -184,6 +184,9 @@ describe('The sidebar, attached to the example operator', () => {
 
     await run('cacheglass.filter', '-157 -l tens in (t5)');
     await shows(list, [/^page-157/]);
+    await eventually(async () =>
+      assert.match((await nodeAt(...caches, 'ConfigMap')).row.description!, /^1 of 61 · /),
+    );
     await run('cacheglass.filter', '-157 -l tens=t4');
     await shows(list.slice(0, -1), ['Nothing matches the filter']);
     await run('cacheglass.clearFilter');
@@ -214,8 +217,12 @@ describe('The sidebar, attached to the example operator', () => {
       assert.equal((await nodeAt(...caches, 'Secret')).row.badge?.severity, 'error'),
     );
     await eventually(async () =>
-      assert.match((await nodeAt(...primaries, key('intranet'))).row.description!, /409.* · retry \d of 5/),
+      assert.match((await nodeAt(...top, '1 failing', key('intranet'))).row.description!, /^\d× 409/),
     );
+    await eventually(() => assert.equal(explorer.rows.view.badge?.value, 1));
+    assert.match(explorer.statusBar.item.text, /website-operator: 1 failing$/);
+    await run('cacheglass.goToCode', await nodeAt(...top, 'Mapper scope mismatch'));
+    assert.match(activeLine(), /fromOwnerReferences/);
 
     const secret = await nodeAt(...caches, 'Secret', 'Objects', namespace, 'intranet');
     await run('cacheglass.explainSecondary', { ...secret.place, primary: key('intranet') });
@@ -315,7 +322,7 @@ describe('The sidebar, attached to the example operator', () => {
     await setLevel('warning');
     await eventually(async () => assert.equal(await badge(), 'warning'));
     await setLevel('off');
-    await shows(top, [/^website-reconciler/]);
+    await shows(top, ['1 failing', /^website-reconciler/]);
     await eventually(async () => assert.equal(await badge(), undefined));
     rmSync(config);
     await eventually(async () => assert.equal(await badge(), 'error'));
@@ -370,7 +377,7 @@ describe('The sidebar, attached to the example operator', () => {
       assert.match(explorer.statusBar.item.text, /website-operator: disconnected · \d+ s old/),
     );
     await eventually(async () => assert.match((await nodeAt(...top)).row.description!, /^disconnected/));
-    await shows(primaries, [/intranet .*409/, /shop/]);
+    await shows(primaries, [/intranet \| was failing/, /shop \| was waiting/]);
     const [{ id: sessionId }] = host.sessions.all;
     await eventually(() => assert.deepEqual(host.findings.shown(sessionId), []));
     assert.equal(host.findings.coverageOf(sessionId)?.nothingChecked, true);
@@ -383,7 +390,7 @@ describe('The sidebar, attached to the example operator', () => {
 
     operator = startExample(folder, fixed, cluster.kubeconfig);
     await shows([...caches, 'Secret', 'Primary → secondary'], [`${key('intranet')} | ${key('intranet')}`]);
-    await shows(top, [/^website-reconciler \| Website · 2 primaries$/]);
+    await shows(top, ['website-reconciler | Website']);
     assert.equal(host.sessions.all.length, 1);
   });
 

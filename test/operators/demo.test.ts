@@ -45,7 +45,7 @@ describe('npm start', () => {
     await ui.row('website-operator', 'live').waitFor();
     await ui.foldView('Timeline');
     await ui.row('prod/intranet', '409').waitFor();
-    await ui.row("A mapper ignores the primary's scope").waitFor();
+    await ui.row('Mapper scope mismatch').waitFor();
     await ui.editorText('package com.example.websites').waitFor();
   });
 
@@ -53,7 +53,7 @@ describe('npm start', () => {
     const file = reconcilerOf(folder);
     writeFileSync(file, readFileSync(file, 'utf8').replace('Website.class, true', 'Website.class'));
     await ui.row('prod/intranet', /waiting|settled/).waitFor();
-    await ui.row("A mapper ignores the primary's scope").waitFor({ state: 'detached' });
+    await ui.row('Mapper scope mismatch').waitFor({ state: 'detached' });
   });
 
   it('leaves no process and no folder of its own after Ctrl-C', async () => {

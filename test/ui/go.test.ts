@@ -38,7 +38,10 @@ describe('Go in the installed extension', () => {
   it('adds the probe to a project, which keeps its diagnostics', async () => {
     await ui.command('Cacheglass: Add Probe to Go Project');
     const copied = (file: string) => existsSync(path.join(folder, 'third_party', 'cacheglass', file));
-    await ui.page.locator('.multiDiffEditor .view-line', { hasText: 'ctrlprobe.NewManager' }).first().waitFor();
+    await ui.page
+      .locator('.multiDiffEditor .view-line', { hasText: 'ctrlprobe.NewManager' })
+      .first()
+      .waitFor();
     await ui.screenshots('go-add-probe');
     assert.ok(!copied('.'));
     await ui.entry('Apply').click();
@@ -59,8 +62,9 @@ describe('Go in the installed extension', () => {
   it('shows a running Go operator and its selector', async () => {
     await ui.page.locator('.welcome-view').getByRole('button', { name: 'Attach to Operator' }).click();
     await ui.entry(`pid ${sample.operator.pid}`).click();
-    await ui.row('go-operator', /controller-runtime 0\.25\.3 · live/).waitFor();
-    await ui.row('ConfigMap', /made-by=another/).waitFor();
+    await ui.row('go-operator', /live · controller-runtime 0\.25\.3/).waitFor();
+    await ui.unfold('ConfigMap');
+    await ui.row('made-by=another', 'label selector').waitFor();
 
     await ui.screenshots('go');
   });

@@ -5,6 +5,7 @@ import { messageOf } from '../../model/errors';
 import type { Wiring } from '../../model/wiring';
 import { Clusters } from './clusters';
 import { Findings } from './findings';
+import { checkedArguments } from './menu-arguments';
 import type { Place } from './place';
 import { Sessions } from './sessions';
 import { inert } from './text';
@@ -75,7 +76,8 @@ export class Host {
     const guarded = async (...args: Arguments): Promise<unknown> => {
       if (!untrusted && !vscode.workspace.isTrusted) return void askForTrust();
       try {
-        return await handler(...args);
+        const { menus } = this.context.extension.packageJSON.contributes;
+        return await handler(...(checkedArguments(menus, id, args) as Arguments));
       } catch (error) {
         if (!(error instanceof vscode.CancellationError)) this.showError(error);
         return undefined;
@@ -102,7 +104,11 @@ export class Host {
   }
 
   private publishContext(): void {
-    void vscode.commands.executeCommand('setContext', 'cacheglass.attached', this.sessions.all.length > 0);
+    const { all } = this.sessions;
+    const recordings = all.filter(({ status }) => status.kind === 'recording').length;
+    const keys = { attached: all.length > 0, running: all.length > recordings, recording: recordings > 0 };
+    for (const [key, value] of Object.entries(keys))
+      void vscode.commands.executeCommand('setContext', `cacheglass.${key}`, value);
   }
 }
 

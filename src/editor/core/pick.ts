@@ -1,15 +1,15 @@
-// Each picker takes a command's argument. It uses what that names, or else what is selected in the sidebar, and
-// asks for the rest. Dismissing a question ends the command quietly.
+// Each picker takes a command's argument. It uses what that names, or from the palette what is selected in the
+// sidebar, and asks for the rest. Dismissing a question ends the command quietly.
 import type { Session } from '../../live/session';
 import type { Controller } from '../../protocol/state';
 import type { Host } from './host';
-import { type Place, placeOf } from './place';
+import { NOWHERE, type Place, placeOf } from './place';
 import { choose, search } from './search';
 
 export const PICKER_LIMIT = 50;
 
 export function wanted(host: Host, argument: unknown): Place | undefined {
-  return placeOf(argument) ?? host.selection.current;
+  return argument === NOWHERE ? undefined : (placeOf(argument) ?? host.selection.current);
 }
 
 export async function pickSession(host: Host, argument?: unknown): Promise<Session> {

@@ -1,5 +1,6 @@
 import type { CodeRef } from '../../protocol/common';
 import type { Subject } from '../../model/finding';
+import type { Location } from '../../model/location';
 import type { Layer } from '../../protocol/objects';
 
 /**
@@ -16,6 +17,7 @@ import type { Layer } from '../../protocol/objects';
  * | `node` | and `controller`, `primary`, `workflow`, `node` |
  * | `source` | and `source`; `controller` unless it belongs to none |
  * | `object` | and `source`, `key`, `layer` |
+ * | `finding` | and `location`, if it is on a line |
  *
  * `workflows` marks a controller or primary that has any, `code` a row that leads to a class, and `informer`
  * a source or object that can be compared with the cluster.
@@ -38,7 +40,12 @@ export interface Place {
   /** Where "Go to Code" leads, when that is not the class of the controller, node or source. */
   code?: CodeRef;
   part?: Subject['part'];
+  /** The line of a finding. */
+  location?: Location;
 }
+
+/** The argument of a command that was given no row, and must not go by the selection either. */
+export const NOWHERE = Object.freeze({});
 
 /** The place that a command's argument names. From the palette there is none. */
 export function placeOf(argument: unknown): Place | undefined {

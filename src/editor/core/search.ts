@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../model/errors';
+import { parseKey } from '../../model/keys';
 import { showPicker } from './picker-focus';
 import { grouped, inert } from './text';
 import { Throttle } from './throttle';
@@ -31,11 +32,17 @@ export function itemOf<T>({ label, description, detail, icon, value }: Choice<T>
   };
 }
 
-/** Shows a picker until the user chooses. Dismissing it ends the command, with a `CancellationError`. */
-export function accepted<T>(picker: vscode.QuickPick<Item<T>>): Promise<T> {
+/**
+ * Shows a picker until the user chooses. Dismissing it ends the command, with a `CancellationError`. It stays open
+ * while `chosen` gives nothing.
+ */
+export function accepted<T>(
+  picker: vscode.QuickPick<Item<T>>,
+  chosen: () => Item<T> | undefined | Promise<Item<T> | undefined> = () => picker.selectedItems[0],
+): Promise<T> {
   return new Promise((resolve, reject) => {
-    picker.onDidAccept(() => {
-      const [item] = picker.selectedItems;
+    picker.onDidAccept(async () => {
+      const item = await chosen();
       if (!item) return;
       resolve(item.value);
       picker.dispose();
@@ -68,10 +75,14 @@ export function search<T>(
   picker.placeholder = inert(placeholder);
   picker.matchOnDescription = true;
   let latest = 0;
+  /** The text that the items answer. */
+  let answered: string | undefined;
+  const isExact = ({ label }: { label: string }): boolean =>
+    [label, parseKey(label).name].includes(picker.value.trim());
   const update = async (): Promise<void> => {
-    const request = ++latest;
+    const [request, text] = [++latest, picker.value];
     picker.busy = true;
-    const { choices, note } = await find(picker.value.trim()).then(
+    const { choices, note } = await find(text.trim()).then(
       ({ choices, total = 0 }) => ({
         choices,
         note: total > choices.length ? `first ${choices.length} of ${grouped(total)}` : '',
@@ -82,11 +93,22 @@ export function search<T>(
     picker.title = inert(note ? `${title} (${note})` : title);
     picker.items = choices.map((choice) => ({ ...itemOf(choice), alwaysShow: true }));
     picker.busy = false;
+    answered = text;
+  };
+  // Enter can come before the answer to what was typed. It then takes only an item that leaves no doubt.
+  const chosen = async (): Promise<Item<T> | undefined> => {
+    const text = picker.value;
+    if (answered === text) return picker.selectedItems[0];
+    throttle.cancel();
+    await update();
+    if (answered !== text || picker.value !== text) return undefined;
+    const candidates = picker.items.length === 1 ? picker.items : picker.items.filter(isExact);
+    return candidates.length === 1 ? candidates[0] : undefined;
   };
   const throttle = new Throttle(() => void update());
   picker.onDidChangeValue(() => throttle.request());
   void update();
-  return accepted(picker).finally(() => {
+  return accepted(picker, chosen).finally(() => {
     latest++;
     throttle.dispose();
   });

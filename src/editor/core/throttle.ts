@@ -14,7 +14,12 @@ export class Throttle {
     }, this.periodMs);
   }
 
-  dispose(): void {
+  cancel(): void {
     clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  dispose(): void {
+    this.cancel();
   }
 }

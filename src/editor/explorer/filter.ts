@@ -5,12 +5,12 @@ export interface Filter {
   labelSelector?: string;
 }
 
-/** Reads `web`, `team=blue` or `web -l team`. Names have none of the characters that give a selector away. */
+/** Reads `web`, `team=blue` or `web -l team`. A name has no space, nor any character that gives a selector away. */
 export function parseFilter(text: string): Filter {
   const flag = /(?:^|\s)-l(?:\s|$)/.exec(text);
   const [name, selector] = flag
     ? [text.slice(0, flag.index), text.slice(flag.index + flag[0].length)]
-    : /[=!(,<>]/.test(text)
+    : /[=!(,<>]|\S\s+\S/.test(text)
       ? ['', text]
       : [text, ''];
   return { contains: name.trim() || undefined, labelSelector: selector.trim() || undefined };
@@ -22,8 +22,6 @@ export function filterError(text: string): string | undefined {
 }
 
 export function describeFilter({ contains, labelSelector }: Filter): string | undefined {
-  const parts = [contains && `"${contains}" in the name`, labelSelector && `labels ${labelSelector}`].filter(
-    Boolean,
-  );
-  return parts.length > 0 ? `Showing only objects with ${parts.join(' and ')}.` : undefined;
+  const parts = [contains && `"${contains}" in the name`, labelSelector && `labels ${labelSelector}`];
+  return contains || labelSelector ? `Filter: ${parts.filter(Boolean).join(' and ')}` : undefined;
 }

@@ -7,6 +7,8 @@ import { pickController, pickSession, wanted } from '../core/pick';
 import type { Place } from '../core/place';
 
 export async function goToCode(host: Host, argument: unknown): Promise<void> {
+  const line = wanted(host, argument)?.location;
+  if (line) return showLocation(line);
   const session = await pickSession(host, argument);
   let place: Place = { ...wanted(host, argument), sessionId: session.id };
   if (!place.controller && !place.source)

@@ -5,7 +5,8 @@ import type { State } from '../../protocol/state';
 import type { Host } from '../core/host';
 import { type Place, placeOf } from '../core/place';
 import { ask } from '../core/search';
-import { inert } from '../core/text';
+import { count, inert } from '../core/text';
+import { Throttle } from '../core/throttle';
 import { registerBadges } from '../tree/badges';
 import type { Row } from '../tree/row';
 import { TreeNode } from '../tree/tree';
@@ -14,7 +15,10 @@ import { describeFilter, filterError, parseFilter } from './filter';
 import { goToCode } from './go-to-code';
 import { Reads } from './reads';
 import { operatorRow } from './rows/operator';
+import { troubledRowId } from './rows/primaries';
+import type { Scope } from './rows/scope';
 import { StatusBar } from './status-bar';
+import { lastTroubled } from './trouble';
 
 /** The Operators view and the status bar item. */
 export function register(host: Host): Explorer {
@@ -35,7 +39,9 @@ export class Explorer implements vscode.Disposable {
   readonly rows: RowsView;
   readonly statusBar: StatusBar;
   private readonly reads = new WeakMap<Session, Reads>();
+  private readonly ranks = new WeakMap<Session, Scope['ranks']>();
   private readonly firstSeen = new WeakMap<State, number>();
+  private readonly counts = new Throttle(() => this.showCounts());
   private filterText = '';
   private selected: TreeNode | undefined;
   /** Ages and countdowns move without any word from the operator. */
@@ -88,11 +94,12 @@ export class Explorer implements vscode.Disposable {
   }
 
   reveal(place: Place | undefined): Promise<void> {
-    return this.rows.reveal(place ? pathOf(place) : []);
+    return this.rows.reveal(place ? pathOf(place, this.host.sessions.get(place.sessionId)) : []);
   }
 
   dispose(): void {
     clearInterval(this.clock);
+    this.counts.dispose();
     this.rows.dispose();
     this.statusBar.dispose();
   }
@@ -105,8 +112,17 @@ export class Explorer implements vscode.Disposable {
   private refresh(): void {
     // The event for a click during a redraw can come without its row.
     const [node] = this.rows.view.selection;
-    if (node && node !== this.selected) this.select(node);
+    if (node && node !== this.selected && node.isInTree) this.select(node);
+    else if (this.selected && !this.selected.isInTree) this.select(undefined);
     this.rows.refresh();
+    this.counts.request();
+  }
+
+  private showCounts(): void {
+    const running = this.host.sessions.all.filter(({ status }) => status.kind !== 'recording');
+    const value = running.flatMap(lastTroubled).length;
+    const tooltip = `${count(value, 'primary', 'primaries')} in trouble`;
+    this.rows.view.badge = value > 0 ? { value, tooltip } : undefined;
     this.statusBar.update();
   }
 
@@ -114,12 +130,15 @@ export class Explorer implements vscode.Disposable {
     const { id, info, state, status } = session;
     const reader = this.reads.get(session) ?? new Reads(session);
     this.reads.set(session, reader);
+    const ranks = this.ranks.get(session) ?? new Map();
+    this.ranks.set(session, ranks);
     const seenAt = this.firstSeen.get(state) ?? Date.now();
     this.firstSeen.set(state, seenAt);
     const now = state.now + (status.kind === 'live' ? Date.now() - seenAt : 0);
     return operatorRow({
       session: { id, info, state, status },
       reader,
+      ranks,
       filter: parseFilter(this.filterText),
       findings: this.host.findings.shown(id),
       coverage: this.host.findings.coverageOf(id),
@@ -129,8 +148,16 @@ export class Explorer implements vscode.Disposable {
   }
 }
 
-function pathOf({ sessionId, controller, primary, node, source }: Place): string[] {
+function pathOf({ sessionId, controller, primary, node, source }: Place, session?: Session): string[] {
   const path = [sessionId, ...(controller === undefined ? [] : [`controller:${controller}`])];
-  if (primary !== undefined) return [...path, 'primaries', primary, ...(node ? [`node:${node}`] : [])];
+  if (primary !== undefined) {
+    const troubled = (session ? lastTroubled(session) : []).find(
+      (each) => each.controller.name === controller && each.primary.key === primary,
+    );
+    const toPrimary = troubled
+      ? [sessionId, `state:${troubled.verdict.state}`, troubledRowId(troubled.controller.name, primary)]
+      : [...path, 'primaries', primary];
+    return [...toPrimary, ...(node ? [`node:${node}`] : [])];
+  }
   return source === undefined ? path : [...path, 'caches', source];
 }

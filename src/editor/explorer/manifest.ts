@@ -42,7 +42,7 @@ export const manifest = {
         inTitle('clearFilter', 'navigation@3', 'cacheglass.filtered'),
       ],
       'view/item/context': [
-        onRow('goToCode', 'inline@3', 'code', 'controller|source|node'),
+        onRow('goToCode', 'inline@3', 'code', 'controller|source|node|finding'),
         onRow('goToCode', '0_open@2', 'code'),
       ],
     },

@@ -1,14 +1,15 @@
 import { outdates, type QueryScope } from '../../live/outdating';
 import type { Change, Reader, Session } from '../../live/session';
+import { DEFAULT_LIMIT } from '../../protocol/constants';
 import type { Answer, Query, Route } from '../../protocol/routes';
 
 const UNUSED_MS = 10_000;
-/** Counting by namespace walks the whole cache, so with 50,000 objects it is done once a second. */
-const COUNT_REUSE_MS_PER_OBJECT = 0.02;
+/** Counting walks the whole cache, so with 50,000 objects it is done once a second, and listing them all every 10. */
+const REUSE_MS_PER_OBJECT = { count: 0.02, list: 0.2 };
 
 interface Entry {
   route: Route;
-  query: QueryScope;
+  query: QueryScope & { limit?: number };
   answer: Promise<unknown>;
   usedAt: number;
   /** Until then it is used even if it is outdated. */
@@ -49,8 +50,10 @@ export class Reads implements Reader {
   }
 
   private holdMs(route: Route, query: Entry['query']): number {
-    if (route !== 'namespaces') return 0;
+    const { limit = DEFAULT_LIMIT } = query;
+    const cost = route === 'namespaces' || limit === 0 ? 'count' : limit > DEFAULT_LIMIT && 'list';
+    if (!cost || query.source === undefined) return 0;
     const size = this.session.state.sources.find(({ id }) => id === query.source)?.size ?? 0;
-    return Math.floor(size * COUNT_REUSE_MS_PER_OBJECT);
+    return Math.floor(size * REUSE_MS_PER_OBJECT[cost]);
   }
 }

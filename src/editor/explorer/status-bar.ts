@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
+import type { Session } from '../../live/session';
 import type { Host } from '../core/host';
 import { describeStatus, statusIcons } from '../core/status';
-import { count, inert, oneLine } from '../core/text';
+import { count, dotted, inert, oneLine } from '../core/text';
+import { describeTrouble, lastTroubled } from './trouble';
 
-/** Says what is attached, and how old its state is when that is not current. */
+/** Says what is attached, how many primaries are in trouble, and how old that is when it is not current. */
 export class StatusBar implements vscode.Disposable {
   readonly item = vscode.window.createStatusBarItem('cacheglass.status', vscode.StatusBarAlignment.Left);
 
@@ -14,25 +16,33 @@ export class StatusBar implements vscode.Disposable {
 
   update(): void {
     const sessions = this.host.sessions.all;
-    const shown = sessions.find(({ status }) => status.kind !== 'live') ?? sessions[0];
-    const stale = shown && shown.status.kind !== 'live';
+    const running = sessions.filter(({ status }) => status.kind !== 'recording');
+    // A recording's trouble is past, and is not added to that of today.
+    const counted = running.length > 0 ? running : sessions;
+    const [first] = counted;
+    const trouble = describeTrouble(counted.flatMap(lastTroubled));
+    const notLive = counted.filter(({ status }) => status.kind !== 'live');
+    const [old] = notLive;
     const name =
-      shown && (stale || sessions.length === 1)
-        ? oneLine(shown.info.name, 40)
-        : count(sessions.length, 'operator');
-    const text = shown
-      ? `$(${statusIcons[shown.status.kind]}) ${inert(name)}${stale ? `: ${describeStatus(shown.status)}` : ''}`
-      : '';
-    const tooltip = inert(
-      sessions.map(({ info, status }) => `${info.name}: ${describeStatus(status)}`).join('\n'),
-    );
+      counted.length === 1 && first ? oneLine(first.info.name, 40) : count(counted.length, 'operator');
+    const whose = counted.length > 1 && old ? `${oneLine(old.info.name, 40)} ` : '';
+    const news = dotted(trouble, old && whose + describeStatus(old.status));
+    const icon = trouble ? 'error' : statusIcons[old?.status.kind ?? 'live'];
+    const text = first ? `$(${icon}) ${inert(news ? `${name}: ${news}` : name)}` : '';
+    const tooltip = inert(sessions.map(describeSession).join('\n'));
     if (text === this.item.text && tooltip === this.item.tooltip) return;
-    Object.assign(this.item, { text, tooltip });
-    if (shown) this.item.show();
+    const alarming = trouble !== '' && notLive.length < counted.length;
+    const backgroundColor = alarming ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
+    Object.assign(this.item, { text, tooltip, backgroundColor });
+    if (first) this.item.show();
     else this.item.hide();
   }
 
   dispose(): void {
     this.item.dispose();
   }
+}
+
+function describeSession(session: Session): string {
+  return `${session.info.name}: ${dotted(describeTrouble(lastTroubled(session)), describeStatus(session.status))}`;
 }

@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import type { Session } from '../../live/session';
 import type { Host } from '../core/host';
 import { pickSession } from '../core/pick';
-import { placeOf } from '../core/place';
 import { copyAgentArgument, updateAgentCopy } from './agent-argument';
 import { AutoAttach } from './auto-attach';
 import { localSection } from './local';
@@ -19,21 +18,21 @@ export function register(host: Host): void {
   host.command('cacheglass.detach', async (argument: unknown) =>
     host.sessions.remove((await pickSession(host, argument)).id),
   );
-  host.command('cacheglass.pause', (argument: unknown) => setPaused(host, argument, true));
-  host.command('cacheglass.resume', (argument: unknown) => setPaused(host, argument, false));
+  for (const [name, paused] of [
+    ['pause', true],
+    ['resume', false],
+  ] as const) {
+    host.command(`cacheglass.${name}`, () =>
+      host.sessions.all.forEach((session) => session.setPaused(paused)),
+    );
+    host.command(`cacheglass.${name}Operator`, async (argument: unknown) =>
+      (await pickSession(host, argument)).setPaused(paused),
+    );
+  }
   host.command('cacheglass.copyAgentArgument', () => copyAgentArgument(host));
   host.own(new AutoAttach(host));
   followStatus(host);
   updateAgentCopy(host);
-}
-
-/** On an operator's row it concerns that operator, and otherwise all of them. */
-function setPaused(host: Host, argument: unknown, paused: boolean): void {
-  const place = placeOf(argument);
-  const changing = host.sessions.all.filter(({ status }) => (status.kind === 'paused') !== paused);
-  // The buttons in the view's title are handed whichever row has the focus.
-  const named = changing.filter(({ id }) => id === place?.sessionId && !place.controller && !place.source);
-  for (const session of named.length > 0 ? named : changing) session.setPaused(paused);
 }
 
 /** Logs each change of status, since reconnecting raises no pop-up, and keeps the pause button true. */

@@ -1,6 +1,6 @@
 import { command, inPalette, inTitle, onRow } from '../core/menus';
 
-const running = 'cacheglass.attached && !cacheglass.paused';
+const running = 'cacheglass.running && !cacheglass.paused';
 
 export const manifest = {
   capabilities: { untrustedWorkspaces: { restrictedConfigurations: ['cacheglass.autoAttach'] } },
@@ -11,11 +11,15 @@ export const manifest = {
       command('detach', 'Detach', 'debug-disconnect'),
       command('pause', 'Pause Updates', 'debug-pause'),
       command('resume', 'Resume Updates', 'debug-continue'),
+      command('pauseOperator', 'Pause Updates of This Operator', 'debug-pause'),
+      command('resumeOperator', 'Resume Updates of This Operator', 'debug-continue'),
       command('copyAgentArgument', "Copy the Agent's JVM Argument"),
     ],
     menus: {
       commandPalette: [
         inPalette('detach'),
+        inPalette('pauseOperator', 'false'),
+        inPalette('resumeOperator', 'false'),
         inPalette('pause', running),
         inPalette('resume', 'cacheglass.paused'),
       ],
@@ -27,10 +31,10 @@ export const manifest = {
         inTitle('showOutput', '9_setup@2', 'isWorkspaceTrusted'),
       ],
       'view/item/context': [
-        onRow('resume', 'inline@1', 'operator', 'paused'),
+        onRow('resumeOperator', 'inline@1', 'operator', 'paused'),
         onRow('detach', 'inline@9', 'operator'),
-        onRow('pause', '9_session@1', 'operator', 'live'),
-        onRow('resume', '9_session@1', 'operator', 'paused'),
+        onRow('pauseOperator', '9_session@1', 'operator', 'live'),
+        onRow('resumeOperator', '9_session@1', 'operator', 'paused'),
         onRow('detach', '9_session@2', 'operator'),
       ],
     },

@@ -37,7 +37,11 @@ export const manifest = {
       },
     ],
     menus: {
-      commandPalette: ['saveRecording', 'copyReport', ...steps].map((name) => inPalette(name)),
+      commandPalette: [
+        inPalette('saveRecording'),
+        inPalette('copyReport'),
+        ...steps.map((name) => inPalette(name, 'cacheglass.recording')),
+      ],
       'view/title': [
         inTitle('openRecording', '2_history@1', 'isWorkspaceTrusted'),
         ...steps.map((name, index) => ({

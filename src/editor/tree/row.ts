@@ -17,6 +17,10 @@ export interface Row {
   id: string;
   label: string;
   description?: string;
+  /** The start of the description that must be seen at the default width. A long label gives way to it. */
+  essential?: string;
+  /** It is the last that was seen of an operator that is out of reach. */
+  stale?: boolean;
   /** A function is called only when the pointer asks, which spares each redraw the work. */
   tooltip?: string | (() => string);
   icon?: Icon;
@@ -40,6 +44,18 @@ export function tooltipOf({ tooltip, label, description }: Row): string {
 /** A dimmed line of text in place of rows. */
 export function note(text: string, tooltip = text): Row {
   return { id: `note:${text}`, label: '', description: text, tooltip };
+}
+
+/** Marks a row and all below it as old. */
+export function stale(row: Row, remark: string): Row {
+  const { icon, children } = row;
+  return {
+    ...row,
+    stale: true,
+    icon: icon && { name: icon.name.replace(/~spin$/, ''), color: 'disabledForeground' },
+    tooltip: () => `${remark}\n\n${tooltipOf(row)}`,
+    children: children && (async (pages) => (await children(pages)).map((child) => stale(child, remark))),
+  };
 }
 
 export function moreRow(remaining: number): Row {

@@ -26,6 +26,15 @@ export class TreeNode {
   get place(): Place | undefined {
     return this.row.place;
   }
+
+  get isInTree(): boolean {
+    return !this.parent || (this.parent.children.includes(this) && this.parent.isInTree);
+  }
+
+  /** 0 for the rows at the top. */
+  get depth(): number {
+    return this.parent ? this.parent.depth + 1 : -1;
+  }
 }
 
 /**
@@ -107,10 +116,11 @@ async function rowsOf({ row, pages }: TreeNode): Promise<Row[]> {
   }
 }
 
-/** Tooltips hold times and sizes that never stand still, so they are given only when the pointer asks. */
+/** Tooltips hold times and sizes that never stand still, so they are given only when the pointer asks. So is what a click does. */
 function appearanceOf(row: Row): string {
   return JSON.stringify({
     ...row,
+    action: row.action !== undefined,
     expanded: undefined,
     tooltip: undefined,
     children: row.children !== undefined,

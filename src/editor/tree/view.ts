@@ -2,6 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { objectUri } from '../documents/uri';
 import { badgeUri } from './badges';
+import { Clicks } from './clicks';
+import { fittedLabel } from './fit';
 import { Pacer, QUIET_MS } from './pacer';
 import { type Row, tooltipOf } from './row';
 import { Tree, type TreeNode } from './tree';
@@ -9,7 +11,7 @@ import { Tree, type TreeNode } from './tree';
 const REVEAL_ATTEMPTS = 4;
 /**
  * To redraw an open row, VS Code forgets all rows below it and asks for them again, level by level. Until it has, a
- * click on one of them reaches no extension. So the counts on open headings move less often than other rows do.
+ * menu on one of them cannot name its row. So the counts on open headings move less often than other rows do.
  */
 const HEADING_GAP_MS = 1000;
 
@@ -21,8 +23,12 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
   readonly onDidChangeTreeData = this.changed.event;
   private readonly pacer = new Pacer<TreeNode>(
     async () => (this.view.visible ? this.tree.refresh() : undefined),
-    (nodes) => this.changed.fire(nodes.includes(this.tree.root) ? undefined : nodes),
+    (nodes) => {
+      this.clicks.sweep();
+      this.changed.fire(nodes.includes(this.tree.root) ? undefined : nodes);
+    },
   );
+  private readonly clicks: Clicks;
   private readonly heldRows = new Set<TreeNode>();
   private holding: NodeJS.Timeout | undefined;
 
@@ -33,6 +39,7 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
     this.tree = new Tree(rows, (node, part) =>
       part === 'row' && isOpenHeading(node) ? this.hold(node) : this.pacer.add(node),
     );
+    this.clicks = new Clicks(id, click);
     this.view = vscode.window.createTreeView(id, { treeDataProvider: this, showCollapseAll: true });
     this.view.onDidChangeVisibility(() => this.refresh());
     this.view.onDidCollapseElement(({ element }) => (element.open = false));
@@ -72,19 +79,23 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
     node.shownTooltip = undefined;
-    const { label, description, icon, badge, words, children, expanded } = node.row;
+    const { label, description, icon, words, children, expanded, action } = node.row;
+    const siblings =
+      node.row.essential === undefined ? [] : node.parent?.children.map(({ row }) => row.label);
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     return {
       id: node.id,
-      label,
+      label: fittedLabel(node.row, node.depth, siblings),
       description,
-      accessibilityInformation: { label: [label, description].filter(Boolean).join(', ') },
+      accessibilityInformation: {
+        label: [label, description, node.row.stale && 'stale'].filter(Boolean).join(', '),
+      },
       iconPath:
         icon && new vscode.ThemeIcon(icon.name, icon.color ? new vscode.ThemeColor(icon.color) : undefined),
-      resourceUri: badge && badgeUri(badge),
+      resourceUri: badgeUri(node.row),
       contextValue: words?.filter(Boolean).join(' '),
       collapsibleState: children ? (expanded ? Expanded : Collapsed) : None,
-      command: commandOf(node),
+      command: action && { title: label, command: this.clicks.commandOf(node) },
     };
   }
 
@@ -95,7 +106,7 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
 
   dispose(): void {
     clearTimeout(this.holding);
-    for (const each of [this.pacer, this.view, this.changed]) each.dispose();
+    for (const each of [this.pacer, this.clicks, this.view, this.changed]) each.dispose();
   }
 
   private hold(node: TreeNode): void {
@@ -116,10 +127,10 @@ function isOpenHeading({ open, children, place }: TreeNode): boolean {
   return open && children.length > 0 && place?.key === undefined;
 }
 
-function commandOf({ row: { action, place, label }, parent }: TreeNode): vscode.Command | undefined {
-  if (action === 'showMore') return { title: label, command: 'cacheglass.showMore', arguments: [parent] };
-  // Unlike a command of ours, this one survives a refresh between the click and its arrival.
-  if (action === 'openObject')
-    return place && { title: label, command: 'vscode.open', arguments: [objectUri(place)] };
-  return action && { title: label, command: action.command, arguments: [action.argument] };
+function click({ row: { action, place }, parent }: TreeNode): unknown {
+  const run = vscode.commands.executeCommand;
+  if (action === 'showMore') return run('cacheglass.showMore', parent);
+  // The focus stays in the tree, so that the arrow keys go on through the objects.
+  if (action === 'openObject') return place && run('vscode.open', objectUri(place), { preserveFocus: true });
+  return action && run(action.command, action.argument);
 }

@@ -57,7 +57,7 @@ describe('faults in the cluster', () => {
       await cluster.stopApiServer();
       await onBoth(async (bench) => {
         await eventually(async () => assert.match(await maps(bench), /(watch|list) failing for \d+ s/));
-        await bench.says(/ · live\n/);
+        await bench.says(/^live\n/);
         assert.match((await bench.shownMaps()).join(), /witness version/);
         const { reason } = await connectCluster(bench.sidebar.session, { kubeconfig });
         assert.ok(reason?.includes(`${cluster.ports.api}`), reason);

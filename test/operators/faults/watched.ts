@@ -40,7 +40,7 @@ export class Watched extends Bench {
   /** The operator reconciles, and the sidebar is live and equals the API server, as a quiet operator's store does. */
   async recovers(): Promise<void> {
     await this.keepsReconciling();
-    await this.says(/ · live\n/);
+    await this.says(/^live\n/);
     await eventually(async () => {
       const stored = await this.api.list('v1', 'ConfigMap', this.subject.namespace);
       assert.deepEqual(

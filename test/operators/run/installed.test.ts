@@ -20,12 +20,19 @@ describe('an untouched Go project, with Cacheglass installed', function () {
     const cli = path.join(folder, 'package', 'dist', 'cli.js');
     const script = 'go build -ldflags="-s -w" -o stamps ./cmd && go version -m stamps';
     const options = { cwd: untouchedProject(), env: await goPath() };
-    assert.match(await run(cli, ['run', '--', 'sh', '-c', script], options), /cacheglass\.internal\/ctrlprobe/);
+    assert.match(
+      await run(cli, ['run', '--', 'sh', '-c', script], options),
+      /cacheglass\.internal\/ctrlprobe/,
+    );
   });
 
   it('appears in the sidebar from an Operator Terminal whose profile puts Go first', async () => {
     const { api, kubeconfig } = await sharedCluster();
-    const [namespace, home, { PATH }] = [await api.namespace('run'), temporaryFolder('profile'), await goPath()];
+    const [namespace, home, { PATH }] = [
+      await api.namespace('run'),
+      temporaryFolder('profile'),
+      await goPath(),
+    ];
     const goEnvironment = await run('go', ['env', 'GOCACHE', 'GOPATH'], { env: { PATH } });
     const [GOCACHE, GOPATH] = goEnvironment.split('\n');
     writeFileSync(path.join(home, '.bashrc'), `export PATH='${PATH}'\n`);
@@ -42,7 +49,7 @@ describe('an untouched Go project, with Cacheglass installed', function () {
       await ui.command('Cacheglass: Open Operator Terminal');
       await ui.page.locator('.terminal-wrapper.active .xterm').click();
       await ui.page.keyboard.type(`go run ./cmd -namespace=${namespace}\n`);
-      await ui.row('stamps', /controller-runtime .* live/).waitFor({ timeout: 300_000 });
+      await ui.row('stamps', /live · controller-runtime/).waitFor({ timeout: 300_000 });
     } finally {
       await ui.screenshots('go-terminal');
       await ui.close();

@@ -4,7 +4,7 @@ import { mock } from 'node:test';
 import { Reads } from '../../../src/editor/explorer/reads';
 import { failureDetail } from '../../../src/editor/explorer/rows/failure';
 import { operatorRow } from '../../../src/editor/explorer/rows/operator';
-import type { Row } from '../../../src/editor/tree/row';
+import { type Row, tooltipOf } from '../../../src/editor/tree/row';
 import { NotKeptError } from '../../../src/live/errors';
 import { VerdictTracker } from '../../../src/live/verdicts';
 
@@ -31,7 +31,7 @@ const controller = (more = {}) => ({
 });
 const page = (...items) => ({ total: items.length, items });
 
-async function outline(state, answers = {}, more = {}): Promise<string> {
+async function topRow(state, answers = {}, more = {}, scope = {}): Promise<Row> {
   const info = {
     instance: 'one',
     name: 'operator',
@@ -48,22 +48,37 @@ async function outline(state, answers = {}, more = {}): Promise<string> {
   };
   const reader = { read: async (route, query) => answers[route]?.(query) ?? page() };
   const verdicts = new VerdictTracker({ ...session, ...reader } as never).at(info as never, session.state);
-  const lines = async (row: Row, indent: string): Promise<string[]> => {
-    const children = await Promise.all(
-      ((await row.children?.(1)) ?? []).map((child) => lines(child, `${indent} `)),
-    );
-    return [indent + [row.label, row.description].filter(Boolean).join(' | '), ...children.flat()];
-  };
-  return (
-    await lines(operatorRow({ session, reader, verdicts, filter: {}, findings: [], now: 1000 } as never), '')
-  ).join('\n');
+  const plain = { ranks: new Map(), filter: {}, findings: [], now: session.state.now };
+  return operatorRow({ session, reader, verdicts, ...plain, ...scope } as never);
 }
 
-const withPrimaries = (declared, ...items) =>
-  outline(
-    { controllers: [controller(declared)], sources: [] },
-    { primaries: () => page(...items.map((item) => ({ key: 'hi', cached: true, phase: 'idle', ...item }))) },
+async function flatten(row: Row, depth = 0): Promise<{ row: Row; depth: number }[]> {
+  const children = await Promise.all(
+    ((await row.children?.(1)) ?? []).map((each) => flatten(each, depth + 1)),
   );
+  return [{ row, depth }, ...children.flat()];
+}
+
+async function outline(...args: Parameters<typeof topRow>): Promise<string> {
+  return (await flatten(await topRow(...args)))
+    .map(({ row, depth }) => ' '.repeat(depth) + [row.label, row.description].filter(Boolean).join(' | '))
+    .join('\n');
+}
+
+/** Answers for these primaries, by phase as a probe would. */
+function listing(...items) {
+  const all = items.map((item) => ({ key: 'hi', cached: true, phase: 'idle', ...item }));
+  const phases = Object.fromEntries(
+    all.map(({ phase }) => [phase, all.filter((each) => each.phase === phase).length]),
+  );
+  const primaries = ({ phase }) => page(...all.filter((each) => each.phase === (phase ?? each.phase)));
+  return { phases, primaries };
+}
+
+function withPrimaries(declared, ...items) {
+  const { phases, primaries } = listing(...items);
+  return outline({ controllers: [controller({ phases, ...declared })], sources: [] }, { primaries });
+}
 
 describe("The sidebar's rows", () => {
   it('tell an index that is not used from one that is empty or unreadable', async () => {
@@ -82,8 +97,8 @@ describe("The sidebar's rows", () => {
       },
       { primaries: () => page({ key: 'hi', cached: true, phase: 'queued' }) },
     );
-    assert.match(text, /^operator \| controller-runtime 0.22.0 · live/);
-    assert.match(text, /hi \| working: queued\n Other caches\n +Node/);
+    assert.match(text, /^operator \| live · controller-runtime 0.22.0/);
+    assert.match(text, /hi \| working: queued\n +Caches\n[^]*\n Other caches\n +Node/);
     assert.doesNotMatch(text, /Just written|secondary|workflow/);
   });
 
@@ -114,11 +129,11 @@ describe("The sidebar's rows", () => {
     );
     assert.match(
       text,
-      /Role \| 1 · the last poll failed · polled every 5 s\n +Objects \| 1\n +7 \| for hi\n +filters \| unavailable/,
+      /Role \| retrying: the last poll failed · 1 · polled every 5 s\n +Objects \| 1\n +7 \| for hi\n +filters \| unavailable/,
     );
   });
 
-  it("give a retry's attempt, time and error", async () => {
+  it("give a failing primary's count and error", async () => {
     const refusal = {
       type: 'K',
       code: 409,
@@ -134,7 +149,7 @@ describe("The sidebar's rows", () => {
         lastError: { type: 'Outer', causes: [refusal] },
       },
     );
-    assert.match(text, /hi \| failing: 409 roles "a" already exists · retry 3 of 5 in 4 s\n +Last error/);
+    assert.match(text, /\n 1 failing\n +hi \| 3× 409 roles "a" already exists\n +Last error/);
   });
 
   it("give a refusal once in a hover, without fabric8's dump of it", () => {
@@ -176,7 +191,7 @@ describe("The sidebar's rows", () => {
       { workflows: [{ id: 'managed', nodes }] },
       { runs, deletionTimestamp: 'now' },
     );
-    assert.deepEqual(text.slice(text.indexOf('hi |')).split(/\n */), [
+    assert.deepEqual(text.slice(text.indexOf('hi |'), text.indexOf('\n  Caches')).split(/\n */), [
       'hi | waiting: role not deleted · deleting',
       'Cleanup',
       'role | not deleted yet',
@@ -201,18 +216,132 @@ describe("The sidebar's rows", () => {
     );
     assert.match(
       text,
-      /Failing \| 1\n +z \| failing · no retry left\n +a \| settled\n +Show more \| 4,999 left/,
+      /1 failing\n +z \| no retry left\n[^]*Primaries \| 4,999 not in trouble\n +a \| settled\n +Show more \| 4,999 left/,
     );
   });
 
-  it('put the troubled primaries first, and leave the others in order', async () => {
+  it('put the troubled primaries first, and the others by verdict', async () => {
     const text = await withPrimaries(
       {},
       { key: 'a', lastRunAt: 0 },
-      { key: 'b', phase: 'queued' },
+      { key: 'b', lastRunAt: 0, rescheduled: true, nextRunAt: 9000 },
       { key: 'c', phase: 'failed' },
     );
-    assert.match(text, /c \| failing · no retry left\n +a \| settled\n +b \| working: queued$/);
+    assert.deepEqual(text.split('\n').slice(1, 7), [
+      ' 1 failing',
+      '  c | no retry left',
+      ' workloads | Workload',
+      '  Primaries | 2 not in trouble',
+      '   b | waiting: runs later',
+      '   a | settled',
+    ]);
+  });
+
+  it('leave a primary where it is while it runs', async () => {
+    const ranks = new Map();
+    const order = async (phase: string) => {
+      const { primaries } = listing({ key: 'a', lastRunAt: 0 }, { key: 'b', lastRunAt: 0, phase });
+      return (await outline({ sources: [] }, { primaries }, {}, { ranks })).match(/\b[ab] \| \w+/g);
+    };
+    assert.deepEqual(await order('idle'), ['a | settled', 'b | settled']);
+    assert.deepEqual(await order('running'), ['a | settled', 'b | working']);
+  });
+
+  it('show one fault as one row with its symptoms beneath, and fold hints away', async () => {
+    const finding = (rule, severity, primary, causedBy?) => ({
+      rule,
+      severity,
+      causedBy,
+      message: rule,
+      subject: { controller: 'workloads', sourceId: 'Role', primaries: [primary] },
+    });
+    const findings = [
+      finding('duplicate-cache', 'hint', 'a'),
+      finding('mapper-scope-mismatch', 'warning', 'a'),
+      finding('create-conflict', 'error', 'a', 'mapper-scope-mismatch'),
+      finding('reconcile-failing', 'warning', 'a', 'create-conflict'),
+      finding('reconcile-failing', 'error', 'b'),
+    ];
+    const args = [{ sources: [source('Role')] }, {}, {}, { findings }] as const;
+    assert.deepEqual((await outline(...args)).split('\n').slice(1, 7), [
+      ' Mapper scope mismatch | a',
+      '  Create conflict | a',
+      '  Reconcile failing | a',
+      ' Reconcile failing | b',
+      ' 1 hint',
+      '  Duplicate cache | a',
+    ]);
+    const cache = (await flatten(await topRow(...args))).find(({ row }) => row.label === 'Role')!;
+    assert.deepEqual(cache.row.badge, { severity: 'error', count: 2 });
+  });
+
+  it("give a cache's bytes, leave defaults to the hover, and give a selector a row", async () => {
+    const more = {
+      size: 305,
+      approximateBytes: 1_300_000,
+      labelSelector: 'app=shop',
+      type: { kind: 'Role' },
+    };
+    const state = { sources: [source('Role', more)] };
+    assert.match(await outline(state), /Role \| 305 · 1.2 MiB\n[^]*app=shop \| label selector/);
+    const { row } = (await flatten(await topRow(state))).find((each) => each.row.label === 'Role')!;
+    assert.match(tooltipOf(row), /Namespaces: all namespaces/);
+  });
+
+  it('count and cut every list by a label filter, indexes too', async () => {
+    const indexes = [{ name: 'team', kind: 'custom', status: 'used', size: 2 }];
+    const entries = [
+      { key: 'blue', count: 2, members: ['a', 'b'] },
+      { key: 'red', count: 1, members: ['c'] },
+    ];
+    const text = await outline(
+      { sources: [source('Role', { size: 3, indexes })] },
+      { objects: () => page({ key: 'b', name: 'b' }), index: () => page(...entries) },
+      {},
+      { filter: { labelSelector: 'tier=web' } },
+    );
+    assert.match(text, /Primaries \| 0 of 1\n/);
+    assert.match(
+      text,
+      /Role \| 1 of 3\n +Objects \| 1 of 3\n +b\n +Index: team \| 1 of 2\n +blue \| b\n +b\n +Watch/,
+    );
+  });
+
+  it('say of each write in the temporary cache whether the watch has delivered it', async () => {
+    const versions = {
+      temporary: { a: '10', b: '10', c: '10', d: '10' },
+      store: { a: '9', b: '10', c: '11' },
+    };
+    const objects = ({ layer = 'store', name }) =>
+      page(
+        ...Object.entries(versions[layer])
+          .filter(([key]) => key === (name ?? key))
+          .map(([key, resourceVersion]) => ({ key, name: key, resourceVersion })),
+      );
+    const text = await outline({ sources: [source('Role', { temporarySize: 4 })] }, { objects });
+    assert.match(
+      text,
+      /Just written \| 4\n +a \| not delivered.*\n +b \| delivered.*\n +c \| delivered.*\n +d \| not in the store/,
+    );
+  });
+
+  it('fold the watches of many namespaces, with those that are amiss first', async () => {
+    const informers = Array.from({ length: 200 }, (_, at) => ({ namespace: `n${at}`, synced: at !== 150 }));
+    const text = await outline({ sources: [source('Role', { informers })] });
+    assert.match(text, /Watches \| 1 unhealthy of 200\n +n150 \| starting: not synced yet\n +n0 \| watching/);
+  });
+
+  it('mark every row of an operator that is out of reach as stale', async () => {
+    const { primaries } = listing({ key: 'a', phase: 'running' });
+    const status = { kind: 'notResponding', asOf: Date.now(), reason: '' };
+    const [, , ...rows] = await flatten(
+      await topRow({ sources: [source('Role')] }, { primaries }, { status }),
+    );
+    assert.ok(rows.length > 5);
+    for (const { row } of rows) {
+      assert.ok(row.stale && !row.icon?.name.includes('spin'), row.label);
+      assert.match(tooltipOf(row), /^Stale: as of /);
+    }
   });
 
   it('vouch for no watch and no primary of an operator that is out of reach', async () => {
@@ -221,7 +350,7 @@ describe("The sidebar's rows", () => {
       { primaries: () => page({ key: 'a', cached: true, phase: 'idle', lastRunAt: 0 }) },
       { status: { kind: 'disconnected', asOf: Date.now(), reason: '' } },
     );
-    assert.match(text, /Watch \| unknown: was watching\n[^]*a \| unknown: was settled/);
+    assert.match(text, /a \| was settled\n[^]*Watch \| unknown: was watching/);
   });
 
   it('give the age of a last state, and never call what was not read empty', async () => {
@@ -231,8 +360,8 @@ describe("The sidebar's rows", () => {
       { primaries: () => Promise.reject(new NotKeptError()) },
       { status },
     );
-    assert.match(text, /^operator \| disconnected · 2 min old/);
-    assert.match(text, /Primaries\n +Not read while the operator was live/);
+    assert.match(text, /^operator \| disconnected\n Disconnected \| 2 min old/);
+    assert.match(text, /Primaries \| 1\n +Not read while the operator was live/);
   });
 });
 

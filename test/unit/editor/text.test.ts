@@ -81,7 +81,9 @@ describe('The filter', () => {
     });
   }
 
-  it('refuses a malformed selector', () => assert.ok(filterError('team in (a')));
+  it('refuses a malformed selector, which it does not take for a name', () => {
+    for (const text of ['team in (a', 'tier in a']) assert.ok(filterError(text), text);
+  });
 });
 
 describe('A count', () => {

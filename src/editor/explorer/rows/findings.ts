@@ -1,57 +1,87 @@
-import type { Finding } from '../../../model/finding';
+import * as path from 'node:path';
+import { type Fault, faultsOf, severityOf } from '../../../model/faults';
+import type { Finding, RuleId } from '../../../model/finding';
 import { ruleTitles } from '../../../rules';
 import { count, dotted } from '../../core/text';
 import { severityIcons } from '../../tree/icons';
 import type { Row } from '../../tree/row';
 import type { Scope } from './scope';
 
-const severities = ['error', 'warning', 'hint'] as const;
+/** For the ids that are too long for a row. */
+const shortNames: Partial<Record<RuleId, string>> = {
+  'activation-depends-on-primary': 'Activation by primary',
+  'generation-filter-drops-updates': 'Filter drops updates',
+  'missing-primary-to-secondary-mapper': 'Missing reverse mapper',
+  'missing-secondary-to-primary-mapper': 'Missing mapper',
+  'selector-excludes-own-object': 'Selector excludes object',
+  'selector-matches-everything': 'Selector matches all',
+  'workflow-invocation-mismatch': 'Workflow not invoked',
+};
 
-/** A fault has one row, with its symptoms inside. There is no row while nothing is wrong. */
-export function findingsRows({ findings, session }: Scope): Row[] {
-  const worstFirst = findings.toSorted(
-    (a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity),
-  );
-  const causes = new Map(findings.map((finding) => [finding, causeOf(finding, findings)]));
-  const causedBy = (cause: Finding | undefined): Finding[] =>
-    worstFirst.filter((each) => causes.get(each) === cause);
-  const counts = severities.map((severity) => ({
-    severity,
-    amount: findings.filter((finding) => finding.severity === severity).length,
-  }));
-  const worst = counts.find(({ amount }) => amount > 0);
-  if (!worst) return [];
-  const rowOf = (finding: Finding, index: number): Row => ({
-    id: `${index}:${finding.rule}`,
-    label: ruleTitles[finding.rule],
-    description: dotted(finding.subject?.node ?? finding.subject?.kind, finding.subject?.primaries?.[0]),
-    tooltip: finding.message,
-    icon: severityIcons[finding.severity],
-    words: ['finding'],
-    place: { sessionId: session.id },
-    action: { command: 'cacheglass.showFinding', argument: finding },
-    children: causedBy(finding).length > 0 ? () => causedBy(finding).map(rowOf) : undefined,
-    expanded: true,
-  });
-  return [
-    {
-      id: 'findings',
-      label: 'Findings',
-      description: dotted(...counts.map(({ severity, amount }) => amount && count(amount, severity))),
-      icon: severityIcons[worst.severity],
-      place: { sessionId: session.id },
-      expanded: worst.severity !== 'hint',
-      children: () => causedBy(undefined).map(rowOf),
-    },
-  ];
+/** A rule's id in words, since its title is a sentence that no row has room for. */
+export function shortNameOf(rule: RuleId): string {
+  const words = rule.replaceAll('-', ' ').replace(/\b(api|crd|rbac)\b/g, (word) => word.toUpperCase());
+  return shortNames[rule] ?? words.replace(/^./, (letter) => letter.toUpperCase());
 }
 
-/** Causes come before their symptoms, so none is its own. */
-function causeOf(symptom: Finding, findings: readonly Finding[]): Finding | undefined {
-  const candidates = findings
-    .slice(0, findings.indexOf(symptom))
-    .filter(({ rule }) => rule === symptom.causedBy);
-  const sharesPrimary = ({ subject }: Finding): boolean =>
-    !!subject?.primaries?.some((key) => symptom.subject?.primaries?.includes(key));
-  return candidates.find(sharesPrimary) ?? (candidates.length === 1 ? candidates[0] : undefined);
+/** A fault has one row, with its symptoms beneath it. Mere hints are folded away. */
+export function faultRows(scope: Scope): { faults: Row[]; hints: Row[] } {
+  const all = faultsOf(scope.findings);
+  const rowsOf = (faults: Fault[]): Row[] => withDistinctIds(faults.map((fault) => faultRow(scope, fault)));
+  const hints = all.filter((fault) => severityOf(fault) === 'hint');
+  const heading: Row = {
+    id: 'hints',
+    label: count(hints.length, 'hint'),
+    icon: severityIcons.hint,
+    place: { sessionId: scope.session.id },
+    children: () => rowsOf(hints),
+  };
+  return {
+    faults: rowsOf(all.filter((fault) => !hints.includes(fault))),
+    hints: hints.length > 0 ? [heading] : [],
+  };
+}
+
+function faultRow(scope: Scope, fault: Fault): Row {
+  const symptomRow = (symptom: Finding): Row => ({
+    ...findingRow(scope, symptom),
+    tooltip: `${ruleTitles[symptom.rule]}, because of the finding above\n\n${symptom.message}`,
+    icon: { name: 'indent' },
+  });
+  return {
+    ...findingRow(scope, fault.cause),
+    icon: severityIcons[severityOf(fault)],
+    children: fault.symptoms.length > 0 ? () => withDistinctIds(fault.symptoms.map(symptomRow)) : undefined,
+    expanded: true,
+  };
+}
+
+function findingRow({ session }: Scope, finding: Finding): Row {
+  const {
+    rule,
+    message,
+    location,
+    subject: { controller, sourceId, node, kind, code, primaries } = {},
+  } = finding;
+  return {
+    // A menu that is open must not find its row given to another finding.
+    id: JSON.stringify([rule, controller, sourceId, node, code]),
+    label: shortNameOf(rule),
+    description: dotted(
+      node ?? kind ?? primaries?.[0],
+      location && `${path.basename(location.file)}:${location.range.start.line + 1}`,
+    ),
+    tooltip: `${ruleTitles[rule]}\n\n${message}`,
+    words: ['finding', location && 'code'],
+    place: { sessionId: session.id, location },
+    action: { command: 'cacheglass.showFinding', argument: finding },
+  };
+}
+
+function withDistinctIds(rows: Row[]): Row[] {
+  const seen = new Map<string, number>();
+  return rows.map((row) => {
+    seen.set(row.id, (seen.get(row.id) ?? 0) + 1);
+    return { ...row, id: `${row.id}${seen.get(row.id)}` };
+  });
 }

@@ -1,3 +1,4 @@
+import { allItems } from '../../../live/paging';
 import { parseKey } from '../../../model/keys';
 import type { IndexEntry } from '../../../protocol/objects';
 import { MAX_LIMIT } from '../../../protocol/constants';
@@ -6,6 +7,7 @@ import type { Place } from '../../core/place';
 import { grouped } from '../../core/text';
 import { dim, doubtful, plain } from '../../tree/icons';
 import { moreRow, note, PAGE_SIZE, type Row } from '../../tree/row';
+import { isFiltering, keysWithLabels, partOf } from './filtering';
 import { objectRow } from './objects';
 import { pagedRows, type Scope } from './scope';
 
@@ -21,23 +23,25 @@ interface Side {
   memberRow: (key: string, missing: boolean, entry: string) => Row | Promise<Row>;
 }
 
-export function indexRows(
+export async function indexRows(
   scope: Scope,
   source: Source,
   controller: Controller | undefined,
   place: Place,
-): Row[] {
+): Promise<Row[]> {
   const asObject = (key: string, missing: boolean, primary?: string): Row => {
     const row = objectRow(scope, source, { ...place, primary }, key);
-    return missing ? { ...row, description: 'not in the cache', icon: dim('symbol-object') } : row;
+    return missing
+      ? { ...row, essential: 'not in the cache', description: 'not in the cache', icon: dim('symbol-object') }
+      : row;
   };
   const asPrimary = (key: string, missing: boolean): Promise<Row> =>
     primaryKeyRow(scope, controller, place, key, missing);
   const asValue = (key: string): Row => ({ id: key, label: key || '(empty)', icon: { name: 'key' }, place });
-  const heading = (label: string, icon: string, tooltip: string, side: Side): Row =>
+  const heading = (label: string, icon: string, tooltip: string, side: Side): Promise<Row> =>
     indexRow(scope, { id: label, label, tooltip, icon: { name: icon }, place }, side);
 
-  return source.indexes.flatMap((index) => {
+  const rows = source.indexes.flatMap((index) => {
     // The built-in index is by namespace, as "Objects" already is.
     if (index.kind === 'builtin') return [];
     const common = { source, index, by: 'value' } as const;
@@ -74,16 +78,17 @@ export function indexRows(
       }),
     ];
   });
+  return Promise.all(rows);
 }
 
-function indexRow(scope: Scope, row: Row, side: Side): Row {
+async function indexRow(scope: Scope, row: Row, side: Side): Promise<Row> {
   const { source, index, by } = side;
   if (index.status !== 'used') {
     const [description, tooltip] =
       index.status === 'notUsed'
         ? ['not used', 'The framework keeps no such index for this source, so lookups do not go through it.']
         : ['unavailable', 'The probe could not read this index.'];
-    return { ...row, description, tooltip, icon: dim('circle-slash') };
+    return { ...row, essential: description, description, tooltip, icon: dim('circle-slash') };
   }
   const query = {
     source: source.id,
@@ -92,37 +97,82 @@ function indexRow(scope: Scope, row: Row, side: Side): Row {
     members: PREVIEW,
     contains: scope.filter.contains,
   };
+  const read = () => scope.reader.read('index', { ...query, members: 0, limit: 0 });
+  const labelled = scope.filter.labelSelector ? labelledEntries(scope, side) : undefined;
+  const matching = isFiltering(scope)
+    ? await (labelled?.then(({ length }) => length) ?? read().then(({ total }) => total)).catch(
+        () => undefined,
+      )
+    : undefined;
+  const size = by === 'value' && index.size;
   return {
     ...row,
-    description: index.size === 0 ? 'empty' : by === 'value' && index.size ? grouped(index.size) : undefined,
-    children: (pages) => pagedRows(scope, 'index', query, pages, (entry) => entryRow(scope, side, entry)),
+    description:
+      index.size === 0
+        ? 'empty'
+        : size
+          ? isFiltering(scope)
+            ? partOf(matching, size)
+            : grouped(size)
+          : undefined,
+    children: async (pages) => {
+      if (!labelled) return pagedRows(scope, 'index', query, pages, (entry) => entryRow(scope, side, entry));
+      const entries = await labelled;
+      const rows = await Promise.all(
+        entries.slice(0, pages * PAGE_SIZE).map((entry) => entryRow(scope, side, entry)),
+      );
+      if (rows.length === 0) return [note('Nothing matches the filter')];
+      return rows.length < entries.length ? [...rows, moreRow(entries.length - rows.length)] : rows;
+    },
   };
+}
+
+/** An index knows no labels, so its entries are cut down here to the objects that have them. */
+async function labelledEntries(scope: Scope, { source, index, by }: Side): Promise<IndexEntry[]> {
+  const query = {
+    source: source.id,
+    index: index.name,
+    by,
+    members: MAX_LIMIT,
+    contains: scope.filter.contains,
+  };
+  const [keys, entries] = await Promise.all([
+    keysWithLabels(scope, source),
+    allItems(scope.reader, 'index', query),
+  ]);
+  if (by === 'object') return entries.filter(({ key }) => keys?.has(key));
+  return entries.flatMap((entry) => {
+    const members = entry.members.filter((key) => keys?.has(key));
+    return members.length > 0 ? { ...entry, members, count: members.length } : [];
+  });
 }
 
 async function entryRow(scope: Scope, side: Side, entry: IndexEntry): Promise<Row> {
   const row = await side.keyRow(entry.key, entry.missing === true);
-  const others = entry.count - entry.members.length;
-  const preview = entry.members.join(', ') + (others > 0 ? ` and ${grouped(others)} more` : '');
+  const named = entry.members.slice(0, PREVIEW);
+  const others = entry.count - named.length;
+  const preview = named.join(', ') + (others > 0 ? ` and ${grouped(others)} more` : '');
   return {
     ...row,
     description:
       row.description ||
       (entry.missingMembers?.length && side.by === 'object' ? `${preview} (no such primary)` : preview),
     action: undefined,
-    children: (pages) => memberRows(scope, side, entry.key, pages),
+    children: (pages) => memberRows(scope, side, entry, pages),
   };
 }
 
 async function memberRows(
   scope: Scope,
   { source, index, by, memberRow }: Side,
-  key: string,
+  listed: IndexEntry,
   pages: number,
 ): Promise<Row[]> {
+  const { key } = listed;
   const members = Math.min(pages * PAGE_SIZE, MAX_LIMIT);
-  const [entry] = (
-    await scope.reader.read('index', { source: source.id, index: index.name, by, key, members })
-  ).items;
+  const [entry] = scope.filter.labelSelector
+    ? [{ ...listed, members: listed.members.slice(0, members) }]
+    : (await scope.reader.read('index', { source: source.id, index: index.name, by, key, members })).items;
   if (!entry) return [note('Empty')];
   const missing = new Set(entry.missingMembers);
   const rows = await Promise.all(
@@ -145,13 +195,23 @@ async function primaryKeyRow(
   if (!missing) {
     if (!primaries) return row;
     const own: Place = { ...place, primary: key, source: primaries, key };
-    return { ...row, words: ['primary'], place: own, action: 'openObject' };
+    return {
+      ...row,
+      words: ['primary'],
+      place: own,
+      action: { command: 'cacheglass.showPrimary', argument: own },
+    };
   }
   const { namespace, name } = parseKey(key);
   const namespaced = controller?.type?.namespaced;
   // Objects that outlive their primary are ordinary. A key of the wrong shape can never have one.
   if (!primaries || namespaced === undefined || namespaced === (namespace !== undefined))
-    return { ...row, description: 'no such primary', icon: dim('symbol-class') };
+    return {
+      ...row,
+      essential: 'no such primary',
+      description: 'no such primary',
+      icon: dim('symbol-class'),
+    };
   const namesakes = await scope.reader
     .read('objects', { source: primaries, name, limit: 1 })
     .catch(() => undefined);
@@ -159,8 +219,9 @@ async function primaryKeyRow(
   const scopeOfKind = `${controller?.type?.kind} is ${namespaced ? 'namespaced' : 'cluster-scoped'}`;
   return {
     ...row,
+    essential: 'no such primary',
     description: `no such primary; ${meant ? `did you mean ${meant}?` : scopeOfKind}`,
-    tooltip: `The mapper gave objects to "${key}". ${scopeOfKind}, so that primary cannot exist.`,
+    tooltip: `The mapper gave objects to "${key}". ${scopeOfKind}, so that primary cannot exist.${meant ? ` Did you mean ${meant}?` : ''}`,
     icon: doubtful('warning'),
   };
 }

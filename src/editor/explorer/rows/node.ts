@@ -64,6 +64,7 @@ export function nodeRows(scope: Scope, controller: Controller, run: WorkflowRun,
     const row: Row = {
       id: `node:${name}`,
       label: shortName(name),
+      essential: states[state].text,
       description: dotted(text, error && failureSummary(error)),
       tooltip: facts(`${name}: ${text}`, {
         Kind: node?.type?.kind,
@@ -98,6 +99,7 @@ function conditionRows(
     return {
       id: `condition:${kind}`,
       label: conditionNames[kind].replace(/^./, (letter) => letter.toUpperCase()),
+      essential: String(outcome ?? 'not evaluated'),
       description: dotted(String(outcome ?? 'not evaluated'), details?.[kind], simpleName(code)),
       icon: outcome === undefined ? dim('dash') : outcome ? good('check') : { name: 'close' },
       place,

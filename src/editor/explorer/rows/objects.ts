@@ -3,16 +3,17 @@ import type { Source } from '../../../protocol/state';
 import type { Place } from '../../core/place';
 import { dotted, grouped } from '../../core/text';
 import { facts, PAGE_SIZE, type Row } from '../../tree/row';
+import { countOf } from './filtering';
 import { pagedRows, type Scope, withFindings } from './scope';
 
 /** The store, and the temporary cache where the framework has one. */
-export function layerRows(scope: Scope, source: Source, place: Place): Row[] {
+export async function layerRows(scope: Scope, source: Source, place: Place): Promise<Row[]> {
   const rows: Row[] = [];
   if (source.size !== undefined) {
     rows.push({
       id: 'store',
       label: 'Objects',
-      description: grouped(source.size),
+      description: (await countOf(scope, 'objects', { source: source.id }, source.size)).text,
       tooltip: 'What this cache holds',
       icon: { name: 'files' },
       place,
@@ -24,8 +25,11 @@ export function layerRows(scope: Scope, source: Source, place: Place): Row[] {
     rows.push({
       id: 'temporary',
       label: 'Just written',
-      description: grouped(source.temporarySize),
-      tooltip: 'The temporary cache: what the operator wrote and its watch has not delivered yet',
+      description: (
+        await countOf(scope, 'objects', { source: source.id, layer: 'temporary' }, source.temporarySize)
+      ).text,
+      tooltip:
+        "The temporary cache: the operator's own writes, which may stay after the watch has delivered them",
       icon: { name: 'edit' },
       place,
       children: (pages) => objectRows(scope, source, place, pages, 'temporary'),
@@ -63,10 +67,28 @@ function objectRows(
   namespace?: string,
 ): Promise<Row[]> {
   const query = { source: source.id, layer, namespace, ...scope.filter };
-  return pagedRows(scope, 'objects', query, pages, (object) => ({
-    ...objectRow(scope, source, { ...place, layer }, object.key, object),
-    label: namespace !== undefined || object.primary ? object.name : object.key,
-  }));
+  return pagedRows(scope, 'objects', query, pages, async (object) => {
+    const row = objectRow(scope, source, { ...place, layer }, object.key, object);
+    const delivery = layer === 'temporary' ? await describeDelivery(scope, object) : undefined;
+    return {
+      ...row,
+      label: namespace !== undefined || object.primary ? object.name : object.key,
+      essential: delivery ?? '',
+      description: dotted(delivery, row.description),
+    };
+  });
+}
+
+/** Whether the store has caught up with a write. Undefined when that cannot be told. */
+async function describeDelivery({ reader }: Scope, written: ObjectSummary): Promise<string | undefined> {
+  const { source, name, namespace, key, resourceVersion: version = '' } = written;
+  const page = await reader.read('objects', { source, name, namespace }).catch(() => undefined);
+  if (!page) return undefined;
+  const stored = page.items.find((each) => each.key === key)?.resourceVersion;
+  if (stored === undefined) return 'not in the store';
+  if (stored === version) return 'delivered';
+  if (!/^\d+$/.test(stored) || !/^\d+$/.test(version)) return undefined;
+  return BigInt(stored) > BigInt(version) ? 'delivered' : 'not delivered';
 }
 
 export function objectRow(

@@ -1,22 +1,17 @@
-import { type Group, groupsOf } from '../../../model/groups';
-import {
-  countByState,
-  isTroubled,
-  type Judged,
-  type VerdictState,
-  worstFirst,
-} from '../../../model/operator/verdict';
+import { failureSummary } from '../../../model/failure';
+import { describeFrame } from '../../../model/operator/frames';
+import type { Judged, VerdictState } from '../../../model/operator/verdict';
 import type { Primary, WorkflowRun } from '../../../protocol/primaries';
 import type { Controller } from '../../../protocol/state';
 import type { Place } from '../../core/place';
 import { dotted, duration, grouped } from '../../core/text';
 import { bad, dim, doubtful, good } from '../../tree/icons';
-import { facts, type Icon, moreRow, note, PAGE_SIZE, type Row } from '../../tree/row';
+import { facts, type Icon, note, type Row } from '../../tree/row';
 import { failureDetail } from './failure';
 import { errorRow, nodeRows } from './node';
-import { pagedRows, type Scope, withFindings } from './scope';
+import type { Scope } from './scope';
 
-const verdictIcons: Record<VerdictState, Icon> = {
+export const verdictIcons: Record<VerdictState, Icon> = {
   stuck: bad('debug-pause'),
   failing: bad('error'),
   looping: doubtful('sync'),
@@ -26,86 +21,17 @@ const verdictIcons: Record<VerdictState, Icon> = {
   settled: good('pass'),
 };
 
-/** A group of at most this many starts open. */
-const FEW = 5;
-
-/** As in `1 stuck, 2 failing`. */
-export function describeTrouble({ verdicts }: Scope, controller: Controller): string {
-  const counts = Object.entries(countByState(verdicts.lastTroubled(controller)));
-  return counts.flatMap(([state, amount]) => (amount ? `${grouped(amount)} ${state}` : [])).join(', ');
-}
-
-/** The troubled come first. The others stay in the order of their names, so that a run does not move a row. */
-export function primariesRow(scope: Scope, controller: Controller, total: number): Row {
-  const { verdicts, filter } = scope;
-  const place = { sessionId: scope.session.id, controller: controller.name };
-  return {
-    id: 'primaries',
-    label: 'Primaries',
-    description: describeTrouble(scope, controller) || undefined,
-    tooltip: 'The objects that it reconciles',
-    icon: { name: 'list-unordered' },
-    place,
-    expanded: true,
-    children: async (pages) => {
-      const shown = new Map<string, Judged>();
-      const rowOf = async (primary: Primary): Promise<Row> => {
-        const judged = await verdicts.judge(controller, primary);
-        shown.set(primary.key, judged);
-        return primaryRow(scope, judged);
-      };
-      const rows = await pagedRows(
-        scope,
-        'primaries',
-        { controller: controller.name, ...filter },
-        pages,
-        rowOf,
-        'None',
-      );
-      const isWhole = rows.length >= total || rows.at(-1)?.action !== 'showMore';
-      // Only the probe can match labels, so under a label filter nothing is added to what it listed.
-      const elsewhere = (filter.labelSelector ? [] : await verdicts.troubled(controller)).filter(
-        ({ primary: { key } }) =>
-          key.toLowerCase().includes(filter.contains?.toLowerCase() ?? '') && !(isWhole && shown.has(key)),
-      );
-      // Among thousands, the few in trouble would be on some later page.
-      if (!isWhole)
-        return [
-          ...groupsOf(elsewhere, ({ verdict }) => verdict.state).map((group) =>
-            groupRow(scope, group, place),
-          ),
-          ...rows,
-        ];
-      const troubled = [...shown.values(), ...elsewhere]
-        .filter(({ verdict }) => isTroubled(verdict.state))
-        .sort(worstFirst);
-      const others = rows.filter(
-        ({ id }) =>
-          !troubled.some(({ primary }) => primary.key === id) && (shown.has(id) || troubled.length === 0),
-      );
-      return [...troubled.map((judged) => primaryRow(scope, judged)), ...others];
-    },
-  };
-}
-
-function groupRow(scope: Scope, group: Group<Judged>, place: Place): Row {
-  const { state } = group[0].verdict;
-  return {
-    id: `state:${state}`,
-    label: state.replace(/^./, (letter) => letter.toUpperCase()),
-    description: grouped(group.length),
-    icon: verdictIcons[state],
-    place,
-    expanded: group.length <= FEW,
-    children: (pages) => {
-      const rows = group.slice(0, pages * PAGE_SIZE).map((judged) => primaryRow(scope, judged));
-      return rows.length < group.length ? [...rows, moreRow(group.length - rows.length)] : rows;
-    },
-  };
-}
-
-function primaryRow(scope: Scope, { controller, primary, verdict }: Judged): Row {
+/** Under a heading that gives the verdict, the row has room for what sets this primary apart. */
+export function primaryRow(
+  scope: Scope,
+  judged: Judged,
+  { underVerdict = false, namesKind = false } = {},
+): Row {
+  const { controller, primary, verdict } = judged;
   const { key, lastError, runs = [] } = primary;
+  const [essential, detail] = underVerdict
+    ? describeTrouble(judged, scope.now)
+    : describeVerdict(scope, judged);
   const source = controller.inputs.find(({ role }) => role === 'primary')?.source;
   const place: Place = {
     sessionId: scope.session.id,
@@ -120,16 +46,20 @@ function primaryRow(scope: Scope, { controller, primary, verdict }: Judged): Row
     ...runRows(scope, controller, runs, place),
     ...(hasWorkflows && runs.length === 0 ? [note('No workflow run seen yet')] : []),
   ];
-  const row: Row = {
+  return {
     id: key,
     label: key,
+    essential,
     description: dotted(
-      verdict.summary,
-      !scope.verdicts.outOfReach && describeRetry(primary, controller, scope.now),
+      essential + detail,
       primary.deletionTimestamp && !verdict.summary.endsWith('deleting') && 'deleting',
+      primary.phase === 'failed' && 'no retry left',
+      namesKind && controller.type?.kind,
     ),
     tooltip: () =>
       facts(verdict.message, {
+        Controller: controller.name,
+        Retry: describeRetry(primary, controller),
         'Last run': primary.lastRunAt && new Date(primary.lastRunAt).toLocaleTimeString(),
         'Next run': primary.nextRunAt && new Date(primary.nextRunAt).toLocaleString(),
         Finalizers: primary.finalizers?.join(', '),
@@ -138,24 +68,43 @@ function primaryRow(scope: Scope, { controller, primary, verdict }: Judged): Row
     icon: verdictIcons[verdict.state],
     words: ['primary', hasWorkflows && 'workflows', controller.code && 'code'],
     place,
-    ...(hasWorkflows || lastError ? { children } : { action: source ? 'openObject' : undefined }),
+    action: { command: 'cacheglass.showPrimary', argument: place },
+    children: hasWorkflows || lastError ? children : undefined,
   };
-  return withFindings(
-    row,
-    scope,
-    (subject) => subject.controller === controller.name && !!subject.primaries?.includes(key),
-  );
 }
 
-function describeRetry(
-  { phase, attempt, nextRunAt }: Primary,
-  { maxAttempts = 0 }: Controller,
-  now: number,
-): string | undefined {
-  if (phase === 'failed') return 'no retry left';
-  if (!attempt) return undefined;
-  const retry = `retry ${attempt}${maxAttempts > 0 ? ` of ${maxAttempts}` : ''}`;
-  return phase === 'retrying' && nextRunAt !== undefined ? `${retry} in ${duration(nextRunAt - now)}` : retry;
+type Wording = [essential: string, detail: string];
+
+function describeVerdict({ verdicts }: Scope, { verdict: { state, summary } }: Judged): Wording {
+  if (verdicts.outOfReach) return [summary.split(': ')[1] ?? state, ''];
+  // A countdown would redraw the row every second.
+  return [state, summary.slice(state.length).replace(/: runs in .*/, ': runs later')];
+}
+
+/** How often it has failed, with the status of a refusal, or else for how long it has been so. */
+function describeTrouble({ primary, verdict }: Judged, now: number): Wording {
+  const { state, summary, since, trouble, code } = verdict;
+  const brief = summary.slice(state.length + 2);
+  if (trouble && 'errors' in trouble) {
+    const failure = trouble.errors[0]?.failure;
+    const times = primary.failures ? `${grouped(primary.failures.count)}× ` : '';
+    const [, status = '', words = ''] = /^(\d{3}\b)?(.*)/s.exec(failure ? failureSummary(failure) : '') ?? [];
+    return status ? [times + status, words] : [times.trimEnd(), `${times && words && ' '}${words}`];
+  }
+  const age = since === undefined ? '' : coarse(now - since);
+  if (trouble?.kind === 'noWorker') return [age, ' without a worker'];
+  if (trouble?.kind === 'longRun') return [age, code ? ` in ${describeFrame(code)}` : ''];
+  return [age, `${age && ' · '}${brief}`];
+}
+
+/** It moves too seldom to take a click away. */
+function coarse(milliseconds: number): string {
+  return duration(milliseconds < 10_000 ? milliseconds : Math.floor(milliseconds / 10_000) * 10_000);
+}
+
+function describeRetry({ phase, attempt }: Primary, { maxAttempts = 0 }: Controller): string | undefined {
+  if (phase === 'failed') return 'none is left';
+  return attempt ? `${attempt}${maxAttempts > 0 ? ` of ${maxAttempts}` : ''}` : undefined;
 }
 
 /** The usual single run needs no heading. */

@@ -1,7 +1,9 @@
+import type { Coverage } from '../../../app/coverage';
 import { NotKeptError } from '../../../live/errors';
 import type { Item, PagedRoute } from '../../../live/paging';
 import type { Reader, Session } from '../../../live/session';
 import type { Verdicts } from '../../../live/verdicts';
+import { faultsOf, severityOf } from '../../../model/faults';
 import type { Finding, Subject } from '../../../model/finding';
 import type { Unavailable } from '../../../protocol/common';
 import type { Page, Query } from '../../../protocol/routes';
@@ -15,7 +17,10 @@ export interface Scope {
   reader: Reader;
   filter: Filter;
   findings: readonly Finding[];
+  coverage?: Coverage;
   verdicts: Verdicts;
+  /** By controller and key: where each primary stood when its list was last drawn. */
+  ranks: Map<string, Map<string, number>>;
   /** On the operator's clock. */
   now: number;
 }
@@ -48,20 +53,19 @@ export async function pagedRows<R extends PagedRoute>(
   return rows.length > 0 ? rows : [note(contains || labelSelector ? 'Nothing matches the filter' : empty)];
 }
 
-/** Adds a badge for the findings about a row, and their messages to its tooltip. */
+/** Adds a badge for the faults that concern a row, and their messages to its tooltip. */
 export function withFindings(row: Row, { findings }: Scope, isAbout: (subject: Subject) => boolean): Row {
-  const own = findings.filter(({ subject = {}, severity }) => severity !== 'hint' && isAbout(subject));
-  if (own.length === 0) return row;
+  const concerns = ({ subject = {}, severity }: Finding): boolean => severity !== 'hint' && isAbout(subject);
+  if (!findings.some(concerns)) return row;
+  const own = faultsOf(findings).filter(({ cause, symptoms }) => [cause, ...symptoms].some(concerns));
   return {
     ...row,
-    badge: {
-      severity: own.some(({ severity }) => severity === 'error') ? 'error' : 'warning',
-      count: own.length,
-    },
+    badge: { severity: severityOf(own[0]!), count: own.length },
     tooltip: () =>
-      [tooltipOf({ ...row, description: undefined }), ...own.slice(0, 3).map(({ message }) => message)].join(
-        '\n\n',
-      ),
+      [
+        tooltipOf({ ...row, description: undefined }),
+        ...own.slice(0, 3).map(({ cause }) => cause.message),
+      ].join('\n\n'),
   };
 }
 
@@ -70,6 +74,7 @@ export function unavailableRows(unavailable: Unavailable = []): Row[] {
     id: `unavailable:${what}`,
     label: what,
     description: 'unavailable',
+    essential: 'unavailable',
     tooltip: `The probe could not read this: ${reason}`,
     icon: dim('eye-closed'),
   }));

@@ -1,14 +1,14 @@
-import { type Health, informerHealth, sourceHealth } from '../../../model/health';
-import type { WatchEntry } from '../../../protocol/history';
-import type { Controller, Informer, Input, Mapper, Source } from '../../../protocol/state';
+import { describeBytes } from '../../../model/counts';
+import type { Controller, Input, Mapper, Source } from '../../../protocol/state';
 import type { Place } from '../../core/place';
-import { dotted, duration, grouped } from '../../core/text';
-import { bad, doubtful, good } from '../../tree/icons';
-import { facts, type Icon, type Row } from '../../tree/row';
-import { failureDetail, simpleName } from './failure';
+import { count, dotted, duration } from '../../core/text';
+import { facts, type Row } from '../../tree/row';
+import { simpleName } from './failure';
+import { countOf } from './filtering';
 import { indexRows } from './indexes';
 import { layerRows } from './objects';
 import { type Scope, unavailableRows, withFindings } from './scope';
+import { describeHealth, healthIcons, healthOf, isAmiss, watchRows } from './watches';
 
 const sourceIcons: Record<Source['kind'], string> = {
   informer: 'database',
@@ -18,40 +18,33 @@ const sourceIcons: Record<Source['kind'], string> = {
   unknown: 'symbol-event',
 };
 
-const healthIcons: Record<Health['level'], Icon> = {
-  healthy: good('eye'),
-  unknown: { name: 'eye' },
-  starting: { name: 'loading~spin' },
-  retrying: doubtful('warning'),
-  broken: bad('error'),
-};
-
-/** `ambiguous` says that a sibling caches the same kind, so that the row needs the source's name. */
-export function sourceRow(
+/** `ambiguous` says that a sibling caches the same kind, so that the row goes by the source's name. */
+export async function sourceRow(
   scope: Scope,
   source: Source,
   controller: Controller | undefined,
   ambiguous: boolean,
-): Row {
+): Promise<Row> {
   const place: Place = { sessionId: scope.session.id, controller: controller?.name, source: source.id };
   const inputs = controller?.inputs.filter((input) => input.source === source.id) ?? [];
-  const health = current(
-    scope,
-    sourceHealth(source, scope.now, (informer) => historyOf(scope, source, informer)),
-  );
-  const troubled = health.level !== 'healthy' && health.level !== 'unknown';
+  const health = healthOf(scope, source);
+  const amiss = isAmiss(health) ? describeHealth(health) : undefined;
   const informer = source.kind === 'informer';
+  const size =
+    source.size === undefined
+      ? undefined
+      : await countOf(scope, 'objects', { source: source.id }, source.size);
+  const bytes = source.approximateBytes && describeBytes(source.approximateBytes);
   const row: Row = {
     id: source.id,
-    label: source.type.kind,
+    label: ambiguous ? shortName(source) : source.type.kind,
+    essential: amiss?.essential ?? dotted(size?.text, !size?.isFiltered && bytes),
     description: dotted(
-      source.size !== undefined && grouped(source.size),
-      troubled && health.summary,
-      ambiguous && shortName(source),
-      informer ? describeNamespaces(source) : describeExternal(source),
-      source.labelSelector,
-      source.fieldSelector,
-      source.informers.some((each) => each.labelSelector ?? each.fieldSelector) && 'selectors by namespace',
+      amiss?.description,
+      size?.text,
+      bytes,
+      ambiguous && source.type.kind,
+      !informer && describeExternal(source),
       source.server && 'another cluster',
     ),
     tooltip: () =>
@@ -62,19 +55,19 @@ export function sourceRow(
         'Label selector': source.labelSelector,
         'Field selector': source.fieldSelector,
         Health: health.summary,
-        'Size as JSON':
-          source.approximateBytes && `about ${grouped(Math.ceil(source.approximateBytes / 1024))} KB`,
+        'Size as JSON': bytes && `about ${bytes}`,
         Store: source.bounded && 'bounded, so it may hold only the name of an object',
         Registered: source.dynamic && 'after the controller started',
       }),
-    icon: troubled ? healthIcons[health.level] : { name: sourceIcons[source.kind] },
+    icon: amiss ? healthIcons[health.level] : { name: sourceIcons[source.kind] },
     words: ['source', informer && 'informer', (source.code ?? controller?.code) && 'code'],
     place,
-    children: () => [
-      ...layerRows(scope, source, place),
-      ...indexRows(scope, source, controller, place),
+    children: async () => [
+      ...(await layerRows(scope, source, place)),
+      ...(await indexRows(scope, source, controller, place)),
+      ...restrictionRows(source, place),
       ...inputs.flatMap((input, index) => inputRows(input, index, place)),
-      ...source.informers.map((each) => watchRow(scope, source, each, place)),
+      ...watchRows(scope, source, place),
       ...unavailableRows(source.unavailable),
     ],
   };
@@ -87,8 +80,31 @@ function shortName({ name, code }: Source): string {
 }
 
 function describeNamespaces({ namespaces, type }: Source): string {
-  if (namespaces) return namespaces.length > 3 ? `${namespaces.length} namespaces` : namespaces.join(', ');
+  if (namespaces)
+    return namespaces.length > 3 ? count(namespaces.length, 'namespace') : namespaces.join(', ');
   return type.namespaced === false ? 'cluster-scoped' : 'all namespaces';
+}
+
+/** What keeps objects out of a cache. Each has a whole row, since no other has room for it. */
+function restrictionRows(source: Source, place: Place): Row[] {
+  const { labelSelector, fieldSelector, namespaces } = source;
+  const restrictions = [
+    ['Label selector', labelSelector, 'tag', 'selector'],
+    ['Field selector', fieldSelector, 'symbol-field', 'selector'],
+    ['Namespaces', namespaces && describeNamespaces(source), 'symbol-namespace', 'namespaces'],
+  ] as const;
+  return restrictions.flatMap(([name, label, icon, part]) => {
+    if (!label) return [];
+    return {
+      id: name,
+      label,
+      description: name.toLowerCase(),
+      tooltip: `${name}: ${part === 'namespaces' ? namespaces?.join(', ') : label}`,
+      icon: { name: icon },
+      place: { ...place, part },
+      action: { command: 'cacheglass.goToCode', argument: { ...place, part } },
+    };
+  });
 }
 
 function describeExternal({ kind, polling }: Source): string {
@@ -148,39 +164,4 @@ function describeMapper(mapper: Mapper): string {
     default:
       return dotted('custom', simpleName(mapper.code));
   }
-}
-
-function historyOf({ verdicts }: Scope, source: Source, informer: Informer): readonly WatchEntry[] {
-  return verdicts.history.watchEntries(source.id, informer.namespace);
-}
-
-/** Of an operator that is out of reach, nothing says that a watch is still open. */
-function current({ verdicts }: Scope, health: Health): Health {
-  return verdicts.outOfReach ? { level: 'unknown', summary: `unknown: was ${health.summary}` } : health;
-}
-
-function watchRow(scope: Scope, source: Source, informer: Informer, place: Place): Row {
-  const { level, summary } = current(
-    scope,
-    informerHealth(informer, scope.now, historyOf(scope, source, informer)),
-  );
-  const { labelSelector, fieldSelector } = informer;
-  const time = (at: number | undefined): string | undefined =>
-    at ? new Date(at).toLocaleTimeString() : undefined;
-  return {
-    id: `watch:${informer.namespace ?? ''}`,
-    label: informer.namespace ? `Watch: ${informer.namespace}` : 'Watch',
-    description: dotted(summary, labelSelector, fieldSelector),
-    tooltip: () =>
-      facts(summary, {
-        'Last list': time(informer.lastListAt),
-        'Watch opened': time(informer.lastWatchAt),
-        'Last message': time(informer.lastMessageAt),
-        'Resource version': informer.resourceVersion,
-        'Last error': informer.failing?.last.message,
-        'Stopped by': informer.stoppedBy && failureDetail(informer.stoppedBy),
-      }),
-    icon: healthIcons[level],
-    place,
-  };
 }
