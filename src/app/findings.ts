@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import * as z from 'zod';
 import type { Finding } from '../model/finding';
 import type { Location } from '../model/location';
-import { CodeRef, Count } from '../protocol/common';
+import { CodeRef, Count, Time } from '../protocol/common';
 
 export const PlaceJson = z.object({
   file: z.string(),
@@ -36,6 +36,10 @@ export const FindingJson = z.object({
   ...PlaceJson.partial().shape,
   evidence: z.enum(['source', 'live', 'log']),
   causedBy: z.string().optional().describe('The rule whose finding explains this one.'),
+  held: z
+    .array(z.object({ from: Time, to: Time }))
+    .optional()
+    .describe('In a recording: when it held. Either time, as text, is a value for `at`.'),
   subject: SubjectJson.optional(),
   related: z.array(PlaceJson.extend({ message: z.string() })).optional(),
   fixes: z
@@ -55,7 +59,7 @@ export const FindingsResult = z.object({
 export type FindingsResult = z.infer<typeof FindingsResult>;
 
 export function findingToJson(finding: Finding): FindingJson {
-  const { rule, severity, message, evidence, location, related, fixes, subject, causedBy } = finding;
+  const { rule, severity, message, evidence, location, related, fixes, subject, causedBy, held } = finding;
   return {
     rule,
     severity,
@@ -63,6 +67,7 @@ export function findingToJson(finding: Finding): FindingJson {
     ...(location && placeToJson(location)),
     evidence,
     causedBy,
+    held,
     subject,
     related: related?.map((each) => ({ message: each.message, ...placeToJson(each.location) })),
     fixes: fixes?.map(({ title, edits }) => ({

@@ -9,7 +9,7 @@ import { linkCluster } from './operator';
 import { ShareableDiagnosis, type Sharing } from './shareable';
 import { type Caller, liveTarget, TargetRequest } from './target';
 
-export const RecordRequest = TargetRequest.extend({
+export const RecordRequest = TargetRequest.omit({ at: true }).extend({
   output: z.string().describe('The file to write.'),
   forMs: z.number().nonnegative().optional().describe('How long to keep recording. One moment unless given.'),
   messages: z.boolean().optional().describe("Include errors' free text, as the probe scrubbed it."),

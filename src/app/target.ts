@@ -8,6 +8,7 @@ import { pidTarget } from '../live/jvm';
 import { openRecording } from '../live/recording/recording-session';
 import type { Reader, Target } from '../live/session';
 import { normaliseUrl, urlTarget } from '../live/targets';
+import { positionAt } from './moment';
 import { linkCluster, type Operator } from './operator';
 
 export const TargetRequest = z.object({
@@ -16,6 +17,12 @@ export const TargetRequest = z.object({
   kubeconfig: z.string().optional().describe('As for kubectl.'),
   context: z.string().optional().describe('As for kubectl.'),
   tokenFile: z.string().optional().describe("Holds the probe's token. CACHEGLASS_TOKEN unless given."),
+  at: z
+    .string()
+    .optional()
+    .describe(
+      'A moment of a recording: 14:03:27, 20s from its start, -5s from its end, or a time from a result. Without it, diagnose covers all of it and the others show its end.',
+    ),
 });
 export type TargetRequest = z.infer<typeof TargetRequest>;
 
@@ -37,10 +44,13 @@ export async function withTarget<T>(
     reader,
     link: (signal = caller.signal) => linkCluster(reader, { kubeconfig, context, signal }),
   });
+  if (request.at !== undefined && targetKindOf(request.target) !== 'file')
+    throw new Error(`Only a recording has moments to choose from, and ${request.target} is no file.`);
   const target = await liveTarget(request);
   if (!target) {
     const recording = await openRecording(request.target);
-    if (recording.cutOff) caller.remark?.(`${recording.cutOff} This is the last state before the cut.`);
+    if (request.at !== undefined) recording.seek(positionAt(recording.times, request.at));
+    else if (recording.cutOff) caller.remark?.(`${recording.cutOff} This is the last state that it holds.`);
     return job(operatorOf(recording));
   }
   const connection = await connect(target);

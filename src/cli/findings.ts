@@ -1,18 +1,20 @@
 import { describeChecked } from '../app/coverage';
 import { type FindingJson, type FindingsResult, formatPlace, hasPlace } from '../app/findings';
 import { count } from '../model/counts';
+import { clock } from '../model/operator/entry-wording';
 import type { Format } from './options';
 import { exitCodes, print, printJson } from './output';
 
 export type FindingsFormat = Format | 'sarif';
 
 const MAX_GAPS_LISTED = 20;
+const SPANS_LISTED = 3;
 
 /** Prints findings with what was and was not checked, and sets the exit code. */
-export async function printFindings(result: FindingsResult, format: FindingsFormat): Promise<void> {
+export async function printFindings<Result extends FindingsResult>(result: Result, format: FindingsFormat, asText: (result: Result) => string = formatFindings): Promise<void> {
   if (format === 'sarif') printJson((await import('./sarif')).toSarif(result));
   else if (format === 'json') printJson(result);
-  else print(formatFindings(result));
+  else print(asText(result));
   process.exitCode = exitCodeOf(result.findings) || (result.nothingChecked ? exitCodes.couldNotRun : 0);
 }
 
@@ -27,14 +29,21 @@ export function formatFindings(result: FindingsResult): string {
 
 /** As `file:line:column: severity: message [rule]`. */
 export function formatFinding(finding: FindingJson): string {
-  const { rule, severity, message, related, fixes, causedBy } = finding;
+  const { rule, severity, message, related, fixes, causedBy, held } = finding;
   const lines = [
     `${hasPlace(finding) ? `${formatPlace(finding)}: ` : ''}${severity}: ${message} [${rule}]`,
     ...(related ?? []).map((each) => `${formatPlace(each)}: ${each.message}`),
     ...(causedBy ? [`Caused by: ${causedBy}`] : []),
+    ...(held ? [formatHeld(held)] : []),
     ...(fixes ?? []).map((fix) => `Fix: ${fix.title}`),
   ];
   return hanging(lines.join('\n'));
+}
+
+function formatHeld(held: NonNullable<FindingJson['held']>): string {
+  const spans = held.slice(-SPANS_LISTED).map(({ from, to }) => (from === to ? `at ${clock(to)}` : `from ${clock(from)} to ${clock(to)}`));
+  const times = held.length > SPANS_LISTED ? `${held.length} times, lastly ` : '';
+  return `Held ${times}${spans.join(', and ')} (--at ${clock(held.at(-1)!.to, true)})`;
 }
 
 function summarize({ findings, checked, notChecked, nothingChecked }: FindingsResult): string {

@@ -1,14 +1,21 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { millisecondsOf } from '../model/duration';
 
 export type Format = 'text' | 'json';
-
-const unitMs: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
 /** What commander makes of the options of a request, which are named as its members. */
 export type Flags<Request, F = Format> = Omit<Request, 'target'> & { format: F };
 
-/** Declares a command whose first argument is a TARGET. */
+/** Declares a command that reads a TARGET. */
 export function targetCommand(program: Command, name: string): Command {
+  return operatorCommand(program, name).option(
+    '--at <moment>',
+    'of a recording: 14:03:27, 20s from its start, or -5s from its end',
+  );
+}
+
+/** Declares a command whose first argument is a TARGET. */
+export function operatorCommand(program: Command, name: string): Command {
   return program
     .command(name)
     .argument('<target>', 'a pid, a URL, pod/NAME, deployment/NAME or a recording')
@@ -36,10 +43,7 @@ export function parseCount(text: string): number {
 
 /** In milliseconds. */
 export function parseDuration(text: string): number {
-  if (!/^(\d+(\.\d+)?(ms|s|m|h))+$/.test(text))
-    throw new InvalidArgumentError('Write it like 30s, 5m or 1m30s.');
-  return [...text.matchAll(/([\d.]+)([a-z]+)/g)].reduce(
-    (sum, [, count, unit]) => sum + Number(count) * unitMs[unit!]!,
-    0,
-  );
+  const ms = millisecondsOf(text);
+  if (ms === undefined) throw new InvalidArgumentError('Write it like 30s, 5m or 1m30s.');
+  return ms;
 }

@@ -26,6 +26,7 @@ export class ProbeClient implements Reader {
   constructor(
     private readonly endpoint: Endpoint,
     private readonly timeoutMs = 20_000,
+    private readonly busyRetries = BUSY_RETRIES,
   ) {
     this.transport = new URL(endpoint.url).protocol === 'https:' ? https : http;
     this.agent = new this.transport.Agent({ keepAlive: true, maxSockets: 4 });
@@ -38,7 +39,7 @@ export class ProbeClient implements Reader {
       const body = await readBody(response);
       if (response.statusCode === 200) return parse(schema, body, route) as Answer<R>;
       const busy = response.statusCode === 429 || response.statusCode === 503;
-      if (!busy || attempt === BUSY_RETRIES) throw refusal(response, body);
+      if (!busy || attempt === this.busyRetries) throw refusal(response, body);
       await sleep(200 << attempt);
     }
   }

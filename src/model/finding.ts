@@ -47,4 +47,6 @@ export interface Finding {
   subject?: Subject;
   /** The rule whose finding explains this one. */
   causedBy?: RuleId;
+  /** In a recording: the times of the first and last frame of each stretch in which it held. */
+  held?: { from: number; to: number }[];
 }

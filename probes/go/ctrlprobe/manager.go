@@ -140,6 +140,7 @@ func (m *observedManager) Start(ctx context.Context) error {
 	for _, c := range controllers {
 		m.declareInputs(c)
 	}
+	m.probe.Starting()
 	if m.elects {
 		stopped := make(chan struct{})
 		defer close(stopped)

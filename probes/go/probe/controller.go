@@ -98,6 +98,9 @@ func (c *Controller) configure(change func()) {
 
 // SetRunning says whether the controller's workers take keys from its queue.
 func (c *Controller) SetRunning(running bool) {
+	if !running {
+		c.probe.Stopping()
+	}
 	c.configure(func() { c.running = running })
 }
 

@@ -121,6 +121,7 @@ func (p *Probe) recordsHistory() bool {
 
 // Close undoes one Start. The last one closes the endpoint and removes the discovery file.
 func (p *Probe) Close() {
+	p.Stopping()
 	shared.Lock()
 	defer shared.Unlock()
 	if p == nil || p != shared.probe {

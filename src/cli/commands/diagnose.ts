@@ -6,7 +6,7 @@ import { terminal } from '../terminal';
 
 export function register(program: Command): void {
   targetCommand(program, 'diagnose')
-    .description('diagnose a running operator or a recording')
+    .description('diagnose a running operator or all of a recording')
     .addOption(projectOption())
     .option(
       '--timeout <duration>',
@@ -19,6 +19,7 @@ export function register(program: Command): void {
       await printFindings(
         await diagnose({ ...flags, target, timeoutMs: flags.timeout }, terminal),
         flags.format,
+        (await import('../flights')).formatDiagnosis,
       );
     });
 }

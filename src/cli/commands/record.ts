@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { RecordRequest } from '../../app/record';
-import { parseDuration, targetCommand } from '../options';
+import { parseDuration, operatorCommand } from '../options';
 import { remark } from '../output';
 import { terminal } from '../terminal';
 
 export function register(program: Command): void {
-  targetCommand(program, 'record')
+  operatorCommand(program, 'record')
     .description("save an operator's state and history to a file, by default without errors' free text")
     .requiredOption('-o, --output <file>', 'by convention ending in .cacheglass')
     .option('--for <duration>', 'keep recording, such as 30s or 1m30s; Ctrl-C ends it early', parseDuration)

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { CodeRef } from '../../protocol/common';
 import { HistoryEntry } from '../../protocol/history';
 import { routes } from '../../protocol/routes';
-import { Info, State } from '../../protocol/state';
+import { Controller, Info, Source, State } from '../../protocol/state';
 import { Table } from '../snapshot/tables';
 import type { WholeQuery } from '../snapshot/whole-answers';
 
@@ -18,7 +18,10 @@ export const Header = z.object({
   bodies: z.boolean().optional(),
   /** Whether errors have their free text, as they always do in version 1. */
   messages: z.boolean().default(true),
+  /** A flight recorder made it, and so it had no cluster to compare with. */
+  flight: z.boolean().optional(),
 });
+export type Header = z.infer<typeof Header>;
 
 const RecordedFinding = z.object({
   rule: z.string(),
@@ -54,12 +57,29 @@ const wholeAnswer = <R extends WholeQuery['route']>(route: R) =>
     answer: routes[route].answer as (typeof routes)[R]['answer'],
   });
 
-/** After the header come frames. Each runs from `begin` to `commit`, and holds what changed since the last. */
+const Commit = z.object({
+  type: z.literal('commit'),
+  findings: z.array(RecordedFinding).optional(),
+  /** The rules had seen something that counts only if it lasts. */
+  unsettled: z.boolean().optional(),
+  /** The operator, or some of its controllers, stopped right after this frame. */
+  stopping: z.boolean().optional(),
+});
+export type Commit = z.infer<typeof Commit>;
+
+/**
+ * After the header come frames. Each runs from `begin` to `commit`, and holds what changed since the last. History
+ * between two frames belongs to the first.
+ */
 export const Line = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('begin'),
     info: Info,
-    state: State,
+    /** A name or an id stands for what the `begin` before had under it. */
+    state: State.extend({
+      controllers: z.array(z.union([z.string(), Controller])),
+      sources: z.array(z.union([z.string(), Source])),
+    }),
     /** The frame owes nothing to earlier ones. */
     whole: z.boolean(),
   }),
@@ -73,7 +93,11 @@ export const Line = z.discriminatedUnion('type', [
     more: z.boolean().optional(),
   }),
   z.discriminatedUnion('route', [wholeAnswer('requests'), wholeAnswer('stacks'), wholeAnswer('memory')]),
-  z.object({ type: z.literal('commit'), findings: z.array(RecordedFinding).optional() }),
-  z.object({ type: z.literal('end') }),
+  Commit,
+  z.object({
+    type: z.literal('end'),
+    /** The operator went without a word, so its last moments are missing. */
+    abrupt: z.boolean().optional(),
+  }),
 ]);
 export type Line = z.infer<typeof Line>;

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import type { Finding } from '../../model/finding';
 import { NotKeptError, RefusedError } from '../errors';
 import type { Reader } from '../session';
 import { type ChangedTables, readTable } from '../snapshot/read-table';
@@ -29,7 +28,8 @@ export class FrameMaker {
     this.instance = undefined;
   }
 
-  async *frame(changed: ChangedTables, found?: Finding[]): AsyncGenerator<Line> {
+  /** All of a frame but its `commit`. */
+  async *frame(changed: ChangedTables): AsyncGenerator<Line> {
     const [info, state] = [await this.reader.read('info', {}), await this.reader.read('state', {})];
     const whole = info.instance !== this.instance;
     if (whole) {
@@ -43,19 +43,10 @@ export class FrameMaker {
       if (changed.has(table, state) || !this.written.has(tableId(table))) yield* this.rows(table);
     }
     for (const asked of wholeQueriesOf(info, state)) yield* this.wholeAnswer(asked, state.now);
-    yield {
-      type: 'commit',
-      findings: found?.map(({ rule, severity, message, causedBy, subject }) => ({
-        rule,
-        severity,
-        message,
-        causedBy,
-        subject,
-      })),
-    };
   }
 
-  private async *history(): AsyncGenerator<Line> {
+  /** The entries that no earlier line holds. */
+  async *history(): AsyncGenerator<Line> {
     // A busy operator never stops adding entries, so stop at those that it had when asked.
     let until: number | undefined;
     for (;;) {

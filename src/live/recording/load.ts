@@ -4,20 +4,25 @@ import { PassThrough, pipeline, Transform } from 'node:stream';
 import { constants, createGunzip } from 'node:zlib';
 import * as z from 'zod';
 import { messageOf } from '../../model/errors';
+import type { State } from '../../protocol/state';
 import { AttachError } from '../errors';
 import { rowSchemas } from '../snapshot/tables';
 import { FORMAT_VERSION, Header, Line } from './format';
 
+type Begin = Extract<Line, { type: 'begin' }>;
+
 /** The lines of one frame, beginning with its `begin`. */
-export type Frame = [Extract<Line, { type: 'begin' }>, ...Line[]];
+export type Frame = [Omit<Begin, 'state'> & { state: State }, ...Line[]];
 
 export interface Loaded {
   frames: Frame[];
-  bodies: boolean;
-  messages: boolean;
+  header: Header;
   /** Why the end is missing. */
   cutOff?: string;
 }
+
+const ABRUPT_END =
+  'The operator crashed, was killed or exited without stopping its controllers, so its last second may be missing.';
 
 const refuse = (problem: string, advice: string): AttachError =>
   new AttachError('open the recording', problem, advice);
@@ -27,7 +32,7 @@ export async function loadRecording(file: string, maxBytes: number): Promise<Loa
     `${file} is not a Cacheglass recording.`,
     'Make one with "Save Recording" or "cacheglass record", and leave it compressed.',
   );
-  let header: z.infer<typeof Header> | undefined;
+  let header: Header | undefined;
   const frames: Frame[] = [];
   let open: Frame | undefined;
   let cutOff: string | undefined = 'The recording is cut off.';
@@ -43,9 +48,9 @@ export async function loadRecording(file: string, maxBytes: number): Promise<Loa
       }
       const line = Line.parse(JSON.parse(text));
       if (line.type === 'rows') line.put = z.array(rowSchemas[line.table.route]).parse(line.put);
-      if (line.type === 'begin') open = [line];
-      else if (line.type === 'end') cutOff = undefined;
-      else open?.push(line);
+      if (line.type === 'begin') open = [{ ...line, state: filledIn(line.state, (open ?? frames.at(-1))?.[0].state) }];
+      else if (line.type === 'end') cutOff = line.abrupt ? ABRUPT_END : undefined;
+      else (open ?? (line.type === 'history' ? frames.at(-1) : undefined))?.push(line);
       if (line.type === 'commit' && open) {
         frames.push(open);
         open = undefined;
@@ -61,7 +66,21 @@ export async function loadRecording(file: string, maxBytes: number): Promise<Loa
   if (frames.length === 0 && open) frames.push(open);
   if (frames.length === 0)
     throw refuse(`${file} is cut off before its first state.`, 'Ask for the file again.');
-  return { frames, bodies: header.bodies ?? false, messages: header.messages, cutOff };
+  return { frames, header, cutOff };
+}
+
+function filledIn(state: Begin['state'], before: State | undefined): State {
+  const fill = <T>(items: (T | string)[], find: (id: string) => T | undefined): T[] =>
+    items.map((item) => {
+      const whole = typeof item === 'string' ? find(item) : item;
+      if (!whole) throw new Error('A frame refers to what no earlier one holds.');
+      return whole;
+    });
+  return {
+    ...state,
+    controllers: fill(state.controllers, (id) => before?.controllers.find(({ name }) => name === id)),
+    sources: fill(state.sources, (id) => before?.sources.find((source) => source.id === id)),
+  };
 }
 
 async function* linesOf(file: string, maxBytes: number): AsyncGenerator<string> {

@@ -6,7 +6,7 @@ import type { Change, Feed, Session, Status } from '../session';
 import { Snapshot } from '../snapshot/snapshot';
 import { type Row, type Rows, tableId } from '../snapshot/tables';
 import { wholeId } from '../snapshot/whole-answers';
-import { MAX_RECORDING_BYTES, type RecordedFinding } from './format';
+import { type Commit, MAX_RECORDING_BYTES, type RecordedFinding } from './format';
 import { type Frame, type Loaded, loadRecording } from './load';
 
 /** Opens a recording at its last frame. Rejects with an `AttachError`. */
@@ -18,6 +18,10 @@ export class RecordingSession implements Session {
   readonly id: string;
   /** The time of each frame. */
   readonly times: readonly number[];
+  /** What was known at the end of each frame. */
+  readonly commits: readonly (Commit | undefined)[];
+  /** A flight recorder made it. */
+  readonly flight: boolean;
   readonly bodies: boolean;
   /** Whether errors have their free text. */
   readonly messages: boolean;
@@ -32,10 +36,12 @@ export class RecordingSession implements Session {
 
   constructor(
     readonly file: string,
-    { frames, bodies, messages, cutOff }: Loaded,
+    { frames, header, cutOff }: Loaded,
   ) {
     this.id = `recording:${file}`;
-    [this.frames, this.bodies, this.messages, this.cutOff] = [frames, bodies, messages, cutOff];
+    [this.frames, this.cutOff] = [frames, cutOff];
+    [this.bodies, this.messages, this.flight] = [!!header.bodies, header.messages, !!header.flight];
+    this.commits = frames.map((frame) => frame.findLast((line) => line.type === 'commit'));
     this.times = frames.map(([begin]) => begin.state.now);
     this.seek(frames.length - 1);
   }

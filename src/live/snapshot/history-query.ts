@@ -10,9 +10,9 @@ export function queryHistory(
   query: Query<'history'>,
 ): HistoryPage {
   const { after, before = Infinity, limit = DEFAULT_LIMIT } = query;
-  const matching = entries.filter(
-    (entry) => entry.seq > (after ?? 0) && entry.seq < before && matches(entry, state, query),
-  );
+  // Whoever follows the history asks for its end, again and again.
+  const first = after ? entries.findLastIndex(({ seq }) => seq <= after) + 1 : 0;
+  const matching = entries.slice(first).filter((entry) => entry.seq < before && matches(entry, state, query));
   const latest = entries.at(-1)?.seq ?? 0;
   const items =
     after === undefined ? matching.slice(Math.max(0, matching.length - limit)) : matching.slice(0, limit);

@@ -108,7 +108,7 @@ export class Diagnoser {
 }
 
 /** Whether two findings name one fault. Their wording may differ, since a recording leaves free text out. */
-function isSame(a: Finding, b: Finding): boolean {
+export function isSame(a: Finding, b: Finding): boolean {
   const [one = {}, other = {}] = [a.subject, b.subject];
   const agree = (ours?: string, theirs?: string) => (ours ?? theirs) === (theirs ?? ours);
   const overlap = (some?: string[], others?: string[]) =>

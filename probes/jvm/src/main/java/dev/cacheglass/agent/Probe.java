@@ -9,6 +9,7 @@ import dev.cacheglass.agent.josdk.Hooks;
 import dev.cacheglass.agent.memory.Budget;
 import dev.cacheglass.agent.record.Recorder;
 import dev.cacheglass.agent.routes.Routes;
+import dev.cacheglass.agent.support.Handover;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.PrivateFiles;
 import dev.cacheglass.agent.support.Threads;
@@ -124,7 +125,7 @@ final class Probe {
       Threads.warn(
           "Port " + port + " is taken, so the probe listens on " + endpoint.url() + " instead.");
     }
-    shutdownHook = Threads.daemon("close", this::close);
+    shutdownHook = Threads.daemon("close", this::shutDown);
     Runtime.getRuntime().addShutdownHook(shutdownHook);
     if (!late) {
       announce(options.discoveryDir());
@@ -205,6 +206,11 @@ final class Probe {
       }
     }
     return faults;
+  }
+
+  private void shutDown() {
+    Handover.STOP.await();
+    close();
   }
 
   synchronized void close() {

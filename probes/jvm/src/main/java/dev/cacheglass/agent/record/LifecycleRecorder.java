@@ -5,6 +5,7 @@ import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.facts.SourceFacts;
 import dev.cacheglass.agent.josdk.Code;
 import dev.cacheglass.agent.josdk.Hooks;
+import dev.cacheglass.agent.support.Handover;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
 
@@ -17,8 +18,8 @@ final class LifecycleRecorder {
   }
 
   void register(Recorder recorder) {
-    recorder.around(Hooks.START, call -> call.saved = facts.start(call.self), this::started);
-    recorder.onEntry(Hooks.STOP, call -> facts.stop(call.self));
+    recorder.around(Hooks.START, this::starting, this::started);
+    recorder.onEntry(Hooks.STOP, this::stopping);
     recorder.onExit(Hooks.LEADERSHIP, call -> facts.stateChanged());
     recorder.onEntry(Hooks.SOURCE_MADE, this::made);
     recorder.onExit(Hooks.SOURCE_ADDED, call -> findSources());
@@ -31,6 +32,16 @@ final class LifecycleRecorder {
     if (line != null) {
       facts.madeAt.putIfAbsent(call.self, line);
     }
+  }
+
+  private void starting(Call call) {
+    call.saved = facts.start(call.self);
+    Handover.START.await();
+  }
+
+  private void stopping(Call call) {
+    Handover.STOP.await();
+    facts.stop(call.self);
   }
 
   private void started(Call call) {
