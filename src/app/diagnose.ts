@@ -2,7 +2,6 @@ import * as z from 'zod';
 import type { ClusterLink } from '../cluster';
 import { RecordingSession } from '../live/recording/recording-session';
 import { describeDuration } from '../model/health';
-import { subjectOf } from '../model/operator/topology';
 import { Count, Time } from '../protocol/common';
 import { diagnoseOnce } from './diagnosis';
 import { entriesToJson, EntryJson } from './entries';
@@ -30,17 +29,26 @@ export type DiagnoseRequest = z.infer<typeof DiagnoseRequest>;
 
 const SightingJson = PrimaryJson.extend({
   at: Time.describe('When it was last seen.'),
-  dropped: z.array(EntryJson).describe('The newest events that filters dropped, and that no run of it followed.'),
+  dropped: z
+    .array(EntryJson)
+    .describe('The newest events that filters dropped, and that no run of it followed.'),
 });
 export type SightingJson = z.infer<typeof SightingJson>;
 
-const Listed = z.object({ total: Count, items: z.array(SightingJson).describe(`The worst ${PRIMARIES_LISTED}.`) });
+const Listed = z.object({
+  total: Count,
+  items: z.array(SightingJson).describe(`The worst ${PRIMARIES_LISTED}.`),
+});
 export type Listed = z.infer<typeof Listed>;
 
 export const DiagnoseResult = FindingsResult.extend({
   checked: z.object({ controllers: Count, sources: Count, primaries: Count, cachesCompared: Count }),
-  unsettled: Listed.optional().describe('In a flight recording: the primaries that had not settled when last seen.'),
-  unaware: Listed.optional().describe('In a flight recording: those that had, but a filter kept a later change from them.'),
+  unsettled: Listed.optional().describe(
+    'In a flight recording: the primaries that had not settled when last seen.',
+  ),
+  unaware: Listed.optional().describe(
+    'In a flight recording: those that had, but a filter kept a later change from them.',
+  ),
 });
 export type DiagnoseResult = z.infer<typeof DiagnoseResult>;
 
@@ -70,7 +78,12 @@ export async function diagnoseRecording(
   const list = async (settled: boolean): Promise<Listed | undefined> => {
     const all = primaries?.filter(({ verdict }) => (verdict.state === 'settled') === settled);
     const first = all?.slice(0, PRIMARIES_LISTED) ?? [];
-    return all && { total: all.length, items: await Promise.all(first.map((each) => sightingToJson(each, project))) };
+    return (
+      all && {
+        total: all.length,
+        items: await Promise.all(first.map((each) => sightingToJson(each, project))),
+      }
+    );
   };
   return {
     findings: (await project.place(findings)).map(findingToJson),
@@ -82,10 +95,17 @@ export async function diagnoseRecording(
 
 async function sightingToJson(sighting: Sighting, project: Project): Promise<SightingJson> {
   const { controller, verdict, state, at, dropped } = sighting;
-  const filters = controller.inputs.filter(({ source }) => source === dropped.at(-1)?.source).flatMap((input) => input.filters ?? []);
+  const filters = controller.inputs
+    .filter(({ source }) => source === dropped.at(-1)?.source)
+    .flatMap((input) => input.filters ?? []);
   const code = verdict.code ?? filters.find(({ name }) => name === dropped.at(-1)?.filter)?.code;
-  const location = code && (await project.locate({ ...subjectOf(controller), node: verdict.node, code }));
-  return { ...primaryToJson(sighting), ...(location && placeToJson(location)), at, dropped: entriesToJson(state, dropped) };
+  const location = code && (await project.locate({ code }));
+  return {
+    ...primaryToJson(sighting),
+    ...(location && placeToJson(location)),
+    at,
+    dropped: entriesToJson(state, dropped),
+  };
 }
 
 /** Without a timeout, the user gets the time that a login takes. */

@@ -7,7 +7,9 @@ import { Diagnosis } from './diagnosis';
 
 export type { FlightRecorder, FlightResult };
 
-export type RecorderOptions = Omit<FlightRecorderOptions, 'signatures' | 'examine' | 'isOurs'> & { tag: string };
+export type RecorderOptions = Omit<FlightRecorderOptions, 'signatures' | 'examine' | 'isOurs'> & {
+  tag: string;
+};
 
 /** Records the operators that are started under a tag. It has no cluster, so that it adds nothing to the audit log. */
 export function startRecorder({ tag, ...options }: RecorderOptions): Promise<FlightRecorder> {

@@ -11,7 +11,9 @@ export function positionAt(times: readonly number[], text: string): number {
     );
   const position = times.findLastIndex((time) => time <= span.to);
   if (position < 0 || span.from > last)
-    throw new Error(`The recording runs from ${clock(first, true)} to ${clock(last, true)}, and ${text} is outside it.`);
+    throw new Error(
+      `The recording runs from ${clock(first, true)} to ${clock(last, true)}, and ${text} is outside it.`,
+    );
   return position;
 }
 
@@ -23,7 +25,8 @@ function spanOf(text: string, first: number, last: number): { from: number; to: 
   if (/^\d{13}$/.test(text)) return lasting(Number(text));
   const rest = text.includes('.') ? 0 : 999;
   if (/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d/.test(text)) return lasting(Date.parse(text), rest);
-  const [, hours, minutes, seconds, fraction = ''] = /^([01]?\d|2[0-3]):([0-5]\d):([0-5]\d)(?:\.(\d{1,3}))?$/.exec(text) ?? [];
+  const [, hours, minutes, seconds, fraction = ''] =
+    /^([01]?\d|2[0-3]):([0-5]\d):([0-5]\d)(?:\.(\d{1,3}))?$/.exec(text) ?? [];
   if (!hours) return undefined;
   const onDayOf = (time: number): number =>
     new Date(time).setHours(Number(hours), Number(minutes), Number(seconds), Number(fraction.padEnd(3, '0')));

@@ -12,7 +12,8 @@ import { type Sighting, Sightings } from './sightings';
 /** Of a longer recording, the rules see this many frames, and each one at which something began or ended. */
 const EVEN_LOOKS = 300;
 const SEVERITIES = ['hint', 'warning', 'error'];
-const NO_CLUSTER = 'Caches were not checked against the cluster, to which a flight recorder sends no request.';
+const NO_CLUSTER =
+  'Caches were not checked against the cluster, to which a flight recorder sends no request.';
 
 export interface Review extends LiveResult {
   /** Only in a flight recording. */
@@ -34,14 +35,17 @@ export async function review(recording: RecordingSession, signal?: AbortSignal):
     const { state, commits } = recording;
     const result = await diagnosis.look();
     found.add(result.findings, state.now);
-    for (const name of ['sources', 'primaries'] as const) checked[name] = Math.max(checked[name], result.checked[name]);
+    for (const name of ['sources', 'primaries'] as const)
+      checked[name] = Math.max(checked[name], result.checked[name]);
     for (const { name, running } of state.controllers) if (running) controllers.add(name);
     const isAnEnd = !!commits[position]?.stopping || position === commits.length - 1;
     await sightings?.add(await tracker.read(), isAnEnd);
     if (!isAnEnd) continue;
     for (const gap of result.notChecked) notChecked.add(gap);
     if (commits[position]?.unsettled)
-      notChecked.add(`It stopped at ${clock(state.now)}, too soon to tell whether something that looked wrong would last.`);
+      notChecked.add(
+        `It stopped at ${clock(state.now)}, too soon to tell whether something that looked wrong would last.`,
+      );
   }
   if (recording.cutOff) notChecked.add(recording.cutOff);
   const findings = found.causesFirst();
@@ -55,9 +59,12 @@ export async function review(recording: RecordingSession, signal?: AbortSignal):
   };
 }
 
-/** The time to show first: the last at which the first fault held, or the worst primary was seen. */
-export function momentOfInterest({ findings, primaries = [] }: Review): number | undefined {
-  return findings.find(({ severity }) => severity !== 'hint')?.held?.at(-1)?.to ?? primaries[0]?.at;
+/** Moves to the last moment of the first fault, or else of the worst primary. A test suite ends with neither in sight. */
+export async function seekTrouble(recording: RecordingSession): Promise<void> {
+  const { findings, primaries = [] } = await review(recording);
+  const unsettled = primaries.find(({ verdict }) => verdict.state !== 'settled');
+  const at = findings.find(({ severity }) => severity !== 'hint')?.held?.at(-1)?.to ?? unsettled?.at;
+  if (at !== undefined) recording.seek(recording.times.lastIndexOf(at));
 }
 
 function positionsWorthALook({ commits }: RecordingSession): number[] {
@@ -84,7 +91,10 @@ class HeldFindings {
     const look = ++this.looks;
     for (const finding of findings) {
       const same = this.all.filter(
-        (each) => each.lastLook < look && isSame(each.finding, finding) && isDeepStrictEqual(each.finding.subject?.code, finding.subject?.code),
+        (each) =>
+          each.lastLook < look &&
+          isSame(each.finding, finding) &&
+          isDeepStrictEqual(each.finding.subject?.code, finding.subject?.code),
       );
       const known = same.find(({ lastLook }) => lastLook === look - 1) ?? same[0];
       if (!known) {
@@ -93,7 +103,8 @@ class HeldFindings {
       }
       if (known.lastLook === look - 1) known.held.at(-1)!.to = now;
       else known.held.push({ from: now, to: now });
-      if (SEVERITIES.indexOf(finding.severity) >= SEVERITIES.indexOf(known.finding.severity)) known.finding = finding;
+      if (SEVERITIES.indexOf(finding.severity) >= SEVERITIES.indexOf(known.finding.severity))
+        known.finding = finding;
       known.lastLook = look;
     }
   }

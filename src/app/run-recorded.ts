@@ -27,7 +27,9 @@ export interface FlightReport {
 }
 
 /** Runs a command under a flight recorder, and diagnoses each operator that ran. Rejects only before it has run. */
-export async function runRecorded(request: RecordedRunRequest): Promise<{ exit: Exit; reports: FlightReport[] }> {
+export async function runRecorded(
+  request: RecordedRunRequest,
+): Promise<{ exit: Exit; reports: FlightReport[] }> {
   const { command, record, messages, bodies } = request;
   // A mistake in the config is better told now than after the tests.
   await withProject(request, () => Promise.resolve());
@@ -53,10 +55,15 @@ export async function runRecorded(request: RecordedRunRequest): Promise<{ exit: 
 }
 
 async function reportsOf(flights: FlightResult[], request: RecordedRunRequest): Promise<FlightReport[]> {
-  const pending = flights.flatMap(({ name, pid, files, problem }): { report: FlightReport; path?: string }[] => [
-    ...files.map((file) => ({ report: { name, pid, file: request.record && displayPath(file) }, path: file })),
-    ...(problem ? [{ report: { name, pid, problem } }] : []),
-  ]);
+  const pending = flights.flatMap(
+    ({ name, pid, files, problem }): { report: FlightReport; path?: string }[] => [
+      ...files.map((file) => ({
+        report: { name, pid, file: request.record && displayPath(file) },
+        path: file,
+      })),
+      ...(problem ? [{ report: { name, pid, problem } }] : []),
+    ],
+  );
   const explain = (report: FlightReport, error: unknown) => (report.problem ??= messageOf(error));
   await withProject(request, async (project) => {
     for (const { report, path: file } of pending) {

@@ -70,7 +70,12 @@ export class Sightings {
       if (this.latest.get(id)?.primary.deletionTimestamp) this.latest.delete(id);
       return this.leave(id);
     }
-    this.latest.set(id, { ...judged, at: state.now, state, dropped: this.dropped.of(controller.name, primary.key) });
+    this.latest.set(id, {
+      ...judged,
+      at: state.now,
+      state,
+      dropped: this.dropped.of(controller.name, primary.key),
+    });
   }
 
   /** What happened to a primary between its last sighting and its deletion. */
@@ -82,7 +87,8 @@ export class Sightings {
     }
     if (entry.type !== 'event' || !isDeletion(entry)) return;
     for (const controller of state.controllers)
-      if (primarySourceOf(state, controller)?.id === entry.source) this.leave(idOf(controller.name, entry.key));
+      if (primarySourceOf(state, controller)?.id === entry.source)
+        this.leave(idOf(controller.name, entry.key));
   }
 
   /** A primary that goes in the middle of ordinary work, or once its deletion goes through, has shown no fault. */
@@ -90,7 +96,8 @@ export class Sightings {
     const seen = this.latest.get(id);
     if (!seen) return;
     const { verdict, primary } = seen;
-    if ((verdict.state === 'working' && !verdict.suspect) || primary.deletionTimestamp) this.latest.delete(id);
+    if ((verdict.state === 'working' && !verdict.suspect) || primary.deletionTimestamp)
+      this.latest.delete(id);
     else this.close(id);
   }
 
@@ -101,7 +108,7 @@ export class Sightings {
   }
 
   private async *newEntries(): AsyncGenerator<HistoryEntry> {
-    for (let more = true; more; ) {
+    for (let more = true; more;) {
       const page = await this.reader.read('history', { after: this.cursor, limit: MAX_LIMIT });
       yield* page.items;
       this.cursor = page.items.at(-1)?.seq ?? this.cursor;
@@ -115,7 +122,9 @@ function idOf(controller: string, primary: string): string {
 }
 
 function isComplete({ outcome, runs = [] }: ReconcileEntry): boolean {
-  const isHeld = runs.some(({ nodes }) => nodes.some(({ state }) => state === 'notReady' || state === 'failed'));
+  const isHeld = runs.some(({ nodes }) =>
+    nodes.some(({ state }) => state === 'notReady' || state === 'failed'),
+  );
   return outcome === 'succeeded' && !isHeld;
 }
 

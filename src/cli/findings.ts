@@ -11,7 +11,11 @@ const MAX_GAPS_LISTED = 20;
 const SPANS_LISTED = 3;
 
 /** Prints findings with what was and was not checked, and sets the exit code. */
-export async function printFindings<Result extends FindingsResult>(result: Result, format: FindingsFormat, asText: (result: Result) => string = formatFindings): Promise<void> {
+export async function printFindings<Result extends FindingsResult>(
+  result: Result,
+  format: FindingsFormat,
+  asText: (result: Result) => string = formatFindings,
+): Promise<void> {
   if (format === 'sarif') printJson((await import('./sarif')).toSarif(result));
   else if (format === 'json') printJson(result);
   else print(asText(result));
@@ -41,7 +45,9 @@ export function formatFinding(finding: FindingJson): string {
 }
 
 function formatHeld(held: NonNullable<FindingJson['held']>): string {
-  const spans = held.slice(-SPANS_LISTED).map(({ from, to }) => (from === to ? `at ${clock(to)}` : `from ${clock(from)} to ${clock(to)}`));
+  const spans = held
+    .slice(-SPANS_LISTED)
+    .map(({ from, to }) => (from === to ? `at ${clock(to)}` : `from ${clock(from)} to ${clock(to)}`));
   const times = held.length > SPANS_LISTED ? `${held.length} times, lastly ` : '';
   return `Held ${times}${spans.join(', and ')} (--at ${clock(held.at(-1)!.to, true)})`;
 }

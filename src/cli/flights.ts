@@ -39,6 +39,9 @@ function formatListed(listed: Listed | undefined, what: string): string[] {
 }
 
 function formatSighting(sighting: SightingJson): string {
-  const verdict = formatVerdict({ ...sighting, message: `${sighting.message} (--at ${clock(sighting.at, true)})` });
+  const verdict = formatVerdict({
+    ...sighting,
+    message: `${sighting.message} (--at ${clock(sighting.at, true)})`,
+  });
   return [verdict, ...sighting.dropped.map((event) => formatEntry(event).replace(/^/gm, '  '))].join('\n');
 }

@@ -1,6 +1,6 @@
 // Commands under `cacheglass run`, and the Go project that has never heard of Cacheglass.
 import assert from 'node:assert/strict';
-import { cpSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import * as path from 'node:path';
 import { sharedCluster } from '../../dev/cluster';
 import { eventually } from '../../dev/eventually';
@@ -19,9 +19,12 @@ export async function goPath(): Promise<{ PATH: string }> {
 export class Run extends Child {
   private readonly tag: string;
 
-  constructor(command: string[], { cwd, env }: { cwd?: string; env?: NodeJS.ProcessEnv } = {}) {
+  constructor(
+    command: string[],
+    { cwd, env, flags = [] }: { cwd?: string; env?: NodeJS.ProcessEnv; flags?: string[] } = {},
+  ) {
     const tag = crypto.randomUUID();
-    super(process.execPath, [packageFile('dist', 'cli.js'), 'run', '--', ...command], {
+    super(process.execPath, [packageFile('dist', 'cli.js'), 'run', ...flags, '--', ...command], {
       cwd,
       env: { ...env, CACHEGLASS_TAG: tag },
     });
@@ -35,6 +38,29 @@ export class Run extends Child {
     const found = await ours();
     assert.equal(found.length, 1, this.output);
     return { pid: found[0].pid, client: new ProbeClient(found[0]) };
+  }
+}
+
+/** A run under the flight recorder. */
+export class RecordedRun extends Run {
+  readonly folder: string;
+
+  constructor(command: string[], { flags = [], ...options }: ConstructorParameters<typeof Run>[1] = {}) {
+    const folder = path.join(temporaryFolder('flights'), 'not there yet');
+    super(command, { ...options, flags: ['--record', folder, ...flags] });
+    this.folder = folder;
+  }
+
+  /** The one that it has left. */
+  get recording(): string {
+    const names = readdirSync(this.folder);
+    assert.equal(names.length, 1, `${names}\n${this.output.slice(-5000)}`);
+    return path.join(this.folder, names[0]);
+  }
+
+  /** What Cacheglass said after the command had ended. */
+  get summary(): string {
+    return this.output.slice(this.output.search(/^cacheglass: /m));
   }
 }
 

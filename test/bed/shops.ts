@@ -26,7 +26,11 @@ export function frameworkProject(name: Framework, folder = path.join(temporaryFo
 export async function packagedFramework(name: Framework): Promise<string> {
   const sources = ['pom.xml', 'src/main'].map((part) => path.join(frameworkFixture(name), part));
   const folder = await publish(path.join(cacheDir, 'packaged', fingerprint(sources)), (draft) =>
-    maven(frameworkProject(name, draft), ['package', '-Dmaven.test.skip', '-Dquarkus.analytics.disabled=true']),
+    maven(frameworkProject(name, draft), [
+      'package',
+      '-Dmaven.test.skip',
+      '-Dquarkus.analytics.disabled=true',
+    ]),
   );
   return path.join(folder, 'target');
 }
@@ -61,7 +65,12 @@ export class Shops {
   /** The caller stops it. */
   async start(options: Partial<OperatorOptions> = {}): Promise<Child> {
     const env = { ...this.env, ...options.env };
-    const operator = startOperator({ args: await Shops.args(), kubeconfig: env.KUBECONFIG!, ...options, env });
+    const operator = startOperator({
+      args: await Shops.args(),
+      kubeconfig: env.KUBECONFIG!,
+      ...options,
+      env,
+    });
     await eventually(() => assert.ok(!operator.alive || /Installed features/.test(operator.output)), 170_000);
     assert.ok(operator.alive, operator.output);
     return operator;
@@ -69,7 +78,12 @@ export class Shops {
 
   shop(name: string, mode: ShopMode = ''): Promise<Manifest> {
     const metadata = { name, namespace: this.namespace, labels: { tier: 'live' } };
-    return this.cluster.api.apply({ apiVersion: `${GROUP}/v1`, kind: 'Shop', metadata, spec: { mode, replicas: 2 } });
+    return this.cluster.api.apply({
+      apiVersion: `${GROUP}/v1`,
+      kind: 'Shop',
+      metadata,
+      spec: { mode, replicas: 2 },
+    });
   }
 
   /** It fights the Shop of the same name over the replicas of their Deployment. */

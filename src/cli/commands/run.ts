@@ -18,9 +18,15 @@ export function register(program: Command): void {
     .usage('[options] -- <command...>')
     .argument('<command...>', 'the program and its arguments')
     .option('--record <folder>', 'leave a recording of each operator there, and print what was found')
-    .option('--fail-on-findings', 'exit with 1 on an error or a warning, and with 2 if an operator went unchecked')
+    .option(
+      '--fail-on-findings',
+      'exit with 1 on an error or a warning, and with 2 if an operator went unchecked',
+    )
     .option('--messages', 'record error messages too, with known secrets masked')
-    .option('--bodies', "record object bodies and error messages too, with Secrets' data and known secrets masked")
+    .option(
+      '--bodies',
+      "record object bodies and error messages too, with Secrets' data and known secrets masked",
+    )
     .addOption(projectOption())
     .passThroughOptions()
     .action(async (command: string[], flags: RunFlags) => {
@@ -30,15 +36,22 @@ export function register(program: Command): void {
         if (idle) throw new Error(`--${idle} needs --record or --fail-on-findings.`);
         return endAs(await run(command));
       }
-      const { exit, reports } = await (await import('../../app/run-recorded')).runRecorded({ ...flags, command });
+      const { exit, reports } = await (
+        await import('../../app/run-recorded')
+      ).runRecorded({ ...flags, command });
       if (!exit.problem) remark((await import('../flights')).formatFlights(reports, exit.code !== 0));
       endAs(flags.failOnFindings && exit.code === 0 ? { code: codeOf(reports) } : exit);
     });
 }
 
 function codeOf(reports: FlightReport[]): number {
-  const isWhole = reports.every(({ problem }) => !problem) && reports.some(({ diagnosis }) => diagnosis?.nothingChecked === false);
-  return exitCodeOf(reports.flatMap(({ diagnosis }) => diagnosis?.findings ?? [])) || (isWhole ? 0 : exitCodes.couldNotRun);
+  const isWhole =
+    reports.every(({ problem }) => !problem) &&
+    reports.some(({ diagnosis }) => diagnosis?.nothingChecked === false);
+  return (
+    exitCodeOf(reports.flatMap(({ diagnosis }) => diagnosis?.findings ?? [])) ||
+    (isWhole ? 0 : exitCodes.couldNotRun)
+  );
 }
 
 /** A shell stops its script only if the command died of the interrupt, so a signal is passed on as one. */

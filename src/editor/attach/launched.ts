@@ -4,6 +4,7 @@ import type { Announcement } from '../../protocol/routes';
 import { attachOnce } from '../core/attach';
 import type { Host } from '../core/host';
 import { live } from '../core/on-demand';
+import { RecentRuns } from './recent-runs';
 
 const POLL_MS = 500;
 /** Longer than a session's pause between attempts to get its operator back. */
@@ -18,28 +19,32 @@ export class Launched {
     string,
     { since: number; state: 'waiting' | 'busy' | 'done'; warned?: true }
   >();
+  private readonly runs: RecentRuns;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly host: Host) {
     // Terminals survive a reload of the window, so the tag has to as well.
     this.tag = host.context.workspaceState.get<string>(TAG_KEY) ?? crypto.randomUUID();
     void host.context.workspaceState.update(TAG_KEY, this.tag);
+    this.runs = host.own(new RecentRuns(host, this.tag));
     // A session may follow a restart and be detached between two looks.
     host.sessions.onDidRemove(({ info }) =>
       this.seen.set(info.instance, { since: Date.now(), state: 'done' }),
     );
   }
 
-  /** What to start a process with. From now on, the operators that have it are attached to. */
+  /** What to start a process with. From now on, the operators that have it are attached to and recorded. */
   async environment(): Promise<Record<string, string>> {
     const { discoveryFolder } = await live();
     this.watch();
-    return { CACHEGLASS_TAG: this.tag, CACHEGLASS_DISCOVERY_DIR: discoveryFolder() };
+    const recorded = await this.runs.environment();
+    return { ...recorded, CACHEGLASS_TAG: this.tag, CACHEGLASS_DISCOVERY_DIR: discoveryFolder() };
   }
 
   /** Polls, because file events are unreliable on the mounts that containers and WSL give a home folder. */
   watch(): void {
     this.timer ??= setInterval(() => void this.look(), POLL_MS);
+    void this.runs.environment();
   }
 
   dispose(): void {

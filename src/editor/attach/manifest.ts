@@ -29,6 +29,7 @@ export const manifest = {
       command('attachToProcess', 'Attach to Process…'),
       command('attachToPod', 'Attach to Pod or Deployment…'),
       command('openOperatorTerminal', 'Open Operator Terminal'),
+      command('openRecentRun', 'Open Recent Run…'),
       command('generateDeploymentPatch', 'Generate Deployment Patch…'),
       command('saveTarget', 'Save Target in Workspace'),
       command('stopProbe', 'Stop Probe'),
@@ -36,7 +37,10 @@ export const manifest = {
     ],
     menus: {
       commandPalette: [inPalette('saveTarget'), inPalette('stopProbe')],
-      'view/title': [inTitle('openOperatorTerminal', '9_setup@0', 'isWorkspaceTrusted')],
+      'view/title': [
+        inTitle('openRecentRun', '2_history@2', 'isWorkspaceTrusted'),
+        inTitle('openOperatorTerminal', '9_setup@0', 'isWorkspaceTrusted'),
+      ],
       'view/item/context': [
         onRow('saveTarget', '3_attach@1', 'operator', 'live|paused|disconnected|notResponding'),
         onRow('stopProbe', '3_attach@2', 'operator', 'live|paused'),

@@ -9,7 +9,7 @@ export function registerTerminal(host: Host, launched: Launched): void {
   const options = async (): Promise<vscode.TerminalOptions> => ({
     name: TERMINAL_NAME,
     iconPath: new vscode.ThemeIcon('eye'),
-    message: 'Cacheglass attaches to any operator that you start here.',
+    message: 'Cacheglass attaches to any operator that you start here, and keeps it for Open Recent Run.',
     env: { ...(await launched.environment()), ...(await terminalEnvironment()) },
   });
   const open = async () => {

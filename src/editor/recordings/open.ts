@@ -18,7 +18,11 @@ export async function showRecording(host: Host, file: string): Promise<Recording
   const name = path.basename(file);
   const session = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: inert(`Opening ${name}`) },
-    () => openRecording(file),
+    async () => {
+      const recording = await openRecording(file);
+      if (recording.flight) await (await import('../../app/review')).seekTrouble(recording);
+      return recording;
+    },
   );
   host.sessions.add(session);
   if (session.cutOff) {

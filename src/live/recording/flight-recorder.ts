@@ -47,6 +47,11 @@ export class FlightRecorder {
     this.running = this.run();
   }
 
+  /** The files that are being written. */
+  get unfinished(): string[] {
+    return [...this.flights.values()].flatMap(({ file }) => file ?? []);
+  }
+
   /** Ends every recording. */
   async close(): Promise<void> {
     this.closed = true;

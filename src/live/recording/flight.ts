@@ -31,6 +31,8 @@ export interface FlightOptions extends Disclosure {
   examine(reader: Reader): Examiner;
   /** Past it, the recording goes on in another file. */
   maxBytes?: number;
+  /** A file is being begun. */
+  onPart?(): void;
 }
 
 /** A probe that holds its operator back until the next frame is written. */
@@ -44,6 +46,8 @@ export interface FlightResult {
   pid: number;
   /** Oldest first. */
   files: string[];
+  /** An error or a warning held at some time. */
+  faulty?: boolean;
   /** Why the recording lacks its end, or all of it. */
   problem?: string;
 }
@@ -91,6 +95,11 @@ export class Flight {
     this.maker = new FrameMaker(this.reader, bodies);
     this.follow(first);
     this.ended = this.run();
+  }
+
+  /** The one that is being written. */
+  get file(): string | undefined {
+    return this.writer?.file;
   }
 
   get instance(): string {
@@ -144,7 +153,9 @@ export class Flight {
   }
 
   private async round(handovers: Handover[]): Promise<void> {
-    const [starts, stops] = ['start', 'stop'].map((word) => handovers.some(({ occasion }) => occasion === word));
+    const [starts, stops] = ['start', 'stop'].map((word) =>
+      handovers.some(({ occasion }) => occasion === word),
+    );
     // The stream is a moment behind, and there may be no next frame to make up for it.
     if (stops || starts || !this.probe.stream) this.note();
     if (!this.probe.stream) void this.listen();
@@ -200,6 +211,7 @@ export class Flight {
   private async look(): Promise<void> {
     const looked = await this.examiner.look().catch(() => undefined);
     if (looked) this.known = { findings: looked.findings, unsettled: this.examiner.unsettled || undefined };
+    if (looked?.findings.some(({ severity }) => severity !== 'hint')) this.result.faulty = true;
     this.lookedAt = Date.now();
   }
 
@@ -207,7 +219,10 @@ export class Flight {
   private isAtRest(): boolean {
     if (!this.written) return false;
     const { state, at } = this.written;
-    const busy = this.known.unsettled || this.lookedAt + PAUSE_MS.least < at || state.controllers.some(({ phases }) => phases.running);
+    const busy =
+      this.known.unsettled ||
+      this.lookedAt + PAUSE_MS.least < at ||
+      state.controllers.some(({ phases }) => phases.running);
     return Date.now() - at < (busy ? LOOK_MS : AT_REST_MS);
   }
 
@@ -216,7 +231,9 @@ export class Flight {
     probe.stream = new AbortController();
     let latest = 0;
     try {
-      for await (const { sources, controllers, history, state } of probe.client.changes(probe.stream.signal)) {
+      for await (const { sources, controllers, history, state } of probe.client.changes(
+        probe.stream.signal,
+      )) {
         const change = { all: false, sources, controllers, history: history !== latest };
         if (state || change.history || namesAny(change)) this.note(change);
         latest = history;
@@ -239,6 +256,7 @@ export class Flight {
 
   private newWriter(): RecordingWriter {
     const { folder, maxBytes = MAX_RECORDING_BYTES } = this.options;
+    this.options.onPart?.();
     const stem = `${this.result.name.replace(/[^\p{L}\d_.-]+|^[.-]/gu, '_').slice(0, 60)}-${this.result.pid}`;
     for (let part = 1; ; part++) {
       const file = path.join(folder, `${stem}${part > 1 ? `-${part}` : ''}.cacheglass`);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { State } from '../../protocol/state';
 import { NotKeptError, RefusedError } from '../errors';
 import type { Reader } from '../session';
 import { type ChangedTables, readTable } from '../snapshot/read-table';
@@ -8,13 +9,13 @@ import type { Line } from './format';
 
 const ROWS_PER_LINE = 200;
 const BODIES_PER_LINE = 10;
-/** Weighing a cache serialises a sample of it, and its weight changes slowly. */
-const WEIGH_AGAIN_MS = 60_000;
+/** Weighing a cache serialises a sample of it, and its weight changes slowly unless its size does. */
+const WEIGH_AGAIN = { ms: 60_000, growth: 0.25 };
 
 /** Turns successive readings of an operator into frames. It remembers a digest of each row, not the row. */
 export class FrameMaker {
   private readonly written = new Map<string, Map<string, string>>();
-  private readonly weighedAt = new Map<string, number>();
+  private readonly weighed = new Map<string, { at: number; size: number }>();
   private instance?: string;
   private latestHistory = 0;
 
@@ -34,7 +35,7 @@ export class FrameMaker {
     const whole = info.instance !== this.instance;
     if (whole) {
       this.written.clear();
-      this.weighedAt.clear();
+      this.weighed.clear();
       [this.instance, this.latestHistory] = [info.instance, 0];
     }
     yield { type: 'begin', info, state, whole };
@@ -42,7 +43,7 @@ export class FrameMaker {
     for (const { table } of tablesOf(state)) {
       if (changed.has(table, state) || !this.written.has(tableId(table))) yield* this.rows(table);
     }
-    for (const asked of wholeQueriesOf(info, state)) yield* this.wholeAnswer(asked, state.now);
+    for (const asked of wholeQueriesOf(info, state)) yield* this.wholeAnswer(asked, state);
   }
 
   /** The entries that no earlier line holds. */
@@ -61,11 +62,18 @@ export class FrameMaker {
     }
   }
 
-  private async *wholeAnswer(asked: WholeQuery, now: number): AsyncGenerator<Line> {
+  private async *wholeAnswer(asked: WholeQuery, { now, sources }: State): AsyncGenerator<Line> {
     const id = wholeId(asked);
     if (asked.route === 'memory') {
-      if (now - (this.weighedAt.get(id) ?? -Infinity) < WEIGH_AGAIN_MS) return;
-      this.weighedAt.set(id, now);
+      const size = sources.find((source) => source.id === asked.query.source)?.size ?? 0;
+      const last = this.weighed.get(id);
+      if (
+        last &&
+        now - last.at < WEIGH_AGAIN.ms &&
+        Math.abs(size - last.size) <= last.size * WEIGH_AGAIN.growth
+      )
+        return;
+      this.weighed.set(id, { at: now, size });
     }
     try {
       yield { type: 'answer', ...asked, answer: await this.reader.read(asked.route, asked.query) } as Line;

@@ -48,7 +48,8 @@ export async function loadRecording(file: string, maxBytes: number): Promise<Loa
       }
       const line = Line.parse(JSON.parse(text));
       if (line.type === 'rows') line.put = z.array(rowSchemas[line.table.route]).parse(line.put);
-      if (line.type === 'begin') open = [{ ...line, state: filledIn(line.state, (open ?? frames.at(-1))?.[0].state) }];
+      if (line.type === 'begin')
+        open = [{ ...line, state: filledIn(line.state, (open ?? frames.at(-1))?.[0].state) }];
       else if (line.type === 'end') cutOff = line.abrupt ? ABRUPT_END : undefined;
       else (open ?? (line.type === 'history' ? frames.at(-1) : undefined))?.push(line);
       if (line.type === 'commit' && open) {

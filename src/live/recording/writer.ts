@@ -55,7 +55,10 @@ export class RecordingWriter {
     }
   }
 
-  async commit({ findings, ...rest }: Omit<Commit, 'type' | 'findings'> & { findings?: Finding[] }): Promise<void> {
+  async commit({
+    findings,
+    ...rest
+  }: Omit<Commit, 'type' | 'findings'> & { findings?: Finding[] }): Promise<void> {
     const kept = findings?.map(({ rule, severity, message, causedBy, subject }) => ({
       rule,
       severity,

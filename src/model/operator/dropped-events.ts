@@ -12,7 +12,9 @@ export class DroppedEvents {
   private readonly ownVersions = new Set<string>();
 
   of(controller: string, primary: string): EventEntry[] {
-    return (this.events.get(`${controller} ${primary}`) ?? []).filter((event) => !this.isOwn(event)).slice(-KEPT_DROPPED);
+    return (this.events.get(`${controller} ${primary}`) ?? [])
+      .filter((event) => !this.isOwn(event))
+      .slice(-KEPT_DROPPED);
   }
 
   add(entry: HistoryEntry, state: State): void {
@@ -39,9 +41,11 @@ export class DroppedEvents {
     const id = `${controller} ${primary}`;
     const later = this.events.get(id)?.filter(({ at }) => at >= startedAt);
     if (later) this.events.set(id, later);
-    for (const { key, resourceVersion } of writes) if (resourceVersion) this.ownVersions.add(`${controller} ${key} ${resourceVersion}`);
+    for (const { key, resourceVersion } of writes)
+      if (resourceVersion) this.ownVersions.add(`${controller} ${key} ${resourceVersion}`);
     for (const { source, tried, found } of lookups)
-      for (const key of [...tried, ...found]) this.interested.set(`${controller} ${source} ${key}`, [primary]);
+      for (const key of [...tried, ...found])
+        this.interested.set(`${controller} ${source} ${key}`, [primary]);
   }
 
   private isOwn({ controller, key, resourceVersion }: EventEntry): boolean {

@@ -42,7 +42,12 @@ describe('a Go project under `cacheglass run`', function () {
   it('gets what it always got from the other commands of Go', async () => {
     const project = untouchedProject();
     const before = fingerprint([project]);
-    for (const args of [['list', '-m', 'all'], ['mod', 'tidy'], ['fmt', './...'], ['env', 'GOFLAGS']]) {
+    for (const args of [
+      ['list', '-m', 'all'],
+      ['mod', 'tidy'],
+      ['fmt', './...'],
+      ['env', 'GOFLAGS'],
+    ]) {
       const stdout = await go(project, args);
       assert.equal((await underRun(project, 'go', ...args)).stdout, stdout);
     }
@@ -53,7 +58,10 @@ describe('a Go project under `cacheglass run`', function () {
     const [project, out] = [untouchedProject(), temporaryFolder()];
     const [plain, probed] = [path.join(out, 'plain'), path.join(out, 'probed')];
     writeFileSync(path.join(out, 'own.go'), 'package main\n\nfunc init() { panic("overlaid") }\n');
-    writeFileSync(path.join(out, 'own.json'), JSON.stringify({ Replace: { 'cmd/own.go': path.join(out, 'own.go') } }));
+    writeFileSync(
+      path.join(out, 'own.json'),
+      JSON.stringify({ Replace: { 'cmd/own.go': path.join(out, 'own.go') } }),
+    );
     await go(project, ['build', '-ldflags=-s -w', '-o', plain, './cmd']);
     const flags = ['-ldflags=-s -w', '-overlay', path.join(out, 'own.json'), '-o', probed];
     const built = await underRun(out, 'go', 'build', '-C', project, ...flags, './cmd');
@@ -62,7 +70,11 @@ describe('a Go project under `cacheglass run`', function () {
       (await go(out, ['version', '-m', program])).match(/(?<=\tdep\t)\S+\t\S+/g)!;
     assert.deepEqual(
       (await versions(probed)).sort(),
-      [...(await versions(plain)), 'cacheglass.internal/ctrlprobe\tv0.0.0', 'cacheglass.internal/probe\tv0.0.0'].sort(),
+      [
+        ...(await versions(plain)),
+        'cacheglass.internal/ctrlprobe\tv0.0.0',
+        'cacheglass.internal/probe\tv0.0.0',
+      ].sort(),
     );
     assert.match((await underRun(out, probed)).stderr, /panic: overlaid/);
   });
@@ -81,15 +93,22 @@ describe('a Go project under `cacheglass run`', function () {
     const project = untouchedProject();
     const { etcd, apiserver } = await controlPlanePrograms();
     const WAIT_FOR_FILE = path.join(temporaryFolder(), 'seen');
-    const env = { ...(await goPath()), TEST_ASSET_ETCD: etcd, TEST_ASSET_KUBE_APISERVER: apiserver, WAIT_FOR_FILE };
+    const env = {
+      ...(await goPath()),
+      TEST_ASSET_ETCD: etcd,
+      TEST_ASSET_KUBE_APISERVER: apiserver,
+      WAIT_FOR_FILE,
+    };
     const run = new Run(['make', 'test'], { cwd: project, env });
     try {
       const { client } = await run.operator();
-      await eventually(async () => assert.match(JSON.stringify(await client.read('history', {})), /default\/letter/));
+      await eventually(async () =>
+        assert.match(JSON.stringify(await client.read('history', {})), /default\/letter/),
+      );
       writeFileSync(WAIT_FOR_FILE, '');
       assert.deepEqual(await run.exited, [0, null], run.output);
       const covered = readFileSync(path.join(project, 'cover.out'), 'utf8').match(/[^/]+\.go/g);
-      assert.deepEqual([...new Set(covered)].sort(), ['main.go', 'stamper.go']);
+      assert.deepEqual([...new Set(covered)].sort(), ['copier.go', 'main.go', 'stamper.go']);
     } finally {
       await run.stop();
     }
@@ -132,7 +151,14 @@ describe('a Go project under `cacheglass run`', function () {
     );
     const before = fingerprint([project]);
     const [dlv, out] = [await delve(), temporaryFolder()];
-    const debug = ['debug', './cmd', '--headless', `--listen=unix:${out}/socket`, '--accept-multiclient', '--continue'];
+    const debug = [
+      'debug',
+      './cmd',
+      '--headless',
+      `--listen=unix:${out}/socket`,
+      '--accept-multiclient',
+      '--continue',
+    ];
     const { state, output } = await assertProbed(
       (argument) => [dlv, ...debug, `--output=${out}/program`, '--', argument],
       project,
@@ -153,7 +179,8 @@ describe('a Go project under `cacheglass run`', function () {
         'go.mod': `module a.test/op\n\ngo 1.23\n\nrequire ${runtime} ${version}\n\nreplace ${runtime} => ./fake\n`,
         'main.go': `package main\n\nimport _ "${runtime}/pkg/manager"\n\nfunc main() { print("ran") }\n`,
         'fake/go.mod': `module ${runtime}\n\ngo 1.23\n`,
-        'fake/pkg/manager/manager.go': 'package manager\n\n/*\nfunc New(config *rest.Config, options Options) (Manager, error)\n*/\n',
+        'fake/pkg/manager/manager.go':
+          'package manager\n\n/*\nfunc New(config *rest.Config, options Options) (Manager, error)\n*/\n',
       });
       const { code, stderr } = await underRun(project, 'go', 'run', '.');
       assert.match(stderr, /^cacheglass: building without the probe: [^]*\nran$/);
