@@ -151,6 +151,7 @@ export interface DependentTraits {
   kubernetes: boolean;
   garbageCollected: boolean;
   creates: boolean;
+  updates: boolean;
   deletes: boolean;
   bulk: boolean;
   /** It has a discriminator, or overrides the lookup of its object. */
@@ -159,6 +160,8 @@ export interface DependentTraits {
   customSource: boolean;
   /** It overrides how references to the primary are added, or how objects are created. */
   customReferences: boolean;
+  /** It overrides a method that writes, so JOSDK's own request may not be made. */
+  customWrites: boolean;
   /** Where `addOwnerReference()` is overridden to give false. */
   dropsOwnerReference?: Location;
 }

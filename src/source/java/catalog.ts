@@ -10,6 +10,7 @@ const marks = {
   overrides: /changeNamespaces|(?:setting|adding|removing)Namespaces?\b|watching(?:All|OnlyCurrent)Namespace/,
   reconfigures: /replacingNamedDependentResourceConfig/,
   permits: /@\s*[\w.]*(?:RBACRule|PermissionRule|RoleRef)\b/,
+  applies: /[uU]seSSA|SSABasedCreateUpdate|DefaultNonSSAResource/,
   registers: /dynamicallyRegisterEventSource/,
 } as const;
 
@@ -114,6 +115,8 @@ function glance(text: string): string[] {
   for (const [header] of text.matchAll(/\b(?:extends|implements)\s[^{;()]{1,2000}/g)) {
     for (const [name] of header.matchAll(/\p{Lu}[\p{L}\d_$]*/gu)) keys.add(`extends:${name}`);
   }
+  if (/(Kubernetes|OpenShift)Client\b|\bgetClient\(|LeaderElectionConfiguration/.test(text))
+    keys.add('mark:client');
   if (text.includes('javaoperatorsdk')) {
     keys.add('mark:josdk');
     for (const [mark, pattern] of Object.entries(marks)) if (pattern.test(text)) keys.add(`mark:${mark}`);

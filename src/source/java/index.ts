@@ -1,14 +1,17 @@
 import * as path from 'node:path';
 import type { Parser } from 'web-tree-sitter';
-import type { Gap, SelectorUse, Wiring } from '../../model/wiring';
+import type { ControllerWiring, Gap, KindUse, OperatorUses, SelectorUse, Wiring } from '../../model/wiring';
 import { combineWirings } from '../../model/wiring-combine';
+import { isCheckable } from '../../model/wiring-subjects';
 import { isBuildInput } from '../build';
 import type { Files, Frontend } from '../frontend';
 import { crashGap } from '../gaps';
 import { withPermissions } from '../manifests';
 import { Catalog } from './catalog';
+import { isTestSource } from './evaluator/objects';
 import { looseSourceIn, type Reconcilers, reconcilersIn, selectorsIn } from './josdk/entry-points';
 import { annotatedRulesIn } from './josdk/permission-rules';
+import { requestsIn } from './josdk/requests';
 import { Project } from './project';
 import type { JavaFile } from './syntax/java-file';
 import { createJavaParser } from './syntax/parser';
@@ -59,10 +62,11 @@ class JavaFrontend implements Frontend {
       .find('mark:permits')
       .sort()
       .flatMap((file) => this.analyse(catalog, 'rules', file, annotatedRulesIn) ?? []);
+    const operatorUses = this.operatorUses(catalog, controllers);
     const gaps = [...this.analyses.values()].flatMap((outcome) => outcome.gaps);
     return combineWirings([
       ...reconcilers,
-      { selectors: distinct(selectors), looseSources, annotatedRules, gaps },
+      { selectors: distinct(selectors), looseSources, operatorUses, annotatedRules, gaps },
     ]);
   }
 
@@ -91,6 +95,20 @@ class JavaFrontend implements Frontend {
       for (const name of reconcilers?.typeNames ?? []) pending.push(...catalog.find(`extends:${name}`));
     }
     return [...found.keys()].sort().flatMap((file) => found.get(file) ?? []);
+  }
+
+  /** The requests in the controllers' modules that no controller is seen to make. */
+  private operatorUses(catalog: Catalog, controllers: ControllerWiring[]): OperatorUses[] {
+    const modules = new Set(controllers.filter(isCheckable).map(({ framework }) => framework.buildFile));
+    const placeOf = ({ location }: KindUse): string => JSON.stringify(location);
+    const seen = new Set(controllers.flatMap(({ kinds }) => kinds?.uses.map(placeOf) ?? []));
+    return catalog
+      .find('mark:client')
+      .filter((file) => !isTestSource(file) && modules.has(this.files.buildOf(file)?.file))
+      .sort()
+      .flatMap((file) => this.analyse(catalog, 'requests', file, requestsIn) ?? [])
+      .map((found) => ({ ...found, uses: found.uses.filter((use) => !seen.has(placeOf(use))) }))
+      .filter(({ uses }) => uses.length > 0);
   }
 
   private analyse<T>(

@@ -1,6 +1,6 @@
 import * as path from 'node:path';
 import { isLibraryClass, josdkNames, josdkSupertypes } from './library/josdk-types';
-import { builtInScope } from './library/kinds';
+import { builtInKind } from './library/kinds';
 import { type Project, sharedFolders } from './project';
 import type { ClassInfo, Method } from './syntax/class-info';
 import { dotted } from './syntax/java-file';
@@ -163,7 +163,7 @@ export class Types {
       .sort((a, b) => sharedFolders(b.file.path, file.path) - sharedFolders(a.file.path, file.path));
     if (nearest) return typeOf(nearest);
     return (
-      candidates.find((type) => builtInScope(type.name)) ??
+      candidates.find((type) => builtInKind(type.name)) ??
       candidates.find((type) => isJosdk(type) && josdkNames.has(name)) ??
       candidates.find((type) =>
         /^io\.fabric8\..*\.(CustomResource|HasMetadata|Namespaced)$/.test(type.name),

@@ -150,8 +150,10 @@ export function runBody(machine: Machine, body: Syntax, action: () => Value): Va
   if (body.hasError) machine.syntaxErrors++;
   machine.visited.add(body.file);
   const { branchStart } = machine;
+  const guards = machine.guards.length;
   machine.stack.push(body);
   const result = action();
+  machine.guards.length = guards;
   machine.stack.pop();
   machine.branchStart = branchStart;
   return result;

@@ -89,7 +89,11 @@ function evaluateByType(machine: Machine, frame: Frame, node: Syntax): Value {
     case 'ternary_expression': {
       const condition = booleanOf(of('condition'));
       if (condition !== undefined) return of(condition ? 'consequence' : 'alternative');
-      return either(...['consequence', 'alternative'].map((branch) => machine.maybe(() => of(branch))));
+      return either(
+        ...['consequence', 'alternative'].map((branch) =>
+          machine.guarded(node.field('condition'), () => of(branch)),
+        ),
+      );
     }
     case 'instanceof_expression':
       return evaluateInstanceOf(machine, frame, node);

@@ -52,6 +52,8 @@ export class Machine {
   readonly initialised = new Set<ClassInfo>();
   /** The bodies that are running, innermost last. */
   readonly stack: Syntax[] = [];
+  /** The unknown conditions that the running code depends on. `passed`: it follows a branch that left the method. */
+  readonly guards: { condition: Syntax; passed?: boolean }[] = [];
   /** The files whose code ran. */
   readonly visited = new Set<JavaFile>();
   /** How often code with a syntax error ran. */
@@ -90,6 +92,15 @@ export class Machine {
     }
   }
 
+  /** Runs a branch of a condition that is unknown. */
+  guarded<T>(condition: Syntax | undefined, action: () => T): T {
+    const outer = this.guards.length;
+    if (condition) this.guards.push({ condition });
+    const result = this.maybe(action);
+    this.guards.splice(outer, condition ? 1 : 0);
+    return result;
+  }
+
   /** Runs one entry point with a fresh allowance of steps. */
   run(action: () => Value): Value {
     this.steps = 0;
@@ -98,7 +109,7 @@ export class Machine {
     } catch (error) {
       if (!(error instanceof OutOfSteps)) throw error;
       this.cuts++;
-      this.steps = this.depth = this.branchStart = this.stack.length = 0;
+      this.steps = this.depth = this.branchStart = this.stack.length = this.guards.length = 0;
       return UNKNOWN;
     }
   }

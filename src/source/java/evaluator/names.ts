@@ -7,7 +7,7 @@ import { evaluate } from './expressions';
 import { type Frame, type Machine, newFrame, type Variable } from './machine';
 import { enumConstant, injected } from './objects';
 import { execute } from './statements';
-import { either, type Instance, optionsOf, traced, UNKNOWN, type Value } from './values';
+import { either, extend, type Instance, optionsOf, traced, UNKNOWN, type Value } from './values';
 
 export function declare(machine: Machine, frame: Frame, name: string, value?: Value, type?: Syntax): void {
   frame.variables.set(name, { value: value && withType(value, type), birth: machine.tick(), type });
@@ -17,7 +17,8 @@ export function declare(machine: Machine, frame: Frame, name: string, value?: Va
 export function withType(value: Value, type: Syntax | undefined): Value {
   if (value.kind !== 'unknown' || !type) return value;
   const name = writtenName(type);
-  if (/^(Namespaced)?(Kubernetes|OpenShift)Client$/.test(name)) return traced('client');
+  if (/^(Namespaced)?(Kubernetes|OpenShift)Client$/.test(name))
+    return value.trace?.root === 'client' ? value : traced('client');
   if (value.trace || name === 'var') return value;
   if (/^(EventSource)?Context$/.test(name) && type.type === 'generic_type') return traced('context');
   return { ...value, declared: type };
@@ -63,6 +64,10 @@ export function readMember(machine: Machine, frame: Frame, node: Syntax): Value 
 }
 
 function memberOf(machine: Machine, value: Value, name: string): Value {
+  if (value.kind === 'unknown' && value.trace) {
+    const getter = `get${name.charAt(0).toUpperCase()}${name.slice(1)}`;
+    return extend(value.trace, getter);
+  }
   const owner = value.kind === 'unknown' ? injected(machine, value) : value;
   if (owner?.kind === 'instance') {
     const field = findField(machine, owner.info, name);

@@ -77,7 +77,7 @@ export function injected(machine: Machine, { declared, trace }: Unknown): Instan
   return self;
 }
 
-function isTestSource(file: string): boolean {
+export function isTestSource(file: string): boolean {
   return /[\\/]src[\\/]test[\\/]/.test(file);
 }
 

@@ -60,7 +60,12 @@ function executeByType(machine: Machine, frame: Frame, node: Syntax): boolean {
       const condition = booleanOf(evaluate(machine, frame, node.field('condition')));
       const branches = [node.field('consequence'), node.field('alternative')];
       if (condition !== undefined) return execute(machine, frame, branches[condition ? 0 : 1]);
-      return branches.map((branch) => machine.maybe(() => execute(machine, frame, branch))).includes(true);
+      const [test, returned] = [node.field('condition'), frame.returns.length];
+      const completes = branches.map((branch) =>
+        machine.guarded(test, () => execute(machine, frame, branch)),
+      );
+      if (test && frame.returns.length > returned) machine.guards.push({ condition: test, passed: true });
+      return completes.includes(true);
     }
     case 'enhanced_for_statement':
     case 'for_statement':

@@ -121,6 +121,15 @@ export function traced(root: Trace['root'], type?: TypeRef): Unknown {
   return { kind: 'unknown', type, trace: { root, path: [] } };
 }
 
+export function extend({ root, path }: Trace, step: string): Unknown {
+  return { kind: 'unknown', trace: { root, path: [...path, step] } };
+}
+
+/** The methods that lead from the root to the value, if it comes from there. */
+export function pathFrom(root: Trace['root'], value: Value | undefined): string[] | undefined {
+  return value?.kind === 'unknown' && value.trace?.root === root ? value.trace.path : undefined;
+}
+
 export function primitive(value: boolean | number | undefined): Value {
   return value === undefined ? UNKNOWN : { kind: 'primitive', value };
 }

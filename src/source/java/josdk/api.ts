@@ -118,7 +118,7 @@ export class JosdkApi implements Library {
       case 'EventSourceInitializer.generateNameFor':
         return GENERATED_NAME;
       default:
-        return at.type === 'method_reference' ? undefined : this.harmless(type, name);
+        return this.control(type, call);
     }
   }
 
@@ -151,8 +151,10 @@ export class JosdkApi implements Library {
   }
 
   /** Results that hold the primary and change nothing that is tracked. */
-  private harmless({ simple }: TypeRef, name: string): Value | undefined {
-    return /^(ErrorStatus)?(Update|Delete)Control$/.test(simple) && /^[a-z]/.test(name) ? UNKNOWN : undefined;
+  private control({ simple }: TypeRef, call: Call): Value | undefined {
+    if (!/^(ErrorStatus)?(Update|Delete)Control$/.test(simple) || !/^[a-z]/.test(call.name)) return undefined;
+    this.observations.controls.push(call);
+    return UNKNOWN;
   }
 
   private newSettings(className: string, call: Call): Settings {
@@ -179,6 +181,7 @@ export class JosdkApi implements Library {
     } else if (/^(Timer|SimpleInbound)EventSource$/.test(className)) source.role = 'plain';
     else source.type = args.map(classOf).find((type) => type);
     if (source.role === 'external' && settings) source.name = settings.get('Name');
+    if (source.role !== 'informer') this.observations.requeues.push(at.field('type') ?? at);
     if (className === 'AbstractEventSource' && args[1]) source.name = { value: args[1], at };
     return source;
   }

@@ -1,12 +1,14 @@
 import type { ControllerWiring, Gap, SourceWiring } from '../../../model/wiring';
-import { isSupported } from '../../../model/wiring-subjects';
+import { isCheckable, isSupported } from '../../../model/wiring-subjects';
 import { sameType } from '../../../model/wiring-types';
 import { instantiateUnseen } from '../evaluator/objects';
-import { type Call, type Instance, stringOf, traced, UNKNOWN, type Value } from '../evaluator/values';
+import type { Machine } from '../evaluator/machine';
+import { type Instance, stringOf, traced, UNKNOWN, type Value } from '../evaluator/values';
 import { attribute } from '../syntax/class-info';
 import type { Syntax } from '../syntax/syntax';
 import type { Analysis } from './analysis';
 import { EventSource } from './event-source';
+import { describeKinds } from './kinds';
 import { inheritedAnnotation, type ManagedNode, managedNodes } from './managed';
 import { Registry } from './registry';
 import { ALL_NAMESPACES, Settings } from './settings';
@@ -38,6 +40,8 @@ const DEPENDENT_METHODS = [
 
 /** Calls this near to `reconcile` are followed even when they take no context. */
 const SHALLOW_CALLS = 3;
+/** How often a call is followed that is given a class or an object, and so may serve many kinds. */
+const GENERIC_VISITS = 12;
 
 /** Evaluates a reconciler in the order in which JOSDK runs it, and describes what it wires up. */
 export function describeController(analysis: Analysis): ControllerWiring {
@@ -54,7 +58,7 @@ export function describeController(analysis: Analysis): ControllerWiring {
   observations.contextEscaped = false;
   const { sources } = registry;
   const errorsBefore = machine.syntaxErrors;
-  const fullyRun = runReconciles(analysis, reconciler, nodes);
+  const fullyRun = runReconciles(analysis, reconciler, nodes, followsWiring(analysis, reconciler));
   // A slip in `reconcile` hides only what that code does, so the wiring itself stays trusted.
   machine.syntaxErrors = errorsBefore;
   if (mayRegisterLater(analysis) || setUpIsCut || !types.isFullyKnown(subject)) registry.complete = false;
@@ -81,7 +85,7 @@ export function describeController(analysis: Analysis): ControllerWiring {
   }
 
   const primary = analysis.resources.describe(analysis.primary);
-  return {
+  const controller: ControllerWiring = {
     ...describeConfiguration(analysis, configuration),
     className: subject.binaryName,
     location: subject.nameNode.location,
@@ -96,6 +100,9 @@ export function describeController(analysis: Analysis): ControllerWiring {
     halfTyped: isHalfTyped(analysis),
     gaps: gapsOf(analysis),
   };
+  // Requests are made anywhere. The search for them comes last, so that its limits take nothing from the wiring.
+  const followed = isCheckable(controller) && runReconciles(analysis, reconciler, nodes, followsRequests());
+  return { ...controller, kinds: describeKinds(analysis, controller, configuration, followed) };
 }
 
 function gapsOf({ machine, types, subject, framework }: Analysis): Gap[] {
@@ -144,14 +151,9 @@ function setUp(analysis: Analysis, registry: Registry, reconciler: Value, nodes:
   }
 }
 
-/** Tells whether all the code that gets the context was seen. */
-function runReconciles(analysis: Analysis, reconciler: Value, nodes: ManagedNode[]): boolean {
-  const { machine, observations, types, subject } = analysis;
-  const { cuts, syntaxErrors, follows } = machine;
-  const workflowsBefore = observations.workflows.length;
-  const [primary, context] = analysis.reconcileArguments as [Value, Value];
-  // Business logic can be any size, and matters here only where the context or a source goes.
-  machine.follows = (receiver: Value | undefined, { name, args }: Call) => {
+/** Business logic can be any size, and matters to the wiring only where the context or a source goes. */
+function followsWiring({ machine, observations, types }: Analysis, reconciler: Value): Machine['follows'] {
+  return (receiver, { name, args }) => {
     // A wrapper around another reconciler, as tests write them, borrows that one's sources.
     const other = receiver?.kind === 'instance' && receiver !== reconciler ? receiver : undefined;
     if (name === 'reconcile' && other && types.josdkAncestor(other.info, 'Reconciler'))
@@ -162,6 +164,31 @@ function runReconciles(analysis: Analysis, reconciler: Value, nodes: ManagedNode
       [receiver ?? UNKNOWN, ...args].some(carriesWiring)
     );
   };
+}
+
+/** Follows every call, but only a few times from one place, which keeps the cost in step with the size of the code. */
+function followsRequests(): Machine['follows'] {
+  const counts = new Map<Syntax, number>();
+  return (receiver, { at, args }) => {
+    const count = counts.get(at) ?? 0;
+    // An unknown receiver is asked about again once it is resolved.
+    if (receiver?.kind !== 'unknown') counts.set(at, count + 1);
+    return count < (args.some(({ kind }) => kind === 'class' || kind === 'native') ? GENERIC_VISITS : 1);
+  };
+}
+
+/** Tells whether all the code that gets the context was seen. */
+function runReconciles(
+  analysis: Analysis,
+  reconciler: Value,
+  nodes: ManagedNode[],
+  policy: Machine['follows'],
+): boolean {
+  const { machine, observations, types, subject } = analysis;
+  const { cuts, syntaxErrors, follows } = machine;
+  const workflowsBefore = observations.workflows.length;
+  const [primary, context] = analysis.reconcileArguments as [Value, Value];
+  machine.follows = policy;
   for (const [name, args] of [
     ['initContext', [primary, context]],
     ['reconcile', [primary, context]],

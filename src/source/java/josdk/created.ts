@@ -1,5 +1,5 @@
 import type { CreatedObject, KeyValues } from '../../../model/wiring';
-import { isNull, stringOf, type Value } from '../evaluator/values';
+import { isNull, pathFrom, stringOf, type Value } from '../evaluator/values';
 import { Dictionary } from '../library/dictionary';
 import { Model, modelOf } from '../library/model';
 import { Sequence } from '../library/sequence';
@@ -69,9 +69,21 @@ function namespaceOf(metadata: Model): CreatedObject['namespace'] {
   const { value, location, templated } = property;
   const name = stringOf(value);
   if (name) return { from: templated ? 'template' : 'literal', name, location };
-  const trace = value.kind === 'unknown' ? value.trace : undefined;
-  const copied = trace?.root === 'primary' && trace.path.join() === 'getMetadata,getNamespace';
+  const copied = pathFrom('primary', value)?.join() === 'getMetadata,getNamespace';
   return copied ? { from: 'primary', location } : undefined;
+}
+
+/** Whether one of the object's owners is known to be the primary. */
+export function isOwnedByPrimary(value: Value): boolean {
+  const namesPrimary = (reference: Value): boolean => {
+    if (reference instanceof Sequence) return reference.items.some((item) => namesPrimary(item.value));
+    if (reference.kind === 'choice') return reference.options.some(namesPrimary);
+    const uid = modelOf(reference)?.properties.get('Uid')?.value;
+    return pathFrom('primary', uid ?? reference)?.join() === (uid ? 'getMetadata,getUid' : '');
+  };
+  const metadata = modelOf(modelOf(value)?.properties.get('Metadata')?.value);
+  const references = metadata?.properties.get('OwnerReferences')?.value;
+  return references !== undefined && namesPrimary(references);
 }
 
 function hasOwnerReference(metadata: Model): boolean | undefined {

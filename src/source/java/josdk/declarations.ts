@@ -40,7 +40,7 @@ export function owningsOf(controller: ControllerWiring): Owning[] {
     });
 }
 
-function getsOwnerReference({ traits, conditions }: DependentWiring): boolean {
+export function getsOwnerReference({ traits, conditions }: DependentWiring): boolean {
   if (!traits?.kubernetes || !traits.garbageCollected || !traits.creates) return false;
   return !traits.customReferences && !traits.dropsOwnerReference && conditions.activation?.constant !== false;
 }

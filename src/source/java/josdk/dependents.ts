@@ -60,6 +60,7 @@ function traitsOf(analysis: Analysis, dependent: Dependent): DependentTraits {
     kubernetes: dependent.is('KubernetesDependentResource'),
     garbageCollected: dependent.is('GarbageCollected'),
     creates: dependent.is('Creator'),
+    updates: dependent.is('Updater'),
     deletes: dependent.is('Deleter'),
     bulk: dependent.is('BulkDependentResource'),
     findsOwnObject:
@@ -82,6 +83,15 @@ function traitsOf(analysis: Analysis, dependent: Dependent): DependentTraits {
         'handleCreate',
         'prepare',
       ),
+    customWrites: dependent.overrides(
+      'reconcile',
+      'create',
+      'update',
+      'delete',
+      'handleCreate',
+      'handleUpdate',
+      'handleDelete',
+    ),
     dropsOwnerReference: addsReference === false ? override?.location : undefined,
   };
 }

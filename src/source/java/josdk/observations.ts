@@ -3,6 +3,7 @@ import type { Write } from '../../applies';
 import type { Call, Instance, Value } from '../evaluator/values';
 import type { Syntax } from '../syntax/syntax';
 import type { TypeRef } from '../types';
+import type { ApiRequest } from './client';
 import type { EventSource } from './event-source';
 import type { Workflow } from './workflow';
 
@@ -20,6 +21,12 @@ export class Observations {
   readonly primarySearches: Syntax[] = [];
   readonly primaryReads: Syntax[] = [];
   readonly apiCalls: Syntax[] = [];
+  readonly requests: ApiRequest[] = [];
+  /** Questions about which APIs the cluster serves. `about` is the group, the CRD or the kind that is named. */
+  readonly probes: { call: Call; about?: string }[] = [];
+  /** Calls of the factories of `UpdateControl` and its like. */
+  readonly controls: Call[] = [];
+  readonly requeues: Syntax[] = [];
   readonly workflowCalls: Syntax[] = [];
   readonly workflows: Workflow[] = [];
   /** Dependents that the reconciler's own code runs. */

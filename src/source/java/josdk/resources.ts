@@ -3,7 +3,7 @@ import type { ResourceClass, Scope } from '../../../model/wiring';
 import { evaluate } from '../evaluator/expressions';
 import { frameAt, type Machine } from '../evaluator/machine';
 import { stringOf } from '../evaluator/values';
-import { builtInScope } from '../library/kinds';
+import { builtInKind } from '../library/kinds';
 import { annotationNamed, attribute, type ClassInfo } from '../syntax/class-info';
 import type { TypeRef } from '../types';
 import { blindEquals } from './equality';
@@ -28,7 +28,8 @@ export class Resources {
       resource = {
         id: type.name,
         kind: this.annotated(info, 'Kind') ?? type.simple,
-        group: this.annotated(info, 'Group'),
+        group: this.annotated(info, 'Group') ?? builtInKind(type.name)?.group,
+        plural: this.annotated(info, 'Plural'),
         version: this.annotated(info, 'Version'),
         location: info?.nameNode.location,
         blindEquals: blindEquals(this.machine, type, this.near),
@@ -37,6 +38,22 @@ export class Resources {
       this.described.set(type.name, resource);
     }
     return resource;
+  }
+
+  /** Undefined unless every object of the type is of one kind of the API. */
+  ofKind(type: TypeRef | undefined): ResourceClass | undefined {
+    if (
+      !type ||
+      /^(HasMetadata|CustomResource|(Generic)?KubernetesResource|Object|List|Optional)$/.test(type.simple)
+    )
+      return undefined;
+    const { info } = type;
+    if (!info) return this.describe(type);
+    if (info.isAbstract) return undefined;
+    if (annotationNamed(info.node, 'Group')) return this.describe(type);
+    const ancestors = this.machine.types.ancestors(info);
+    const isCustom = ancestors.some(({ simple }) => simple === 'CustomResource');
+    return this.describe(isCustom ? type : ancestors.find(({ name }) => builtInKind(name)));
   }
 
   private annotated(info: ClassInfo | undefined, name: string): string | undefined {
@@ -48,7 +65,7 @@ export class Resources {
     const { types } = this.machine;
     const ancestors = type.info ? types.ancestors(type.info) : [type];
     if (ancestors.some(({ simple }) => simple === 'Namespaced')) return 'namespaced';
-    const builtIn = ancestors.map(({ name }) => builtInScope(name)).find((scope) => scope);
+    const builtIn = ancestors.map(({ name }) => builtInKind(name)?.scope).find((scope) => scope);
     if (builtIn || ancestors.some(({ simple }) => simple === 'GenericKubernetesResource')) return builtIn;
     const isKubernetes = ancestors.some(
       ({ simple }) => simple === 'CustomResource' || simple === 'HasMetadata',

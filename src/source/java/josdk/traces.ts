@@ -1,9 +1,8 @@
-import { unfollowed } from '../evaluator/calls';
 import type { Library, Machine } from '../evaluator/machine';
 import {
   type Call,
   either,
-  Native,
+  extend,
   stringOf,
   type Trace,
   traced,
@@ -11,27 +10,16 @@ import {
   UNKNOWN,
   type Value,
 } from '../evaluator/values';
-import { modelOf } from '../library/model';
 import { Sequence } from '../library/sequence';
 import type { Syntax } from '../syntax/syntax';
-import { describeCreated, isBare } from './created';
+import { Client } from './client';
 import { EventSource } from './event-source';
 import type { Observations } from './observations';
-
-const REQUEST =
-  /^(get|require|list|create\w*|update\w*|patch\w*|replace\w*|edit\w*|serverSideApply|delete|scale|getLog|waitUntil\w+|getApi\w+s|getApiGroup|getKubernetesVersion|supports|hasApiGroup)$/;
-const CREATION = /^(create|createOr|createOrReplace|serverSideApply)$/;
-/** Steps after which a request stores nothing, writes a part of an object, or may go to another cluster. */
-const NOT_CREATING = /^(dryRun|subresource|status|withConfig)$/;
-
-interface RequestOptions {
-  createsNothing?: boolean;
-  fieldManager?: string;
-}
 
 /** Follows what the framework hands to the operator's code: the context, the client and the resources. */
 export class Traces implements Library {
   readonly primaries: EventSource;
+  private readonly client: Client;
   private readonly shared = new Map<string | undefined, Value[]>();
 
   constructor(
@@ -39,6 +27,7 @@ export class Traces implements Library {
     private readonly observations: Observations,
     at: Syntax,
   ) {
+    this.client = new Client(machine, observations);
     this.primaries = Object.assign(new EventSource(machine, observations, at), {
       role: 'primaries' as const,
     });
@@ -46,11 +35,13 @@ export class Traces implements Library {
 
   callUnknown({ trace }: Unknown, call: Call): Value | undefined {
     if (/^addIndexers?$/.test(call.name)) this.observations.strayIndexer = true;
+    if (/^reschedule(After)?$/.test(call.name))
+      this.observations.requeues.push(call.at.field('name') ?? call.at);
     switch (trace?.root) {
       case 'context':
         return this.callContext(trace, call);
       case 'client':
-        return this.callClient(trace, call);
+        return this.client.call(trace, call);
       case 'primary':
         this.observations.primaryReads.push(call.at);
         return this.callResource(trace, call);
@@ -58,6 +49,7 @@ export class Traces implements Library {
       case 'primaries':
         return this.callResource(trace, call);
       case undefined: {
+        if (/^get(Kubernetes|K8s)Client$/.test(call.name) && call.args.length === 0) return traced('client');
         // Only a context has these methods, wherever the operator keeps it.
         const isLookup = call.name.startsWith('getSecondaryResource') && call.args[0]?.kind === 'class';
         return isLookup ? this.callContext({ root: 'context', path: [] }, call) : undefined;
@@ -86,7 +78,7 @@ export class Traces implements Library {
     if (name === 'reconcileManagedWorkflow') observations.workflowCalls.push(at.field('name') ?? at);
     else if (/^(getSecondaryResource|get(Resource)?EventSources?For)/.test(name))
       observations.lookups.push(call);
-    else if (trace.path.at(-1) === 'resourceOperations') return this.send(call.args[0], call) ?? UNKNOWN;
+    else if (trace.path.at(-1) === 'resourceOperations') return this.client.operate(call);
     else return call.args.length === 0 ? extend(trace, name) : undefined;
     return UNKNOWN;
   }
@@ -105,40 +97,6 @@ export class Traces implements Library {
       : either(...values);
   }
 
-  private callClient(trace: Trace, call: Call): Value | undefined {
-    const { name, args } = call;
-    if (/^(getKubernetesSerialization|getConfiguration|getNamespace|load)$/.test(name)) return undefined;
-    const createsNothing = trace.path.some((step) => NOT_CREATING.test(step));
-    if (name === 'resource' && args[0]) {
-      const send = (request: Call, options: RequestOptions): Value | undefined =>
-        this.send(
-          createsNothing || options.createsNothing ? undefined : args[0],
-          request,
-          options.fieldManager,
-        );
-      return new Request(this.machine, send);
-    }
-    if (!REQUEST.test(name)) return extend(trace, name);
-    return this.send(createsNothing ? undefined : args[0], call);
-  }
-
-  /** Notes a request, and the object that it creates. */
-  private send(object: Value | undefined, call: Call, fieldManager?: string): Value | undefined {
-    if (!REQUEST.test(call.name)) return undefined;
-    this.observations.apiCalls.push(call.at);
-    if (object && CREATION.test(call.name)) {
-      const by = call.at.file.classAround(call.at)?.label ?? '';
-      const { at } = call;
-      this.observations.creations.push({
-        type: modelOf(object)?.type,
-        object: describeCreated(object, by, at),
-        apply: call.name === 'serverSideApply' ? { fieldManager, bare: isBare(object) } : undefined,
-        at,
-      });
-    }
-    return UNKNOWN;
-  }
-
   private callResource(trace: Trace, call: Call): Value | undefined {
     const { name, args } = call;
     const key = stringOf(args[0]);
@@ -146,28 +104,4 @@ export class Traces implements Library {
     if (args.length > 0) return undefined;
     return extend(trace, name);
   }
-}
-
-/** What `client.resource(object)` gives, and what its options give in turn. */
-class Request extends Native {
-  constructor(
-    machine: Machine,
-    private readonly send: (call: Call, options: RequestOptions) => Value | undefined,
-    private readonly options: RequestOptions = {},
-  ) {
-    super(machine);
-  }
-
-  call(call: Call): Value {
-    const { name, args, argNodes } = call;
-    if (this.send(call, this.options)) return unfollowed(this.machine, call);
-    const options = { ...this.options };
-    if (NOT_CREATING.test(name) && argNodes[0]?.type !== 'false') options.createsNothing = true;
-    if (name === 'fieldManager') options.fieldManager = stringOf(args[0]) ?? argNodes[0]?.text;
-    return new Request(this.machine, this.send, options);
-  }
-}
-
-function extend({ root, path }: Trace, step: string): Unknown {
-  return { kind: 'unknown', trace: { root, path: [...path, step] } };
 }

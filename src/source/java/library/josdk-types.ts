@@ -1,5 +1,5 @@
 const holder = 'AbstractEventSourceHolderDependentResource';
-const crudBulk = ['BulkDependentResource', 'Creator', 'Deleter'];
+const crudBulk = ['BulkDependentResource', 'Creator', 'Updater', 'Deleter'];
 
 /** JOSDK's types that operators extend, each with those of its supertypes that matter here. */
 export const josdkSupertypes = new Map<string, string[]>(
@@ -12,8 +12,13 @@ export const josdkSupertypes = new Map<string, string[]>(
     PerResourcePollingDependentResource: ['AbstractPollingDependentResource'],
     KubernetesDependentResource: [holder],
     GenericKubernetesDependentResource: ['KubernetesDependentResource'],
-    CRUDKubernetesDependentResource: ['KubernetesDependentResource', 'Creator', 'GarbageCollected'],
-    CRUDNoGCKubernetesDependentResource: ['KubernetesDependentResource', 'Creator', 'Deleter'],
+    CRUDKubernetesDependentResource: [
+      'KubernetesDependentResource',
+      'Creator',
+      'Updater',
+      'GarbageCollected',
+    ],
+    CRUDNoGCKubernetesDependentResource: ['KubernetesDependentResource', 'Creator', 'Updater', 'Deleter'],
     GarbageCollected: ['Deleter'],
     DependentResourceWithExplicitState: ['Creator', 'Deleter'],
     CRUDBulkDependentResource: crudBulk,
@@ -26,7 +31,7 @@ export const josdkSupertypes = new Map<string, string[]>(
 );
 
 const others =
-  'BulkDependentResource Cleaner Condition Constants ContextInitializer Creator Deleter DependentResource ErrorStatusHandler EventSourceInitializer EventSourceUtils FieldSelector FieldSelectorBuilder InformerConfiguration InformerEventSource InformerEventSourceConfiguration KubernetesDependentResourceConfig KubernetesDependentResourceConfigBuilder Mappers Matcher PerResourcePollingEventSource PollingEventSource PrimaryToSecondaryMapper Reconciler ReconcilerUtils ReconcilerUtilsInternal ResourceID SecondaryToPrimaryMapper Updater WorkflowBuilder';
+  'BulkDependentResource Cleaner Condition Constants ContextInitializer Creator DeleteControl Deleter DependentResource ErrorStatusHandler ErrorStatusUpdateControl EventSourceInitializer EventSourceUtils FieldSelector FieldSelectorBuilder InformerConfiguration InformerEventSource InformerEventSourceConfiguration KubernetesDependentResourceConfig KubernetesDependentResourceConfigBuilder Mappers Matcher PerResourcePollingEventSource PollingEventSource PrimaryToSecondaryMapper Reconciler ReconcilerUtils ReconcilerUtilsInternal ResourceID SecondaryToPrimaryMapper UpdateControl Updater WorkflowBuilder';
 
 /** The names that a wildcard import of a JOSDK package is taken to bring in. */
 export const josdkNames = new Set([...josdkSupertypes.keys(), ...others.split(' ')]);

@@ -1,55 +1,94 @@
-import type { Scope } from '../../../model/wiring';
+import type { ResourceClass } from '../../../model/wiring';
+import { pluralOf } from '../../../model/wiring-needs';
 
 const MODEL = 'io.fabric8.kubernetes.api.model';
+const OPENSHIFT = 'io.fabric8.openshift.api.model';
 
-/** fabric8's classes for built-in kinds: a package without its version, then namespaced and cluster-scoped kinds. */
-const packages: [name: string, namespaced: string, cluster: string][] = [
+/** fabric8's classes for built-in kinds: a package without its version, the API group, then namespaced and cluster-scoped kinds. */
+const packages: [name: string, group: string, namespaced: string, cluster: string][] = [
   [
     MODEL,
+    '',
     'Binding ConfigMap Endpoints Event LimitRange PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service ServiceAccount',
-    'APIService ComponentStatus Namespace Node PersistentVolume',
+    'ComponentStatus Namespace Node PersistentVolume',
   ],
+  [MODEL, 'apiregistration.k8s.io', '', 'APIService'],
   [
     `${MODEL}.admissionregistration`,
+    'admissionregistration.k8s.io',
     '',
     'MutatingAdmissionPolicy MutatingAdmissionPolicyBinding MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration',
   ],
-  [`${MODEL}.apiextensions`, '', 'CustomResourceDefinition'],
-  [`${MODEL}.apps`, 'ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet', ''],
-  [`${MODEL}.autoscaling`, 'HorizontalPodAutoscaler', ''],
-  [`${MODEL}.batch`, 'CronJob Job', ''],
-  [`${MODEL}.certificates`, '', 'CertificateSigningRequest ClusterTrustBundle'],
-  [`${MODEL}.coordination`, 'Lease', ''],
-  [`${MODEL}.discovery`, 'EndpointSlice', ''],
-  [`${MODEL}.events`, 'Event', ''],
-  [`${MODEL}.flowcontrol`, '', 'FlowSchema PriorityLevelConfiguration'],
+  [`${MODEL}.apiextensions`, 'apiextensions.k8s.io', '', 'CustomResourceDefinition'],
+  [`${MODEL}.apps`, 'apps', 'ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet', ''],
+  [`${MODEL}.autoscaling`, 'autoscaling', 'HorizontalPodAutoscaler', ''],
+  [`${MODEL}.batch`, 'batch', 'CronJob Job', ''],
+  [`${MODEL}.certificates`, 'certificates.k8s.io', '', 'CertificateSigningRequest ClusterTrustBundle'],
+  [`${MODEL}.coordination`, 'coordination.k8s.io', 'Lease', ''],
+  [`${MODEL}.discovery`, 'discovery.k8s.io', 'EndpointSlice', ''],
+  [`${MODEL}.events`, 'events.k8s.io', 'Event', ''],
+  [`${MODEL}.flowcontrol`, 'flowcontrol.apiserver.k8s.io', '', 'FlowSchema PriorityLevelConfiguration'],
   [
     `${MODEL}.gatewayapi`,
+    'gateway.networking.k8s.io',
     'Gateway GRPCRoute HTTPRoute ReferenceGrant TCPRoute TLSRoute UDPRoute',
     'GatewayClass',
   ],
-  [`${MODEL}.networking`, 'Ingress NetworkPolicy', 'IngressClass IPAddress ServiceCIDR'],
-  [`${MODEL}.node`, '', 'RuntimeClass'],
-  [`${MODEL}.policy`, 'PodDisruptionBudget', 'PodSecurityPolicy'],
-  [`${MODEL}.rbac`, 'Role RoleBinding', 'ClusterRole ClusterRoleBinding'],
-  [`${MODEL}.resource`, 'ResourceClaim ResourceClaimTemplate', 'DeviceClass ResourceSlice'],
-  [`${MODEL}.scheduling`, '', 'PriorityClass'],
-  [`${MODEL}.storage`, 'CSIStorageCapacity', 'CSIDriver CSINode StorageClass VolumeAttachment'],
+  [`${MODEL}.networking`, 'networking.k8s.io', 'Ingress NetworkPolicy', 'IngressClass IPAddress ServiceCIDR'],
+  [`${MODEL}.node`, 'node.k8s.io', '', 'RuntimeClass'],
+  [`${MODEL}.policy`, 'policy', 'PodDisruptionBudget', 'PodSecurityPolicy'],
+  [`${MODEL}.rbac`, 'rbac.authorization.k8s.io', 'Role RoleBinding', 'ClusterRole ClusterRoleBinding'],
   [
-    'io.fabric8.openshift.api.model',
-    'BuildConfig DeploymentConfig ImageStream Route',
-    'Project SecurityContextConstraints',
+    `${MODEL}.resource`,
+    'resource.k8s.io',
+    'ResourceClaim ResourceClaimTemplate',
+    'DeviceClass ResourceSlice',
   ],
-  ['io.fabric8.openshift.api.model.monitoring', 'PodMonitor PrometheusRule ServiceMonitor', ''],
+  [`${MODEL}.scheduling`, 'scheduling.k8s.io', '', 'PriorityClass'],
+  [
+    `${MODEL}.storage`,
+    'storage.k8s.io',
+    'CSIStorageCapacity',
+    'CSIDriver CSINode StorageClass VolumeAttachment',
+  ],
+  [OPENSHIFT, 'build.openshift.io', 'BuildConfig', ''],
+  [OPENSHIFT, 'apps.openshift.io', 'DeploymentConfig', ''],
+  [OPENSHIFT, 'image.openshift.io', 'ImageStream', ''],
+  [OPENSHIFT, 'route.openshift.io', 'Route', ''],
+  [OPENSHIFT, 'project.openshift.io', '', 'Project'],
+  [OPENSHIFT, 'security.openshift.io', '', 'SecurityContextConstraints'],
+  [`${OPENSHIFT}.monitoring`, 'monitoring.coreos.com', 'PodMonitor PrometheusRule ServiceMonitor', ''],
 ];
 
-const scopes = new Map<string, Scope>(
-  packages.flatMap(([name, namespaced, cluster]) => [
-    ...namespaced.split(' ').map((kind) => [`${name}.${kind}`, 'namespaced'] as const),
-    ...cluster.split(' ').map((kind) => [`${name}.${kind}`, 'cluster'] as const),
-  ]),
+type BuiltIn = Required<Pick<ResourceClass, 'kind' | 'group' | 'scope'>>;
+
+const builtIns = new Map<string, BuiltIn>(
+  packages.flatMap(([name, group, namespaced, cluster]) =>
+    (['namespaced', 'cluster'] as const).flatMap((scope) =>
+      ({ namespaced, cluster })[scope]
+        .split(' ')
+        .filter((kind) => kind)
+        .map((kind) => [`${name}.${kind}`, { kind, group, scope }] as const),
+    ),
+  ),
 );
 
-export function builtInScope(className: string): Scope | undefined {
-  return className.endsWith('.') ? undefined : scopes.get(className.replace(/\.v\d\w*(?=\.\w+$)/, ''));
+export function builtInKind(className: string): BuiltIn | undefined {
+  return builtIns.get(className.replace(/\.v\d\w*(?=\.\w+$)/, ''));
+}
+
+/** The class whose objects a method of the client stands for, such as `configMaps`. `path` holds the calls before it. */
+export function classOfCollection(method: string, path: readonly string[]): string | undefined {
+  const version = path.findLast((step) => /^v\d/.test(step));
+  // `events()` is an API group too, and these lead to other kinds of the same names.
+  if (method === 'events' && !version) return undefined;
+  if (path.some((step) => /^(top|extensions|config|operator)$/.test(step))) return undefined;
+  const named = [...builtIns].filter(
+    ([, { kind }]) =>
+      pluralOf({ kind }) === method.toLowerCase() ||
+      (method === 'podDisruptionBudget' && kind === 'PodDisruptionBudget'),
+  );
+  const [name] = named.at(path.includes('events') ? -1 : 0) ?? [];
+  const isVersioned = !/\.(model|apps|rbac|storage)\.\w+$/.test(name ?? '');
+  return isVersioned ? name?.replace(/\.\w+$/, `.${version ?? 'v1'}$&`) : name;
 }

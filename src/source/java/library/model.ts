@@ -70,7 +70,7 @@ export class Model extends Native {
       return Model.copyOf(this.machine, this, this.at);
     }
     if (name === 'addOwnerReference') {
-      this.nested('Metadata', at).set('OwnerReferences', UNKNOWN, at);
+      this.nested('Metadata', at).set('OwnerReferences', first, at);
       return UNKNOWN;
     }
     if (/^(and$|end[A-Z])/.test(name)) {
@@ -99,13 +99,17 @@ export class Model extends Native {
       case 'editOrNew':
         return this.nested(property.replace(/Like$/, ''), at, args.length > 0).within(this);
       case 'addNew':
-      case 'setNew':
-        this.set(`${property.replace(/Like$/, '')}s`, UNKNOWN, at);
+      case 'setNew': {
+        const element = new Model(this.machine, at);
+        this.set(`${property.replace(/Like$/, '')}s`, property === 'OwnerReference' ? element : UNKNOWN, at);
         return args.length > 0 && verb === 'addNew' && !property.endsWith('Like')
           ? this
-          : new Model(this.machine, at).within(this);
+          : element.within(this);
+      }
       case 'addTo':
       case 'removeFrom':
+        if (name === 'addToOwnerReferences' && first instanceof Model)
+          return this.set(property, first, where);
         if (!isMap(property)) return this.set(property, UNKNOWN, where);
         return this.changeMap(
           property,

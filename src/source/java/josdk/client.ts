@@ -1,0 +1,206 @@
+// fabric8's client: which requests a chain of calls makes, and for which kind.
+import type { ReadUse, WriteUse } from '../../../model/wiring';
+import { unfollowed } from '../evaluator/calls';
+import type { Machine } from '../evaluator/machine';
+import {
+  type Call,
+  classOf,
+  extend,
+  isNull,
+  Native,
+  optionsOf,
+  pathFrom,
+  stringOf,
+  type Trace,
+  UNKNOWN,
+  type Value,
+} from '../evaluator/values';
+import { classOfCollection } from '../library/kinds';
+import { modelOf } from '../library/model';
+import { Template } from '../library/templates';
+import type { Syntax } from '../syntax/syntax';
+import { libraryType, typeOf, type TypeRef } from '../types';
+import { describeCreated, isBare, isOwnedByPrimary } from './created';
+import { isConditional } from './guards';
+import type { Observations } from './observations';
+
+export interface ApiRequest {
+  /** Absent when the kind is not known. */
+  type?: TypeRef;
+  verb: ReadUse['verb'] | WriteUse['verb'] | 'inform';
+  subresource?: string;
+  name?: Value;
+  at: Syntax;
+  conditional?: boolean;
+  foreign?: boolean;
+  /** It creates an object that the primary owns. */
+  owned?: boolean;
+}
+
+/** What the calls before a request have said about it. */
+interface Target {
+  type?: TypeRef;
+  object?: Value;
+  name?: Value;
+  subresource?: string;
+  fieldManager?: string;
+  dryRun?: boolean;
+  foreign?: boolean;
+}
+
+type Step = Pick<ApiRequest, 'verb' | 'subresource' | 'conditional'>;
+
+/** Whether the client first fetches the object depends on its release, and on what the object holds. */
+const FETCH: Step = { verb: 'get', conditional: true };
+
+const requests: [method: RegExp, steps: Step[]][] = [
+  [/^(get|require|isReady)$/, [{ verb: 'get' }]],
+  [/^list$/, [{ verb: 'list' }]],
+  [/^watch$/, [{ verb: 'watch' }]],
+  [/^(inform|runnableInformer)$/, [{ verb: 'inform' }]],
+  [/^(waitUntil\w+|informOnCondition)$/, [{ verb: 'list' }, { verb: 'watch' }]],
+  [/^(create|createOr)$/, [{ verb: 'create' }]],
+  [/^createOrReplace$/, [{ verb: 'create' }, { verb: 'update' }, FETCH]],
+  [/^(update|replace)$/, [{ verb: 'update' }, FETCH]],
+  [/^(update|replace)Status$/, [{ verb: 'update', subresource: 'status' }]],
+  [/^(patch|edit|accept)$/, [{ verb: 'patch' }, FETCH]],
+  [/^(patch|edit)Status$/, [{ verb: 'patch', subresource: 'status' }]],
+  [/^serverSideApply$/, [{ verb: 'apply' }]],
+  [/^delete$/, [{ verb: 'delete' }]],
+  [/^scale$/, [{ verb: 'update', subresource: 'scale', conditional: true }]],
+  [/^evict$/, [{ verb: 'create', subresource: 'eviction' }]],
+  [/^(getLog\w*|watchLog)$/, [{ verb: 'get', subresource: 'log' }]],
+  [/^(exec|upload)$/, [{ verb: 'get', subresource: 'exec', conditional: true }]],
+];
+
+const DISCOVERY =
+  /^(getApi\w+s|getApiGroup|hasApiGroup|supports|isAdaptable|isSupported|supportsOpenShiftAPIGroup|getKubernetesVersion)$/;
+
+export class Client {
+  constructor(
+    private readonly machine: Machine,
+    private readonly observations: Observations,
+  ) {}
+
+  /** A call on the client itself, or on one of its API groups. */
+  call(trace: Trace, call: Call): Value | undefined {
+    const { name, args, at } = call;
+    const [first] = args;
+    if (/^(getKubernetesSerialization|getConfiguration|getNamespace|load)$/.test(name)) return undefined;
+    if (DISCOVERY.test(name)) {
+      this.observations.apiCalls.push(at);
+      this.observations.probes.push({ call, about: classOf(first)?.simple ?? stringOf(first) });
+      return UNKNOWN;
+    }
+    const foreign = trace.path.includes('withConfig') || undefined;
+    if (name === 'resource') return this.request({ object: first, foreign });
+    if (/^(resources|customResources)$/.test(name)) return this.request({ type: classOf(first), foreign });
+    const collection = args.length === 0 ? classOfCollection(name, trace.path) : undefined;
+    if (collection) return this.request({ type: libraryType(collection), foreign });
+    return this.send({ object: first, foreign }, call, false) ?? extend(trace, name);
+  }
+
+  /** A write through `context.resourceOperations()`, whose methods take the object. */
+  operate(call: Call): Value {
+    const [, verb = call.name, status] =
+      /^(update|serverSideApply|json\w*Patch)\w*?(Status)?$/.exec(call.name) ?? [];
+    const name = verb.startsWith('json') ? 'patch' : verb;
+    return this.send({ subresource: status && 'status' }, { ...call, name }) ?? UNKNOWN;
+  }
+
+  /** Notes a request, and the object that it creates. Undefined when the call makes none. */
+  send(target: Target, call: Call, typed = true): Value | undefined {
+    const { machine, observations } = this;
+    const steps = requests.find(([method]) => method.test(call.name))?.[1];
+    if (!steps) return undefined;
+    const { at } = call;
+    const takesObject = /^(create(OrReplace)?|update\w*|replace\w*|patch\w*|serverSideApply|delete)$/.test(
+      call.name,
+    );
+    const object = target.object ?? (takesObject ? call.args[0] : undefined);
+    const type = target.type ?? (typed && object ? typeOfObject(machine, object) : undefined);
+    const creates =
+      /^(create|serverSideApply)/.test(call.name) && !target.dryRun && !target.subresource && !target.foreign;
+    observations.apiCalls.push(at);
+    if (type?.simple === 'CustomResourceDefinition' && /^(get|list)$/.test(call.name))
+      observations.probes.push({ call, about: stringOf(target.name) });
+    for (const { verb, subresource = target.subresource, conditional } of steps) {
+      if (subresource === 'log' && type?.simple !== 'Pod') continue;
+      observations.requests.push({
+        type,
+        verb: verb === 'delete' && !object && !target.name ? 'deletecollection' : verb,
+        subresource,
+        name: target.name,
+        at: at.field('name') ?? at,
+        conditional: conditional ?? isConditional(machine, at),
+        foreign: target.foreign,
+        owned: creates && verb === steps[0]!.verb && object && optionsOf(object).some(isOwnedByPrimary),
+      });
+    }
+    if (object && creates) {
+      observations.creations.push({
+        type: modelOf(object)?.type,
+        object: describeCreated(object, at.file.classAround(at)?.label ?? '', at),
+        apply:
+          call.name === 'serverSideApply'
+            ? { fieldManager: target.fieldManager, bare: isBare(object) }
+            : undefined,
+        at,
+      });
+    }
+    for (const argument of call.args)
+      if (argument.kind === 'closure') unfollowed(machine, { ...call, args: [argument] });
+    return /^(get|require|create\w*|update|patch|serverSideApply)$/.test(call.name)
+      ? { kind: 'unknown', type }
+      : UNKNOWN;
+  }
+
+  request(target: Target): Value {
+    return new Request(this.machine, this, target);
+  }
+}
+
+/** What `client.pods()` or `client.resource(object)` gives, and what its options give in turn. */
+class Request extends Native {
+  constructor(
+    machine: Machine,
+    private readonly client: Client,
+    private readonly target: Target,
+  ) {
+    super(machine);
+  }
+
+  call(call: Call): Value {
+    const { name, args, argNodes } = call;
+    const [first = UNKNOWN] = args;
+    const sent = this.client.send(this.target, call);
+    if (sent) return sent;
+    const target = { ...this.target };
+    if (name === 'item') return target.object ?? UNKNOWN;
+    if (name === 'withName') target.name = first;
+    if (name === 'resource') target.object = first;
+    if (name === 'load')
+      target.object = first instanceof Template ? first.load(target.type, call.at) : UNKNOWN;
+    if (name === 'status') target.subresource = name;
+    if (name === 'subresource') target.subresource = stringOf(first) ?? '*';
+    if (name === 'dryRun') target.dryRun = argNodes[0]?.type !== 'false';
+    if (name === 'fieldManager') target.fieldManager = stringOf(first) ?? argNodes[0]?.text;
+    if (name !== 'resources') return this.client.request(target);
+    // A stream of the listed objects.
+    this.client.send(target, { ...call, name: 'list' });
+    return UNKNOWN;
+  }
+}
+
+function typeOfObject(machine: Machine, object: Value): TypeRef | undefined {
+  const types = optionsOf(object)
+    .filter((option) => !isNull(option))
+    .map((option) => {
+      if (option.kind === 'instance') return typeOf(option.info);
+      if (option.kind !== 'unknown') return modelOf(option)?.type;
+      return (
+        option.type ?? (pathFrom('primary', option) ? undefined : machine.types.resolve(option.declared))
+      );
+    });
+  return types.every((type) => type?.name === types[0]?.name) ? types[0] : undefined;
+}

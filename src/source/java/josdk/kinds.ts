@@ -1,0 +1,124 @@
+// What a controller watches, reads, writes and owns: by its own code, and by what JOSDK does for it.
+import compare from 'semver/functions/compare';
+import type { ControllerWiring, DependentWiring, KindUse, KindUses, WriteUse } from '../../../model/wiring';
+import { dependentsOf } from '../../../model/wiring-locate';
+import { nameOf } from '../../../model/wiring-subjects';
+import { attribute } from '../syntax/class-info';
+import type { Syntax } from '../syntax/syntax';
+import type { Analysis } from './analysis';
+import { getsOwnerReference } from './declarations';
+import { distinctUses, usesOfRequest } from './requests';
+
+/** Call it once the reconciler's code has run. `followed`: all of that code was seen. */
+export function describeKinds(
+  analysis: Analysis,
+  controller: ControllerWiring,
+  configuration: Syntax | undefined,
+  followed: boolean,
+): KindUses {
+  const { requests, requeues } = analysis.observations;
+  const informers = controller.sources.filter(({ informer }) => informer);
+  const ofRequests = requests.map((request) => usesOfRequest(analysis, request));
+  const interval = attribute(configuration, 'maxReconciliationInterval');
+  const uses: KindUse[] = [
+    ...primaryUses(analysis, controller),
+    ...informers.flatMap(({ type, location, conditional, foreign }): KindUse[] =>
+      type ? [{ action: 'watch', as: 'secondary', type, location, conditional, foreign }] : [],
+    ),
+    ...dependentsOf(controller).flatMap((dependent) => dependentUses(analysis, controller, dependent)),
+    ...(controller.lookups ?? [])
+      .filter(({ type }) => informers.some((source) => source.type?.id === type.id))
+      .map(({ type, location, plural }): KindUse => ({
+        action: 'read',
+        verb: plural ? 'list' : 'get',
+        from: 'source',
+        type,
+        location,
+      })),
+    ...ofRequests.flat(),
+  ];
+  const isGeneric = ({ type }: Partial<Pick<KindUse, 'type'>>): boolean =>
+    !type || /^(GenericKubernetesResource|HasMetadata)$/.test(type.kind);
+  return {
+    uses: distinctUses(uses.filter((use) => !isGeneric(use))),
+    // An informer or a watch of the operator's own may feed a source of its own.
+    watchesComplete:
+      controller.sourcesComplete === true &&
+      !informers.some(isGeneric) &&
+      !requests.some(({ verb, at }) => verb === 'inform' || at.text === 'watch'),
+    requestsComplete: followed && ofRequests.every((each) => each.length > 0) && !uses.some(isGeneric),
+    requeues: [...new Set([...requeues, ...(interval ? [interval] : [])])].map(({ location }) => location),
+  };
+}
+
+function primaryUses(
+  { observations, types, subject, resources, primary }: Analysis,
+  controller: ControllerWiring,
+): KindUse[] {
+  const { location, framework, workflows } = controller;
+  const type = resources.ofKind(primary);
+  if (!type) return [];
+  const controls = observations.controls.flatMap(({ name, at }) =>
+    Array.from(
+      name.matchAll(/(?:^|And)(update|patch)?(Resource|Status)/gi),
+      ([, verb = name.startsWith('patch') ? 'patch' : 'update', part]): KindUse => ({
+        action: 'write',
+        verb: verb.toLowerCase() === 'patch' ? 'patch' : 'update',
+        subresource: part === 'Status' ? 'status' : undefined,
+        type,
+        location: (at.field('name') ?? at).location,
+      }),
+    ),
+  );
+  const hasFinalizer =
+    types.josdkAncestor(subject, 'Cleaner') !== undefined ||
+    workflows.some(
+      ({ style, dependents }) =>
+        style === 'managed' && dependents.some(({ traits }) => traits?.deletes && !traits.garbageCollected),
+    );
+  const verb = framework.major === 4 ? 'update' : 'patch';
+  const finalizer: KindUse[] =
+    hasFinalizer && framework.major ? [{ action: 'write', verb, type, location, by: 'The finalizer' }] : [];
+  return [{ action: 'watch', as: 'primary', type, location }, ...finalizer, ...controls];
+}
+
+function dependentUses(
+  analysis: Analysis,
+  { primary }: ControllerWiring,
+  dependent: DependentWiring,
+): KindUse[] {
+  const { type, traits, conditions, location, optional } = dependent;
+  if (!type || !traits?.kubernetes) return [];
+  const use = {
+    type,
+    location,
+    by: nameOf(dependent),
+    conditional: optional === true || conditions.activation !== undefined,
+  };
+  const write = (verb: WriteUse['verb'], doubtful = false): KindUse => ({
+    ...use,
+    action: 'write',
+    verb,
+    conditional: use.conditional || doubtful || traits.customWrites,
+  });
+  const applies = usesApply(analysis, dependent);
+  const isDeleted = traits.deletes && (!traits.garbageCollected || traits.bulk || conditions.reconcile);
+  return [
+    ...(traits.creates ? [write('create')] : []),
+    ...(applies !== false && (traits.creates || traits.updates) ? [write('patch', !applies)] : []),
+    ...(applies !== true && traits.updates ? [write('update', applies === undefined)] : []),
+    ...(isDeleted ? [write('delete')] : []),
+    ...(getsOwnerReference(dependent)
+      ? [{ ...use, action: 'own', owner: primary, controller: false } as const]
+      : []),
+  ];
+}
+
+/** Whether JOSDK writes with server-side apply. Undefined when that is configured, or the release is not known. */
+function usesApply({ framework, types, subject }: Analysis, { kind }: DependentWiring): boolean | undefined {
+  const { version, major, host } = framework;
+  const release = version ?? (major === 5 ? '5.0.0' : undefined);
+  if (!release || host || types.project.marked('applies', subject.file.path).length > 0) return undefined;
+  if (compare(release, '4.4.0') < 0) return false;
+  return compare(release, '4.5.0') < 0 || (kind !== 'ConfigMap' && kind !== 'Secret');
+}

@@ -1,0 +1,107 @@
+// Turns the requests that code was seen to make into uses of kinds.
+import type { KindUse, OperatorUses } from '../../../model/wiring';
+import { invoke } from '../evaluator/calls';
+import { instantiateUnseen } from '../evaluator/objects';
+import { pathFrom, stringOf, UNKNOWN } from '../evaluator/values';
+import type { ClassInfo, Method } from '../syntax/class-info';
+import type { JavaFile } from '../syntax/java-file';
+import { libraryType, type Types } from '../types';
+import { Analysis } from './analysis';
+import type { ApiRequest } from './client';
+
+const LEASE = libraryType('io.fabric8.kubernetes.api.model.coordination.v1.Lease');
+
+/** Empty when the kind is not known. */
+export function usesOfRequest({ resources, primary }: Analysis, request: ApiRequest): KindUse[] {
+  const { verb, subresource, conditional, foreign, owned } = request;
+  const type = resources.ofKind(request.type);
+  if (!type || subresource === '*') return [];
+  const use = { type, location: request.at.location, conditional, foreign, name: stringOf(request.name) };
+  if (verb === 'inform') return [{ ...use, action: 'watch', as: 'cache' }];
+  if (verb === 'get' || verb === 'list' || verb === 'watch') {
+    const path = pathFrom('primary', request.name);
+    const namedInSpec = path?.[0] === 'getSpec' ? { field: fieldOf(path) } : undefined;
+    return [{ ...use, action: 'read', verb, from: 'server', subresource, namedInSpec }];
+  }
+  const write: KindUse = { ...use, action: 'write', verb, subresource };
+  return owned
+    ? [write, { ...use, action: 'own', owner: resources.describe(primary), controller: false }]
+    : [write];
+}
+
+/** The path in an object that these getters read, as in `spec.secretRef.name`. */
+export function fieldOf(getters: readonly string[]): string {
+  return getters
+    .filter((name) => !/^(get|orElseThrow|trim|toString)$/.test(name))
+    .map((name) =>
+      name.replace(/^(?:get:|(?:get|is)([A-Z]))/, (_, first = '') => String(first).toLowerCase()),
+    )
+    .join('.');
+}
+
+/** One of each use that several paths lead to. It is conditional only if it is so on all of them. */
+export function distinctUses(uses: KindUse[]): KindUse[] {
+  const found = new Map<string, KindUse>();
+  for (const use of uses) {
+    const { conditional, ...rest } = use;
+    const key = JSON.stringify({ ...rest, type: use.type.id });
+    if (!conditional || !found.has(key)) found.set(key, use);
+  }
+  return [...found.values()];
+}
+
+/** The requests of each of the file's methods, taken alone. Only those of a method that runs by itself are certain. */
+export function requestsIn(types: Types, file: JavaFile): OperatorUses | undefined {
+  const buildFile = types.project.buildOf(file.path)?.file;
+  const [first] = file.classes;
+  if (!buildFile || !first || file.broken) return undefined;
+  const analysis = new Analysis(types, first, undefined);
+  const { machine, observations } = analysis;
+  machine.follows = (_, { at }) => at.file === file && machine.stack.length < 3;
+  const withNested = (info: ClassInfo): ClassInfo[] => [info, ...info.nested.flatMap(withNested)];
+  const uses = file.classes.flatMap(withNested).flatMap((info) => {
+    const methods = info
+      .methods()
+      .filter(({ name, body }) => name !== '<init>' && /client|k8s|kube/i.test(body?.code ?? ''));
+    if (methods.length === 0) return [];
+    const self = machine.run(() => instantiateUnseen(machine, info, 'most'));
+    return methods.flatMap((method) => {
+      const call = {
+        name: method.name,
+        args: method.parameters.map(() => UNKNOWN),
+        at: method.node,
+        argNodes: [],
+      };
+      machine.run(() => invoke(machine, method, self.kind === 'instance' ? self : undefined, call));
+      return observations.requests
+        .splice(0)
+        .flatMap((request) =>
+          usesOfRequest(analysis, runsByItself(method) ? request : { ...request, conditional: true }),
+        );
+    });
+  });
+  return { buildFile, uses: distinctUses([...uses, ...leaderElection(analysis, file)]) };
+}
+
+function runsByItself({ node }: Method): boolean {
+  return /@(Observes\s+StartupEvent|Startup|Scheduled|PostConstruct)\b/.test(
+    node.code.slice(0, node.code.indexOf(') {') + 1),
+  );
+}
+
+function leaderElection({ resources }: Analysis, file: JavaFile): KindUse[] {
+  const match = /\bwithLeaderElectionConfiguration\b|(?<=\bextends\s+)LeaderElectionConfiguration\b/.exec(
+    file.code,
+  );
+  if (!match) return [];
+  const at = file.root.innermostAt(match.index);
+  const isPlain =
+    at.parent?.type === 'method_invocation' && /^\(\s*new\b/.test(at.parent.field('arguments')?.code ?? '');
+  const conditional = !isPlain || at.closest('if_statement', 'ternary_expression') !== undefined;
+  const use = { type: resources.describe(LEASE)!, location: at.location, by: 'Leader election', conditional };
+  return [
+    { ...use, action: 'read', verb: 'get', from: 'server' },
+    { ...use, action: 'write', verb: 'create' },
+    { ...use, action: 'write', verb: 'update' },
+  ];
+}
