@@ -28,6 +28,9 @@ export interface Vocabulary {
   withoutOwner: string;
   /** How to give an object an owner reference that its mapper follows. */
   addOwner: string;
+  /** How to hear of the objects of a kind that a primary owns, and of those that its spec names. */
+  watchOwned: (kind: string) => string;
+  watchNamed: (kind: string) => string;
   /** How to make a mapper follow every owner, where one can be told not to. */
   followEveryOwner?: string;
   /** The function that sets the controlling owner. */
@@ -64,6 +67,8 @@ const neutral: FrameworkProfile = {
     refusal: { scope: 'the reference will be refused', namespace: 'the reference will be refused' },
     withoutOwner: 'track it with a label and delete it in a finalizer',
     addOwner: 'Add the owner reference',
+    watchOwned: (kind) => `Add an event source for ${kind}`,
+    watchNamed: (kind) => `Add an event source for ${kind} whose mapper finds the primaries that name it`,
     copyFirst: 'Copy an object before you change it',
     transform: 'a transform',
     workers: 'the number of workers',
@@ -83,6 +88,8 @@ export const frameworks: Record<FrameworkName, FrameworkProfile> = {
       refusal: { scope: 'every reconcile will fail', namespace: 'the reconcile will fail' },
       withoutOwner: 'extend CRUDNoGCKubernetesDependentResource',
       addOwner: 'Add the owner reference, or map by annotation',
+      watchOwned: (kind) => `Register an InformerEventSource for ${kind}`,
+      watchNamed: (kind) => `Register an InformerEventSource for ${kind} whose mapper finds the primaries that name it`,
       addIndex: 'addIndexer',
       copyFirst:
         'Secondary resources, and what mappers and filters are given, are the cached objects themselves: change a copy, as from toBuilder() or edit()',
@@ -108,6 +115,8 @@ export const frameworks: Record<FrameworkName, FrameworkProfile> = {
         namespace: 'the call will fail with "cross-namespace owner references are disallowed"',
       },
       addOwner: 'Call SetControllerReference before creating it',
+      watchOwned: (kind) => `Add Owns for ${kind} to the builder`,
+      watchNamed: (kind) => `Add Watches for ${kind} with a map function that finds the primaries that name it`,
       followEveryOwner: 'pass builder.MatchEveryOwner to Owns',
       setOwner: 'SetControllerReference',
       addIndex: 'IndexField',

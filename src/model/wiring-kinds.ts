@@ -1,4 +1,5 @@
 // What an operator does with each kind of object. A front end lists the uses, and `kindTable` sorts them by kind.
+import type { Fix } from './finding';
 import { groupsOf } from './groups';
 import type { Location } from './location';
 import type { ResourceClass } from './wiring-sources';
@@ -10,8 +11,10 @@ export interface KindUses {
   watchesComplete: boolean;
   /** All the code that is given a client was followed, and the kind of each request is known. */
   requestsComplete: boolean;
-  /** Where it asks to run again without an event or an error: a requeue, a reschedule, an interval or a timer. */
+  /** Where it asks to run again although all is well: a requeue, a reschedule, an interval or a timer. */
   requeues: Location[];
+  /** Where it asks to run again only while it waits for something. */
+  waits?: Location[];
 }
 
 /** The uses that belong to no controller: start-up, webhooks, background tasks, leader election. */
@@ -46,6 +49,10 @@ interface Use {
 export interface WatchUse extends Use {
   action: 'watch';
   as: 'primary' | 'secondary' | 'index' | 'cache';
+  /** It reports only a primary's own objects: those that it owns, or that share its name. */
+  ownedOnly?: boolean;
+  /** It finds primaries by these paths of their spec alone, and by what lies below them. */
+  byFields?: string[];
 }
 
 export interface ReadUse extends Use {
@@ -77,6 +84,8 @@ export interface OwnUse extends Use {
   controller: boolean;
   /** The reference sets `blockOwnerDeletion`, as `SetControllerReference` does. */
   blocksDeletion?: boolean;
+  /** Makes the controller watch the kind by its owner. */
+  addWatch?: Fix;
 }
 
 export interface KindRow {

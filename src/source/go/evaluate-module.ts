@@ -39,6 +39,11 @@ export function evaluateModule(project: Project, module: GoModule): Runtime {
     m.turn = {};
     for (let next; (next = runtime.pending.shift());) next();
   };
+  const alone = (evaluation: () => void) => {
+    runtime.uses.unreached = true;
+    evaluation();
+    runtime.uses.unreached = false;
+  };
 
   if (operatorFiles(project, module, managerCalls).length > 0) {
     for (const node of functionsWith(mainFunction)) run(node);
@@ -56,10 +61,10 @@ export function evaluateModule(project: Project, module: GoModule): Runtime {
   const isCalled = (node: Syntax) => Number(called.has(node.field('name')?.text ?? ''));
   for (const node of rest.toSorted((a, b) => isCalled(a) - isCalled(b))) {
     runStarted();
-    run(node);
+    alone(() => run(node));
   }
   runStarted();
-  runClosures(wiringCalls);
+  alone(() => runClosures(wiringCalls));
   runStarted();
   return runtime;
 }

@@ -1,32 +1,145 @@
-import type { KindUse, KindUses, Read } from '../../model/wiring';
+import type { Fix } from '../../model/finding';
+import type { KindUse, KindUses, SourceWiring } from '../../model/wiring';
+import { distinct } from './distinct';
+import { operatorFiles } from './evaluate-module';
+import { isCall, optionsOf, type Value } from './evaluator/values';
+import type { GoModule } from './project/project';
 import type { ControllerDraft } from './runtime/controllers';
-import type { Runtime } from './runtime/runtime';
+import { calleeName, importing, lineBreakOf } from './runtime/edits';
+import { ownConfigs, type Runtime } from './runtime/runtime';
+import type { NotedUse } from './runtime/uses';
 
-export function controllerUses(draft: ControllerDraft, runtime: Runtime): KindUses {
+const otherCredentials =
+  /RESTConfigFromKubeConfig|NewClientConfigFromBytes|clientcmd\.Load\(|[iI]mpersonat|\bcluster\.New\(|\bremote\.\w*(Client|Config)|ClusterCache|multicluster/;
+
+export function controllerUses(draft: ControllerDraft, runtime: Runtime, module: GoModule): KindUses {
   const remote = runtime.mayBeRemote(draft.manager);
-  const watches = draft.watches.flatMap(({ type, location, role, conditional, foreign }): KindUse[] => {
-    const as = role === 'primary' ? 'primary' : 'secondary';
-    return type ? [{ action: 'watch', as, type, location, conditional, foreign: foreign || remote }] : [];
+  const watches = draft.watches.flatMap((watch): KindUse[] => {
+    const { type, location, role } = watch;
+    if (!type) return [];
+    const { byOwner, byName } = draft.handlers.get(watch)!;
+    return [
+      {
+        action: 'watch',
+        as: role === 'primary' ? 'primary' : 'secondary',
+        type,
+        location,
+        conditional: watch.conditional || draft.optional,
+        foreign: watch.foreign || remote,
+        ownedOnly: byOwner || byName,
+        byFields: indexedFields(draft, watch, runtime),
+      },
+    ];
   });
-  return { uses: watches, watchesComplete: false, requestsComplete: false, requeues: [] };
+  const noted = runtime.uses.noted.filter((each) => each.draft === draft);
+  const made = noted.filter(({ use }) => use.action === 'own' || ('verb' in use && /create|apply/.test(use.verb)));
+  const uses = noted.map((each): KindUse => {
+    const use = { ...each.use, foreign: remote || isForeign(each.client, runtime, module) };
+    if (use.action === 'own') return { ...use, addWatch: addOwns(draft, each, runtime) };
+    // An object that the controller makes or adopts is its own, whoever chose the name.
+    const isOwn = made.some(
+      (other) => other.use.type === use.type && (other.field === each.field || other.object === each.object),
+    );
+    return use.action === 'read' && each.field && !isOwn ? { ...use, namedInSpec: { field: each.field } } : use;
+  });
+  const places = (polls: boolean) =>
+    distinct(draft.requeues.flatMap((requeue) => (requeue.polls === polls ? [requeue.location] : [])));
+  return {
+    uses: distinct([...watches, ...uses]),
+    watchesComplete:
+      !draft.escaped && !runtime.m.incomplete && draft.watches.every(({ type, informer }) => type ?? informer === false),
+    requestsComplete: draft.followed === true && !draft.unseenRequests && !runtime.m.incomplete,
+    requeues: [...places(true), ...(draft.manager?.resyncs ?? [])],
+    waits: places(false),
+  };
 }
 
-export function otherUses(runtime: Runtime): KindUse[] {
-  const { indexes, managers, reads } = runtime;
-  const remoteReads = new Set(
-    [...managers.values()]
-      .flatMap((manager) => (runtime.mayBeRemote(manager) ? manager.cachedReads : []))
-      .map(({ location }) => location),
-  );
-  const read = ({ type, location, verb, from }: Read): KindUse[] =>
-    type && from === 'cache' && !remoteReads.has(location)
-      ? [{ action: 'read', verb: verb === 'Get' ? 'get' : 'list', from, type, location }]
-      : [];
-  return [
-    ...indexes.registrations.flatMap(({ type, location, manager, inOtherCluster }): KindUse[] => {
-      const foreign = inOtherCluster || runtime.mayBeRemote(manager);
-      return type ? [{ action: 'watch', as: 'index', type, location, foreign }] : [];
-    }),
-    ...reads.flatMap(read),
-  ];
+export function otherUses(runtime: Runtime, module: GoModule): KindUse[] {
+  const { indexes, managers, uses, kinds } = runtime;
+  const indexed = indexes.registrations.flatMap(({ type, location, manager, inOtherCluster, conditional }): KindUse[] => {
+    const foreign = inOtherCluster || runtime.mayBeRemote(manager);
+    return type ? [{ action: 'watch', as: 'index', type, location, conditional, foreign }] : [];
+  });
+  const elections = [...managers.values()].flatMap((manager): KindUse[] => {
+    const { election } = manager;
+    if (!election) return [];
+    const use = {
+      type: kinds.ofType({ id: 'k8s.io/api/coordination/v1.Lease' })!,
+      location: calleeName(election.node).location,
+      by: 'Leader election',
+      name: election.name,
+      conditional: !election.certain,
+      foreign: runtime.mayBeRemote(manager),
+    };
+    return [
+      { ...use, action: 'read', verb: 'get', from: 'server' },
+      { ...use, action: 'write', verb: 'create' },
+      { ...use, action: 'write', verb: 'update' },
+    ];
+  });
+  const requests = uses.noted
+    .filter(({ draft }) => !draft)
+    // A client that leads to no manager may belong to another program of the module, such as a command for people.
+    .map(({ use, client }) => ({
+      ...use,
+      foreign: isForeign(client, runtime, module) || !isManagers(client, runtime),
+    }));
+  return distinct([...indexed, ...elections, ...requests]);
+}
+
+function isManagers(client: Value | undefined, runtime: Runtime): boolean {
+  return runtime.clients.origins(client).some((origin) => runtime.managerOf(origin));
+}
+
+/** A client that cannot be traced is the operator's own, unless the module has a way to make others. */
+function isForeign(client: Value | undefined, runtime: Runtime, module: GoModule): boolean {
+  return runtime.clients.origins(client).some((origin) => {
+    if (runtime.isOfOtherCluster(origin)) return true;
+    const manager = runtime.managerOf(origin);
+    if (manager) return runtime.mayBeRemote(manager);
+    const config = isCall(origin, 'client.New') ? origin.args[0] : undefined;
+    if (config && optionsOf(config).every((each) => isCall(each, 'GetConfig', ...ownConfigs))) return false;
+    return operatorFiles(runtime.m.project, module, otherCredentials).length > 0;
+  });
+}
+
+/** The paths in a primary by which a mapper finds it, when it goes by indexes alone. */
+function indexedFields(
+  { primary, handlers }: ControllerDraft,
+  watch: SourceWiring,
+  { indexes }: Runtime,
+): string[] | undefined {
+  const { reads } = handlers.get(watch)!;
+  const paths = reads.flatMap(({ type, verb, fieldSelectors }) => {
+    const terms = type === primary && verb === 'List' ? (fieldSelectors.at(-1)?.terms ?? []) : [];
+    const used = indexes.registrations.filter(
+      (index) => index.type === primary && terms.some(({ field }) => field === index.field),
+    );
+    return used.length > 0 ? used.flatMap((index) => index.reads ?? ['']) : [''];
+  });
+  const inSpec = paths.filter((path) => path.startsWith('spec.'));
+  const vague = paths.some((path) => /^(spec)?$|^status/.test(path));
+  return inSpec.length > 0 && !vague ? [...new Set(inSpec)] : undefined;
+}
+
+function addOwns({ forCall }: ControllerDraft, { use }: NotedUse, { m }: Runtime): Fix | undefined {
+  if (!forCall) return undefined;
+  const { file } = forCall;
+  const importPath = use.type.id.slice(0, use.type.id.lastIndexOf('.'));
+  const isLocal = m.project.packageOf(file).path === importPath;
+  const imported = isLocal ? undefined : importing(m.project, file, importPath, aliasOf(importPath));
+  if (!isLocal && !imported) return undefined;
+  const call = `Owns(&${imported ? `${imported.name}.` : ''}${use.type.kind}{})`;
+  const { start } = calleeName(forCall);
+  const ownLine = /\n\s*$/.test(file.text.slice(forCall.start, start));
+  const newText = `.${ownLine ? lineBreakOf(file) + file.indentAt(start) : ''}${call}`;
+  return {
+    title: `Add ${call}`,
+    edits: [{ ...file.location(forCall.end, forCall.end), newText }, ...(imported?.edits ?? [])],
+  };
+}
+
+/** `corev1` for `k8s.io/api/core/v1`. */
+function aliasOf(importPath: string): string {
+  return importPath.split('/').slice(-2).join('').replace(/\W/g, '');
 }

@@ -20,7 +20,7 @@ export function moduleWiring(project: Project, module: GoModule): Partial<Wiring
   return {
     controllers: drafts.map((draft) => ({
       ...describeController(draft, runtime.ownerCalls, module),
-      kinds: controllerUses(draft, runtime),
+      kinds: controllerUses(draft, runtime, module),
       gaps,
     })),
     gaps,
@@ -33,7 +33,7 @@ export function moduleWiring(project: Project, module: GoModule): Partial<Wiring
     reads: distinct(runtime.reads),
     cacheSelectors: [...runtime.managers.values()].flatMap((manager) => manager.cacheSelectors()),
     assertions: distinct(runtime.callbacks.assertions),
-    operatorUses: [{ buildFile: module.file, uses: otherUses(runtime) }],
+    operatorUses: [{ buildFile: module.file, uses: otherUses(runtime, module) }],
     lateInformers: distinct(runtime.factories.lateInformers),
     clients: client && [client],
   };

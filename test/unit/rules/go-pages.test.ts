@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { packageFile } from '../../../src/package-files';
-import { ruleTitles } from '../../../src/rules';
+import { type RuleId, ruleTitles } from '../../../src/rules';
 import { GO_MOD, goFile } from '../../bed/go-projects';
 import { findingsIn, writeTree } from '../../bed/projects';
+import { withoutAdvice } from '../source/go/support';
 
 /** The first example under each heading of a page. */
 function examplesOf(...page: string[]): Map<string, Record<string, string>> {
@@ -20,15 +21,17 @@ function examplesOf(...page: string[]): Map<string, Record<string, string>> {
   );
 }
 
-const rulesIn = async (tree: Record<string, string> | undefined) =>
-  (await findingsIn(writeTree(tree!))).map(({ rule }) => rule);
+const rulesIn = async (tree: Record<string, string> | undefined, about: string) =>
+  withoutAdvice(await findingsIn(writeTree(tree!)), about as RuleId).map(({ rule }) => rule);
 
 describe('the Go examples in the manual', () => {
   for (const rule of [
     'cache-read-before-start',
     'callback-type-mismatch',
+    'created-kind-not-watched',
     'generation-filter-drops-updates',
     'missing-watch-permission',
+    'read-kind-not-watched',
     'selector-matches-everything',
     'unsupported-field-selector',
     'watch-stuck-ahead',
@@ -36,7 +39,7 @@ describe('the Go examples in the manual', () => {
     it(`are wrong and right as the page of ${rule} says`, async () => {
       const examples = examplesOf('rules', `${rule}.md`);
       assert.deepEqual(
-        [await rulesIn(examples.get('Wrong')), await rulesIn(examples.get('Right'))],
+        [await rulesIn(examples.get('Wrong'), rule), await rulesIn(examples.get('Right'), rule)],
         [[rule], []],
       );
     });
@@ -47,6 +50,6 @@ describe('the Go examples in the manual', () => {
       .map((rule) => [rule, examplesOf('rules', `${rule}.md`).get('In Go')] as const)
       .filter(([, tree]) => tree);
     assert.ok(examples.length >= 9);
-    for (const [rule, tree] of examples) assert.deepEqual(await rulesIn(tree), [rule]);
+    for (const [rule, tree] of examples) assert.deepEqual(await rulesIn(tree, rule), [rule]);
   });
 });

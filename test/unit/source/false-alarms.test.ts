@@ -7,7 +7,7 @@ import type { GoParts } from '../../bed/go-projects';
 import { ExampleProject } from '../../bed/java-source/project';
 import { informer, reconciler } from '../../bed/java-source/snippets';
 import { writeTree } from '../../bed/projects';
-import { child, CONTROL, CREATE, findingsOf } from './go/support';
+import { child, CONTROL, CREATE, findingsOf, withoutAdvice } from './go/support';
 
 const CLEAN = packageFile('test', 'fixtures', 'cases', 'clean');
 
@@ -21,7 +21,7 @@ describe('sound projects that look faulty', () => {
       analysis.dispose();
       assert.deepEqual([checked.controllers, notChecked], [1, []]);
       assert.deepEqual(
-        findings.map(({ severity, message }) => [severity, message.includes('make manifests')]),
+        withoutAdvice(findings).map(({ severity, message }) => [severity, message.includes('make manifests')]),
         name === 'go-rule-only-in-role-yaml' ? [['hint', true]] : [],
       );
     });

@@ -54,8 +54,9 @@ export function asList(m: Machine, value: Value): Extract<Value, { kind: 'list' 
       value.options.flatMap((option) => asList(m, option).items),
       true,
     );
-  const element = value.kind === 'struct' ? m.types.underlying(value.type)?.element : undefined;
-  return m.heap.list([m.heap.unknown(element)], true);
+  if (value.kind !== 'struct') return m.heap.list([m.heap.unknown()], true);
+  const item = m.heap.unknown(m.types.underlying(value.type)?.element);
+  return m.heap.list([{ ...item, origin: { holder: value } }], true);
 }
 
 /** Functions and methods that leave their arguments as they are. */
@@ -69,6 +70,8 @@ export function callStandard(m: Machine, { name, args, receiver, node }: Library
   const [first, second] = args;
   if (receiver) return readOnlyMethods.test(name) ? m.heap.unknown() : undefined;
   if (/^k8s\.io\/utils\/(ptr\.To|pointer\.(Bool|String)(Ptr)?)$/.test(name)) return first;
+  if (name === 'k8s.io/utils/ptr.Deref' && first && second)
+    return m.heap.union([first.kind === 'reference' ? first.cell.value : first, second]);
   if (name === 'maps.Clone' && first) return m.heap.copy(first);
   if (name === 'maps.Copy' && first && second) return copyEntries(m, first, second, node);
   if (name === 'fmt.Sprintf' && first?.kind === 'text')

@@ -18,7 +18,9 @@ function fork(m: Machine, guard: Syntax | undefined, paths: (() => Flow)[]): Flo
   const ended = paths.map((path) => {
     let flow = 'next' as Flow;
     m.guards = guarded;
+    m.frame.branches++;
     const writes = m.heap.branch(() => (flow = path()));
+    m.frame.branches--;
     return { flow, writes };
   });
   const writesOf = (wanted: (flow: Flow) => boolean): Writes[] =>

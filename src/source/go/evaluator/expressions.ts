@@ -135,6 +135,7 @@ function evaluateIndex(m: Machine, node: Syntax, scope: Scope): Value | undefine
     return (holder.uncertain ? undefined : holder.items[Number(index?.text)]) ?? m.heap.union(holder.items);
   if (holder.kind !== 'struct') return undefined;
   const unknown = m.heap.unknown(m.types.underlying(holder.type)?.element);
+  unknown.origin = { holder };
   if (key.kind === 'text') {
     const held = holder.fields.get(key.text)?.value ?? NIL;
     return m.heap.union(optionsOf(held).map((option) => (option === NIL ? unknown : option)));

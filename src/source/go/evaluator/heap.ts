@@ -56,6 +56,7 @@ export class Heap {
     if (!cell) {
       const { born } = struct.open;
       const value = isOpen(struct) ? this.unknown(type, born) : nilByDefault ? NIL : this.zero(type, born);
+      if (value.kind === 'struct') value.origin = { holder: struct, field: name };
       struct.fields.set(name, (cell = { value, born }));
     }
     return cell;
@@ -123,8 +124,10 @@ export class Heap {
   /** Gives a struct new, unknown contents. What it held before is left as it was. */
   refill(struct: Struct): void {
     this.write(struct.open, TRUE);
-    for (const cell of struct.fields.values())
-      this.write(cell, this.unknown(cell.value.kind === 'struct' ? cell.value.type : undefined, cell.born));
+    for (const [field, cell] of struct.fields) {
+      const type = cell.value.kind === 'struct' ? cell.value.type : undefined;
+      this.write(cell, { ...this.unknown(type, cell.born), origin: { holder: struct, field } });
+    }
   }
 
   /** Clients, managers and functions stay what they are: nothing swaps them behind an operator's back. */

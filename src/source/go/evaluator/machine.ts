@@ -38,6 +38,8 @@ export interface Frame {
   /** What the branches that returned early wrote. It counts again once the function has returned. */
   exits: Writes[];
   deferred: (() => void)[];
+  /** How many undecided branches of this function are around the statement that runs. */
+  branches: number;
 }
 
 /** The state of one evaluation. Statements, expressions and calls are functions over it. */

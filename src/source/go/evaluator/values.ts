@@ -40,6 +40,8 @@ export interface Struct {
   zero?: boolean;
   /** It is certain to be the struct itself, and no pointer to it. */
   byValue?: boolean;
+  /** It stands for what a field of this struct held when it was first read. An item of a slice has no field. */
+  origin?: { holder: Struct; field?: string };
 }
 
 /** A slice. Items that are not known appear as unknown values. */

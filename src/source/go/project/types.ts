@@ -23,6 +23,7 @@ const aliases = new Map(
     NewControllerManagedBy: 'builder.ControllerManagedBy',
     Builder: 'builder.Builder',
     Request: 'reconcile.Request',
+    Result: 'reconcile.Result',
     SetControllerReference: 'controllerutil.SetControllerReference',
     CreateOrUpdate: 'controllerutil.CreateOrUpdate',
     ObjectMeta: 'metav1.ObjectMeta',
@@ -52,6 +53,8 @@ export interface StructField {
   embedded: boolean;
   /** Its zero value is nil although its type may be a struct. */
   pointer: boolean;
+  /** Its name in JSON, where a tag gives one. */
+  json?: string;
 }
 
 /** What `value.name` is, as far as the workspace declares it. */
@@ -164,7 +167,8 @@ export class Types {
               .at(-1) ?? '',
           );
         const pointer = typeNode?.type === 'pointer_type' || declaration.text.startsWith('*');
-        return names.map((name) => ({ name, type: this.resolve(typeNode), embedded, pointer }));
+        const json = /\bjson:"(\w+)/.exec(declaration.field('tag')?.text ?? '')?.[1];
+        return names.map((name) => ({ name, type: this.resolve(typeNode), embedded, pointer, json }));
       });
       this.structs.set(struct, fields);
     }

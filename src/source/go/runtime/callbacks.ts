@@ -106,8 +106,10 @@ export class Callbacks {
     return isObject(actual) && isObject(type) ? false : undefined;
   }
 
-  index(callback: Value, delivery: Delivery, at: Syntax): void {
+  /** Gives the object that the function was run on. */
+  index(callback: Value, delivery: Delivery, at: Syntax): Value {
     this.trial('index function', delivery, 1, ([object]) => callValue(this.m, callback, [object!], at));
+    return this.trials.findLast((trial) => trial.origin === delivery.origin)!.objects[0]!;
   }
 
   /** Gives the requests that the function returns. */

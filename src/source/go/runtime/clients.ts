@@ -1,9 +1,9 @@
 import type { Fix } from '../../../model/finding';
-import type { Read, ResourceClass } from '../../../model/wiring';
+import type { Read, ResourceClass, WriteUse } from '../../../model/wiring';
 import { callValue } from '../evaluator/calls';
 import type { LibraryCall } from '../evaluator/machine';
 import { embeddedValues, knownField, readField } from '../evaluator/members';
-import { isCall, isStruct, isZero, optionsOf, present, type Value } from '../evaluator/values';
+import { isCall, isStruct, isZero, optionsOf, present, textOf, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { addElement, argumentNodes, calleeName, replace } from './edits';
 import type { Manager } from './managers';
@@ -29,7 +29,9 @@ export class Clients {
     const contextFirst =
       /ctx|context/i.test(argumentNodes(call.node)[0]?.text ?? '') ||
       isStruct(call.args[0], 'context.Context');
+    const typed = this.runtime.uses.typedRequest(call);
     if (!clientMethods.test(call.name) || !second || !contextFirst) return undefined;
+    if (!typed) this.noteUse(call, second, third);
     if (call.name === 'Get' && third) {
       this.read(call, call.receiver, third, 'Get', readField(m, second, 'Namespace'));
       this.runtime.noteKey(second, third);
@@ -45,17 +47,47 @@ export class Clients {
   }
 
   createOrUpdate(call: LibraryCall): Value {
-    const { m, kinds } = this.runtime;
+    const { m, kinds, uses } = this.runtime;
     const [, client, object, mutate] = call.args;
     if (!object || !mutate) return m.heap.unknown();
     this.read(call, client, object, 'Get', metadataField(m, object, 'Namespace'));
     // The function also runs on an object that exists, but it is the first run that decides what is created.
     if (mutate.kind !== 'nil') callValue(m, mutate, [], call.node);
     if (optionsOf(mutate).some(({ kind }) => kind !== 'closure' && kind !== 'nil')) m.heap.forget(object);
+    const by = calleeName(call.node).text;
+    const from = this.sourceOfEach(client, object);
+    uses.request({ action: 'read', verb: 'get', from, by }, call.node, client, object);
+    for (const verb of ['create', by === 'CreateOrPatch' ? 'patch' : 'update'] as const)
+      uses.request({ action: 'write', verb, by }, call.node, client, object);
     if (this.canCreate(client))
       this.runtime.noteCreated(describeCreated(m, kinds, object, call.node), this.managerOf(client));
     this.fill(object);
     return m.heap.unknown();
+  }
+
+  private noteUse(call: LibraryCall, second: Value, third: Value | undefined): void {
+    const { m, uses } = this.runtime;
+    const receiver = call.receiver && present(call.receiver);
+    const inner = isCall(receiver, 'Status', 'SubResource') ? receiver : undefined;
+    const subresource = inner && (inner.name === 'Status' ? 'status' : textOf(inner.args[0]));
+    if (inner && !subresource) return;
+    const client = inner?.receiver ?? receiver;
+    const verb = call.name.toLowerCase().replace('allof', 'collection');
+    if (verb !== 'get' && verb !== 'list' && verb !== 'watch') {
+      const write = applyOf(m, call) ? 'apply' : (verb as WriteUse['verb']);
+      return uses.request({ action: 'write', verb: write, subresource }, call.node, client, second);
+    }
+    const byKey = verb === 'get' && !subresource;
+    const object = byKey ? third : second;
+    if (!object) return;
+    const from = subresource || verb === 'watch' ? 'server' : this.sourceOfEach(client, object);
+    const name = byKey ? readField(m, second, 'Name') : undefined;
+    uses.request({ action: 'read', verb, from, subresource }, call.node, client, object, name);
+  }
+
+  private sourceOfEach(client: Value | undefined, object: Value): Read['from'] {
+    const [first, ...others] = this.runtime.kinds.each(object).map((kind) => kind && this.sourceOf(client, kind));
+    return others.every((other) => other === first) ? first : undefined;
   }
 
   private write(call: LibraryCall, object: Value): void {
@@ -169,7 +201,7 @@ export class Clients {
   }
 
   /** The calls that the client may have come from. */
-  private origins(client: Value | undefined, wrappers = [...namingWrappers, DRY_RUN]): Value[] {
+  origins(client: Value | undefined, wrappers = [...namingWrappers, DRY_RUN]): Value[] {
     return (client ? optionsOf(present(client)) : []).flatMap((option) => {
       if (isCall(option, ...wrappers)) return this.origins(option.args[0], wrappers);
       const embedded = embeddedValues(this.runtime.m, option).find((value) =>

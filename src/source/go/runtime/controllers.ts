@@ -1,4 +1,5 @@
 import type { Fix } from '../../../model/finding';
+import type { Location } from '../../../model/location';
 import type { MapperWiring, Read, ResourceClass, SourceWiring } from '../../../model/wiring';
 import type { LibraryCall } from '../evaluator/machine';
 import { knownField } from '../evaluator/members';
@@ -9,7 +10,6 @@ import {
   optionsOf,
   present,
   type Struct,
-  type Term,
   textOf,
   type Value,
 } from '../evaluator/values';
@@ -19,6 +19,8 @@ import { argumentNodes, calleeName, importing, replace } from './edits';
 import type { Manager } from './managers';
 import type { Created } from './objects';
 import type { Runtime } from './runtime';
+import { isChoice } from './settings';
+import { isObjectHandler, ownerHandler, type WatchCall, watchCallOf } from './watch-calls';
 
 /** A controller while the evaluation learns about it. */
 export interface ControllerDraft {
@@ -36,21 +38,19 @@ export interface ControllerDraft {
   cached: Map<string, Read>;
   /** The ids of the kinds that it reads from the API server. */
   uncached: Set<string>;
-}
-
-interface WatchCall {
-  verb: 'For' | 'Owns' | 'Watches';
-  call: Term;
-  object?: Value;
-  handler?: Value;
-  options: Value[];
-  /** It is a source that the code built, which `WithEventFilter` does not apply to. */
-  raw?: boolean;
-  /** The cache that such a source was given. */
-  cache?: Value;
-  /** It delivers what the operator itself sends, not what happens in the cluster. */
-  channel?: boolean;
-  conditional?: boolean;
+  /** The call of For. */
+  forCall?: Syntax;
+  /** How each watch finds primaries: by owner, by the object's own name, or through these reads. */
+  handlers: Map<SourceWiring, { reads: Read[]; byOwner: boolean; byName: boolean }>;
+  requeues: { location: Location; polls: boolean }[];
+  /** It is made only under some setting. */
+  optional: boolean;
+  /** Code that cannot be seen may add watches. */
+  escaped?: boolean;
+  /** Its Reconcile was run. */
+  followed?: boolean;
+  /** It gives a client to code that cannot be seen, or makes a request of unknown kind. */
+  unseenRequests?: boolean;
 }
 
 interface Builder {
@@ -97,6 +97,9 @@ export class Controllers {
       creations: [],
       cached: new Map(),
       uncached: new Set(),
+      handlers: new Map(),
+      requeues: [],
+      optional: this.runtime.m.guards.some(isChoice),
     };
     this.drafts.push(draft);
     this.builders.set(call, { draft, calls: [], filters: [], guards: this.runtime.m.guards });
@@ -105,29 +108,12 @@ export class Controllers {
 
   private configure(builder: Builder, call: LibraryCall): void {
     const { draft, calls } = builder;
-    const [first, ...rest] = call.args;
+    const [first] = call.args;
     const conditional = this.runtime.m.guards.some((guard) => !builder.guards.includes(guard));
-    const add = (watch: WatchCall): void => void calls.push({ ...watch, conditional });
+    const watch = watchCallOf(call);
+    if (watch && call.name === 'Watch') return this.watch(builder, { ...watch, conditional });
+    if (watch) return void calls.push({ ...watch, conditional });
     switch (call.name) {
-      case 'For':
-      case 'Owns':
-        return add({ verb: call.name, call, object: first, options: rest });
-      case 'Watches':
-      case 'WatchesMetadata': {
-        const metadata: Value[] =
-          call.name === 'Watches' ? [] : [{ kind: 'term', name: 'builder.OnlyMetadata', node: call.node }];
-        return add({
-          verb: 'Watches',
-          call,
-          object: first,
-          handler: rest[0],
-          options: [...rest.slice(1), ...metadata],
-        });
-      }
-      case 'WatchesRawSource':
-        return add(rawWatch(call));
-      case 'Watch':
-        return void draft.watches.push(this.describe(builder, { ...rawWatch(call), conditional }));
       case 'WithEventFilter':
         return void builder.filters.push(call);
       case 'Named':
@@ -137,9 +123,30 @@ export class Controllers {
         draft.reconciler = first;
         draft.primary = this.runtime.kinds.of(calls.find(({ verb }) => verb === 'For')?.object);
         draft.name ||= draft.primary?.kind.toLowerCase() ?? '';
-        draft.watches.push(...calls.map((each) => this.describe(builder, each)));
+        draft.forCall = calls.find(({ verb }) => verb === 'For')?.call.node;
+        for (const each of calls) this.watch(builder, each);
         this.runtime.reconcileLater(draft);
     }
+  }
+
+  /** The builder or the controller has passed to code that cannot be seen, which may add watches. */
+  lost(value: Value): void {
+    const builder = this.builders.get(value);
+    if (builder) builder.draft.escaped = true;
+  }
+
+  private watch(builder: Builder, call: WatchCall): void {
+    const { runtime } = this;
+    const { draft } = builder;
+    const before = runtime.reads.length;
+    const watch = runtime.actFor(draft, () => this.describe(builder, call));
+    draft.watches.push(watch);
+    const handler = call.handler && present(call.handler);
+    draft.handlers.set(watch, {
+      reads: runtime.reads.slice(before),
+      byOwner: call.verb === 'Owns' || ownerHandler(handler) !== undefined,
+      byName: isObjectHandler(handler),
+    });
   }
 
   private describe(
@@ -202,9 +209,9 @@ export class Controllers {
   ): MapperWiring {
     const { callbacks, kinds } = this.runtime;
     const location = delivery.origin;
-    if (isCall(handler, 'handler.EnqueueRequestForOwner', 'handler.TypedEnqueueRequestForOwner')) {
-      const [, , owner, ...options] = handler.args;
-      const controllerOnly = options.some((option) => isCall(option, 'handler.OnlyControllerOwner'));
+    const byOwner = ownerHandler(handler);
+    if (byOwner) {
+      const { owner, controllerOnly } = byOwner;
       const type = kinds.of(owner);
       // The requests are for objects of this type, which is all that a primary is.
       if (!calls.some(({ verb }) => verb === 'For')) draft.primary ??= type;
@@ -242,21 +249,6 @@ export class Controllers {
       }
     );
   }
-}
-
-function rawWatch(call: LibraryCall): WatchCall {
-  const source = call.args[0] && present(call.args[0]);
-  if (!isCall(source, 'source.Kind', 'source.TypedKind'))
-    return {
-      verb: 'Watches',
-      call,
-      options: [],
-      raw: true,
-      channel: isCall(source, 'source.Channel', 'source.TypedChannel'),
-    };
-  // Before 0.18 the handler and the predicates followed the source.
-  const [cache, object, handler, ...options] = [...source.args, ...call.args.slice(1)];
-  return { verb: 'Watches', call, object, handler, options, raw: true, cache };
 }
 
 function generationPredicate(value: Value): Struct | undefined {

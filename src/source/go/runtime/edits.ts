@@ -58,11 +58,12 @@ export function importing(
   project: Project,
   file: GoFile,
   importPath: string,
+  alias?: string,
 ): { name: string; edits: Edit[] } | undefined {
   const imports = project.imports(file);
   const known = [...imports].find(([name, imported]) => imported === importPath && /^\p{L}/u.test(name));
   if (known) return { name: known[0], edits: [] };
-  const name = importPath.slice(importPath.lastIndexOf('/') + 1);
+  const name = alias ?? importPath.slice(importPath.lastIndexOf('/') + 1);
   const last = file.root.children.findLast(({ type }) => type === 'import_declaration');
   if (!last || new RegExp(`\\b${name}\\b\\s*(\\.|:=|,)`).test(file.text)) return undefined;
   const specs = last.children[0]?.type === 'import_spec_list' ? last.children[0].children : [];
@@ -71,7 +72,7 @@ export function importing(
   const before =
     specs.findLast((spec) => pathOf(spec).startsWith(host) && pathOf(spec) < importPath) ?? specs.at(-1);
   const end = before ? before.end + /^[^\r\n)]*/.exec(file.text.slice(before.end))![0].length : last.end;
-  const newText = `${lineBreakOf(file)}${before ? '\t' : 'import '}"${importPath}"`;
+  const newText = `${lineBreakOf(file)}${before ? '\t' : 'import '}${alias ? `${alias} ` : ''}"${importPath}"`;
   return { name, edits: [{ ...file.location(end, end), newText }] };
 }
 

@@ -5,7 +5,9 @@ import { present, type Term, textOf, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { argumentNodes } from './edits';
 import type { Manager } from './managers';
+import { fieldsRead } from './provenance';
 import type { Runtime } from './runtime';
+import { isChoice } from './settings';
 
 export interface IndexRegistration {
   type?: ResourceClass;
@@ -14,6 +16,10 @@ export interface IndexRegistration {
   manager?: Manager;
   inOtherCluster: boolean;
   location: Location;
+  node: Syntax;
+  conditional: boolean;
+  /** The paths that its function reads in an object. Absent when it cannot be followed. */
+  reads?: string[];
 }
 
 /** Follows the calls of IndexField. */
@@ -23,6 +29,8 @@ export class Indexes {
   /** For each call whose failure is not tolerated, the indexes that its cache is sure to have by then. */
   readonly tables: NameTable[] = [];
   private readonly made = new Map<Value, { entry: NameEntry; guards: Syntax[] }>();
+
+  private lostInIndex?: Set<Value>;
 
   constructor(private readonly runtime: Runtime) {}
 
@@ -37,17 +45,23 @@ export class Indexes {
     // A cache's own IndexField only passes on what its callers register.
     const forwards = field === undefined && m.frame?.node.field('name')?.text === 'IndexField';
     const inOtherCluster = this.runtime.isOfOtherCluster(call.receiver);
-    if (!forwards) this.registrations.push({ type, field, manager, inOtherCluster, location });
     this.calls.add(call.node);
     const sample = object && present(object);
     const origin = (objectNode ?? call.node).location;
-    if (extract)
-      callbacks.index(
-        extract,
-        { origin, type: type && sample?.kind === 'struct' ? sample.type : undefined },
-        call.node,
-      );
+    const delivery = { origin, type: type && sample?.kind === 'struct' ? sample.type : undefined };
+    const lost = (this.lostInIndex = new Set());
+    const indexed = extract && callbacks.index(extract, delivery, call.node);
+    this.lostInIndex = undefined;
+    const followed = indexed?.kind === 'struct' && !lost.has(indexed) && !/DeepCopy/.test(call.node.text);
+    const reads = followed ? fieldsRead(m, indexed) : undefined;
+    const conditional = m.loops > 0 || m.guards.some(isChoice);
+    if (!forwards)
+      this.registrations.push({ type, field, manager, inOtherCluster, location, reads, conditional, node: call.node });
     return m.heap.unknown();
+  }
+
+  lost(value: Value): void {
+    this.lostInIndex?.add(value);
   }
 
   private enter(call: LibraryCall, manager: Manager, type: ResourceClass, entry: NameEntry): void {

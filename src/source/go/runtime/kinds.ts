@@ -1,9 +1,10 @@
 import type { ResourceClass } from '../../../model/wiring';
 import type { Machine } from '../evaluator/machine';
 import { hasMetadata } from '../evaluator/members';
-import { present, type Value } from '../evaluator/values';
+import { optionsOf, present, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { type GoType, simpleName } from '../project/types';
+import { configuredType } from './clientsets';
 
 /** Packages of k8s.io/api whose group is not their name followed by `.k8s.io`. */
 const groups = new Map(
@@ -68,7 +69,14 @@ export class Kinds {
       const [first, ...others] = object.options.map((option) => this.of(option));
       return others.every((other) => other === first) ? first : undefined;
     }
+    if (object?.kind === 'term') return this.ofType(configuredType(object));
     return object?.kind === 'struct' ? this.ofType(this.itemType(object.type)) : undefined;
+  }
+
+  /** Each kind that the value may have. */
+  each(value: Value | undefined): (ResourceClass | undefined)[] {
+    const options = value ? optionsOf(value).filter(({ kind }) => kind !== 'nil') : [];
+    return [...new Set(options.map((option) => this.of(option)))];
   }
 
   ofType(type: GoType | undefined): ResourceClass | undefined {

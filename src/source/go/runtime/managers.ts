@@ -1,3 +1,4 @@
+import type { Location } from '../../../model/location';
 import type { CacheSelector, Namespaces, Read, ResourceClass, SelectorUse } from '../../../model/wiring';
 import { asList } from '../evaluator/builtins';
 import type { LibraryCall, Machine } from '../evaluator/machine';
@@ -13,11 +14,12 @@ import {
   present,
   type Struct,
   type Term,
+  textOf,
   TRUE,
   type Value,
 } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
-import { addElement, textLocation } from './edits';
+import { addElement, calleeName, textLocation } from './edits';
 import type { Kinds } from './kinds';
 import type { Selectors } from './selectors';
 
@@ -71,6 +73,20 @@ export class Manager {
   indexCalls(kind: ResourceClass): Term[] {
     const cells = [...(this.indexes.get(kind.id)?.values() ?? [])];
     return cells.map(({ value }) => value).filter((value) => value.kind === 'term');
+  }
+
+  /** Where it is told to deliver every object again at an interval of its own. */
+  get resyncs(): Location[] {
+    const periods = [this.option('Cache', 'SyncPeriod'), this.option('SyncPeriod')];
+    return periods.some((period) => period && !isZero(period)) ? [calleeName(this.node).location] : [];
+  }
+
+  /** Undefined unless it may hold a Lease to elect a leader. */
+  get election(): { certain: boolean; name?: string; node: Syntax } | undefined {
+    const flag = this.option('LeaderElection');
+    const lock = textOf(this.option('LeaderElectionResourceLock'));
+    if (!flag || flag === FALSE || isZero(flag) || (lock !== '' && lock !== 'leases')) return undefined;
+    return { certain: flag === TRUE, name: textOf(this.option('LeaderElectionID')), node: this.node };
   }
 
   private option(...path: string[]): Value | undefined {

@@ -17,6 +17,7 @@ import {
 } from '../evaluator/values';
 import { functionName } from '../project/project';
 import type { Syntax } from '../project/syntax';
+import type { ControllerDraft } from './controllers';
 import {
   addStatementBefore,
   argumentNodes,
@@ -54,6 +55,8 @@ export function metadataField(m: Machine, object: Value | undefined, name: strin
 export interface OwnerCall {
   node: Syntax;
   owning: Owning;
+  /** The controller for which it runs. */
+  draft?: ControllerDraft;
   /** A condition on the way to it speaks of namespaces or scopes, so it may never run with the objects seen here. */
   guarded: boolean;
   /** Present on SetOwnerReference. */

@@ -8,6 +8,7 @@ import type { Syntax } from '../project/syntax';
 import type { GoType } from '../project/types';
 import { Callbacks } from './callbacks';
 import { Clients } from './clients';
+import { isTypedStep } from './clientsets';
 import { type ControllerDraft, Controllers } from './controllers';
 import { EntryPoints } from './entry-points';
 import { Factories } from './factories';
@@ -15,12 +16,14 @@ import { Indexes } from './indexes';
 import { Kinds } from './kinds';
 import { Manager } from './managers';
 import { callAccessor, type Created, objectKey, type OwnerCall, setOwner } from './objects';
+import { delaysIn, requeueOf } from './requeues';
 import { Selectors } from './selectors';
+import { Uses } from './uses';
 
 /** Functions that only describe something. They change no argument, and their result stands for itself. */
 const describing =
   /^(handler|predicate|builder|source|labels|fields|client|reconcile|errors|equality|controller|ctrlprobe|ctrl|log|webhook|admission)\.|^metav1\.(?!Set|Convert)|^controllerutil\.(\w+Finalizer|Has\w+)$/;
-const ownConfigs = [
+export const ownConfigs = [
   'ctrl.GetConfig',
   'ctrl.GetConfigOrDie',
   'config.GetConfig',
@@ -45,7 +48,10 @@ export class Runtime implements Library {
   readonly ownerCalls: OwnerCall[] = [];
   /** What the manager runs once it has started. */
   readonly pending: (() => void)[] = [];
-  private readonly clients = new Clients(this);
+  readonly uses = new Uses(this);
+  readonly clients = new Clients(this);
+  /** The controller whose Reconcile or callback runs now. */
+  acting?: ControllerDraft;
   private reconciling?: { draft: ControllerDraft; name: Value; namespace: Value; testsNamespace: boolean };
 
   constructor(readonly m: Machine) {
@@ -59,6 +65,8 @@ export class Runtime implements Library {
   call(call: LibraryCall): Value | undefined {
     this.selectors.observe(call);
     this.entryPoints.observe(call);
+    this.uses.observe(call);
+    if (isTypedStep(call)) return call;
     return (
       this.controllers.call(call) ??
       this.factories.call(call) ??
@@ -78,7 +86,12 @@ export class Runtime implements Library {
         return call;
       case 'controllerutil.SetControllerReference':
       case 'controllerutil.SetOwnerReference':
-        this.ownerCalls.push(setOwner(m, this.kinds, call));
+        this.ownerCalls.push({ ...setOwner(m, this.kinds, call), draft: this.acting });
+        if (second) {
+          const controller = call.name.endsWith('SetControllerReference');
+          const blocksDeletion = controller && call.args.length <= 3;
+          this.uses.own(second, call.node, { owner: this.kinds.of(first), controller, blocksDeletion });
+        }
         return m.heap.unknown();
       case 'controllerutil.CreateOrUpdate':
       case 'controllerutil.CreateOrPatch':
@@ -110,7 +123,7 @@ export class Runtime implements Library {
     const describes =
       receiver.kind === 'term'
         ? /^(Add|String|Status|SubResource|For|With\w+|Complete)$/.test(call.name)
-        : call.name === 'AsSelector';
+        : /^(AsSelector|Status|SubResource)$/.test(call.name);
     return callAccessor(m, call) ?? this.clients.call(call) ?? (describes ? call : undefined);
   }
 
@@ -143,10 +156,17 @@ export class Runtime implements Library {
   built(value: Value, node: Syntax): void {
     this.selectors.observeOption(value, node);
     this.entryPoints.built(value, node);
+    this.uses.built(value);
+    const requeue = requeueOf(this.m, value, node);
+    if (requeue) this.acting?.requeues.push({ location: node.location, polls: requeue === 'polls' });
   }
 
   lost(value: Value): void {
     this.factories.lost(value);
+    this.controllers.lost(value);
+    this.indexes.lost(value);
+    if (this.acting && (isCall(value, 'GetClient', 'GetAPIReader', 'client.New') || isStruct(value, 'client.Client')))
+      this.acting.unseenRequests = true;
     const manager =
       isCall(value, 'manager.New', 'GetFieldIndexer', 'GetCache') || isStruct(value, 'manager.Manager')
         ? this.managerOf(value)
@@ -169,7 +189,10 @@ export class Runtime implements Library {
 
   reconcileLater(draft: ControllerDraft): void {
     const { m } = this;
-    const reconciler = draft.reconciler && present(draft.reconciler);
+    const given = draft.reconciler && present(draft.reconciler);
+    // This adapter reads the primary, and passes that in place of the request.
+    const takesObject = isCall(given, 'reconcile.AsReconciler');
+    const reconciler = takesObject ? given.args[1] && present(given.args[1]) : given;
     const method =
       reconciler?.kind === 'closure' ? reconciler : reconciler && boundMethod(m, reconciler, 'Reconcile');
     if (method?.kind !== 'closure') return;
@@ -182,9 +205,22 @@ export class Runtime implements Library {
         namespace: readField(m, request, 'Namespace'),
         testsNamespace,
       };
-      callValue(m, method, [m.heap.unknown({ id: 'context.Context' }), request], draft.node);
+      const args = [m.heap.unknown({ id: 'context.Context' }), takesObject ? m.heap.unknown() : request];
+      const before = new Map(m.runs);
+      this.actFor(draft, () => callValue(m, method, args, draft.node));
+      const ran = [...m.runs].flatMap(([node, runs]) => (before.get(node) === runs ? [] : [node]));
+      draft.followed = ran.includes(method.node);
+      draft.requeues.push(...ran.flatMap(delaysIn).map(({ location }) => ({ location, polls: true })));
       this.reconciling = undefined;
     });
+  }
+
+  actFor<T>(draft: ControllerDraft, run: () => T): T {
+    const { acting } = this;
+    this.acting = draft;
+    const result = run();
+    this.acting = acting;
+    return result;
   }
 
   /** A Get of this key into this object. */

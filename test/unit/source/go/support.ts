@@ -18,6 +18,12 @@ export const findingsOf = (parts: GoParts): Promise<Finding[]> => findingsIn(wri
 export const summaries = (findings: Finding[]): string[] =>
   findings.map(({ rule, message }) => `${rule}: ${message}`);
 
+/** Rules whose hints fit nearly any small project, which watches only what its own test is about. */
+const advisory: RuleId[] = ['created-kind-not-watched', 'read-kind-not-watched', 'oversized-cache'];
+
+export const withoutAdvice = (findings: Finding[], except?: RuleId): Finding[] =>
+  findings.filter(({ rule, severity }) => rule === except || severity !== 'hint' || !advisory.includes(rule));
+
 /** Declares a test for each project that must be clean, and for each that must have exactly one finding. */
 export function ruleCases(
   rule: RuleId,
@@ -26,12 +32,12 @@ export function ruleCases(
 ): void {
   describe(`${rule} in Go`, () => {
     for (const [title, parts] of Object.entries(clean))
-      it(`is silent on ${title}`, async () => assert.deepEqual(summaries(await findingsOf(parts)), []));
+      it(`is silent on ${title}`, async () => assert.deepEqual(summaries(withoutAdvice(await findingsOf(parts), rule)), []));
 
     for (const [title, expected] of Object.entries(faulty)) {
       it(`finds ${title}`, async () => {
         const root = writeTree(goProject(expected));
-        const findings = await findingsIn(root);
+        const findings = withoutAdvice(await findingsIn(root), rule);
         assert.deepEqual(
           findings.map((each) => [each.rule, each.severity, textAt(each.location!)]),
           [[rule, expected.severity, expected.at]],
@@ -45,7 +51,7 @@ export function ruleCases(
         applyEdits(edits);
         const text = readFileSync(edits[0]!.file, 'utf8');
         assert.ok(text.includes(expected.fixed), text);
-        assert.deepEqual(summaries(await findingsIn(root)), []);
+        assert.deepEqual(summaries(withoutAdvice(await findingsIn(root), rule)), []);
       });
     }
   });

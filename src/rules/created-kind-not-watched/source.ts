@@ -1,0 +1,49 @@
+import { frameworks } from '../../model/frameworks';
+import type { ControllerWiring, Wiring } from '../../model/wiring';
+import { type KindRow, kindTable } from '../../model/wiring-kinds';
+import { nameOf } from '../../model/wiring-subjects';
+import { sameType } from '../../model/wiring-types';
+import { controllerRule, type Fault, type SourceRule } from '../engine/source/common';
+import { triggersOf } from '../engine/source/kinds';
+
+/** Kinds that fail or finish by themselves. Any other changes only when somebody changes it. */
+const workloads = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Job', 'Pod'];
+
+/** Kinds that record something, and that nobody puts back. */
+const records = ['Event', 'ControllerRevision', 'Lease'];
+
+export const source: SourceRule = (wiring) =>
+  controllerRule('created-kind-not-watched', (controller) =>
+    kindTable(controller.kinds?.uses ?? []).flatMap((row) => faultOf(wiring, controller, row) ?? []),
+  )(wiring);
+
+function faultOf(wiring: Wiring, controller: ControllerWiring, { type, owns, writes }: KindRow): Fault | undefined {
+  const { primary, kinds, framework } = controller;
+  const own = owns.find((use) => use.controller && !use.foreign && sameType(use.owner, primary));
+  if (!own || !primary || !kinds || triggersOf(wiring, controller, type)?.length !== 0) return undefined;
+  // Such a reference is illegal, so the code must keep this kind away from it.
+  if (records.includes(type.kind) || (type.scope === 'cluster' && primary.scope !== 'cluster')) return undefined;
+  // A claim or a pod that is never sent may be a template inside another object.
+  const sent = writes.some(({ verb, foreign, subresource }) => !foreign && !subresource && !verb.startsWith('delete'));
+  const mayBeSent = !kinds.requestsComplete && !['Pod', 'PersistentVolumeClaim'].includes(type.kind);
+  if (!sent && !mayBeSent) return undefined;
+  const isWorkload = workloads.includes(type.kind);
+  const [requeue] = kinds.requeues;
+  if (requeue && !isWorkload) return undefined;
+  const name = nameOf(controller);
+  const until = requeue ? 'its next timed run' : `something else triggers it`;
+  return {
+    severity: isWorkload && !requeue && !own.conditional ? 'warning' : 'hint',
+    message:
+      `${name} makes its ${primary.kind} the controller of this ${type.kind}, but does not watch that kind. ` +
+      `When the ${type.kind} is ${isWorkload ? 'deleted, edited or changes its status' : 'deleted or edited'}, ${name} will not notice until ${until}. ` +
+      `${frameworks[framework.name].words.watchOwned(type.kind)}.`,
+    location: own.location,
+    related: [
+      [kinds.uses.find((use) => use.action === 'watch')?.location, 'Its watches are set up here.'],
+      [requeue, 'It asks for the timed run here.'],
+    ],
+    fixes: [own.addWatch],
+    subject: { kind: type.kind },
+  };
+}

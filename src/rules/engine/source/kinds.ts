@@ -1,0 +1,19 @@
+import type { ControllerWiring, ResourceClass, WatchUse, Wiring } from '../../../model/wiring';
+import { sameType } from '../../../model/wiring-types';
+
+/**
+ * The watches of a kind that lead to a reconcile of the controller's primaries, by it or by another controller of
+ * theirs. Undefined when there may be more.
+ */
+export function triggersOf(
+  { controllers }: Wiring,
+  controller: ControllerWiring,
+  { kind }: ResourceClass,
+): WatchUse[] | undefined {
+  if (!controller.kinds?.watchesComplete) return undefined;
+  return controllers
+    .filter((other) => other === controller || sameType(other.primary, controller.primary))
+    .flatMap(({ kinds }) => kinds?.uses ?? [])
+    .filter((use) => use.action === 'watch')
+    .filter(({ as, type }) => (as === 'primary' || as === 'secondary') && type.kind === kind);
+}

@@ -1,0 +1,10 @@
+import type { Rule } from '../engine/rule';
+import { source } from './source';
+
+export const readKindNotWatched: Rule<'read-kind-not-watched'> = {
+  id: 'read-kind-not-watched',
+  title: 'An object named in the spec is not watched',
+  stage: 'mapping',
+  source,
+  languages: ['Java', 'Go'],
+};

@@ -1,0 +1,37 @@
+import type { Syntax } from '../project/syntax';
+
+const installationWords =
+  /enable|disable|feature|gates?\b|availab|support|installed|openshift|getenv|lookupenv|flag|config(?!map)|\bcfg\b|\bopts\b|option|discover|restmapp|nomatch|forbidden|crd|gvk|capab|platform|permi[st]|allowed|scoped?\b/i;
+const ofAnObject = /[\w.()[\]]*\.(Spec|Status|Annotations|Labels)\b[\w.]*|"[^"\n]*"/g;
+const givesUp = /^(return\b.*\b(Errorf|errors\.New)\(|os\.Exit\(|panic\(|[\w.]*\.Fatal)/s;
+
+const known = new WeakMap<Syntax, boolean>();
+
+/** Whether a condition seems to ask how the operator is installed, as opposed to what an object or an error is. */
+export function testsSetting(guard: Syntax): boolean {
+  if (!known.has(guard)) known.set(guard, read(guard));
+  return known.get(guard)!;
+}
+
+/** False for a loop, and for a test after which the code gives up: no operator is installed so that it does. */
+export function isChoice(guard: Syntax): boolean {
+  const statements = guard.parent?.field('consequence')?.children[0]?.children ?? [];
+  const fails = statements.length <= 3 && givesUp.test(statements.at(-1)?.text ?? '');
+  return !fails && !/^(range|for|select)_/.test(guard.type);
+}
+
+function read(guard: Syntax): boolean {
+  if (!isChoice(guard)) return false;
+  const within = guard.enclosing('function_declaration', 'method_declaration');
+  const cases = guard.type.endsWith('switch_statement') ? guard.children : undefined;
+  const condition = cases?.map((each) => each.field('value')?.text ?? '').join(' ') ?? guard.text;
+  const before = guard.file.text.slice(within?.start ?? guard.start, guard.start);
+  const variables = condition.replace(ofAnObject, '').match(/(?<![\w.])(?!err\b|nil\b)[a-z]\w*\b(?![.(])/g);
+  const sources = (variables ?? []).map(
+    (name) => [...before.matchAll(new RegExp(`\\b${name}\\b[\\w, ]* :?= ([\\w.]+\\(?)`, 'g'))].at(-1)?.[1],
+  );
+  const text = [condition, ...sources].join(' ').replace(ofAnObject, '');
+  const receiver = within?.field('receiver')?.children[0]?.field('name')?.text;
+  const ownField = new RegExp(`(?<![\\w.])${receiver}\\.(?!\\w*(Client|Scheme|Log))\\w+\\b(?!\\()`);
+  return installationWords.test(text) || (receiver !== undefined && ownField.test(text));
+}

@@ -1,0 +1,169 @@
+import type { KindUse, OwnUse, ReadUse, ResourceClass, WriteUse } from '../../../model/wiring';
+import { asList } from '../evaluator/builtins';
+import type { LibraryCall } from '../evaluator/machine';
+import { readField } from '../evaluator/members';
+import { isCall, isStruct, optionsOf, present, textOf, TRUE, type Value } from '../evaluator/values';
+import type { Syntax } from '../project/syntax';
+import { configuredType, typedClient } from './clientsets';
+import type { ControllerDraft } from './controllers';
+import { calleeName } from './edits';
+import { holdersOf, specField } from './provenance';
+import type { Runtime } from './runtime';
+import { testsSetting } from './settings';
+
+/** A use, with what can only be judged once the whole module has run. */
+export interface NotedUse {
+  use: KindUse;
+  node: Syntax;
+  draft?: ControllerDraft;
+  /** Absent when it does not depend on a client. */
+  client?: Value;
+  /** The field of the primary's spec that names the object. */
+  field?: string;
+  object?: Value;
+}
+
+type Request = Pick<ReadUse, 'action' | 'verb' | 'from'> | Pick<WriteUse, 'action' | 'verb'>;
+type Details = { subresource?: string; by?: string };
+
+const typedVerbs =
+  /^(Get|List|Watch|Create|Update|Patch|Apply|DeleteCollection|Delete)(Status|Scale|EphemeralContainers|Token)?$/;
+const expectsRefusal = /\bIs(Forbidden|NoMatchError)\(/;
+const recorders = new Map([
+  ['GetEventRecorderFor', 'core'],
+  ['k8s.io/client-go/tools/record.EventRecorder', 'core'],
+  ['GetEventRecorder', 'events'],
+  ['k8s.io/client-go/tools/events.EventRecorder', 'events'],
+]);
+
+/** Lists what the code does with each kind of object, and for which controller. */
+export class Uses {
+  readonly noted: NotedUse[] = [];
+  /** The code that runs now is on no path that was seen from `main`. */
+  unreached = false;
+
+  constructor(private readonly runtime: Runtime) {}
+
+  /** A call of controller-runtime's client. `name` is the object's, where the call has it apart. */
+  request(
+    request: Request & Details,
+    node: Syntax,
+    client: Value | undefined,
+    object: Value,
+    name?: Value,
+  ): void {
+    const { m, kinds, acting } = this.runtime;
+    const named = name ?? (/list|watch|collection/.test(request.verb) ? undefined : this.nameOf(object));
+    for (const type of kinds.each(object)) {
+      if (type) this.note(request, type, node, { client: client ?? m.heap.unknown(), object }, named);
+      else if (acting) acting.unseenRequests = true;
+    }
+    if (request.action === 'write' && !request.subresource && object.kind === 'struct')
+      this.references(object, readField(m, object, 'OwnerReferences'));
+  }
+
+  /** False unless it is a call of one of client-go's typed clients. */
+  typedRequest({ name, receiver, args: [, subject, patchType], node }: LibraryCall): boolean {
+    const client = typedClient(receiver);
+    const type = this.runtime.kinds.ofType(client?.type);
+    if (!type) return false;
+    const [, method, suffix] = typedVerbs.exec(name) ?? [];
+    // A patch may name a subresource in a last argument.
+    const last = node.field('arguments')?.children[5]?.text.replaceAll('"', '');
+    if (!method || !subject || (last && !/^[a-z]+$/.test(last))) return true;
+    const applies = method === 'Patch' && patchType?.kind === 'term' && /\.Apply/.test(patchType.name);
+    const verb = applies ? 'apply' : method.toLowerCase();
+    const request = (
+      /^(get|list|watch)$/.test(verb) ? { action: 'read', verb, from: 'server' } : { action: 'write', verb }
+    ) as Request;
+    const sendsObject = /^(Create|Update|Apply)$/.test(method) && !suffix;
+    const named = sendsObject ? this.nameOf(subject) : /^(Get|Patch|Delete)$/.test(method) ? subject : undefined;
+    const details = { client: client?.clientset, object: sendsObject ? subject : undefined };
+    this.note({ ...request, subresource: suffix?.toLowerCase() ?? last }, type, node, details, named);
+    if (sendsObject) this.references(subject, readField(this.runtime.m, subject, 'OwnerReferences'));
+    return true;
+  }
+
+  /** Takes note of owner references that are attached by hand, and of events. */
+  observe({ name, receiver, args, node }: LibraryCall): void {
+    if (!receiver) return;
+    if (name === 'SetOwnerReferences' && args[0]) this.references(receiver, args[0]);
+    if (name === 'WithOwnerReferences' && configuredType(receiver))
+      this.references(receiver, this.runtime.m.heap.list(args));
+    if (!/^(Annotated)?Eventf?$/.test(name)) return;
+    const group = recorders.get(
+      receiver.kind === 'term' ? receiver.name : receiver.kind === 'struct' ? (receiver.type?.id ?? '') : '',
+    );
+    const type = group && this.runtime.kinds.ofType({ id: `k8s.io/api/${group}/v1.Event` });
+    for (const verb of type ? (['create', 'patch'] as const) : [])
+      this.note({ action: 'write', verb, by: 'The event recorder' }, type as ResourceClass, node, { client: receiver });
+  }
+
+  /** An object that is built with its owner references in place. */
+  built(value: Value): void {
+    const metadata = value.kind === 'struct' ? value.fields.get('ObjectMeta')?.value : undefined;
+    const references = metadata?.kind === 'struct' && metadata.fields.get('OwnerReferences');
+    if (references) this.references(value, references.value);
+  }
+
+  own(child: Value, node: Syntax, facts: Pick<OwnUse, 'owner' | 'controller' | 'blocksDeletion'>): void {
+    for (const type of this.runtime.kinds.each(child))
+      if (type) this.note({ action: 'own', ...facts }, type, node, { object: child }, this.nameOf(child));
+  }
+
+  private references(child: Value, references: Value): void {
+    const { m, kinds } = this.runtime;
+    for (const reference of asList(m, references).items.flatMap(optionsOf)) {
+      if (isCall(reference, 'metav1.NewControllerRef')) {
+        const owner = kinds.of(reference.args[0]);
+        this.own(child, reference.node, { owner, controller: true, blocksDeletion: true });
+        continue;
+      }
+      const field = (name: string) => referenceField(reference, name);
+      const node = (reference.kind === 'term' || isStruct(reference, 'metav1.OwnerReference')) && reference.node;
+      if (!node || !field('UID')) continue;
+      const isSet = (value: Value | undefined) =>
+        (value?.kind === 'reference' ? value.cell.value : value) === TRUE;
+      const holder = holdersOf(field('UID')).find((each) => kinds.of(each));
+      this.own(child, node, {
+        owner: kinds.of(holder),
+        controller: isSet(field('Controller')),
+        blocksDeletion: isSet(field('BlockOwnerDeletion')),
+      });
+    }
+  }
+
+  private nameOf(given: Value): Value | undefined {
+    const object = present(given);
+    return object.kind === 'struct' ? readField(this.runtime.m, object, 'Name') : undefined;
+  }
+
+  private note(
+    what: (Request & Details) | Pick<OwnUse, 'action' | 'owner' | 'controller' | 'blocksDeletion'>,
+    type: ResourceClass,
+    node: Syntax,
+    more: Pick<NotedUse, 'client' | 'object'>,
+    name?: Value,
+  ): void {
+    const { m, kinds, acting: draft } = this.runtime;
+    const conditional =
+      (draft ? draft.optional : this.unreached) ||
+      m.guards.some(testsSetting) ||
+      (what.action !== 'own' && expectsRefusal.test(node.enclosing('block')?.text.slice(0, 4000) ?? ''));
+    const { location } = node.field('type') ?? calleeName(node);
+    this.noted.push({
+      use: { ...what, type, location, conditional, name: name?.kind === 'text' ? textOf(name) : undefined },
+      node,
+      draft,
+      field: specField(m, kinds, name, draft?.primary),
+      ...more,
+    });
+  }
+}
+
+/** Of a literal, or of `metav1ac.OwnerReference().WithUID(…)`. */
+function referenceField(reference: Value | undefined, name: string): Value | undefined {
+  if (reference?.kind === 'struct') return reference.fields.get(name)?.value;
+  if (reference?.kind !== 'term') return undefined;
+  return reference.name === `With${name}` ? reference.args?.[0] : referenceField(reference.receiver, name);
+}
