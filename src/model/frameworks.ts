@@ -89,7 +89,8 @@ export const frameworks: Record<FrameworkName, FrameworkProfile> = {
       withoutOwner: 'extend CRUDNoGCKubernetesDependentResource',
       addOwner: 'Add the owner reference, or map by annotation',
       watchOwned: (kind) => `Register an InformerEventSource for ${kind}`,
-      watchNamed: (kind) => `Register an InformerEventSource for ${kind} whose mapper finds the primaries that name it`,
+      watchNamed: (kind) =>
+        `Register an InformerEventSource for ${kind} whose mapper finds the primaries that name it`,
       addIndex: 'addIndexer',
       copyFirst:
         'Secondary resources, and what mappers and filters are given, are the cached objects themselves: change a copy, as from toBuilder() or edit()',
@@ -116,7 +117,8 @@ export const frameworks: Record<FrameworkName, FrameworkProfile> = {
       },
       addOwner: 'Call SetControllerReference before creating it',
       watchOwned: (kind) => `Add Owns for ${kind} to the builder`,
-      watchNamed: (kind) => `Add Watches for ${kind} with a map function that finds the primaries that name it`,
+      watchNamed: (kind) =>
+        `Add Watches for ${kind} with a map function that finds the primaries that name it`,
       followEveryOwner: 'pass builder.MatchEveryOwner to Owns',
       setOwner: 'SetControllerReference',
       addIndex: 'IndexField',

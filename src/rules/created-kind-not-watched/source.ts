@@ -17,14 +17,24 @@ export const source: SourceRule = (wiring) =>
     kindTable(controller.kinds?.uses ?? []).flatMap((row) => faultOf(wiring, controller, row) ?? []),
   )(wiring);
 
-function faultOf(wiring: Wiring, controller: ControllerWiring, { type, owns, writes }: KindRow): Fault | undefined {
+function faultOf(
+  wiring: Wiring,
+  controller: ControllerWiring,
+  { type, owns, writes }: KindRow,
+): Fault | undefined {
   const { primary, kinds, framework } = controller;
-  const own = owns.find((use) => use.controller && !use.foreign && sameType(use.owner, primary));
+  // JOSDK's mappers follow every owner.
+  const own = owns.find(
+    (use) => (use.controller || framework.name === 'josdk') && !use.foreign && sameType(use.owner, primary),
+  );
   if (!own || !primary || !kinds || triggersOf(wiring, controller, type)?.length !== 0) return undefined;
   // Such a reference is illegal, so the code must keep this kind away from it.
-  if (records.includes(type.kind) || (type.scope === 'cluster' && primary.scope !== 'cluster')) return undefined;
+  if (records.includes(type.kind) || (type.scope === 'cluster' && primary.scope !== 'cluster'))
+    return undefined;
   // A claim or a pod that is never sent may be a template inside another object.
-  const sent = writes.some(({ verb, foreign, subresource }) => !foreign && !subresource && !verb.startsWith('delete'));
+  const sent = writes.some(
+    ({ verb, foreign, subresource }) => !foreign && !subresource && !verb.startsWith('delete'),
+  );
   const mayBeSent = !kinds.requestsComplete && !['Pod', 'PersistentVolumeClaim'].includes(type.kind);
   if (!sent && !mayBeSent) return undefined;
   const isWorkload = workloads.includes(type.kind);
@@ -35,7 +45,7 @@ function faultOf(wiring: Wiring, controller: ControllerWiring, { type, owns, wri
   return {
     severity: isWorkload && !requeue && !own.conditional ? 'warning' : 'hint',
     message:
-      `${name} makes its ${primary.kind} the controller of this ${type.kind}, but does not watch that kind. ` +
+      `${name} makes its ${primary.kind} the owner of this ${type.kind}, but does not watch that kind. ` +
       `When the ${type.kind} is ${isWorkload ? 'deleted, edited or changes its status' : 'deleted or edited'}, ${name} will not notice until ${until}. ` +
       `${frameworks[framework.name].words.watchOwned(type.kind)}.`,
     location: own.location,

@@ -32,7 +32,9 @@ export function controllerUses(draft: ControllerDraft, runtime: Runtime, module:
     ];
   });
   const noted = runtime.uses.noted.filter((each) => each.draft === draft);
-  const made = noted.filter(({ use }) => use.action === 'own' || ('verb' in use && /create|apply/.test(use.verb)));
+  const made = noted.filter(
+    ({ use }) => use.action === 'own' || ('verb' in use && /create|apply/.test(use.verb)),
+  );
   const uses = noted.map((each): KindUse => {
     const use = { ...each.use, foreign: remote || isForeign(each.client, runtime, module) };
     if (use.action === 'own') return { ...use, addWatch: addOwns(draft, each, runtime) };
@@ -40,14 +42,18 @@ export function controllerUses(draft: ControllerDraft, runtime: Runtime, module:
     const isOwn = made.some(
       (other) => other.use.type === use.type && (other.field === each.field || other.object === each.object),
     );
-    return use.action === 'read' && each.field && !isOwn ? { ...use, namedInSpec: { field: each.field } } : use;
+    return use.action === 'read' && each.field && !isOwn
+      ? { ...use, namedInSpec: { field: each.field } }
+      : use;
   });
   const places = (polls: boolean) =>
     distinct(draft.requeues.flatMap((requeue) => (requeue.polls === polls ? [requeue.location] : [])));
   return {
     uses: distinct([...watches, ...uses]),
     watchesComplete:
-      !draft.escaped && !runtime.m.incomplete && draft.watches.every(({ type, informer }) => type ?? informer === false),
+      !draft.escaped &&
+      !runtime.m.incomplete &&
+      draft.watches.every(({ type, informer }) => type ?? informer === false),
     requestsComplete: draft.followed === true && !draft.unseenRequests && !runtime.m.incomplete,
     requeues: [...places(true), ...(draft.manager?.resyncs ?? [])],
     waits: places(false),
@@ -56,10 +62,12 @@ export function controllerUses(draft: ControllerDraft, runtime: Runtime, module:
 
 export function otherUses(runtime: Runtime, module: GoModule): KindUse[] {
   const { indexes, managers, uses, kinds } = runtime;
-  const indexed = indexes.registrations.flatMap(({ type, location, manager, inOtherCluster, conditional }): KindUse[] => {
-    const foreign = inOtherCluster || runtime.mayBeRemote(manager);
-    return type ? [{ action: 'watch', as: 'index', type, location, conditional, foreign }] : [];
-  });
+  const indexed = indexes.registrations.flatMap(
+    ({ type, location, manager, inOtherCluster, conditional }): KindUse[] => {
+      const foreign = inOtherCluster || runtime.mayBeRemote(manager);
+      return type ? [{ action: 'watch', as: 'index', type, location, conditional, foreign }] : [];
+    },
+  );
   const elections = [...managers.values()].flatMap((manager): KindUse[] => {
     const { election } = manager;
     if (!election) return [];

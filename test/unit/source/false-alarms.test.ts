@@ -21,7 +21,10 @@ describe('sound projects that look faulty', () => {
       analysis.dispose();
       assert.deepEqual([checked.controllers, notChecked], [1, []]);
       assert.deepEqual(
-        withoutAdvice(findings).map(({ severity, message }) => [severity, message.includes('make manifests')]),
+        withoutAdvice(findings).map(({ severity, message }) => [
+          severity,
+          message.includes('make manifests'),
+        ]),
         name === 'go-rule-only-in-role-yaml' ? [['hint', true]] : [],
       );
     });

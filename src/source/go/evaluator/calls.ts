@@ -142,7 +142,15 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
   const namedResults = parametersOf(node.field('result'))
     .filter(({ name }) => name !== undefined)
     .map(({ name, type }) => m.declare(scope, name!, zeroOf(m, type)));
-  const frame: Frame = { node, results: [], failures: new Set(), namedResults, exits: [], deferred: [], branches: 0 };
+  const frame: Frame = {
+    node,
+    results: [],
+    failures: new Set(),
+    namedResults,
+    exits: [],
+    deferred: [],
+    branches: 0,
+  };
   const { guards } = m;
   m.frames.push(frame);
   runBlock(m, body, scope);

@@ -86,7 +86,9 @@ export class Clients {
   }
 
   private sourceOfEach(client: Value | undefined, object: Value): Read['from'] {
-    const [first, ...others] = this.runtime.kinds.each(object).map((kind) => kind && this.sourceOf(client, kind));
+    const [first, ...others] = this.runtime.kinds
+      .each(object)
+      .map((kind) => kind && this.sourceOf(client, kind));
     return others.every((other) => other === first) ? first : undefined;
   }
 

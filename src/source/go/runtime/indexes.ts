@@ -56,7 +56,16 @@ export class Indexes {
     const reads = followed ? fieldsRead(m, indexed) : undefined;
     const conditional = m.loops > 0 || m.guards.some(isChoice);
     if (!forwards)
-      this.registrations.push({ type, field, manager, inOtherCluster, location, reads, conditional, node: call.node });
+      this.registrations.push({
+        type,
+        field,
+        manager,
+        inOtherCluster,
+        location,
+        reads,
+        conditional,
+        node: call.node,
+      });
     return m.heap.unknown();
   }
 

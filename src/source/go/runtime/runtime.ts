@@ -165,7 +165,10 @@ export class Runtime implements Library {
     this.factories.lost(value);
     this.controllers.lost(value);
     this.indexes.lost(value);
-    if (this.acting && (isCall(value, 'GetClient', 'GetAPIReader', 'client.New') || isStruct(value, 'client.Client')))
+    if (
+      this.acting &&
+      (isCall(value, 'GetClient', 'GetAPIReader', 'client.New') || isStruct(value, 'client.Client'))
+    )
       this.acting.unseenRequests = true;
     const manager =
       isCall(value, 'manager.New', 'GetFieldIndexer', 'GetCache') || isStruct(value, 'manager.Manager')

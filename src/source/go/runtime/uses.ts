@@ -77,7 +77,11 @@ export class Uses {
       /^(get|list|watch)$/.test(verb) ? { action: 'read', verb, from: 'server' } : { action: 'write', verb }
     ) as Request;
     const sendsObject = /^(Create|Update|Apply)$/.test(method) && !suffix;
-    const named = sendsObject ? this.nameOf(subject) : /^(Get|Patch|Delete)$/.test(method) ? subject : undefined;
+    const named = sendsObject
+      ? this.nameOf(subject)
+      : /^(Get|Patch|Delete)$/.test(method)
+        ? subject
+        : undefined;
     const details = { client: client?.clientset, object: sendsObject ? subject : undefined };
     this.note({ ...request, subresource: suffix?.toLowerCase() ?? last }, type, node, details, named);
     if (sendsObject) this.references(subject, readField(this.runtime.m, subject, 'OwnerReferences'));
@@ -96,7 +100,9 @@ export class Uses {
     );
     const type = group && this.runtime.kinds.ofType({ id: `k8s.io/api/${group}/v1.Event` });
     for (const verb of type ? (['create', 'patch'] as const) : [])
-      this.note({ action: 'write', verb, by: 'The event recorder' }, type as ResourceClass, node, { client: receiver });
+      this.note({ action: 'write', verb, by: 'The event recorder' }, type as ResourceClass, node, {
+        client: receiver,
+      });
   }
 
   /** An object that is built with its owner references in place. */
@@ -120,7 +126,8 @@ export class Uses {
         continue;
       }
       const field = (name: string) => referenceField(reference, name);
-      const node = (reference.kind === 'term' || isStruct(reference, 'metav1.OwnerReference')) && reference.node;
+      const node =
+        (reference.kind === 'term' || isStruct(reference, 'metav1.OwnerReference')) && reference.node;
       if (!node || !field('UID')) continue;
       const isSet = (value: Value | undefined) =>
         (value?.kind === 'reference' ? value.cell.value : value) === TRUE;

@@ -32,7 +32,15 @@ export function watchCallOf(call: LibraryCall): WatchCall | undefined {
       return { verb: 'Watches', call, object: first, handler, options };
     case 'WatchesRawSource':
     case 'Watch':
-      return { verb: 'Watches', call, handler, options, raw: true, ...sourceStruct(first), ...sourceCall(call) };
+      return {
+        verb: 'Watches',
+        call,
+        handler,
+        options,
+        raw: true,
+        ...sourceStruct(first),
+        ...sourceCall(call),
+      };
     default:
       return undefined;
   }
@@ -56,12 +64,15 @@ function sourceCall({ args: [given, ...rest] }: LibraryCall): Partial<WatchCall>
 }
 
 /** Undefined unless it is the stock handler that follows owner references. */
-export function ownerHandler(handler: Value | undefined): { owner?: Value; controllerOnly: boolean } | undefined {
+export function ownerHandler(
+  handler: Value | undefined,
+): { owner?: Value; controllerOnly: boolean } | undefined {
   if (isStruct(handler, 'handler.EnqueueRequestForOwner')) {
     const [owner, flag] = ['OwnerType', 'IsController'].map((name) => handler.fields.get(name)?.value);
     return { owner, controllerOnly: flag === TRUE };
   }
-  if (!isCall(handler, 'handler.EnqueueRequestForOwner', 'handler.TypedEnqueueRequestForOwner')) return undefined;
+  if (!isCall(handler, 'handler.EnqueueRequestForOwner', 'handler.TypedEnqueueRequestForOwner'))
+    return undefined;
   const [, , owner, ...options] = handler.args;
   return { owner, controllerOnly: options.some((option) => isCall(option, 'handler.OnlyControllerOwner')) };
 }

@@ -303,7 +303,10 @@ ruleCases(
       reconcile: getSecret,
     },
     wildcards: { top: marker('*', '*', '*'), reconcile: getSecret },
-    'an uncached read': { top: widgets, reconcile: getIn('corev1.Secret', 'r.Reader') },
+    'an uncached read': {
+      top: widgets + marker('core', 'secrets', 'get'),
+      reconcile: getIn('corev1.Secret', 'r.Reader'),
+    },
     'a grant in a chart': {
       top: widgets,
       reconcile: getSecret,
