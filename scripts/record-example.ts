@@ -11,6 +11,7 @@ import {
   compileExample,
   copyExample,
   defineWebsites,
+  fakeSilentSite,
   makeServerReady,
   startExample,
   website,
@@ -18,7 +19,8 @@ import {
 import { announcementOf } from '../dev/java';
 import { temporaryFolder } from '../dev/processes';
 
-const STEP_MS = 2500;
+/** The steps after the first must take long enough for its site to count as stuck. */
+const STEP_MS = 5500;
 
 async function main(): Promise<void> {
   const folder = copyExample(temporaryFolder('example'));
@@ -39,9 +41,12 @@ async function main(): Promise<void> {
   await eventually(async () => assert.ok((await api.get(website('prod', 'docs')))!.status.ready));
 
   const shop = { team: 'sales', host: 'shop.example.com' };
+  const importFrom = await fakeSilentSite();
   const steps = [
+    () => api.apply(website('prod', 'archive', { importFrom })),
     () => api.apply(website('prod', 'shop', shop)),
     () => makeServerReady(api, 'prod', 'shop'),
+    () => api.apply(website('prod', 'news', { size: 'medium', host: 'news.example.com' })),
     () => serve('intranet', { team: 'it', login: true }),
     () => api.apply(website('prod', 'blog', { html: '<h1>Second edition</h1>' })),
     () => api.apply(website('prod', 'shop', { ...shop, replicas: 3 })),

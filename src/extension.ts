@@ -5,11 +5,11 @@ import * as diagnosis from './editor/diagnosis';
 import * as documents from './editor/documents';
 import * as explorer from './editor/explorer';
 import * as go from './editor/go';
-import * as graph from './editor/graph';
 import * as language from './editor/language';
 import * as logs from './editor/logs';
 import * as mcp from './editor/mcp';
 import * as operators from './editor/operators';
+import * as page from './editor/page';
 import * as recordings from './editor/recordings';
 import * as timeline from './editor/timeline';
 import * as wiring from './editor/wiring';
@@ -23,7 +23,7 @@ const features: Record<string, { register(host: Host): unknown }> = {
   diagnosis,
   wiring,
   attach,
-  graph,
+  page,
   timeline,
   recordings,
   logs,

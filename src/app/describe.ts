@@ -1,24 +1,20 @@
 import * as z from 'zod';
 import { VerdictTracker } from '../live/verdicts';
-import type { Finding } from '../model/finding';
-import { findingsAbout } from '../model/operator/findings';
 import { kindOf } from '../model/operator/topology';
 import { Count, Time } from '../protocol/common';
 import { NodeResult, RunKind } from '../protocol/primaries';
 import { MAX_LIMIT } from '../protocol/routes';
-import type { Controller } from '../protocol/state';
-import { lacking } from './capabilities';
 import { diagnoseOnce } from './diagnosis';
 import { RunJson, runToJson } from './entries';
 import { FindingJson, findingToJson, placeToJson } from './findings';
 import { ProjectRequest, withProject } from './open-project';
+import { accountOf } from './primary';
 import { findPrimary, PrimaryRequest } from './primary-reference';
 import { SecondariesJson, secondariesOf } from './secondaries';
 import { type Caller, TargetRequest, withTarget } from './target';
 import { nameOf, PrimaryName, VerdictJson, verdictToJson } from './verdicts';
 
 const DEFAULT_RUNS = 3;
-const RECENT_ENTRIES = 500;
 
 export const DescribeRequest = TargetRequest.extend({
   ...ProjectRequest.shape,
@@ -47,7 +43,6 @@ export function describe(request: DescribeRequest, caller: Caller = {}): Promise
     withTarget(request, caller, async (operator) => {
       const { reader } = operator;
       const { controller, key } = await findPrimary(operator, await reader.read('state', {}), request);
-      const query = { controller: controller.name, primary: key };
       const absent = new Error(
         `${controller.name} has no ${kindOf(controller)} ${key} in its cache. "cacheglass explain" says why.`,
       );
@@ -60,47 +55,21 @@ export function describe(request: DescribeRequest, caller: Caller = {}): Promise
       if (!judged) throw absent;
       const { primary, verdict } = judged;
       const limit = request.runs ?? DEFAULT_RUNS;
-      const runs = await verdicts.read('history', { ...query, type: 'reconcile', limit });
-      const recent = await verdicts.read('history', { ...query, brief: true, limit: RECENT_ENTRIES });
+      const { runs, findings, notes } = await accountOf(reader, verdicts, judged, diagnosis.findings, {
+        limit,
+      });
       const location = verdict.code && (await project.locate({ code: verdict.code }));
-      const own = findingsAbout(diagnosis.findings, judged);
-      const findings = diagnosis.findings.filter(
-        (each) => own.includes(each) || concernsAll(each, controller),
-      );
-      const forgotten = limit > 0 && !runs?.items.length && primary.lastRunAt !== undefined;
       return {
         ...nameOf(judged),
         verdict: { ...verdictToJson(verdict), ...(location && placeToJson(location)) },
         nodes: (primary.runs ?? []).flatMap(({ workflow, kind, at, nodes }) =>
           nodes.map((node) => ({ ...node, workflow, run: kind, at })),
         ),
-        secondaries: await secondariesOf(verdicts, controller, key, recent?.items ?? []),
-        runs: (runs?.items ?? []).flatMap((run) =>
-          run.type === 'reconcile' ? runToJson(verdicts.state, run) : [],
-        ),
+        secondaries: await secondariesOf(verdicts, controller, key),
+        runs: runs.map((run) => runToJson(verdicts.state, run)),
         findings: (await project.place(findings)).map(findingToJson),
-        notes: [
-          ...(forgotten ? ['The history no longer holds its runs.'] : []),
-          ...lacking(reader, verdicts.info, [
-            'reconciles',
-            'lookups',
-            'writes',
-            'requests',
-            'progress',
-            'stacks',
-          ]),
-        ],
+        notes,
       };
     }),
   );
-}
-
-/** Such as a broken watch, which names no primary. */
-function concernsAll({ subject = {} }: Finding, controller: Controller): boolean {
-  const { primaries = [], sourceId } = subject;
-  if (primaries.length > 0) return false;
-  // A source that controllers share is reported under only one of them.
-  return sourceId === undefined
-    ? (subject.controller ?? controller.name) === controller.name
-    : controller.inputs.some(({ source }) => source === sourceId);
 }

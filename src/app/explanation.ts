@@ -50,6 +50,20 @@ export async function answer(
   };
 }
 
+/** The step that the answer rests on. There is none when nothing is known to be in the way. */
+export function decisiveStep<T extends Step>({
+  answer,
+  steps,
+}: {
+  answer: string;
+  steps: T[];
+}): T | undefined {
+  return (
+    steps.findLast(({ message }) => answer.includes(message)) ??
+    steps.find(({ status }) => status === 'broken')
+  );
+}
+
 function notRunning(reason: string): PlacedExplanation {
   const message = 'What is shown of it is old. If it has stopped, it sees no change and reconciles nothing.';
   return {

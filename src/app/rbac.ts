@@ -11,7 +11,7 @@ import { MAX_LIMIT } from '../protocol/constants';
 import type { RequestCount } from '../protocol/requests';
 import type { Answer } from '../protocol/routes';
 import type { Info, State } from '../protocol/state';
-import { isRecording } from './operator';
+import { isRecording, type Operator } from './operator';
 import { Unused, unusedGrants } from './rbac-unused';
 import { type Caller, TargetRequest, withTarget } from './target';
 
@@ -46,33 +46,33 @@ export function rolesResult(name: string, needed: readonly Permission[], notes: 
 
 /** The least roles for the requests that an operator has sent, and what it is granted beyond them. */
 export function rbac(request: RbacRequest, caller: Caller = {}): Promise<RbacResult> {
-  return withTarget(request, caller, async (operator) => {
-    const { reader } = operator;
-    const [info, state] = await Promise.all([reader.read('info', {}), reader.read('state', {})]);
-    if (!info.capabilities.includes('requests')) {
-      const probe = `${info.probe.language} probe ${info.probe.version}`;
-      const subject = isRecording(reader) ? `This recording is from the ${probe}, which` : `The ${probe}`;
-      throw new Error(`${subject} does not count requests, so no role can be worked out.`);
-    }
-    const counts = await reader.read('requests', {});
-    const homes = await homesOfPrimaries(reader, state, counts.items);
-    const needed = neededPermissions(state, counts.items, ({ id }) => homes.get(id) ?? new Set());
-    if (needed.length === 0)
-      throw new Error('The operator has sent no request yet, so no role can be worked out.');
-    const own = counts.items.filter(({ server }) => !server);
-    const { unused, why } = await unusedGrants(
-      await operator.link(),
-      own,
-      needed,
-      request.user,
-      caller.signal,
-    );
-    const notes = [
-      ...caveats(info, state, counts),
-      ...(why ? [`Unused grants were not looked for. ${why}`] : []),
-    ];
-    return { ...rolesResult(info.name, needed, notes), complete: counts.complete, unused };
-  });
+  return withTarget(request, caller, (operator) => rbacOf(operator, request, caller));
+}
+
+export async function rbacOf(
+  operator: Operator,
+  request: Pick<RbacRequest, 'user'> = {},
+  caller: Caller = {},
+): Promise<RbacResult> {
+  const { reader } = operator;
+  const [info, state] = await Promise.all([reader.read('info', {}), reader.read('state', {})]);
+  if (!info.capabilities.includes('requests')) {
+    const probe = `${info.probe.language} probe ${info.probe.version}`;
+    const subject = isRecording(reader) ? `This recording is from the ${probe}, which` : `The ${probe}`;
+    throw new Error(`${subject} does not count requests, so no role can be worked out.`);
+  }
+  const counts = await reader.read('requests', {});
+  const homes = await homesOfPrimaries(reader, state, counts.items);
+  const needed = neededPermissions(state, counts.items, ({ id }) => homes.get(id) ?? new Set());
+  if (needed.length === 0)
+    throw new Error('The operator has sent no request yet, so no role can be worked out.');
+  const own = counts.items.filter(({ server }) => !server);
+  const { unused, why } = await unusedGrants(await operator.link(), own, needed, request.user, caller.signal);
+  const notes = [
+    ...caveats(info, state, counts),
+    ...(why ? [`Unused grants were not looked for. ${why}`] : []),
+  ];
+  return { ...rolesResult(info.name, needed, notes), complete: counts.complete, unused };
 }
 
 /** By the id of a source of primaries, the namespaces in which it has had any. */

@@ -6,6 +6,7 @@ import type { HistoryEntry } from '../protocol/history';
 import type { Controller, Source } from '../protocol/state';
 
 const NAMED = 50;
+const RECENT_ENTRIES = 500;
 
 export const SecondariesJson = z.object({
   source: z.string(),
@@ -25,8 +26,9 @@ export async function secondariesOf(
   verdicts: Verdicts,
   controller: Controller,
   primary: string,
-  recent: readonly HistoryEntry[],
 ): Promise<SecondariesJson[]> {
+  const query = { controller: controller.name, primary, brief: true, limit: RECENT_ENTRIES };
+  const recent = (await verdicts.read('history', query))?.items ?? [];
   const listened = controller.inputs.filter(({ role }) => role !== 'primary').map(({ source }) => source);
   const own = controller.inputs.find(({ role }) => role === 'primary')?.source;
   const all: SecondariesJson[] = [];

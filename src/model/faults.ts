@@ -21,6 +21,12 @@ export function faultsOf<F extends Finding>(findings: readonly F[]): Fault<F>[] 
   return [...new Set(faults.values())].sort((a, b) => rank(a) - rank(b));
 }
 
+/** The fault that one of these findings belongs to. */
+export function faultOf<F extends Finding>(finding: F, findings: readonly F[]): Fault<F> {
+  const isIn = ({ cause, symptoms }: Fault<F>): boolean => cause === finding || symptoms.includes(finding);
+  return faultsOf(findings).find(isIn) ?? { cause: finding, symptoms: [] };
+}
+
 /** A cause weighs as much as the worst that follows from it. */
 export function severityOf({ cause, symptoms }: Fault): Finding['severity'] {
   return symptoms.reduce(

@@ -1,6 +1,6 @@
 // What the extension and its language server say to each other beyond the Language Server Protocol.
 import type { SourceCoverage } from '../check/coverage';
-import type { Finding, Subject } from '../model/finding';
+import type { Finding, Fix, Subject } from '../model/finding';
 import type { Location } from '../model/location';
 import type { Wiring } from '../model/wiring';
 
@@ -8,6 +8,8 @@ import type { Wiring } from '../model/wiring';
 export interface Requests {
   'cacheglass/wiring': { params: object; result: Wiring };
   'cacheglass/locate': { params: Subject; result: Location | null };
+  /** The fixes for a finding that break nothing else, for the source as it is now. */
+  'cacheglass/fixes': { params: Finding; result: Fix[] };
   /**
    * Findings from an operator or a log, on their lines and as the config wants them. With an owner, the server also
    * shows them as diagnostics, in place of that owner's last ones.

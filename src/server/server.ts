@@ -64,6 +64,10 @@ export class Server {
 
     this.onRequest('cacheglass/wiring', () => this.analysis.wiring());
     this.onRequest('cacheglass/locate', async (subject) => (await this.analysis.locate(subject)) ?? null);
+    this.onRequest('cacheglass/fixes', async (finding) => {
+      const placed = await this.analysis.place([{ ...finding, location: undefined, fixes: undefined }]);
+      return (await this.analysis.checkFixes(placed))[0]?.fixes ?? [];
+    });
     this.onRequest('cacheglass/place', ({ findings, owner }) => {
       if (owner !== undefined) {
         if (findings.length > 0) this.outside.set(owner, findings);

@@ -1,103 +1,113 @@
-import { button, type Child, element, icon, stateIcon } from './dom';
-import { send } from './editor-link';
+import { h } from 'preact';
+import { button, type Child, icon, mark } from './dom';
+import type { Graph, GraphCondition, GraphNode, GraphView } from './graph';
 import type { Size } from './layout';
-import type { Graph, GraphCondition, GraphNode } from './messages';
 import { nodeStates } from './states';
+
+type Follow = GraphView['follow'];
 
 /** The same for every state, so that nothing moves while a reconcile runs. */
 export function cardSize({ nodes, kind }: Graph): Size {
-  const rows = (kind ? 3 : 2) + (nodes.some(({ conditions }) => conditions.length) ? 1 : 0);
-  return { width: 236, height: 16 + 21 * rows };
+  const statusRows = !kind ? 0 : nodes.some(({ counts }) => counts) ? 1 : 1.6;
+  const rows = 2 + statusRows + (nodes.some(({ conditions }) => conditions.length) ? 1 : 0);
+  return { width: 208, height: Math.round(16 + 21 * rows) };
 }
 
 export function cardAttributes(node: GraphNode): Record<string, string> {
-  const tone = node.undeclared ? 'bad' : node.state ? nodeStates[node.state].tone : 'plain';
+  const { state, trouble, blocker, undeclared } = node;
+  const tone = undeclared || trouble ? 'bad' : state ? nodeStates[state].tone : 'busy';
   const spoken = [
     node.label,
     node.kind,
     node.status,
+    trouble,
     ...(node.counts ?? []).map(({ state, count }) => `${count} ${nodeStates[state].words}`),
-    node.blocker && 'blocks others',
-    node.error?.summary,
+    blocker && 'blocks others',
+    reasonOf(node),
   ];
   return {
-    class: `card ${tone}${node.blocker ? ' blocker' : ''}${node.undeclared ? ' undeclared' : ''}`,
-    'data-state': node.state ?? '',
+    class: `card ${tone}${blocker ? ' blocker' : ''}${undeclared ? ' undeclared' : ''}`,
+    'data-node': node.id,
     'aria-label': spoken.filter(Boolean).join(', '),
   };
 }
 
 /** The links on a card are for the mouse. The details offer each of them to the keyboard. */
-export function cardContent(node: GraphNode): Child[] {
-  const { id, label, kind, state, status, objects = [] } = node;
-  const mouseOnly = { tabindex: '-1', class: 'link' };
-  const error = node.error?.summary;
-  const row = (name: string, ...children: Child[]): HTMLElement =>
-    element('div', { class: `row ${name}` }, ...children);
+export function cardContent(node: GraphNode, follow: Follow): Child[] {
+  const { id, label, kind, state, status, trouble, objects = [] } = node;
+  const mouseOnly = { tabIndex: -1, class: 'link' };
+  const reason = reasonOf(node);
+  const sign = trouble ?? state;
+  const tag = trouble && trouble !== 'failing' ? trouble : node.blocker && 'blocks';
+  const row = (name: string, ...children: Child[]): Child => h('div', { class: `row ${name}` }, ...children);
   return [
     row(
       'name',
-      state && stateIcon(state),
+      sign && mark(sign),
       node.undeclared
-        ? element('span', {}, label)
+        ? h('span', null, label)
         : button(
-            'class',
             { ...mouseOnly, title: `Go to ${node.className ?? label}` },
-            () => send({ type: 'openClass', node: id }),
+            () => follow({ type: 'openClass', node: id }),
             label,
           ),
-      node.blocker && element('span', { class: 'tag' }, 'blocks'),
+      tag && h('span', { class: 'tag' }, tag),
     ),
     row(
       'what',
-      element('span', { class: 'kind' }, node.undeclared ? 'No dependent has this name' : kind),
-      objects.length === 1 && objectLink(id, objects[0]!, mouseOnly),
-      objects.length > 1 && element('span', {}, `${objects.length} objects`),
+      h('span', { class: 'kind' }, node.undeclared ? 'No dependent has this name' : kind),
+      objects.length === 1 && objectLink(id, objects[0]!, follow, mouseOnly),
+      objects.length > 1 && h('span', null, `${objects.length} objects`),
     ),
     status &&
-      row(
-        'status',
-        element('span', { title: error ?? status }, element('b', {}, status), error && ` · ${error}`),
-      ),
-    node.counts && row('counts', ...countButtons(node, node.counts.length < 3, { tabindex: '-1' })),
+      h('div', { class: 'status', title: reason ?? status }, h('b', null, status), reason && ` · ${reason}`),
+    node.counts && row('counts', ...countButtons(node, node.counts.length < 3, follow, { tabIndex: -1 })),
     node.conditions.length > 0 && row('conditions', ...node.conditions.map(conditionChip)),
   ];
 }
 
-export function objectLink(node: string, key: string, attributes: Record<string, string>): HTMLElement {
-  const open = (): void => send({ type: 'openObject', node, key });
-  return button(`object ${key}`, { ...attributes, title: `Open ${key}` }, open, key);
+export function objectLink(node: string, key: string, follow: Follow, attributes: object): Child {
+  return button(
+    { ...attributes, title: `Open ${key}` },
+    () => follow({ type: 'openObject', node, key }),
+    key,
+  );
 }
 
 export function countButtons(
   { id, counts = [] }: GraphNode,
   withWords: boolean,
+  follow: Follow,
   attributes = {},
-): HTMLElement[] {
+): Child[] {
   return counts.map(({ state, count }) => {
     const { words, tone } = nodeStates[state];
     const amount = count.toLocaleString('en');
     return button(
-      `count ${state}`,
-      { ...attributes, class: `count ${tone}`, title: `${amount} ${words}: choose one` },
-      () => send({ type: 'listPrimaries', node: id, state }),
-      stateIcon(state),
+      { ...attributes, key: state, class: `count ${tone}`, title: `${amount} ${words}: choose one` },
+      () => follow({ type: 'listPrimaries', node: id, state }),
+      mark(state),
       withWords ? `${amount} ${words}` : amount,
     );
   });
 }
 
-export function outcomeOf({ met }: GraphCondition): string {
-  return met === undefined ? 'not evaluated' : met ? 'met' : 'not met';
+export function outcomeOf({ met, detail }: GraphCondition): string {
+  return `${met === undefined ? 'not evaluated' : met ? 'met' : 'not met'}${detail ? ` (${detail})` : ''}`;
 }
 
-function conditionChip(condition: GraphCondition): HTMLElement {
+function reasonOf({ error, conditions }: GraphNode): string | undefined {
+  const telling = conditions.find(({ met }) => met === false) ?? conditions.findLast(({ detail }) => detail);
+  return error?.summary ?? telling?.detail;
+}
+
+function conditionChip(condition: GraphCondition): Child {
   const { label, met } = condition;
-  return element(
+  return h(
     'span',
-    { class: 'chip', title: `${label} condition${met === undefined ? '' : `: ${outcomeOf(condition)}`}` },
-    met === undefined ? icon('M8 2.5L13.5 8 8 13.5 2.5 8z') : stateIcon(met ? 'ready' : 'failed'),
+    { class: 'chip', title: `${label}${met === undefined ? '' : `: ${outcomeOf(condition)}`}` },
+    met === undefined ? icon('M8 2.5L13.5 8 8 13.5 2.5 8z') : mark(met ? 'ready' : 'preconditionFalse'),
     // On its own, "ready" would read as the node's state.
-    element('span', {}, label === 'ready' || label === 'delete' ? `${label} check` : label),
+    h('span', null, label === 'ready' || label === 'delete' ? `${label} check` : label),
   );
 }

@@ -1,55 +1,32 @@
-// The page is built from elements and text nodes only, so no name or message is ever parsed as markup.
-import type { NodeState } from '../protocol/primaries';
-import { nodeStates } from './states';
+import { type ComponentChild, h } from 'preact';
+import type { Link } from './page';
+import { type Mark, marks } from './states';
 
-export type Child = Node | string | false | undefined;
+export type Child = ComponentChild;
 
-export function element(tag: string, attributes: Record<string, string>, ...children: Child[]): HTMLElement {
-  return fill(document.createElement(tag), attributes, children);
+export function button(attributes: object, action: () => unknown, ...children: Child[]): Child {
+  return h('button', { type: 'button', ...attributes, onClick: () => void action() }, ...children);
 }
 
-export function svg(tag: string, attributes: Record<string, string>, ...children: Child[]): SVGElement {
-  return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+export function link({ label, follow, pressed }: Link, attributes: object = {}): Child {
+  return follow
+    ? button({ class: 'link', 'aria-pressed': pressed, ...attributes }, follow, label)
+    : h('span', null, label);
 }
 
-/** `key` names the button across redraws, so that it can keep the focus. */
-export function button(
-  key: string,
-  attributes: Record<string, string>,
-  action: () => void,
-  ...children: Child[]
-): HTMLElement {
-  const made = element('button', { type: 'button', 'data-key': key, ...attributes }, ...children);
-  made.addEventListener('click', action);
-  return made;
+export function links(all: Link[] = []): Child {
+  return all.length > 0 && h('div', { class: 'links' }, ...all.map((each) => link(each)));
 }
 
-export function icon(shape: string): SVGElement {
-  return svg(
-    'svg',
-    { class: 'icon', viewBox: '0 0 16 16', 'aria-hidden': 'true' },
-    svg('path', { d: shape }),
-  );
+export function icon(shape: string, attributes: object = { class: 'icon', 'aria-hidden': true }): Child {
+  return h('svg', { viewBox: '0 0 16 16', ...attributes }, h('path', { d: shape }));
 }
 
-export function stateIcon(state: NodeState): SVGElement {
-  const made = icon(nodeStates[state].shape);
-  made.classList.add(nodeStates[state].tone, 'toned');
-  return made;
+/** `spoken` is for a mark whose meaning the text beside it does not give. */
+export function mark(name: Mark, spoken = false): Child {
+  const { shape, tone, words } = marks[name];
+  const meaning = spoken ? { role: 'img', 'aria-label': words } : { 'aria-hidden': true };
+  return icon(shape, { class: `icon toned ${tone}`, ...meaning });
 }
 
-/** Redraws only on a difference, so that a live update does not take away a selection or the focus. */
-export function show(parent: Element, ...children: Child[]): void {
-  const next = fill(parent.cloneNode() as Element, {}, children);
-  if (next.isEqualNode(parent)) return;
-  const focused = parent.contains(document.activeElement) && document.activeElement?.getAttribute('data-key');
-  parent.replaceChildren(...next.childNodes);
-  if (focused)
-    parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
-}
-
-function fill<T extends Element>(target: T, attributes: Record<string, string>, children: Child[]): T {
-  for (const [name, value] of Object.entries(attributes)) target.setAttribute(name, value);
-  target.append(...children.filter((child): child is Node | string => Boolean(child)));
-  return target;
-}
+export const CHEVRON = 'M4.5 6.5L8 10l3.5-3.5';

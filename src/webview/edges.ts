@@ -1,6 +1,7 @@
-import { type Child, svg } from './dom';
+import { h } from 'preact';
+import type { Child } from './dom';
 import type { Layout, Point } from './layout';
-import type { Graph } from './messages';
+import type { Graph } from './graph';
 
 const HEAD = 8;
 
@@ -17,11 +18,11 @@ export function edgeShapes(
     const line = curve([...route.slice(0, -1), { ...tip, [flow]: tip[flow] - sign * HEAD }], flow);
     const transform = `translate(${tip.x} ${tip.y}) rotate(${flow === 'y' ? 90 * sign : 90 - 90 * sign})`;
     const near = from === selected || to === selected;
-    const shape = svg(
+    const shape = h(
       'g',
       { class: `edge${blocking ? ' blocking' : ''}${near ? ' near' : ''}` },
-      svg('path', { class: 'line', d: line }),
-      svg('path', { class: 'head', d: `M0 0L-${HEAD} -4.5v9z`, transform }),
+      h('path', { class: 'line', d: line }),
+      h('path', { class: 'head', d: `M0 0L-${HEAD} -4.5v9z`, transform }),
     );
     return { shape, layer: Number(near) + 2 * Number(Boolean(blocking)) };
   });

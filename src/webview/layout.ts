@@ -1,5 +1,5 @@
 import { graphlib, layout as arrange } from '@dagrejs/dagre';
-import type { Graph } from './messages';
+import type { Graph } from './graph';
 
 export interface Point {
   x: number;
@@ -20,7 +20,7 @@ export interface Layout extends Size {
   routes: Point[][];
 }
 
-const MARGIN = 24;
+const MARGIN = 16;
 const GAP = 16;
 const MAX_LOOSE_IN_FIRST_RANK = 2;
 
@@ -46,7 +46,7 @@ function layOutAlong(flow: keyof Point, { nodes, edges }: Graph, card: Size, win
     !linked.has(id) && nodes.length - linked.size > MAX_LOOSE_IN_FIRST_RANK;
   const ranked = nodes.filter(({ id }) => !inGrid(id));
   const graph = new graphlib.Graph();
-  const [rankdir, ranksep] = flow === 'y' ? (['TB', 48] as const) : (['LR', 72] as const);
+  const [rankdir, ranksep] = flow === 'y' ? (['TB', 48] as const) : (['LR', 52] as const);
   graph.setGraph({ rankdir, ranksep, nodesep: GAP, edgesep: 8, marginx: MARGIN, marginy: MARGIN });
   for (const { id } of ranked) graph.setNode(ids.get(id)!, { ...card });
   for (const { from, to } of edges) if (from !== to) graph.setEdge(ids.get(from)!, ids.get(to)!, {});

@@ -1,106 +1,96 @@
-import { cardAttributes, cardContent, cardSize } from './card';
-import { details } from './details';
-import { element, show, svg } from './dom';
-import { edgeShapes } from './edges';
-import { keep, kept, send } from './editor-link';
-import { type Layout, layOut } from './layout';
-import type { GraphView } from './messages';
-import { neighbour } from './navigation';
-import { banners, toolbar } from './toolbar';
-import { Viewport } from './viewport';
+import { h, render } from 'preact';
+import { type Child, button, CHEVRON, icon, link, mark } from './dom';
+import type { Code, Page } from './page';
+import { excerpt, PageSection } from './sections';
+import { marks } from './states';
+import { type Click, decode, type Drawing } from './wire';
 
-const header = element('header', {});
-const messages = element('div', { class: 'banners', role: 'status' });
-const viewport = new Viewport();
-const edgeLayer = svg('svg', { class: 'edges', 'aria-hidden': 'true' });
-const aside = element('aside', { 'aria-label': 'Details' });
-const cards = new Map<string, HTMLElement>();
+declare function acquireVsCodeApi(): { postMessage(message: Click | 'ready'): void };
 
-let view: GraphView | undefined;
-let layout: Layout | undefined;
-let laidOutShape = '';
+/** The release of a button can be lost outside the window. */
+const LONGEST_PRESS_MS = 1000;
 
-document.body.append(header, messages, viewport.root, aside);
-addEventListener('message', ({ data }: MessageEvent<GraphView>) => {
-  view = data;
-  draw();
+const editor = acquireVsCodeApi();
+let page: Page | undefined;
+let shownId: string | undefined;
+let pressed: ReturnType<typeof setTimeout> | undefined;
+
+addEventListener('message', ({ data }: MessageEvent<Drawing>) => {
+  page = decode(data, (click) => editor.postMessage(click));
+  if (!pressed) draw();
 });
-addEventListener('keydown', onKey);
-send({ type: 'ready' });
+// Nothing moves between the press and the release of a click.
+addEventListener('pointerdown', () => resumeIn(LONGEST_PRESS_MS));
+addEventListener('pointerup', () => resumeIn(50));
+editor.postMessage('ready');
+
+function resumeIn(milliseconds: number): void {
+  clearTimeout(pressed);
+  pressed = setTimeout(draw, milliseconds);
+}
 
 function draw(): void {
-  if (!view) return;
-  show(header, ...toolbar(view));
-  show(messages, ...banners(view, select));
-  const selected = view.nodes.find(({ id }) => id === kept().selected);
-  show(aside, ...(selected ? details(selected, view, select) : []));
-  const rearranged = arrange(view);
-  for (const node of view.nodes) {
-    const card = cards.get(node.id)!;
-    for (const [name, value] of Object.entries(cardAttributes(node))) card.setAttribute(name, value);
-    card.setAttribute('aria-current', String(node === selected));
-    card.tabIndex = node === (selected ?? view.nodes[0]) ? 0 : -1;
-    show(card, ...cardContent(node));
-  }
-  show(edgeLayer, ...edgeShapes(view, layout!, selected?.id));
-  const centre = selected?.id ?? view.verdict?.node ?? view.nodes[0]?.id ?? '';
-  if (rearranged) cards.get(centre)?.scrollIntoView({ block: 'center', inline: 'center' });
+  pressed = undefined;
+  if (!page) return;
+  const { id = page.name, stale, sections } = page;
+  if (id !== shownId) scrollTo(0, 0);
+  shownId = id;
+  render(
+    h(
+      'div',
+      { key: id, class: stale ? 'page stale' : 'page' },
+      toolbar(page),
+      h(
+        'main',
+        null,
+        headline(page),
+        sections.map((section, index) => h(PageSection, { key: section.heading ?? index, section })),
+      ),
+    ),
+    document.body,
+  );
 }
 
-/** Places the cards anew, unless only their states changed. */
-function arrange(graph: GraphView): boolean {
-  const size = cardSize(graph);
-  const shape = JSON.stringify([
-    size,
-    graph.nodes.map(({ id }) => id),
-    graph.edges.map(({ from, to }) => [from, to]),
-  ]);
-  if (shape === laidOutShape) return false;
-  laidOutShape = shape;
-  layout = layOut(graph, size, viewport.size);
-  cards.clear();
-  for (const { id } of graph.nodes) {
-    const { x, y } = layout.corners.get(id)!;
-    const card = element('div', { role: 'group', 'aria-roledescription': 'dependent', 'data-node': id });
-    Object.assign(card.style, {
-      left: `${x}px`,
-      top: `${y}px`,
-      width: `${size.width}px`,
-      height: `${size.height}px`,
-    });
-    card.addEventListener('click', () => select(id));
-    cards.set(id, card);
-  }
-  viewport.stage.replaceChildren(edgeLayer, ...cards.values());
-  viewport.root.classList.toggle('empty', cards.size === 0);
-  viewport.setContent(layout);
-  return true;
+function toolbar({ choices = [], origin, stale }: Page): Child {
+  if (choices.length === 0 && !origin) return undefined;
+  return h(
+    'header',
+    null,
+    ...choices.map(({ name, label, follow }) =>
+      button(
+        { class: 'choice' },
+        () => follow?.(),
+        h('span', { class: 'quiet' }, name),
+        h('b', null, label),
+        icon(CHEVRON),
+      ),
+    ),
+    h('span', { class: 'origin' }, stale && mark('warning'), origin),
+  );
 }
 
-function select(id: string | undefined): void {
-  const card = cards.get(id ?? kept().selected ?? '');
-  keep({ selected: id });
-  draw();
-  card?.focus({ preventScroll: true });
-  card?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+function headline({ status, subtitle, title, lead = [], cause, code, links = [] }: Page): Child {
+  return h(
+    'div',
+    { class: status ? `headline boxed ${marks[status].tone}` : 'headline' },
+    status && mark(status),
+    h(
+      'div',
+      null,
+      subtitle && h('p', { class: 'quiet' }, subtitle),
+      // Only the title is announced: the times below it never stand still.
+      h('h1', { 'aria-live': 'polite' }, title),
+      lead.map((text) => h('p', null, text)),
+      cause && h('div', { class: 'cause' }, h('h2', null, cause.title), h('p', null, cause.text)),
+      code && excerpt(code),
+      h('div', { class: 'links actions' }, code && actions(code), ...links.map((each) => link(each))),
+    ),
+  );
 }
 
-function onKey(event: KeyboardEvent): void {
-  const action = event.ctrlKey || event.metaKey || event.altKey ? undefined : actionFor(event);
-  if (!action) return;
-  event.preventDefault();
-  action();
-}
-
-function actionFor({ key, target }: KeyboardEvent): (() => void) | undefined {
-  if (key === '+' || key === '=' || key === '-') return () => viewport.step(key === '-' ? -1 : 1);
-  if (key === '0') return () => viewport.showAll();
-  if (key === 'Escape') return () => select(undefined);
-  const node = view?.nodes.find(({ id }) => cards.get(id) === target);
-  if (!node || !layout) return undefined;
-  const { id, objects: [object] = [] } = node;
-  if (key === 'Enter') return () => send({ type: 'openClass', node: id });
-  if (key === 'o' && object) return () => send({ type: 'openObject', node: id, key: object });
-  const next = neighbour(layout, id, key);
-  return key === ' ' || key.startsWith('Arrow') ? () => select(next ?? id) : undefined;
+function actions({ follow, fixes = [] }: Code): Child {
+  return [
+    follow && button({ class: 'action' }, follow, 'Go to Code'),
+    ...fixes.map((fix) => link({ ...fix, label: `Apply Fix: ${fix.label}` }, { class: 'action secondary' })),
+  ];
 }

@@ -115,11 +115,8 @@ describe('Source in the editor', () => {
       ['Cacheglass: nothing checked', vscode.LanguageStatusSeverity.Warning],
     );
     await run(item.command.command, ...item.command.arguments);
-    assert.match(
-      features.diagnosis.report.sections[1].lines[0].links[0].label,
-      /^WebsiteReconciler.java:\d+$/,
-    );
-    features.diagnosis.dispose();
+    assert.match(host.page.page.sections[1].lines[0].links[0].label, /^WebsiteReconciler.java:\d+$/);
+    await run('workbench.action.closeActiveEditor');
   });
 
   it('completes and defines the name of a dependent', async () => {

@@ -3,7 +3,6 @@ import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import * as path from 'node:path';
 import * as vscode from 'vscode';
 import type { Host } from '../../src/editor/core/host';
-import type { GraphPanel } from '../../src/editor/graph/panel';
 import type { Timeline } from '../../src/editor/timeline/timeline';
 import type { RecordingSession } from '../../src/live';
 import { packageFile } from '../../src/package-files';
@@ -15,7 +14,7 @@ const run = vscode.commands.executeCommand;
 describe('A recording in the editor', () => {
   const folder = path.join(workspace, 'recordings');
   const example = packageFile('media', 'example.cacheglass');
-  let [host, graph, timeline] = [] as unknown as [Host, GraphPanel, Timeline];
+  let [host, timeline] = [] as unknown as [Host, Timeline];
 
   const opened = (file: string) =>
     eventually(() => {
@@ -27,12 +26,12 @@ describe('A recording in the editor', () => {
     eventually(() => assert.ok(host.findings.of(id).some(({ rule }) => rule === 'mapper-scope-mismatch')));
   const timelineLabels = async () => {
     await timeline.rows.tree.refresh();
-    return (await timeline.rows.getChildren()).map(({ row }) => row.label);
+    return (await timeline.rows.getChildren()).map(({ row }) => row.label.replace(/^[\d:.]+ /, ''));
   };
 
   before(async () => {
     const { features, ...rest } = await extension();
-    [host, graph, timeline] = [rest.host, features.graph as GraphPanel, features.timeline as Timeline];
+    [host, timeline] = [rest.host, features.timeline as Timeline];
     mkdirSync(folder);
   });
 
@@ -55,21 +54,32 @@ describe('A recording in the editor', () => {
 
     const shop = { sessionId: session.id, controller: 'website-reconciler', primary: 'prod/shop' };
     await run('cacheglass.showWorkflowGraph', shop);
-    assert.match(
-      graph.scene.view.verdict.text,
-      /^Website prod\/shop is waiting: the node server was not ready/,
-    );
-    assert.equal(graph.scene.view.notice, 'server is not ready, which holds up service, ingress.');
+    assert.equal(host.page.page.title, 'Website prod/shop is waiting');
+    const workflow = host.page.page.sections.find(({ graph }) => graph);
+    assert.equal(workflow.note, 'server is not ready, which holds up service, ingress.');
     await run('cacheglass.showTimeline', shop);
     await eventually(async () => assert.ok((await timelineLabels()).includes('Reconcile prod/shop')));
 
     await run('cacheglass.previousMoment');
     assert.equal(session.position, session.times.length - 2);
     session.seek(0);
-    await eventually(() => assert.equal(graph.scene.view.notice, 'prod/shop is not in the cache.'));
+    await eventually(() => assert.equal(host.page.page.title, 'Website prod/shop is not in the cache'));
     await eventually(async () => assert.ok(!(await timelineLabels()).includes('Reconcile prod/shop')));
     await run('cacheglass.nextMoment');
     assert.equal(session.position, 1);
+  });
+
+  it('pictures its memory, and opens its role', async () => {
+    await run('cacheglass.openExampleRecording');
+    const place = { sessionId: (await opened(example)).id };
+    await run('cacheglass.showMemory', place);
+    const [byCache] = host.page.page.sections;
+    await byCache.chart.rows.find(({ label }) => label === 'Secret').follow();
+    assert.equal(host.page.page.sections[2].heading, 'Secret, by field');
+    await run('cacheglass.showRole', place);
+    const { document } = vscode.window.activeTextEditor;
+    assert.match(document.getText(), /^# The least roles[^]*\nkind: ClusterRole\n[^]*secrets/);
+    await run('workbench.action.revertAndCloseActiveEditor');
   });
 
   it('opens as a file, and saves as another with the same faults, less their free text', async () => {

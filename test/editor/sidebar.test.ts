@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Host } from '../../src/editor/core/host';
-import type { ReportPanel } from '../../src/editor/diagnosis/report-panel';
+import type { PagePanel } from '../../src/editor/core/page-panel';
 import type { Explorer } from '../../src/editor/explorer';
 import type { TreeNode } from '../../src/editor/tree/tree';
 import type { Api } from '../../dev/api';
@@ -32,7 +32,7 @@ describe('The sidebar, attached to the example operator', () => {
     Api,
     Host,
     Explorer,
-    ReportPanel,
+    PagePanel,
     Child,
   ];
   let [folder, namespace] = ['', ''];
@@ -66,7 +66,7 @@ describe('The sidebar, attached to the example operator', () => {
         expected.map((each, at) => (each instanceof RegExp && each.test(lines[at]) ? lines[at] : each)),
       );
     });
-  const reportLines = () => panel.report!.sections.flatMap(({ lines }) => lines);
+  const reportLines = () => panel.page!.sections.flatMap(({ lines = [] }) => lines);
   const activeLine = () =>
     vscode.window.activeTextEditor!.document.lineAt(vscode.window.activeTextEditor!.selection.start).text;
 
@@ -78,10 +78,7 @@ describe('The sidebar, attached to the example operator', () => {
       compileExample(folder),
     ]);
     [cluster, api, host] = [started, started.api, internals.host];
-    [explorer, panel] = [
-      internals.features.explorer as Explorer,
-      internals.features.diagnosis as ReportPanel,
-    ];
+    [explorer, panel] = [internals.features.explorer as Explorer, internals.host.page];
     // Earlier suites came and went in this workspace. A new server reads it as it is, without the file watcher.
     await run('cacheglass.restartLanguageServer');
     await defineWebsites(api);
@@ -227,9 +224,11 @@ describe('The sidebar, attached to the example operator', () => {
     const secret = await nodeAt(...caches, 'Secret', 'Objects', namespace, 'intranet');
     await run('cacheglass.explainSecondary', { ...secret.place, primary: key('intranet') });
     assert.equal(reportLines()[0].status, 'notChecked');
-    const broken = reportLines().find(({ status }) => status === 'broken')!;
-    assert.match(broken.excerpt!, /fromOwnerReferences\(Website.class, true\)/);
-    await broken.links![0].follow();
+    assert.equal(panel.page!.title, 'It cannot');
+    await eventually(() =>
+      assert.match(panel.page!.code!.excerpt!, /fromOwnerReferences\(Website.class, true\)/),
+    );
+    await panel.page!.code!.follow!();
     assert.match(activeLine(), /fromOwnerReferences/);
 
     await run('cacheglass.explainReconcile', await nodeAt(...primaries, key('shop')));
@@ -250,7 +249,7 @@ describe('The sidebar, attached to the example operator', () => {
     await api.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace, name: 'unlabelled' } });
     await run('cacheglass.compareWithCluster', contents);
     assert.match(reportLines()[0].text, /^The cache agrees with the cluster/);
-    assert.match(panel.report!.sections[1].heading!, /left out/);
+    assert.match(panel.page!.sections[1].heading!, /left out/);
 
     await run('cacheglass.diffObject', await nodeAt(...caches, 'Secret', 'Objects', namespace, 'intranet'));
     const { original, modified } = await eventually(() => {
@@ -382,10 +381,10 @@ describe('The sidebar, attached to the example operator', () => {
     await eventually(() => assert.deepEqual(host.findings.shown(sessionId), []));
     assert.equal(host.findings.coverageOf(sessionId)?.nothingChecked, true);
     for (const why of ['explainReconcile', 'explainSecondary']) {
-      panel.dispose();
+      await run('workbench.action.closeAllEditors');
       await run(`cacheglass.${why}`, { sessionId, controller: 'website-reconciler', primary: key('shop') });
       assert.deepEqual(new Set(reportLines().map(({ status }) => status)), new Set(['broken']));
-      assert.match(panel.report!.lead![0], /^The operator is not running/);
+      assert.match(panel.page!.title, /^The operator is not running/);
     }
 
     operator = startExample(folder, fixed, cluster.kubeconfig);

@@ -43,7 +43,6 @@ describe('npm start', () => {
     folder = new URL(url).searchParams.get('folder')!;
     ui = await Workbench.visit(url, { password });
     await ui.row('website-operator', 'live').waitFor();
-    await ui.foldView('Timeline');
     await ui.row('prod/intranet', '409').waitFor();
     await ui.row('Mapper scope mismatch').waitFor();
     await ui.editorText('package com.example.websites').waitFor();

@@ -31,7 +31,6 @@ describe('a tour of an operator that was started without the agent', () => {
     await ui.command('Cacheglass: Attach to Operator');
     await ui.entry(`pid ${bench.subject.operator.pid}`).click();
     await ui.row('widgets').waitFor();
-    await ui.foldView('Timeline');
   });
 
   afterEach(async function () {

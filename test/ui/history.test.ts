@@ -4,6 +4,7 @@ import * as path from 'node:path';
 import type { Api } from '../../dev/api';
 import { sharedCluster } from '../../dev/cluster';
 import { Workbench } from '../bed/editor-workbench';
+import { assertTwoClicks } from '../bed/two-clicks';
 import { eventually } from '../../dev/eventually';
 import {
   compileExample,
@@ -30,14 +31,14 @@ function edit(file: string, from: string, to: string): void {
   );
 }
 
-describe('The workflow graph and the timeline', () => {
+describe('The page of a primary, the workflow graph and the timeline', () => {
   let [ui, api, operator, folder, namespace] = [] as unknown as [Workbench, Api, Child, string, string];
   const card = (name: string) => ui.webview.locator(`.card[data-node=${JSON.stringify(name)}]`);
-  const verdict = (text: string) => ui.webview.locator('.verdict', { hasText: text }).waitFor();
+  const verdict = (text: string) => ui.webview.locator('.headline', { hasText: text }).waitFor();
   const timelineRow = (text: string | RegExp) =>
-    ui.page
-      .locator('.sidebar .pane', { has: ui.page.locator('.pane-header', { hasText: 'Timeline' }) })
-      .locator('.monaco-list-row', { hasText: text });
+    ui.page.locator('.part.panel .monaco-list-row', { hasText: text }).first();
+  const section = (name: string) => ui.webview.getByRole('region', { name, exact: true });
+  const backToPage = () => ui.page.locator('.tab', { hasText: new RegExp(`^${namespace}/shop$`) }).click();
 
   before(async () => {
     folder = copyExample(temporaryFolder('graph'));
@@ -64,7 +65,7 @@ describe('The workflow graph and the timeline', () => {
 
   after(async () => {
     await Promise.all([ui?.close(), operator?.stop()]);
-    for (const name of ['blog', 'shop']) await deleteWebsite(api, namespace, name);
+    for (const name of ['blog', 'shop', 'wiki']) await deleteWebsite(api, namespace, name);
   });
 
   it('draws from source, and follows an edit', async () => {
@@ -101,68 +102,104 @@ describe('The workflow graph and the timeline', () => {
     // Rows move while the picker's sections arrive, unless only one is left.
     await ui.choose('Attach to Operator', `pid ${operator.pid}`);
     await ui.row('website-operator', 'live').waitFor();
-    await ui.resizeSidebar(520);
     await verdict('server is not ready for 1 of 2 primaries');
     await ui.screenshots('graph-counts');
     await card('server').getByRole('button', { name: '1 not ready' }).click();
-    await verdict('is waiting: the node server was not ready');
-    await ui.webview.locator('.notice', { hasText: `which holds up service, ${NAME}.` }).waitFor();
+    await verdict('The node server was not ready');
+    await section('Workflow').getByText(`which holds up service, ${NAME}.`).waitFor();
     assert.equal(await ui.webview.locator('.edge.blocking').count(), 2);
-    await card('server').getByTitle('ready condition: not met').waitFor();
+    await card('server').getByText('0 of 1 replicas are ready').waitFor();
     await makeServerReady(api, namespace, 'shop');
     await verdict('shop is settled');
   });
 
   it('shows markup in an error as text, and can be worked by keyboard', async () => {
     await api.apply(website(namespace, 'shop', { html: ERROR }));
-    await verdict('in ContentDependent');
+    await verdict('shop is failing');
     await card(NAME).focus();
     for (let step = 0; step < 3; step++) await ui.page.keyboard.press('ArrowUp');
     await ui.webview.locator('aside pre', { hasText: ERROR }).waitFor();
+    await section('What it threw').getByText(ERROR).waitFor();
     assert.equal(await ui.webview.locator('img, i, a').count(), 0);
     await ui.webview.getByRole('button', { name: 'Copy as Mermaid' }).click();
     await eventually(async () =>
       assert.match(
         await ui.page.evaluate(() => navigator.clipboard.readText()),
-        /n3\["#60;i#62;route[^]*n0 ==> n1/,
+        /n3\["#60;i#62;route[^]*n0 ==> n1[^]*shop is failing/,
       ),
     );
     await ui.screenshots('graph-failed');
   });
 
-  it('shows an earlier run from the timeline, and what an event changed', async () => {
+  it('goes from the sidebar to the line of a failing node in two clicks', async () => {
+    const file = path.join(path.dirname(reconcilerOf(folder)), 'ContentDependent.java');
+    await assertTwoClicks(ui, { row: `${namespace}/shop`, says: /shop is failing/, file, line: /throw new/ });
+  });
+
+  it("opens a cause's diff, from the page and from the timeline, and shows an earlier run", async () => {
     await api.apply(website(namespace, 'shop', { html: 'Mended' }));
+    await backToPage();
     await verdict('shop is settled');
-    await ui.clickRow(`${namespace}/shop`);
+    const diff = (text: string) =>
+      ui.page.locator('.monaco-diff-editor .modified .view-line', { hasText: text }).waitFor();
+    await section('Runs')
+      .getByRole('button', { name: /^[\d:]+ ready Website \S+ updated/ })
+      .first()
+      .click();
+    await section('Runs').getByRole('button', { name: 'Latest' }).waitFor();
+    await ui.screenshots('page-runs');
+    await section('Runs')
+      .getByRole('button', { name: /^Website \S+ updated$/ })
+      .click();
+    await diff('spec.html: Mended');
+
     await ui.command('Cacheglass: Show Timeline');
-    await ui.foldView('Operators');
-    await ui.clickRow(/Reconcile .*shop.*failed/);
-    await verdict('content failed');
-    await ui.page.keyboard.press('ArrowRight');
-    await timelineRow(ERROR).first().waitFor();
-    assert.equal(await ui.page.locator('.sidebar .monaco-list-row img').count(), 0);
+    await ui.command('View: Toggle Maximized Panel');
+    const failed = timelineRow(/Reconcile .*shop.*failed in \d+ ms · Illegal/);
+    await failed.locator('.monaco-tl-twistie').click();
+    assert.ok((await failed.innerText()).includes(ERROR));
+    assert.equal(await ui.page.locator('.part.panel .monaco-list-row img').count(), 0);
+    await timelineRow(/^Cause: Website/).click();
+    await diff('spec.html: <img');
+    await timelineRow(/Reconcile .*shop.*failed/).click();
+    await section('Workflow').getByText('content failed').waitFor();
     await ui.screenshots('timeline');
-    await timelineRow(ERROR).first().hover();
-    const hover = ui.page.locator('.workbench-hover', { hasText: ERROR });
-    await hover.waitFor();
-    assert.equal(await hover.locator('img, strong, a').count(), 0);
-    await ui.page.mouse.move(24, 600);
-    await ui.page.keyboard.press('ArrowLeft');
-    await ui.clickRow(/Website .*shop updated(?!.*dropped)/);
-    await ui.page
-      .locator('.monaco-diff-editor .modified .view-line', { hasText: 'spec.html: Mended' })
-      .waitFor();
-    await ui.screenshots('timeline-diff');
+    await ui.command('View: Toggle Panel Visibility');
   });
 
   it('leads to the object and to the class', async () => {
-    await ui.command('Cacheglass: Show Workflow Graph');
+    await section('Runs').getByRole('button', { name: 'Latest' }).click();
     await card('server')
       .getByRole('button', { name: `${namespace}/shop` })
       .click();
     await ui.editorText('kind: Deployment').waitFor();
-    await ui.command('Cacheglass: Show Workflow Graph');
+    await backToPage();
     await card('server').press('Enter');
     await ui.editorText('class ServerDependent').waitFor();
+  });
+
+  it('says which secondary cannot be seen and why, and applies the fix that it showed', async () => {
+    await api.apply(website(namespace, 'wiki', { login: true }));
+    await makeServerReady(api, namespace, 'wiki');
+    await ui.clickRow('Mapper scope mismatch');
+    await section('Affected')
+      .getByRole('button', { name: `${namespace}/wiki` })
+      .click();
+    await section('Secondaries')
+      .getByRole('row', { name: /^Secret.*It cannot/ })
+      .getByRole('button', { name: 'Why?' })
+      .click();
+    await ui.webview.getByRole('heading', { name: 'It cannot' }).waitFor();
+    await ui.webview.locator('.added', { hasText: 'Website.class, false' }).waitFor();
+    await ui.screenshots('page-why');
+    await ui.webview.getByRole('button', { name: /^Apply Fix: Pass false/ }).click();
+    await ui.editorText('Website.class, false').waitFor();
+  });
+
+  it('pictures memory', async () => {
+    await ui.command('Cacheglass: Show Memory');
+    await section('By cache').getByRole('button', { name: 'Website' }).click();
+    await section('Website, by field').getByText('metadata.managedFields').waitFor();
+    await ui.screenshots('page-memory');
   });
 });

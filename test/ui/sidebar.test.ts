@@ -49,7 +49,6 @@ describe('A walk through the installed extension', () => {
     await button.click();
     await ui.entry(`pid ${operator.pid}`).click();
     await ui.row('website-operator', 'JOSDK 5.5.0 · live').waitFor();
-    await ui.foldView('Timeline');
     await ui.page.locator('.statusbar-item', { hasText: 'website-operator' }).waitFor();
   });
 
@@ -105,12 +104,8 @@ describe('A walk through the installed extension', () => {
     });
     await ui.entry(/prod\/intranet\s*Secret/).click();
     await ui.webview.getByText('Mappers.fromOwnerReferences(Website.class, true)').first().waitFor();
-    // The dark one is media/screenshot.png.
     await ui.screenshots('explanation');
-    await ui.webview
-      .getByRole('link', { name: /WebsiteReconciler.java:\d+/ })
-      .first()
-      .click();
+    await ui.webview.getByRole('button', { name: 'Go to Code' }).click();
     await ui.editorText('withSecondaryToPrimaryMapper').waitFor();
   });
 

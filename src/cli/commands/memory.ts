@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { MemoryRequest, MemoryResult } from '../../app/memory';
 import { count, describeBytes, grouped } from '../../model/counts';
 import { fieldName, shortName } from '../../model/operator/entry-wording';
+import { innermost, shareOf } from '../../model/operator/weight';
 import { type Flags, formatOption, targetCommand } from '../options';
 import { print, printJson, remark, table } from '../output';
 import { terminal } from '../terminal';
@@ -62,18 +63,6 @@ function formatParts(cache: Cache): string[] {
   ];
 }
 
-/** `metadata.managedFields` says more than `metadata`, when it is most of that. */
-function innermost({ fields = [] }: Cache): NonNullable<Cache['fields']> {
-  return fields.filter(
-    (outer) =>
-      !fields.some(({ path, bytes }) => path.startsWith(`${outer.path}/`) && bytes > outer.bytes / 2),
-  );
-}
-
 function heaviest(cache: Cache, [first]: [name: string, bytes: number][] = []): string | undefined {
   return first && `${first[0]} (${shareOf(cache, first[1])})`;
-}
-
-function shareOf({ bytes: whole }: Cache, bytes: number): string {
-  return `${whole ? Math.round((100 * bytes) / whole) : 0}%`;
 }

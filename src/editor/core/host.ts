@@ -2,10 +2,12 @@ import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import type { Session } from '../../live/session';
 import { messageOf } from '../../model/errors';
+import type { Finding, Fix } from '../../model/finding';
 import type { Wiring } from '../../model/wiring';
 import { Clusters } from './clusters';
 import { Findings } from './findings';
 import { checkedArguments } from './menu-arguments';
+import { PagePanel } from './page-panel';
 import type { Place } from './place';
 import { Sessions } from './sessions';
 import { inert } from './text';
@@ -33,6 +35,7 @@ export interface AttachSection {
 /** What the language server knows of the workspace. */
 export interface SourceCode extends Project {
   wiring(): Promise<Wiring>;
+  fixes(finding: Finding): Promise<Fix[]>;
   readonly onDidChangeWiring: vscode.Event<unknown>;
 }
 
@@ -45,6 +48,7 @@ export class Host {
   /** The row that is selected in the sidebar. */
   readonly selection: Value<Place | undefined>;
   readonly sourceCode: Value<SourceCode | undefined>;
+  readonly page: PagePanel;
   readonly clusters = new Clusters();
   readonly attachSections: AttachSection[] = [];
 
@@ -53,6 +57,7 @@ export class Host {
     this.findings = this.own(new Findings());
     this.selection = this.own(new Value<Place | undefined>(undefined));
     this.sourceCode = this.own(new Value<SourceCode | undefined>(undefined));
+    this.page = this.own(new PagePanel(context.extensionUri, (error) => this.showError(error)));
     this.log = this.own(vscode.window.createOutputChannel('Cacheglass', { log: true }));
     this.sessions.onDidAdd(() => this.publishContext());
     this.sessions.onDidRemove((session) => this.forget(session));

@@ -9,21 +9,19 @@ import {
 import type { Session } from '../../live/session';
 import { messageOf } from '../../model/errors';
 import type { Source } from '../../protocol/state';
+import type { Line, Section } from '../../webview/page';
 import type { Host } from '../core/host';
 import { pickSession } from '../core/pick';
 import { pickObject } from '../core/pick-object';
 import { type Place, placeOf } from '../core/place';
 import { count, dotted, grouped, inert } from '../core/text';
 import { objectUri } from '../documents/uri';
-import { provenance } from './explanations';
-import type { Reporting } from './pointers';
-import type { Line, Section } from './report';
+import { provenance } from '../page/wording';
 
 const MAX_LISTED = 100;
 
 /** Compares the caches of an operator or a controller, or one cache, with the API server. */
-export async function compareWithCluster(reporting: Reporting, argument: unknown): Promise<void> {
-  const { host, panel } = reporting;
+export async function compareWithCluster(host: Host, argument: unknown): Promise<void> {
   const session = await pickSession(host, argument);
   const place = placeOf(argument) ?? { sessionId: session.id };
   // Against a state that stands still, every later write would look like a fault.
@@ -55,12 +53,12 @@ export async function compareWithCluster(reporting: Reporting, argument: unknown
       );
       progress.report({ increment: 100 / sources.length });
     }
-    panel.show({
+    await host.page.show({
       name: 'Comparison',
       title: 'The caches, against the cluster',
-      subtitle: dotted(provenance(session), cluster && `context ${cluster.context}`),
+      origin: dotted(provenance(session), cluster && `context ${cluster.context}`),
       sections,
-      links: [{ label: 'Compare again', follow: () => compareWithCluster(reporting, place) }],
+      links: [{ label: 'Compare again', follow: () => compareWithCluster(host, place) }],
     });
   });
 }

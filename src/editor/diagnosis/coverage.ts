@@ -1,40 +1,41 @@
 import { type Coverage, describeChecked } from '../../app/coverage';
 import type { SourceCoverage } from '../../check/coverage';
+import type { Line } from '../../webview/page';
+import type { Host } from '../core/host';
 import { pickSession } from '../core/pick';
-import { provenance } from './explanations';
-import { locationLink, type Reporting } from './pointers';
-import type { Line } from './report';
+import { locationLink } from '../page/code-finder';
+import { provenance } from '../page/wording';
 
-export async function showOperatorCoverage(reporting: Reporting, argument: unknown): Promise<void> {
-  const session = await pickSession(reporting.host, argument);
-  const coverage = reporting.host.findings.coverageOf(session.id);
+export async function showOperatorCoverage(host: Host, argument: unknown): Promise<void> {
+  const session = await pickSession(host, argument);
+  const coverage = host.findings.coverageOf(session.id);
   if (!coverage) throw new Error(`${session.info.name} is still being checked. Try again in a moment.`);
   const gaps = coverage.notChecked.map((text): Line => ({ status: 'notChecked', text }));
-  show(reporting, provenance(session), coverage, gaps);
+  return show(host, provenance(session), coverage, gaps);
 }
 
-export function showSourceCoverage(reporting: Reporting, coverage: SourceCoverage): void {
+export function showSourceCoverage(host: Host, coverage: SourceCoverage): Promise<void> {
   const gaps = coverage.notChecked.map(({ message, location }): Line => ({
     status: 'notChecked',
     text: message,
-    links: location && [locationLink(reporting, location)],
+    links: location && [locationLink(location)],
   }));
-  show(reporting, 'The source in this window', coverage, gaps);
+  return show(host, 'The source in this window', coverage, gaps);
 }
 
 function show(
-  { panel }: Reporting,
-  subtitle: string,
+  host: Host,
+  origin: string,
   { checked, nothingChecked }: Omit<Coverage, 'notChecked'>,
   gaps: Line[],
-): void {
+): Promise<void> {
   const text = nothingChecked
     ? 'Nothing was checked.'
     : `Checked: ${describeChecked(checked) || 'the source'}.`;
-  panel.show({
+  return host.page.show({
     name: 'Checked',
     title: 'What was checked',
-    subtitle,
+    origin,
     sections: [
       { lines: [{ status: nothingChecked ? 'warning' : 'note', text }] },
       { heading: 'Not checked', lines: gaps },

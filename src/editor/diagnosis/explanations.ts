@@ -1,97 +1,143 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { Question } from '../../app/explanation';
+import { answer, decisiveStep, type PlacedExplanation, type Question } from '../../app/explanation';
 import type { Session } from '../../live/session';
-import { chainOf } from '../../model/failure';
+import { faultOf } from '../../model/faults';
 import type { Finding } from '../../model/finding';
-import { ruleTitles } from '../../rules';
+import { keyOf } from '../../model/keys';
 import type { Failure } from '../../protocol/common';
-import { locateSubject, projectOf } from '../core/find-code';
-import { describeStatus } from '../core/status';
-import { dotted } from '../core/text';
-import { findingLine, locationLink, pointers, type Reporting } from './pointers';
-import type { Line } from './report';
+import type { Line, Link, Page } from '../../webview/page';
+import { projectOf } from '../core/find-code';
+import type { Host } from '../core/host';
+import { codeFinderOf } from '../page/code-finder';
+import { findingLine, findingPage, ruleLink } from '../page/findings';
+import { run, showTarget } from '../page/show';
+import { runningTarget } from '../page/target';
+import { failureLines } from '../page/trouble';
+import { headlineOf, originOf, provenance } from '../page/wording';
 
+/** The answer heads the page of its primary. It stands as it was given, while the rest of the page is live. */
 export async function showExplanation(
-  reporting: Reporting,
+  host: Host,
   session: Session,
   question: Question | undefined,
   findingsNow: () => Promise<readonly Finding[]>,
   askAgain: () => unknown,
 ): Promise<void> {
-  const { host } = reporting;
-  const progress = { location: { viewId: 'cacheglass.operators' } };
-  await vscode.window.withProgress(progress, async () => {
-    const { answer } = await import('../../app/explanation');
-    const operator = { reader: session, link: () => host.clusters.connect(session) };
-    const explanation = await answer(operator, question, projectOf(host), findingsNow);
-    const steps = explanation.steps.map(async (step): Promise<Line> => ({
-      status: step.status,
-      text: step.message,
-      ...(step.status === 'ok' ? {} : await pointers(reporting, step)),
-    }));
-    // Only the broken step points at code, so that there is one line to change.
-    const behind = explanation.findings.map(({ message }): Line => ({ status: 'note', text: message }));
-    reporting.panel.show({
-      name: 'Why?',
-      title: explanation.question,
-      subtitle: provenance(session),
-      lead: [...new Set([...(explanation.verdict ? [explanation.verdict.message] : []), explanation.answer])],
-      sections: [{ lines: await Promise.all(steps) }, { heading: 'Findings behind it', lines: behind }],
-      links: [{ label: 'Ask again', follow: askAgain }],
-    });
-  });
-}
-
-export function provenance({ info, status }: Session): string {
-  return dotted(
-    info.name,
-    status.kind === 'live' ? `as of ${new Date().toLocaleTimeString()}` : describeStatus(status),
+  const operator = { reader: session, link: () => host.clusters.connect(session) };
+  const explanation = await vscode.window.withProgress({ location: { viewId: 'cacheglass.operators' } }, () =>
+    answer(operator, question, projectOf(host), findingsNow),
   );
+  const asked = provenance(session);
+  const controller = session.state.controllers.find(({ name }) => name === question?.controller);
+  const target = question &&
+    controller && { ...runningTarget({ session, controller }), primary: keyOf(question.primary) };
+  const links = [
+    { label: 'Ask again', follow: askAgain },
+    ...(target ? [{ label: `Back to ${target.primary}`, follow: () => showTarget(host, target) }] : []),
+  ];
+  const head = (): Promise<Page> => answerPage(host, explanation, asked, links);
+  if (!target) return host.page.show(async () => ({ ...(await head()), ...originOf(session) }));
+  const above = async ({
+    choices,
+    origin,
+    stale,
+    status = 'note',
+    title,
+    lead = [],
+    sections,
+  }: Page): Promise<Page> => {
+    const own = await head();
+    const now = { heading: 'The primary now', lines: [{ status, text: [`${title}.`, ...lead].join(' ') }] };
+    const rest = sections.filter(({ heading }) => !/findings$/i.test(heading ?? ''));
+    return { ...own, choices, origin, stale, sections: [...own.sections, now, ...rest] };
+  };
+  await showTarget(host, { ...target, answer: above });
 }
 
-export async function showFinding(reporting: Reporting, finding: Finding): Promise<void> {
-  const line = await findingLine(reporting, finding);
-  const affected = (label: string, keys: string[] = []): Line[] =>
-    keys.length > 0 ? [{ status: 'note', text: `${label}: ${keys.join(', ')}` }] : [];
-  const cause: Line[] = finding.causedBy
-    ? [{ status: 'note', text: `It follows from another finding: ${ruleTitles[finding.causedBy]}.` }]
-    : [];
-  reporting.panel.show({
-    name: 'Finding',
-    title: ruleTitles[finding.rule],
-    subtitle: dotted(finding.subject?.controller, finding.rule),
+async function answerPage(
+  host: Host,
+  explanation: PlacedExplanation,
+  asked: string,
+  links: Link[],
+): Promise<Page> {
+  const { question, steps, findings } = explanation;
+  const code = codeFinderOf(host);
+  const decisive = decisiveStep(explanation);
+  // Only one step points at code from the headline, so that there is one line to change.
+  const faulty =
+    decisive?.location && decisive.status !== 'ok'
+      ? decisive
+      : steps.find(({ status }) => status === 'broken');
+  const finding = findings.find(({ rule }) => rule === faulty?.rule);
+  const lines = steps.map(async (step): Promise<Line> => ({
+    status: step.status,
+    text: step.message,
+    decisive: step === decisive,
+    code: step.status === 'ok' || step === faulty ? undefined : await code.at(step.location),
+    links: step.rule && step.status !== 'ok' ? [ruleLink(run, step.rule)] : [],
+  }));
+  const root = finding && faultOf(finding, findings).cause;
+  return {
+    name: 'Why?',
+    id: question,
+    subtitle: question,
+    status: decisive?.status ?? 'note',
+    ...headlineOf(explanation.answer),
+    code: await (root && (root.fixes ?? root !== finding) ? code.ofFinding(root) : code.at(faulty?.location)),
+    links,
     sections: [
+      { heading: 'Step by step', note: asked, lines: await Promise.all(lines) },
       {
-        lines: [
-          line,
-          ...cause,
-          ...affected('Primaries', finding.subject?.primaries),
-          ...affected('Objects', finding.subject?.objects),
-        ],
+        heading: 'Findings behind it',
+        lines: await Promise.all(findings.map((each) => findingLine({ code, run }, each))),
       },
     ],
-  });
+  };
 }
 
-/** An error with its causes, and links to the frames whose source is in the workspace. */
-export async function showFailure(reporting: Reporting, failure: Failure): Promise<void> {
-  const lines = chainOf(failure).map(async ({ type, message, frames = [] }, index): Promise<Line> => {
-    const locations = await Promise.all(frames.map((code) => locateSubject(reporting.host, { code })));
-    return {
-      status: index === 0 ? 'broken' : 'note',
-      text: `${index === 0 ? '' : 'Caused by '}${type}${message ? `: ${message}` : ''}`,
-      excerpt: frames
-        .map(
-          ({ className, function: name, file, line }) =>
-            `${[className, name].filter(Boolean).join('.')} (${[file, line].filter(Boolean).join(':')})`,
-        )
-        .join('\n'),
-      links: locations.flatMap((location) => (location ? locationLink(reporting, location) : [])),
-    };
-  });
-  reporting.panel.show({
+/** It follows the finding as its wording and its line change, and says when it is gone. */
+export function showFinding(host: Host, chosen: Finding): Promise<void> {
+  const { findings, sessions } = host;
+  const identityOf = ({ rule, subject: { controller, sourceId, node, code } = {} }: Finding): unknown[] => [
+    rule,
+    controller,
+    sourceId,
+    node,
+    code,
+  ];
+  const isAlike = (each: Finding): boolean => isDeepStrictEqual(identityOf(each), identityOf(chosen));
+  const owner =
+    findings.owners.find((id) => findings.shown(id).includes(chosen)) ??
+    findings.owners.find((id) => findings.shown(id).some(isAlike));
+  const load = async (): Promise<Page> => {
+    const all = findings.shown(owner ?? '');
+    const alike = all.filter(isAlike);
+    const { primaries = [] } = chosen.subject ?? {};
+    const current =
+      alike.find(({ subject }) => subject?.primaries?.some((key) => primaries.includes(key))) ??
+      (alike.length === 1 ? alike[0] : undefined);
+    const page = await findingPage(
+      { code: codeFinderOf(host), run },
+      current ?? chosen,
+      current ? all : [chosen],
+      owner,
+    );
+    const session = sessions.get(owner);
+    const gone =
+      owner !== undefined &&
+      !current &&
+      ({ status: 'note', subtitle: 'This is no longer reported.' } as const);
+    return { ...page, ...(session && originOf(session)), ...gone };
+  };
+  return host.page.show(load, { preserveFocus: true });
+}
+
+export function showFailure(host: Host, failure: Failure): Promise<void> {
+  const load = async (): Promise<Page> => ({
     name: 'Error',
     title: 'What the reconcile threw',
-    sections: [{ lines: await Promise.all(lines) }],
+    sections: [{ lines: await failureLines(codeFinderOf(host), failure) }],
   });
+  return host.page.show(load, { preserveFocus: true });
 }

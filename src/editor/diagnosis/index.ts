@@ -7,14 +7,12 @@ import type { Failure } from '../../protocol/common';
 import type { Host } from '../core/host';
 import { pickSession, wanted } from '../core/pick';
 import { showOperatorCoverage, showSourceCoverage } from './coverage';
-import { showExplanation, showFailure, showFinding } from './explanations';
 import { askAboutReconcile, askAboutSecondary } from './questions';
-import { ReportPanel } from './report-panel';
 import type { Watcher } from './watcher';
 
 /** Live findings, the two "why" questions, and the comparison with the cluster. */
-export function register(host: Host): ReportPanel {
-  const reporting = { host, panel: host.own(new ReportPanel(host)) };
+export function register(host: Host): void {
+  const explanations = () => import('./explanations');
   const watchers = new Map<Session, Promise<Watcher>>();
   host.sessions.onDidAdd((session) =>
     watchers.set(
@@ -41,7 +39,7 @@ export function register(host: Host): ReportPanel {
       const again = async (): Promise<void> => {
         // Of an operator that is gone, every question has the same answer.
         if (!whyOutOfReach(session)) question ??= await ask(host, place);
-        await showExplanation(reporting, session, question, findingsNow, again);
+        await (await explanations()).showExplanation(host, session, question, findingsNow, again);
       };
       await again();
     };
@@ -49,18 +47,21 @@ export function register(host: Host): ReportPanel {
   host.command('cacheglass.explainReconcile', why(askAboutReconcile));
   const comparison = () => import('./comparison');
   host.command('cacheglass.compareWithCluster', async (argument: unknown) =>
-    (await comparison()).compareWithCluster(reporting, argument),
+    (await comparison()).compareWithCluster(host, argument),
   );
   host.command('cacheglass.diffObject', async (argument: unknown) =>
     (await comparison()).diffObject(host, argument),
   );
-  host.command('cacheglass.showFinding', (finding: Finding) => showFinding(reporting, finding));
-  host.command('cacheglass.showError', (failure: Failure) => showFailure(reporting, failure));
-  host.command('cacheglass.showCoverage', (argument: unknown) => showOperatorCoverage(reporting, argument));
+  host.command('cacheglass.showFinding', async (finding: Finding) =>
+    (await explanations()).showFinding(host, finding),
+  );
+  host.command('cacheglass.showError', async (failure: Failure) =>
+    (await explanations()).showFailure(host, failure),
+  );
+  host.command('cacheglass.showCoverage', (argument: unknown) => showOperatorCoverage(host, argument));
   host.command(
     'cacheglass.showSourceCoverage',
-    (coverage: SourceCoverage) => showSourceCoverage(reporting, coverage),
+    (coverage: SourceCoverage) => showSourceCoverage(host, coverage),
     { untrusted: true },
   );
-  return reporting.panel;
 }

@@ -1,4 +1,4 @@
-import { command, inPalette, inTitle, onRow } from '../core/menus';
+import { command, inPalette, onRow } from '../core/menus';
 
 const names = ['explainSecondary', 'explainReconcile', 'compareWithCluster', 'diffObject', 'showCoverage'];
 
@@ -13,7 +13,6 @@ export const manifest = {
     ],
     menus: {
       commandPalette: names.map((name) => inPalette(name)),
-      'view/title': names.slice(0, 3).map((name, index) => inTitle(name, `1_diagnosis@${index}`)),
       'view/item/context': [
         onRow('explainSecondary', 'inline@4', 'primary|object'),
         onRow('explainSecondary', '1_diagnosis@1', 'primary|object|source'),

@@ -1,9 +1,10 @@
 import { failureSummary } from '../../model/failure';
+import type { Verdict } from '../../model/operator/verdict';
 import { CONDITION_KINDS } from '../../protocol/constants';
 import type { NodeCount, NodeResult, NodeState, RunKind, WorkflowRun } from '../../protocol/primaries';
 import type { Failure } from '../../protocol/common';
 import type { ConditionKind, Controller, Workflow } from '../../protocol/state';
-import type { Graph, GraphEdge, GraphNode } from '../../webview/messages';
+import type { Graph, GraphEdge, GraphNode } from '../../webview/graph';
 import { nodeStates, statesWorstFirst } from '../../webview/states';
 import { count, grouped } from '../core/text';
 import { failureDetail } from '../explorer/rows/failure';
@@ -74,20 +75,40 @@ export function runGraph(workflow: Workflow, run: WorkflowRun): Graph {
 export const RECONCILER = '\nreconciler';
 
 /** Adds the reconciler as a failed node, for a run that failed before or after its workflow. */
-export function withReconcilerFailure(graph: Graph, { name, code }: Controller, failure: Failure): Graph {
+export function withReconcilerFailure(graph: Graph, controller: Controller, failure: Failure): Graph {
   const error = { summary: failureSummary(failure), detail: failureDetail(failure) };
-  const node: GraphNode = {
-    id: RECONCILER,
-    label: shortName(code?.className ?? name),
-    kind: 'Reconciler',
-    className: code?.className,
-    conditions: [],
-    state: 'failed',
-    status: 'failed',
-    error,
-  };
+  const node: GraphNode = { ...reconcilerNode(controller), state: 'failed', status: 'failed', error };
   const text = `The run failed outside the workflow: ${error.summary}`;
   return { ...graph, nodes: [...graph.nodes, node], verdict: { state: 'failed', node: RECONCILER, text } };
+}
+
+/**
+ * Marks where primaries are in trouble, worst first. A node that hangs or keeps writing has a state that looks well,
+ * and trouble outside the workflow has no node.
+ */
+export function withTrouble(graph: Graph, controller: Controller, verdicts: Verdict[]): Graph {
+  const placed = verdicts.filter(({ trouble }) => trouble && trouble.kind !== 'noWorker');
+  const at = (id: string): Verdict[] => placed.filter(({ node = RECONCILER }) => node === id);
+  const outside = at(RECONCILER);
+  const isCounted = graph.nodes.some(({ counts }) => counts);
+  const status = isCounted ? `${grouped(outside.length)} in trouble` : outside[0]?.summary;
+  const isDrawn = outside.length === 0 || graph.nodes.some(({ id }) => id === RECONCILER);
+  const nodes = isDrawn ? graph.nodes : [...graph.nodes, { ...reconcilerNode(controller), status }];
+  return {
+    ...graph,
+    nodes: nodes.map((node) => ({ ...node, trouble: at(node.id)[0]?.state as GraphNode['trouble'] })),
+  };
+}
+
+function reconcilerNode({ name, code }: Controller): GraphNode {
+  const className = code?.className;
+  return {
+    id: RECONCILER,
+    label: shortName(className ?? name),
+    kind: 'Reconciler',
+    className,
+    conditions: [],
+  };
 }
 
 /** How many primaries left each node in each state. */
@@ -128,6 +149,7 @@ function withResult(node: GraphNode, result: NodeResult): GraphNode {
     conditions: node.conditions.map((each) => ({
       ...each,
       met: result.conditions[each.label as ConditionKind],
+      detail: result.details?.[each.label as ConditionKind],
     })),
   };
 }

@@ -1,6 +1,6 @@
 import { conditionNames } from '../../model/operator/conditions';
 import type { ConditionKind } from '../../protocol/state';
-import type { Graph, GraphNode } from '../../webview/messages';
+import type { Graph, GraphNode } from '../../webview/graph';
 import { nodeStates } from '../../webview/states';
 
 /** A flowchart in which thick arrows are the blocking path, with the verdict as a flag beside it. */
@@ -17,16 +17,26 @@ export function toMermaid({ nodes, edges, kind, verdict }: Graph): string {
   ].join('\n');
 }
 
-function linesOf({ label, kind, status, error, counts = [], conditions, undeclared }: GraphNode): string[] {
+function linesOf({
+  label,
+  kind,
+  status,
+  trouble,
+  error,
+  counts = [],
+  conditions,
+  undeclared,
+}: GraphNode): string[] {
   return [
     label || ' ',
     undeclared ? 'not declared' : kind,
     status,
+    trouble !== 'failing' && trouble,
     error?.summary,
     counts.map(({ state, count }) => `${count} ${nodeStates[state].words}`).join(', '),
     ...conditions.map(
-      ({ label, met }) =>
-        `${conditionNames[label as ConditionKind]}${met === undefined ? '' : met ? ' met' : ' not met'}`,
+      ({ label, met, detail }) =>
+        `${conditionNames[label as ConditionKind]}${met === undefined ? '' : met ? ' met' : ' not met'}${detail ? `, ${detail}` : ''}`,
     ),
   ].filter((line): line is string => Boolean(line));
 }

@@ -1,5 +1,5 @@
 import type { ConditionWiring, DependentWiring, WorkflowWiring } from '../../model/wiring';
-import type { Graph, GraphEdge, GraphNode } from '../../webview/messages';
+import type { Graph, GraphEdge, GraphNode } from '../../webview/graph';
 import { shortName } from '../../model/operator/entry-wording';
 
 /** The dependents by node id. A name that is declared twice, a fault in itself, still gets two nodes. */

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import type { SourceCoverage } from '../../check/coverage';
 import { messageOf } from '../../model/errors';
-import type { Finding, Subject } from '../../model/finding';
+import type { Finding, Fix, Subject } from '../../model/finding';
 import type { Location } from '../../model/location';
 import { isRuleId } from '../../rules';
 import type { Wiring } from '../../model/wiring';
@@ -71,6 +71,10 @@ export class LanguageServer implements SourceCode, vscode.Disposable {
 
   async place(findings: readonly Finding[]): Promise<Finding[]> {
     return findings.length > 0 ? this.request('cacheglass/place', { findings }) : [];
+  }
+
+  fixes(finding: Finding): Promise<Fix[]> {
+    return this.request('cacheglass/fixes', finding);
   }
 
   /** Like `place`, and shows those that have a line as diagnostics, in place of the owner's last ones. */

@@ -5,6 +5,7 @@ import {
   describeFate,
   describeWatch,
   fieldName,
+  someOf,
 } from '../../model/operator/entry-wording';
 import type { Loop } from '../../model/operator/loops';
 import { changesOf } from '../../model/operator/writes/fields';
@@ -26,8 +27,12 @@ export function eventRow(state: State, event: EventEntry): EntryRow {
   const label = describeEvent(state, event);
   const fate = describeFate(event);
   return {
-    label,
-    description: dotted(clock(event.at, true), fate),
+    label: `${clock(event.at, true)} ${label}`,
+    description: dotted(
+      fate,
+      someOf(changes.map(({ path }) => fieldName(path))),
+      event.manager && `by ${event.manager}`,
+    ),
     tooltip: facts(label, {
       Outcome: fate,
       Version: event.resourceVersion,
@@ -62,9 +67,8 @@ export function loopRow(
 export function watchRow(state: State, entry: WatchEntry): EntryRow {
   const { namespace, at, error, resourceVersion } = entry;
   return {
-    label: describeWatch(state, entry),
+    label: `${clock(at, true)} ${describeWatch(state, entry)}`,
     description: dotted(
-      clock(at, true),
       namespace,
       error
         ? oneLine(`${error.code ?? ''} ${error.message ?? error.reason ?? ''}`)
@@ -85,7 +89,7 @@ function fieldRows(changes: FieldChange[], event: EventEntry): Row[] {
   }));
 }
 
-function diffOf(event: EventEntry): Row['action'] {
+export function diffOf(event: EventEntry): Row['action'] {
   return event.changes?.length ? { command: 'cacheglass.openEventDiff', argument: event } : undefined;
 }
 

@@ -2,14 +2,16 @@ import { command, inPalette, onRow } from '../core/menus';
 
 export const manifest = {
   contributes: {
+    viewsContainers: {
+      panel: [{ id: 'cacheglass-timeline', title: 'Operator Timeline', icon: '$(history)' }],
+    },
     views: {
-      cacheglass: [
+      'cacheglass-timeline': [
         {
           id: 'cacheglass.timeline',
-          name: 'Timeline',
+          name: 'Operator Timeline',
           icon: '$(history)',
           when: 'cacheglass.attached',
-          visibility: 'collapsed',
         },
       ],
     },

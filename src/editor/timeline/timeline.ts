@@ -1,14 +1,13 @@
 import * as vscode from 'vscode';
 import type { Session } from '../../live/session';
 import { trackerOf } from '../../live/verdicts';
+import { clock, kindOfSource } from '../../model/operator/entry-wording';
 import { sourcesOfWrite } from '../../model/operator/topology';
 import type { HistoryEntry } from '../../protocol/history';
 import type { Host } from '../core/host';
 import type { Place } from '../core/place';
 import { dotted, inert } from '../core/text';
-import { kindOfSource } from '../../model/operator/entry-wording';
 import { Throttle } from '../core/throttle';
-import { clock } from '../../model/operator/entry-wording';
 import { doubtful } from '../tree/icons';
 import { note, type Row } from '../tree/row';
 import { RowsView } from '../tree/view';
@@ -71,7 +70,8 @@ export class Timeline implements vscode.Disposable {
     const about =
       session && source ? `${kindOfSource(session.state, source)} ${key ?? ''}` : (primary ?? controller);
     const asOf = session && session.status.kind !== 'live' && `as of ${clock(session.status.asOf)}`;
-    this.rows.view.description = inert(dotted(about ?? session?.info.name, asOf));
+    // The panel does not show the description of its only view.
+    this.rows.view.message = inert(dotted(about ?? session?.info.name, asOf));
     void vscode.commands.executeCommand('setContext', 'cacheglass.timelineNarrowed', about !== undefined);
     void vscode.commands.executeCommand(
       'setContext',
@@ -126,8 +126,9 @@ function rowsOf(session: Session, item: Item): Row[] {
   return row ? [{ ...row, id: `${item.instance}:${item.entry.seq}` }] : [];
 }
 
-function entryRow({ id, state }: Session, entry: HistoryEntry): EntryRow | undefined {
+function entryRow(session: Session, entry: HistoryEntry): EntryRow | undefined {
+  const { state } = session;
   if (entry.type === 'event') return eventRow(state, entry);
-  if (entry.type === 'reconcile') return reconcileRow(id, state, entry);
+  if (entry.type === 'reconcile') return reconcileRow(session, entry);
   return entry.type === 'watch' && entry.action !== 'bookmark' ? watchRow(state, entry) : undefined;
 }

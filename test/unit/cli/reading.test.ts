@@ -24,7 +24,10 @@ describe('the reading commands, on a recording', () => {
       cacheglass(['index', target, 'secrets']),
       cacheglass(['history', target, 'website/intranet', '--type', 'reconcile', '-f', '--format', 'json']),
     ]);
-    assert.match(list.stdout, /^KIND .*\nWebsite +\S+ +intranet +failing: 409[^\n]*\n$/);
+    assert.match(
+      list.stdout,
+      /^KIND .*\n.* archive +stuck: .*\nWebsite +\S+ +intranet +failing: 409.*\n.* news +failing: .*\n$/,
+    );
     assert.match(weights.stdout, /\n\S+ +Rack +\d+ +[\d.]+ (Ki)?B\n/);
     assert.match(weights.stderr, /probe 0.1.0, which does not report a cache's bytes by namespace and field/);
     assert.match(entries.stdout, /\nintranet \(no such primary\) +\S+\/intranet\n/);

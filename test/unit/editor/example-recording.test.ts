@@ -3,17 +3,23 @@ import { existsSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { manifest } from '../../../src/editor/recordings/manifest';
 import { openRecording } from '../../../src/live';
+import { faultsOf } from '../../../src/model/faults';
 import { packageFile } from '../../../src/package-files';
 import { Diagnoser } from '../../../src/rules/engine/live';
 
 describe('the example recording', () => {
   const file = packageFile('media', 'example.cacheglass');
 
-  it("starts healthy, and ends with the example operator's fault", async () => {
+  it("starts healthy, and ends with the example operator's faults", async () => {
     const recording = await openRecording(file);
     const diagnoser = new Diagnoser(recording);
     assert.equal(recording.cutOff, undefined);
-    assert.equal((await diagnoser.diagnose())[0].rule, 'mapper-scope-mismatch');
+    assert.deepEqual(
+      faultsOf(await diagnoser.diagnose())
+        .map(({ cause }) => cause.rule)
+        .sort(),
+      ['mapper-scope-mismatch', 'reconcile-failing', 'reconcile-stuck'],
+    );
     recording.seek(0);
     assert.deepEqual(await diagnoser.diagnose(), []);
   });

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { parse } from 'yaml';
 import { grouped, inert } from '../../../src/editor/core/text';
-import { renderReport } from '../../../src/editor/diagnosis/report';
 import { objectYaml } from '../../../src/editor/documents/yaml';
 import { filterError, parseFilter } from '../../../src/editor/explorer/filter';
 
@@ -11,20 +10,6 @@ describe('Text from a cluster', () => {
     const text = '$(bug) [press](command:workbench.action.quit)';
     assert.doesNotMatch(inert(text), /\$\(|\]\(/);
     assert.equal(inert(text).replaceAll('\u200b', ''), text);
-  });
-
-  it('stays text in a report', () => {
-    const text = '<b>"&';
-    const link = { label: text, follow: () => undefined };
-    const lines = [{ status: 'broken' as const, text, excerpt: text, links: [link] }];
-    const sections = [
-      { heading: text, lines },
-      { heading: text, folded: true, lines },
-    ];
-    const { html, links } = renderReport({ name: text, title: text, subtitle: text, sections }, 'nonce');
-    assert.doesNotMatch(html, /<b>/);
-    assert.equal(html.split('&#60;b&#62;&#34;&#38;').length - 1, 10);
-    assert.deepEqual(links, [link, link]);
   });
 });
 

@@ -103,41 +103,29 @@ describe('the timeline', () => {
   });
 
   it('says why an event was dropped', () => {
-    const why = (more) => eventRow(state, event(1, more)).description.replace(/^.*? · /, '');
+    const why = (more) => eventRow(state, event(1, more)).description;
     assert.equal(why({ fate: 'filtered', filter: 'generation' }), 'dropped by filter generation');
     assert.equal(why({ fate: 'unmapped' }), 'dropped: mapped to no primary');
     assert.equal(why({ primaries: ['east/shop'] }), 'for east/shop');
   });
 
-  it("tells a reconcile's duration, causes, lookups and writes", async () => {
-    const row = reconcileRow(
-      '',
-      state,
-      reconcile(1, {
-        outcome: 'failed',
-        attempt: 2,
-        causes: [{ kind: 'event', source: 's', key: 'east/a', action: 'add' }],
-        lookups: [
-          {
-            type: { kind: 'Crate' },
-            via: 'primaryIndex',
-            tried: [],
-            found: [],
-            foundCount: 20,
-            returnedCount: 1,
-          },
-        ],
-        writes: [{ verb: 'apply', plural: 'crates', key: 'east/b', code: 409 }],
-      }),
-    );
-    assert.match(row.description, / · 1\.5 s · failed · retry 2$/);
-    const leaves = await Promise.all((await row.children(1)).map((group) => group.children(1)));
+  it("leads from a reconcile to its primary's page, and from a cause to the diff of that very event", async () => {
+    const changed = (seq: number) => event(seq, { changes: [{ path: `/data/field${seq}` }] });
+    const session = { ...fakeSession('live', [changed(1), changed(2), changed(3)]), state };
+    const causes = [
+      { kind: 'event', source: 's', key: 'east/a', action: 'update', resourceVersion: '2' },
+      { kind: 'retry' },
+    ];
+    const row = reconcileRow(session as never, reconcile(4, { outcome: 'failed', attempt: 2, causes }));
     assert.deepEqual(
-      leaves.flat().map(({ label, description }) => [label, description]),
+      [row.description, row.action.command],
+      ['failed in 1.5 s · retry 2', 'cacheglass.showPrimary'],
+    );
+    assert.deepEqual(
+      (await row.children(1)).map(({ label, action }) => [label, action?.argument.seq]),
       [
-        ['ConfigMap east/a added', undefined],
-        ['Crate', 'found 20, returned 1'],
-        ['apply crates east/b', '409'],
+        ['Cause: ConfigMap east/a updated', 2],
+        ['Cause: A retry', undefined],
       ],
     );
   });

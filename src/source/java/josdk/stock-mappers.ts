@@ -72,7 +72,7 @@ export function flaggedTarget({ args, at, argNodes }: Call, flagIndex: number | 
       : undefined
     : appendArgument(at, 'true');
   if (edit && at.type === 'method_invocation') {
-    const title = `Say that the owner is ${flag ? 'namespaced' : 'cluster-scoped'}`;
+    const title = `Pass ${!flag} for clusterScoped, since the owner is ${flag ? 'namespaced' : 'cluster-scoped'}`;
     target.fixes = { [flag ? 'namespaced' : 'cluster']: { title, edits: [edit] } };
   }
   return target;

@@ -1,4 +1,4 @@
-import { Throttle } from '../core/throttle';
+import { Throttle } from './throttle';
 
 /** Throttles an action that reads the operator, and never starts one while the last is still waiting for it. */
 export class Refresher {

@@ -3,10 +3,11 @@ import type { ControllerWiring } from '../../model/wiring';
 import type { ReconcileEntry } from '../../protocol/history';
 import type { RunKind } from '../../protocol/primaries';
 import type { Controller } from '../../protocol/state';
+import type { Page } from '../../webview/page';
 import type { Host } from '../core/host';
 
-/** What the graph was asked to show. It outlives a session, so that attaching and detaching keep the controller. */
-export interface GraphTarget {
+/** What the page was asked to show. It outlives a session, so that attaching and detaching keep the controller. */
+export interface Target {
   name?: string;
   className?: string;
   sessionId?: string;
@@ -19,6 +20,15 @@ export interface GraphTarget {
   kind?: RunKind;
   /** An earlier run, kept whole because the operator's history moves on. */
   run?: ReconcileEntry;
+  /** Lists the runs before this sequence number, rather than the latest. */
+  before?: number;
+  /** The sequence number of a run that was chosen elsewhere, and is to be scrolled to. */
+  reveal?: number;
+  /** The node whose details are open. */
+  node?: string;
+  allSecondaries?: boolean;
+  /** Puts the answer to a question at the head of the page. */
+  answer?: (page: Page) => Promise<Page>;
 }
 
 export interface Running {
@@ -26,7 +36,7 @@ export interface Running {
   controller: Controller;
 }
 
-export function runningTarget({ session, controller }: Running): GraphTarget {
+export function runningTarget({ session, controller }: Running): Target {
   return { sessionId: session.id, name: controller.name, className: controller.code?.className };
 }
 
@@ -36,7 +46,7 @@ export function runningControllers(host: Host): Running[] {
   );
 }
 
-export function findRunning(host: Host, target: GraphTarget): Running | undefined {
+export function findRunning(host: Host, target: Target): Running | undefined {
   if (target.preferSource) return undefined;
   // A running operator comes before a recording of it.
   const all = runningControllers(host).sort((a, b) => Number(isRecording(a)) - Number(isRecording(b)));
@@ -51,7 +61,7 @@ export async function declaredControllers(host: Host): Promise<ControllerWiring[
   return (await host.sourceCode.current?.wiring())?.controllers ?? [];
 }
 
-export async function findDeclared(host: Host, target: GraphTarget): Promise<ControllerWiring | undefined> {
+export async function findDeclared(host: Host, target: Target): Promise<ControllerWiring | undefined> {
   return (await declaredControllers(host)).find(({ name, className }) => isTarget(target, name, className));
 }
 
@@ -59,7 +69,7 @@ function isRecording({ session }: Running): boolean {
   return session.status.kind === 'recording';
 }
 
-function isTarget(target: GraphTarget, name: string | undefined, className: string | undefined): boolean {
+function isTarget(target: Target, name: string | undefined, className: string | undefined): boolean {
   if (name !== undefined && name === target.name) return true;
   return className !== undefined && className === target.className;
 }

@@ -1,4 +1,3 @@
-// What the extension and the workflow graph's page say to each other. Every string is plain text.
 import type { NodeState, RunKind } from '../protocol/primaries';
 
 export interface GraphCondition {
@@ -6,6 +5,7 @@ export interface GraphCondition {
   className?: string;
   /** Absent when the run did not evaluate it. */
   met?: boolean;
+  detail?: string;
 }
 
 export interface GraphNode {
@@ -23,6 +23,8 @@ export interface GraphNode {
   objects?: string[];
   /** Worst first. */
   counts?: { state: NodeState; count: number }[];
+  /** A primary is in trouble here, whatever the node's own state. */
+  trouble?: 'stuck' | 'failing' | 'looping';
   /** Others wait for it, and it waits for none. */
   blocker?: boolean;
   /** Something depends on this name, but no dependent has it. */
@@ -45,21 +47,16 @@ export interface Graph {
   verdict?: { state: NodeState; text: string; node?: string };
 }
 
-export type Choosable = 'controller' | 'workflow' | 'primary' | 'run';
-
-export interface GraphView extends Graph {
-  choices: { of: Choosable; name: string; value: string }[];
-  /** Where the data comes from, and its age. */
-  origin: string;
-  notice?: string;
-}
-
-export type PageMessage =
-  | { type: 'ready' }
-  | { type: 'copyMermaid' }
-  | { type: 'choose'; of: Choosable }
-  | { type: 'showKind'; kind: RunKind }
+export type GraphAction =
   | { type: 'openClass'; node: string }
   | { type: 'openCondition'; node: string; label: string }
   | { type: 'openObject'; node: string; key: string }
   | { type: 'listPrimaries'; node: string; state: NodeState };
+
+export interface GraphView extends Graph {
+  /** It shares the page with other sections. */
+  compact?: boolean;
+  /** The node whose details are open at first. */
+  selected?: string;
+  follow: (action: GraphAction) => unknown;
+}

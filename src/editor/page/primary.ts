@@ -1,0 +1,92 @@
+import { accountOf } from '../../app/primary';
+import type { Verdicts } from '../../live/verdicts';
+import { faultOf } from '../../model/faults';
+import type { Finding } from '../../model/finding';
+import { reporterOf } from '../../model/operator/findings';
+import { kindOf, primarySourceOf } from '../../model/operator/topology';
+import type { Judged } from '../../model/operator/verdict';
+import { ruleTitles } from '../../rules';
+import type { Line, Page } from '../../webview/page';
+import type { Context } from './context';
+import { findingLine } from './findings';
+import { runsSection } from './runs';
+import { secondariesSection } from './secondaries';
+import { errorSection, troubleSection } from './trouble';
+import { headlineOf } from './wording';
+import { primaryWorkflow } from './workflow';
+
+const RUNS_SHOWN = 15;
+
+/** All that is known of one primary, the verdict first. */
+export async function primaryPage(context: Context, verdicts: Verdicts, key: string): Promise<Page> {
+  const { session, controller, target, code, run } = context;
+  const place = { sessionId: session.id, controller: controller.name, primary: key };
+  const why = { label: 'Why did it run, or not?', follow: () => run('cacheglass.explainReconcile', place) };
+  const judged = await verdicts.of(controller, key);
+  if (!judged) {
+    const title = `${kindOf(controller)} ${key} ${verdicts.outOfReach ? 'is not known' : 'is not in the cache'}`;
+    const lead = [verdicts.outOfReach ?? 'It may have been deleted, or the operator may not watch it.'];
+    return { name: key, status: 'unknown', title, lead, links: [why], sections: [] };
+  }
+  const { verdict } = judged;
+  const read = (before?: number) =>
+    accountOf(session, verdicts, judged, context.findings, { limit: RUNS_SHOWN, before });
+  const latest = await read();
+  const shown = target.before === undefined ? latest : await read(target.before);
+  const cause = leadingFinding(judged, latest.findings, context.findings);
+  const source = primarySourceOf(verdicts.state, controller)?.id;
+  const [line, findings, trouble, error, secondaries, runs] = await Promise.all([
+    cause ? code.ofFinding(cause) : code.of(verdict.code),
+    Promise.all(latest.findings.filter((each) => each !== cause).map((each) => findingLine(context, each))),
+    troubleSection(context, verdicts, judged),
+    errorSection(context, judged, latest.runs.at(-1)),
+    secondariesSection(context, verdicts, judged, latest),
+    runsSection(context, verdicts, judged, shown),
+  ]);
+  return {
+    name: key,
+    // Only what is waiting for a timer has nothing to worry about.
+    status: verdict.state === 'waiting' && verdict.node !== undefined ? 'notReady' : verdict.state,
+    ...headlineOf(verdict.message),
+    cause: cause && {
+      title: `${verdict.trouble ? 'Cause' : 'But'}: ${ruleTitles[cause.rule]}`,
+      text: cause.message,
+    },
+    ...(cause && !verdict.trouble && { status: 'warning' }),
+    code: line,
+    links: [
+      ...(source
+        ? [{ label: 'Open YAML', follow: () => run('cacheglass.openObject', { ...place, source, key }) }]
+        : []),
+      { label: 'Timeline', follow: () => run('cacheglass.showTimeline', place) },
+      why,
+    ],
+    sections: [
+      trouble,
+      primaryWorkflow(context, judged, latest.runs.at(-1)),
+      error,
+      secondaries,
+      runs,
+      { heading: cause ? 'Other findings' : 'Findings', lines: findings },
+      { heading: 'Not known', lines: latest.notes.map((text): Line => ({ status: 'notChecked', text })) },
+    ],
+  };
+}
+
+/**
+ * What explains its trouble, unless the verdict says it all. Of a primary that seems well, the worst that is found:
+ * a settled primary may be one whose events are lost.
+ */
+function leadingFinding({ verdict }: Judged, own: Finding[], all: readonly Finding[]): Finding | undefined {
+  if (verdict.state === 'unknown') return undefined;
+  if (!verdict.trouble) {
+    const worst =
+      own.find(({ severity }) => severity === 'error') ?? own.find(({ severity }) => severity === 'warning');
+    return worst && faultOf(worst, all).cause;
+  }
+  const reporter = reporterOf(verdict.trouble);
+  const report = own.find(({ rule }) => rule === reporter);
+  const root = report && faultOf(report, all).cause;
+  const saysNoMore = root === report || root?.rule === 'reconcile-failing';
+  return saysNoMore && !root?.fixes ? undefined : root;
+}

@@ -1,0 +1,65 @@
+import type { Account } from '../../app/primary';
+import { sightOf } from '../../app/sight';
+import type { Session } from '../../live/session';
+import type { Verdicts } from '../../live/verdicts';
+import type { Judged } from '../../model/operator/verdict';
+import type { Section } from '../../webview/page';
+import { grouped } from '../core/text';
+import type { Context } from './context';
+
+const SHOWN_AT_FIRST = 10;
+/** They cost a read for each source, and so are read less often than the rest of the page. */
+const REUSE_MS = 2000;
+
+const kept = new WeakMap<Session, { about: string; sight: Awaited<ReturnType<typeof sightOf>> }>();
+
+export async function secondariesSection(
+  { session, target, open, run }: Context,
+  verdicts: Verdicts,
+  judged: Judged,
+  { runs, findings }: Account,
+): Promise<Section> {
+  const place = { sessionId: session.id, controller: judged.controller.name, primary: judged.primary.key };
+  const { info, state } = verdicts;
+  const moment =
+    session.status.kind === 'live' ? Math.floor(state.now / REUSE_MS) : [session.status.kind, state.now];
+  const about = JSON.stringify([place, info.instance, moment, findings.length]);
+  const last = kept.get(session);
+  const sight = last?.about === about ? last.sight : await sightOf(session, verdicts, judged, runs, findings);
+  kept.set(session, { about, sight });
+
+  const { items, unnamed } = sight;
+  const shown = target.allSecondaries ? items : items.slice(0, SHOWN_AT_FIRST);
+  const total = items.length + unnamed;
+  const rows = shown.map(({ kind, source, key, status, message }) => [
+    { label: kind },
+    {
+      label: key,
+      follow:
+        status === 'broken'
+          ? undefined
+          : () => run('cacheglass.openObject', { sessionId: session.id, source, key }),
+    },
+    { label: message, status },
+    { label: 'Why?', follow: () => run('cacheglass.explainSecondary', { ...place, source, key }) },
+  ]);
+  const columns = ['Kind', 'Name', 'Can the reconciler see it?', ''].map((label) => ({ label }));
+  return {
+    heading: 'Secondaries',
+    note:
+      total === 0
+        ? verdicts.outOfReach
+          ? 'They were not read.'
+          : 'None is known.'
+        : shown.length < total
+          ? `${shown.length} of ${grouped(total)}, with those in doubt first.`
+          : undefined,
+    table: rows.length > 0 ? { columns, rows } : undefined,
+    links: [
+      ...(shown.length < items.length
+        ? [{ label: 'Show more', follow: () => open({ allSecondaries: true }) }]
+        : []),
+      { label: 'Ask about another object…', follow: () => run('cacheglass.explainSecondary', place) },
+    ],
+  };
+}
