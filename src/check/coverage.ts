@@ -31,7 +31,7 @@ export function measureCoverage(input: CoverageInput): SourceCoverage {
     ...input.skipped.map(skippedGap),
   ];
   const unread = new Set(
-    gaps.filter(({ cause }) => cause !== 'budget').map(({ location }) => location?.file),
+    gaps.filter(({ cause }) => cause !== 'budget' && cause !== 'role').map(({ location }) => location?.file),
   );
   const count = (files: readonly string[]): number =>
     files.filter((file) => isWanted(file) && !unread.has(file)).length;

@@ -7,18 +7,18 @@ export type Format = 'text' | 'json';
 export type Flags<Request, F = Format> = Omit<Request, 'target'> & { format: F };
 
 /** Declares a command that reads a TARGET. */
-export function targetCommand(program: Command, name: string): Command {
-  return operatorCommand(program, name).option(
+export function targetCommand(program: Command, name: string, argument = '<target>'): Command {
+  return operatorCommand(program, name, argument).option(
     '--at <moment>',
     'of a recording: 14:03:27, 20s from its start, or -5s from its end',
   );
 }
 
 /** Declares a command whose first argument is a TARGET. */
-export function operatorCommand(program: Command, name: string): Command {
+export function operatorCommand(program: Command, name: string, argument = '<target>'): Command {
   return program
     .command(name)
-    .argument('<target>', 'a pid, a URL, pod/NAME, deployment/NAME or a recording')
+    .argument(argument, 'a pid, a URL, pod/NAME, deployment/NAME or a recording')
     .option('--operator-namespace <namespace>', "of the pod or deployment (default: the context's)")
     .option('--kubeconfig <file>', 'as for kubectl')
     .option('--context <name>', 'as for kubectl')

@@ -10,7 +10,7 @@ import { logs, LogsRequest } from '../app/logs';
 import { memory, MemoryRequest } from '../app/memory';
 import { primaries, PrimariesRequest } from '../app/primaries';
 import { ps } from '../app/ps';
-import { rbac, RbacRequest } from '../app/rbac';
+import { roles, RolesRequest } from '../app/rbac-project';
 import { status } from '../app/status';
 import { type Caller, TargetRequest } from '../app/target';
 import { newestOf } from './paging';
@@ -32,7 +32,8 @@ const RUNS = 3;
 /** By the names of the commands. */
 export const tools: Record<string, Tool> = {
   ps: tool({
-    description: 'Lists the Kubernetes operators that run on this machine. A pid with a probe is a target for the other tools.',
+    description:
+      'Lists the Kubernetes operators that run on this machine. A pid with a probe is a target for the other tools.',
     request: z.object({}),
     list: 'operators',
     run: ps,
@@ -45,7 +46,8 @@ export const tools: Record<string, Tool> = {
     run: diagnose,
   }),
   status: tool({
-    description: "An operator's controllers and caches, with their sizes and health, and its primaries in trouble.",
+    description:
+      "An operator's controllers and caches, with their sizes and health, and its primaries in trouble.",
     request: TargetRequest,
     list: 'sources',
     run: status,
@@ -58,28 +60,34 @@ export const tools: Record<string, Tool> = {
     run: primaries,
   }),
   describe: tool({
-    description: 'One primary: its verdict, workflow nodes, secondaries, findings, and latest runs with their causes, reads and writes.',
+    description:
+      'One primary: its verdict, workflow nodes, secondaries, findings, and latest runs with their causes, reads and writes.',
     request: DescribeRequest,
     run: (request, caller) => describe({ runs: RUNS, ...request }, caller),
   }),
   explain: tool({
-    description: 'Why a primary cannot see an object, or without a secondary why it did or did not reconcile.',
+    description:
+      'Why a primary cannot see an object, or without a secondary why it did or did not reconcile.',
     request: ExplainRequest,
     run: explain,
   }),
   history: tool({
-    description: 'The newest events, reconciles and watch requests. For earlier ones, pass the first seq as before.',
+    description:
+      'The newest events, reconciles and watch requests. For earlier ones, pass the first seq as before.',
     request: HistoryRequest,
     run: async (request, caller) => newestOf(await history({ limit: HISTORY_ENTRIES, ...request }, caller)),
   }),
   get: tool({
-    description: "Lists the objects of a kind as the operator caches them, or with a name gives one whole. Secrets' values are masked.",
+    description:
+      "Lists the objects of a kind as the operator caches them, or with a name gives one whole. Secrets' values are masked.",
     request: ListRequest.extend(ObjectRequest.pick({ name: true }).partial().shape),
     list: 'items',
-    run: ({ name, ...request }, caller) => (name ? getObject({ ...request, name }, caller) : listObjects(request, caller)),
+    run: ({ name, ...request }, caller) =>
+      name ? getObject({ ...request, name }, caller) : listObjects(request, caller),
   }),
   index: tool({
-    description: 'A custom index of a cache, or without a name the index from primaries to their secondaries.',
+    description:
+      'A custom index of a cache, or without a name the index from primaries to their secondaries.',
     request: IndexRequest,
     list: 'entries',
     run: (request, caller) => index({ members: INDEX_MEMBERS, ...request }, caller),
@@ -91,12 +99,14 @@ export const tools: Record<string, Tool> = {
     run: memory,
   }),
   rbac: tool({
-    description: 'The least RBAC rules for the requests that an operator has sent, and what it is granted and never used.',
-    request: RbacRequest,
-    run: rbac,
+    description:
+      'The least RBAC rules for the requests that an operator has sent, and what it is granted and never used. With project in place of target, the rules that its source needs.',
+    request: RolesRequest,
+    run: roles,
   }),
   check: tool({
-    description: "Names the wiring faults in a JOSDK or controller-runtime operator's source and manifests, with fixes. Nothing needs to run.",
+    description:
+      "Names the wiring faults in a JOSDK or controller-runtime operator's source and manifests, with fixes. Nothing needs to run.",
     request: CheckRequest,
     list: 'findings',
     run: check,

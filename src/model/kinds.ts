@@ -14,6 +14,7 @@ const SHORT_NAMES: Record<string, string[]> = {
   'Pod.': ['po'],
   'ReplicationController.': ['rc'],
   'ResourceQuota.': ['quota'],
+  'Secret.': [],
   'Service.': ['svc'],
   'ServiceAccount.': ['sa'],
   'CustomResourceDefinition.apiextensions.k8s.io': ['crd', 'crds'],
@@ -23,16 +24,29 @@ const SHORT_NAMES: Record<string, string[]> = {
   'StatefulSet.apps': ['sts'],
   'HorizontalPodAutoscaler.autoscaling': ['hpa'],
   'CronJob.batch': ['cj'],
+  'Job.batch': [],
+  'Lease.coordination.k8s.io': [],
+  'EndpointSlice.discovery.k8s.io': [],
   'CertificateSigningRequest.certificates.k8s.io': ['csr'],
   'Event.events.k8s.io': ['ev'],
   'Ingress.networking.k8s.io': ['ing'],
   'IPAddress.networking.k8s.io': ['ip'],
   'NetworkPolicy.networking.k8s.io': ['netpol'],
   'PodDisruptionBudget.policy': ['pdb'],
+  'ClusterRole.rbac.authorization.k8s.io': [],
+  'ClusterRoleBinding.rbac.authorization.k8s.io': [],
+  'Role.rbac.authorization.k8s.io': [],
+  'RoleBinding.rbac.authorization.k8s.io': [],
   'PriorityClass.scheduling.k8s.io': ['pc'],
   'StorageClass.storage.k8s.io': ['sc'],
   'VolumeAttributesClass.storage.k8s.io': ['vac'],
 };
+
+/** The built-in kinds in common use. */
+export const BUILT_IN_KINDS = Object.keys(SHORT_NAMES).map((name) => ({
+  kind: name.slice(0, name.indexOf('.')),
+  group: name.slice(name.indexOf('.') + 1),
+}));
 
 /**
  * Whether the user's word names this type as kubectl takes it: its kind, plural or short name in any case, alone

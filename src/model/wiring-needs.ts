@@ -1,5 +1,6 @@
 // The permissions that an operator's uses of kinds call for.
 import { grants } from './rbac';
+import type { ControllerWiring } from './wiring';
 import type { KindUse } from './wiring-kinds';
 import type { Grant } from './wiring-permissions';
 import type { ResourceClass } from './wiring-sources';
@@ -13,12 +14,12 @@ export interface Need {
   cause: 'informer' | 'request' | 'admission';
   use: KindUse;
   /** Absent for a use outside any controller. */
-  controller?: { name: string; primary?: ResourceClass };
+  controller?: { id: string; name: string; primary?: ResourceClass };
   /** It is not certain that the request is ever made. */
   doubtful?: boolean;
 }
 
-type Asked = Pick<Need, 'type' | 'subresource' | 'verb'>;
+type Asked = Pick<Need, 'type' | 'subresource' | 'verb'> & { isPost?: boolean };
 
 /** Of the uses of one controller, or of those outside any. */
 export function needsOf(uses: readonly KindUse[]): Need[] {
@@ -54,6 +55,17 @@ export function needsOf(uses: readonly KindUse[]): Need[] {
   });
 }
 
+/** Tells a controller from the others of its wiring, also once that has been sent as JSON. */
+export function idOf({ className, name, primary, location: { file, range } }: ControllerWiring): string {
+  return [className, name, primary?.id, file, range.start.line].join(' ');
+}
+
+/** A kind that is watched only under a condition, which then most likely guards its other uses too. */
+export function isOptionalKind(needs: readonly Need[]): boolean {
+  const watches = needs.filter(({ use }) => use.action === 'watch' && use.as === 'secondary');
+  return watches.length > 0 && watches.every(({ use }) => use.conditional);
+}
+
 function isPrimary(uses: readonly KindUse[], { id }: ResourceClass): boolean {
   return uses.some((use) => use.action === 'watch' && use.as === 'primary' && use.type.id === id);
 }
@@ -71,6 +83,14 @@ export function resourceOf({ type, subresource }: Omit<Asked, 'verb'>): string {
   return subresource ? `${pluralOf(type)}/${subresource}` : pluralOf(type);
 }
 
+/** Its own, or else the only one in which the rules name it. */
+export function groupOf(type: ResourceClass, rules: readonly Grant[]): string | undefined {
+  if (type.group !== undefined) return type.group;
+  const naming = rules.filter(({ resources }) => resources.includes(pluralOf(type)));
+  const groups = new Set(naming.flatMap(({ apiGroups }) => apiGroups));
+  return groups.size === 1 && !groups.has('*') ? [...groups][0] : undefined;
+}
+
 /** A kind that Kubernetes itself does not serve. */
 export function isCustom({ group, location }: ResourceClass): boolean {
   return group === undefined || location !== undefined || !/^\w*$|^\w+(\.\w+)?\.k8s\.io$/.test(group);
@@ -82,15 +102,24 @@ export function isCustom({ group, location }: ResourceClass): boolean {
  */
 export function permits(grant: Grant, asked: Asked): boolean {
   const { type, verb } = asked;
+  if (!grant.verbs.includes(verb) && !grant.verbs.includes('*')) return false;
   // A Role reaches the Namespace that it is in, and no other cluster-scoped object.
   if (grant.reach && type.scope === 'cluster' && type.kind !== 'Namespace') return false;
+  // The server has no name to compare when an object is posted.
+  if (grant.resourceNames && asked.isPost) return false;
   const group = type.group ?? grant.apiGroups[0] ?? '';
   return grants([{ ...grant, resourceNames: [] }], { verb, group, resource: resourceOf(asked) });
 }
 
 /** Whether some rule allows the need. A read that may be served by a cache is met by an informer's verbs too. */
 export function isMet(rules: readonly Grant[], need: Need): boolean {
-  const has = (verb: string): boolean => rules.some((grant) => permits(grant, { ...need, verb }));
-  const mayBeCached = need.use.action === 'read' && need.use.from === undefined && !need.subresource;
-  return has(need.verb) || (mayBeCached && has('list') && has('watch'));
+  const { type, subresource, use } = need;
+  const isPost = use.action === 'write' && use.verb === 'create' && !subresource;
+  const has = (verb: string): boolean =>
+    rules.some((grant) => permits(grant, { type, subresource, verb, isPost }));
+  return has(need.verb) || (mayBeCached(need) && has('list') && has('watch'));
+}
+
+export function mayBeCached({ use, subresource }: Need): boolean {
+  return use.action === 'read' && use.from === undefined && !subresource;
 }

@@ -20,8 +20,8 @@ export interface Installation {
   grants: Grant[];
   /** To its other service accounts, under which another program of the same module may run. */
   others: Grant[];
-  /** The operator is also given a role whose rules cannot be read. */
-  open?: boolean;
+  /** The operator is also given a role whose rules cannot be read. This says why, as a clause. */
+  open?: string;
   /** Its main rule, beside which a new one belongs. */
   location?: Location;
   insertion?: Insertion;

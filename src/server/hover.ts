@@ -23,6 +23,6 @@ export function hoverSelector(wiring: Wiring, file: string, position: Position):
   };
 }
 
-function escapeMarkdown(text: string): string {
+export function escapeMarkdown(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>&~$:@]/g, '\\$&');
 }

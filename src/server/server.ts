@@ -20,6 +20,7 @@ import { kindOf } from '../source/workspace/paths';
 import { codeActions } from './actions';
 import { diagnosticsByFile, fileOf } from './convert';
 import { hoverSelector } from './hover';
+import { hoverPermission } from './hover-permissions';
 import type { Notifications, Requests } from './messages';
 import { completeName, defineName } from './names';
 import { Publisher } from './publisher';
@@ -52,7 +53,9 @@ export class Server {
       this.folders.length === 0 ? this.startAfresh() : this.edited(document.uri, undefined),
     );
 
-    connection.onHover((params) => this.atCursor(params, hoverSelector));
+    connection.onHover((params) =>
+      this.atCursor(params, (...at) => hoverSelector(...at) ?? hoverPermission(...at)),
+    );
     connection.onCompletion((params) => this.atCursor(params, completeName));
     connection.onDefinition((params) => this.atCursor(params, defineName));
     connection.onCodeAction(({ textDocument, range }) =>

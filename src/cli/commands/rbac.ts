@@ -1,17 +1,19 @@
 import type { Command } from 'commander';
-import type { RbacRequest, RbacResult } from '../../app/rbac';
+import type { RbacResult } from '../../app/rbac';
+import type { RolesRequest } from '../../app/rbac-project';
 import { type Flags, type Format, formatOption, targetCommand } from '../options';
 import { print, printJson, remark } from '../output';
 import { terminal } from '../terminal';
 
 export function register(program: Command): void {
-  targetCommand(program, 'rbac')
-    .description('print the least roles for the requests that an operator has sent')
+  targetCommand(program, 'rbac', '[target]')
+    .description('print the least roles for the requests that an operator has sent, or for its source')
+    .option('--project <folder>', "the operator's source, in place of a target")
     .option('--user <name>', 'whose unused grants to list, such as system:serviceaccount:NAMESPACE:NAME')
     .addOption(formatOption())
-    .action(async (target: string, flags: Flags<RbacRequest>) => {
-      const { rbac } = await import('../../app/rbac');
-      await printRoles(await rbac({ ...flags, target }, terminal), flags.format);
+    .action(async (target: string | undefined, flags: Flags<RolesRequest>) => {
+      const { roles } = await import('../../app/rbac-project');
+      await printRoles(await roles({ ...flags, target }, terminal), flags.format);
     });
 }
 

@@ -12,7 +12,7 @@ import type { SourceCode } from '../core/host';
 import { ruleCode } from './rule-pages';
 
 /** Source, and whatever else it can lead to: builds, templates, CRDs and the config. */
-const DOCUMENTS = '**/*.{java,go,mod,xml,gradle,kts,toml,properties,config,yaml,yml,json}';
+const DOCUMENTS = '**/*.{java,go,mod,xml,gradle,kts,toml,properties,config,yaml,yml,tpl,json}';
 
 type ExtendHover = (
   hover: vscode.Hover,

@@ -6,6 +6,7 @@ export const manifest = {
     'onLanguage:java',
     'onLanguage:go',
     `workspaceContains:${CONFIG_FILE}`,
+    'workspaceContains:config/rbac/role.yaml',
     'workspaceContains:**/*Reconciler.java',
   ],
   contributes: {

@@ -1,15 +1,17 @@
-import type { Location } from '../../model/location';
 import type {
   ConditionKind,
   ControllerWiring,
   Declared,
   DependentWiring,
   MapperWiring,
+  Permissions,
   SourceWiring,
   Wiring,
 } from '../../model/wiring';
 import { dotted } from '../core/text';
 import type { Row } from '../tree/row';
+import { type Draft, identified, leaf, parent } from './drafts';
+import { kindsRow } from './kinds';
 
 const conditionTitles: Record<ConditionKind, string> = {
   activation: 'Activation condition',
@@ -29,13 +31,11 @@ const strategies: Record<MapperWiring['strategy'], string> = {
 
 const roles = { primary: 'primary', read: 'cached for reads' };
 
-type Draft = Omit<Row, 'id'>;
-
-export function wiringRows({ controllers }: Wiring): Row[] {
-  return identified(controllers.map((controller) => controllerRow(controller, controllers.length <= 2)));
+export function wiringRows({ controllers, permissions }: Wiring): Row[] {
+  return identified(controllers.map((each) => controllerRow(each, permissions, controllers.length <= 2)));
 }
 
-function controllerRow(controller: ControllerWiring, expanded: boolean): Draft {
+function controllerRow(controller: ControllerWiring, permissions: Permissions[], expanded: boolean): Draft {
   const { kind, primary, labelSelector, sources, workflows, standalone = [], location } = controller;
   const group = (label: string, icon: string, rows: Draft[]): Draft[] =>
     rows.length > 0 ? [parent({ label, icon: { name: icon }, expanded: true }, rows)] : [];
@@ -51,6 +51,10 @@ function controllerRow(controller: ControllerWiring, expanded: boolean): Draft {
       group('Workflow', 'type-hierarchy-sub', dependents.map(dependentRow)),
     ),
     ...group('Standalone dependents', 'list-unordered', standalone.map(dependentRow)),
+    kindsRow(
+      controller,
+      permissions.find(({ buildFile }) => buildFile === controller.framework.buildFile),
+    ),
   ]);
 }
 
@@ -111,30 +115,6 @@ function dependentRow(dependent: DependentWiring): Draft {
     ),
     conditions,
   );
-}
-
-function leaf(label: string, description: string | undefined, icon: string, location: Location): Draft {
-  return {
-    label,
-    description,
-    icon: { name: icon },
-    action: { command: 'cacheglass.openLocation', argument: location },
-  };
-}
-
-function parent(row: Draft, children: (Draft | undefined)[]): Draft {
-  const present = children.filter((child) => child !== undefined);
-  return present.length > 0 ? { ...row, children: () => identified(present) } : row;
-}
-
-/** Labels may repeat, and locations move with every edit, so a row is known by its label and its turn. */
-function identified(drafts: Draft[]): Row[] {
-  const turns = new Map<string, number>();
-  return drafts.map((draft) => {
-    const turn = turns.get(draft.label) ?? 0;
-    turns.set(draft.label, turn + 1);
-    return { ...draft, id: `${turn}:${draft.label}` };
-  });
 }
 
 function nameOf({ name, className, kind }: Declared): string {

@@ -3,36 +3,68 @@ import type { Edit, Fix } from '../../model/finding';
 import type { Location } from '../../model/location';
 import { describeRule, type PolicyRule } from '../../model/rbac';
 import type { Insertion, Installation, Need } from '../../model/wiring';
-import { resourceOf } from '../../model/wiring-needs';
+import { groupOf, resourceOf } from '../../model/wiring-needs';
 import { type Fault, list } from '../engine/source/common';
 import type { Lack, Shortfall } from './shortfalls';
+import { respell } from './slips';
 
 /** `use` says what the operator does, and `effect` what comes of a refusal. */
 export function faultOf(shortfall: Shortfall, use: string, effect: string): Fault {
-  const { need, severity, lacking } = shortfall;
+  const { severity, lacking, granting } = shortfall;
+  const { type } = shortfall.need;
+  const need = {
+    ...shortfall.need,
+    type: {
+      ...type,
+      group: groupOf(
+        type,
+        granting.flatMap(({ grants }) => grants),
+      ),
+    },
+  };
   const fromMarkers = lacking.some(({ installation }) => installation.form === 'markers');
   // What is generated from the markers lacks what they lack.
-  const named = lacking.filter(
-    ({ installation: { form } }) => !fromMarkers || !/generated|snapshot/.test(form),
-  );
-  const output = shortfall.granting.find(({ form }) => form === 'generated');
+  const named = [
+    ...lacking.filter((lack) => !isDerived(lack)),
+    ...(fromMarkers ? [] : lacking.filter(isDerived)),
+  ];
+  const output = granting.find(({ form }) => form === 'generated');
   const consequence =
     fromMarkers && output && named.length === 1
       ? `${output.title} allows it only until "make manifests" writes that file again`
       : named.every(({ onlyAtHome }) => onlyAtHome)
         ? `In any other: ${effect[0]!.toLowerCase()}${effect.slice(1)}`
         : effect;
+  const places = named.map(({ installation }) => placeIn(installation, need));
+  // Where the project grants it in one place and not in another, that other is what is wrong, and not the code.
+  const inManifest = !fromMarkers && granting.length > 0 ? places[0] : undefined;
   return {
     severity,
     message: `${use}, but ${lackOf(shortfall, named)}. ${consequence}. ${adviceFor(need, named)}`,
-    location: need.use.location,
-    related: named.map(({ installation: { location, title } }) => [
-      location,
-      `The operator's rules in ${title}.`,
-    ]),
+    location: inManifest ?? need.use.location,
+    related: [
+      [inManifest && need.use.location, 'It is needed here.'],
+      ...named.map(({ installation: { title } }, at): [Location | undefined, string] => [
+        places[at] === inManifest ? undefined : places[at],
+        `The operator's rules in ${title}.`,
+      ]),
+    ],
     fixes: [fixFor(need, named)],
     subject: { kind: need.type.kind },
   };
+}
+
+function isDerived({ installation: { form } }: Lack): boolean {
+  return form === 'generated' || form === 'snapshot';
+}
+
+/** Where the installation names the resource, or else its main rule. */
+function placeIn(installation: Installation, need: Need): Location | undefined {
+  const naming = installation.grants.flatMap(
+    ({ resources, spellings, reach }) =>
+      (reach !== 'home' && spellings?.[resources.indexOf(resourceOf(need))]) || [],
+  );
+  return slipIn(installation, need)?.location ?? naming[0] ?? installation.location;
 }
 
 function lackOf({ need, verbs }: Shortfall, lacks: Lack[]): string {
@@ -53,7 +85,7 @@ function lackOf({ need, verbs }: Shortfall, lacks: Lack[]): string {
 }
 
 function adviceFor(need: Need, lacks: Lack[]): string {
-  const lack = lacks.find(({ installation: { form } }) => !/generated|snapshot/.test(form));
+  const lack = lacks.find((each) => !isDerived(each));
   if (!lack)
     return lacks.some(({ installation }) => installation.form === 'generated')
       ? 'The markers allow it, so run "make manifests".'
@@ -69,7 +101,7 @@ function adviceFor(need: Need, lacks: Lack[]): string {
 
 function fixFor(need: Need, lacks: Lack[]): Fix | undefined {
   const mended = lacks.flatMap((lack) => {
-    const edit = /generated|snapshot/.test(lack.installation.form) ? undefined : editFor(need, lack);
+    const edit = isDerived(lack) ? undefined : editFor(need, lack);
     return edit ? [{ edit, form: lack.installation.form }] : [];
   });
   if (mended.length === 0) return undefined;
@@ -84,13 +116,10 @@ function fixFor(need: Need, lacks: Lack[]): Fix | undefined {
 function editFor(need: Need, lack: Lack): Edit | undefined {
   const { installation } = lack;
   const slip = slipIn(installation, need);
-  if (slip) {
-    const { start, end } = slip.location.range;
-    const isQuoted = end.character - start.character > slip.written.length;
-    return { ...slip.location, newText: isQuoted ? `"${resourceOf(need)}"` : resourceOf(need) };
-  }
+  if (slip) return respell(slip.location, slip.written, resourceOf(need));
   const near = installation.grants.findLast(
-    ({ insertion }) => insertion?.location.file === need.use.location.file,
+    ({ insertion, reach }) =>
+      insertion?.location.file === need.use.location.file && !(reach && need.type.scope === 'cluster'),
   );
   const insertion = near?.insertion ?? installation.insertion;
   const rule = ruleFor(need, lack);
@@ -115,11 +144,7 @@ function slipIn({ grants }: Installation, need: Need): { written: string; locati
 
 function ruleFor(need: Need, { installation, verbs }: Lack): PolicyRule | undefined {
   const resource = resourceOf(need);
-  const naming = installation.grants.filter(({ resources }) =>
-    resources.includes(resourceOf({ type: need.type })),
-  );
-  const groups = new Set(naming.flatMap(({ apiGroups }) => apiGroups));
-  const group = need.type.group ?? (groups.size === 1 ? [...groups][0] : undefined);
+  const group = groupOf(need.type, installation.grants);
   return group === undefined ? undefined : { apiGroups: [group], resources: [resource], verbs };
 }
 

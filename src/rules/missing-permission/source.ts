@@ -2,6 +2,7 @@ import type { Need } from '../../model/wiring';
 import { type SourceRule, wiringRule, withArticle } from '../engine/source/common';
 import { faultOf } from './remedies';
 import { shortfallsOf } from './shortfalls';
+import { slipsOf } from './slips';
 
 const doings: Record<string, string> = {
   get: 'reads',
@@ -16,9 +17,12 @@ const doings: Record<string, string> = {
 };
 
 export const source: SourceRule = wiringRule('missing-permission', ({ permissions }) =>
-  permissions
-    .flatMap((each) => shortfallsOf(each, ({ cause }) => cause !== 'informer'))
-    .map((shortfall) => faultOf(shortfall, describe(shortfall.need), effectOf(shortfall.need))),
+  permissions.flatMap((each) => [
+    ...shortfallsOf(each, ({ cause }) => cause !== 'informer').map((shortfall) =>
+      faultOf(shortfall, describe(shortfall.need), effectOf(shortfall.need)),
+    ),
+    ...slipsOf(each),
+  ]),
 );
 
 function describe({ use, type, subresource, controller }: Need): string {

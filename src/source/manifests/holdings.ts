@@ -11,8 +11,8 @@ export interface Holding {
   grants: Grant[];
   /** Empty when no binding names the role. */
   accounts: string[];
-  /** There are more rules than could be read. */
-  open?: boolean;
+  /** Why there may be more rules than could be read, as a clause. */
+  open?: string;
 }
 
 /** The roles that an operator may hold. One for users, which no service account is bound to, is left out. */
@@ -24,12 +24,12 @@ export function holdingsOf(files: readonly Declarations[], elsewhere: readonly D
     const parts = roles.filter(({ labels }) => role.aggregates.some((label) => labels.includes(label)));
     const grants = [role, ...parts].flatMap((each) => each.grants);
     const unread = grants.length === 0 && (role.extended ? loose.length === 0 : role.aggregates.length > 0);
-    return {
-      role,
-      accounts,
-      grants: role.extended ? [...grants, ...loose] : grants,
-      open: role.broken || unread,
-    };
+    const open = role.broken
+      ? `${path.basename(role.broken.file)} cannot be read as YAML at line ${role.broken.range.start.line + 1}`
+      : unread
+        ? `the rules of a role in ${path.basename(role.file)} come from elsewhere`
+        : undefined;
+    return { role, accounts, grants: role.extended ? [...grants, ...loose] : grants, open };
   };
   const named = (among: readonly DeclaredRole[], names: string[]): DeclaredRole[] => {
     const exact = among.filter((role) => role.names.some((name) => names.includes(name)));
@@ -45,15 +45,22 @@ export function holdingsOf(files: readonly Declarations[], elsewhere: readonly D
   const unbound = roles.filter((role) => !bound.has(role) && !isForUsers(role));
   return [
     ...resolved.flatMap(({ roles: names, accounts, builtIn, isStock, found }): Holding[] => {
-      if (accounts.length === 0) return [];
+      if (accounts.length === 0 || names.some((name) => name.startsWith('system:openshift:scc:'))) return [];
+      const called = names.some(isTemplated) ? 'a role' : `the role ${JSON.stringify(names[0] ?? '')}`;
+      const open = `the operator is bound to ${called}, which the project does not define`;
       // Other software adds its kinds to the roles for users.
       if (isStock)
-        return [{ accounts, grants: names.includes('view') ? VIEW : builtIn, open: builtIn.length === 0 }];
-      const guessed = names.some(isTemplated) ? unbound : named(elsewhere, names);
-      const held = found.length > 0 ? found : guessed;
-      return held.length > 0
-        ? held.map((role) => holding(role, accounts))
-        : [{ accounts, grants: [], open: true }];
+        return [
+          {
+            accounts,
+            grants: names.includes('view') ? VIEW : builtIn,
+            open: builtIn.length === 0 ? open : undefined,
+          },
+        ];
+      // A template or a patch may give a role the name that is bound.
+      const candidates = [found, names.some(isTemplated) ? [] : named(elsewhere, names), unbound];
+      const held = candidates.find((each) => each.length > 0) ?? [];
+      return held.length > 0 ? held.map((role) => holding(role, accounts)) : [{ accounts, grants: [], open }];
     }),
     ...unbound.map((role) => holding(role, role.account === undefined ? [] : [role.account])),
   ];

@@ -1,9 +1,19 @@
 import * as path from 'node:path';
 import { groupsOf } from '../../model/groups';
-import type { ControllerWiring, KindUse, Need, Permissions, ResourceClass, Wiring } from '../../model/wiring';
-import { needsOf } from '../../model/wiring-needs';
+import type {
+  ControllerWiring,
+  Gap,
+  KindUse,
+  Need,
+  Permissions,
+  ResourceClass,
+  Wiring,
+} from '../../model/wiring';
+import { idOf, isOptionalKind, needsOf } from '../../model/wiring-needs';
 import { isCheckable, nameOf } from '../../model/wiring-subjects';
+import { listOf } from '../../model/wording';
 import type { Files, Frontend } from '../frontend';
+import { startOf } from '../gaps';
 import { isWithin } from '../workspace/paths';
 import { type Generator, installationsOf } from './installations';
 import { Library } from './library';
@@ -17,7 +27,8 @@ export function withPermissions(files: Files, frontend: Frontend): Frontend {
   return {
     wiring() {
       const wiring = frontend.wiring();
-      return { ...wiring, permissions: manifests.permissionsOf(wiring) };
+      const permissions = manifests.permissionsOf(wiring);
+      return { ...wiring, permissions, gaps: [...wiring.gaps, ...permissions.flatMap(gapsOf)] };
     },
     changed(file) {
       frontend.changed(file);
@@ -25,6 +36,15 @@ export function withPermissions(files: Files, frontend: Frontend): Frontend {
     },
     dispose: () => frontend.dispose(),
   };
+}
+
+function gapsOf({ installations, buildFile }: Permissions): Gap[] {
+  const unread = installations.filter(({ open }) => open !== undefined);
+  return groupsOf(unread, ({ open }) => open).map((same) => ({
+    cause: 'role',
+    message: `Permissions were not checked in ${listOf(same.map(({ title }) => title))}: ${same[0].open}.`,
+    location: same.find(({ location }) => location)?.location ?? startOf(buildFile),
+  }));
 }
 
 class Manifests {
@@ -79,10 +99,17 @@ class Manifests {
       needsOf(uses).map((need) => ({ ...need, type: name(need.type), controller }));
     const needs = [
       ...controllers.flatMap((each) =>
-        needsFor(each.kinds?.uses ?? [], { name: nameOf(each), primary: each.primary && name(each.primary) }),
+        needsFor(each.kinds?.uses ?? [], {
+          id: idOf(each),
+          name: nameOf(each),
+          primary: each.primary && name(each.primary),
+        }),
       ),
       ...wiring.operatorUses.flatMap((each) => (each.buildFile === buildFile ? needsFor(each.uses) : [])),
     ];
+
+    for (const same of groupsOf(needs, ({ type }) => type.id))
+      if (isOptionalKind(same)) for (const need of same) need.doubtful = true;
 
     let generator: Generator | undefined;
     if (markers.length > 0)

@@ -1,5 +1,6 @@
 // Finds the ways in which one module's operator is installed.
 import * as path from 'node:path';
+import { groupsOf } from '../../model/groups';
 import type { Grant, Installation, Need } from '../../model/wiring';
 import { isCustom, isMet, permits, pluralOf } from '../../model/wiring-needs';
 import { type Holding, isHeldBy } from './holdings';
@@ -12,7 +13,7 @@ export interface Generator {
   form: 'markers' | 'quarkus';
   grants: Grant[];
   insertion?: Installation['insertion'];
-  open?: boolean;
+  open?: string;
   /** Nothing shows that its roles are the ones in use, so any that are written by hand take its place. */
   presumed?: boolean;
 }
@@ -46,7 +47,7 @@ export function installationsOf(
         title: tree.form === 'chart' ? `the chart ${name(tree.root)}` : name(file),
         grants: [...grantsOf(held), ...tree.patches, ...supplements(spare, accounts)],
         others: grantsOf(tree.holdings.filter((each) => !held.includes(each))),
-        open: held.some(({ open }) => open),
+        open: held.find(({ open }) => open)?.open,
         location: rule.location,
         insertion: isGenerated || tree.form === 'snapshot' ? undefined : rule.insertion,
       };
@@ -64,7 +65,7 @@ export function installationsOf(
       title: form === 'markers' ? 'the RBAC markers' : 'the roles that Quarkus generates',
       grants: [...grants, ...beside, ...grantsOf(merged)],
       others: generated?.installation.others ?? [],
-      open: generator.open || generated?.installation.open || merged.some(({ open }) => open),
+      open: generator.open ?? generated?.installation.open ?? merged.find(({ open }) => open)?.open,
       insertion,
     });
   }
@@ -103,12 +104,10 @@ function supplements(spare: readonly Tree[], accounts: readonly string[]): Grant
 
 /** Of the needs of the controllers whose primaries it lets the operator list. */
 function shareMet({ grants }: Installation, needs: readonly Need[]): number {
-  const runs = new Map<Need['controller'], boolean>();
-  const own = needs.filter(({ controller, doubtful }) => {
-    const type = controller?.primary;
-    if (!runs.has(controller))
-      runs.set(controller, !!type && grants.some((grant) => permits(grant, { type, verb: 'list' })));
-    return runs.get(controller) && !doubtful;
+  const own = groupsOf(needs, ({ controller }) => controller?.id).flatMap((same) => {
+    const type = same[0].controller?.primary;
+    const runs = type && grants.some((grant) => permits(grant, { type, verb: 'list' }));
+    return runs ? same.filter(({ doubtful }) => !doubtful) : [];
   });
   const distinct = [
     ...new Map(own.map((each) => [`${each.type.id} ${each.subresource} ${each.verb}`, each])).values(),

@@ -13,6 +13,7 @@ export function readMarkers(source: SourceText): Grant[] {
         apiGroups: values('groups').map((group) => (group === 'core' ? '' : group)),
         resources: values('resources'),
         verbs: values('verbs'),
+        ...(options.has('resourceNames') && { resourceNames: values('resourceNames') }),
         reach: options.has('namespace') ? 'namespace' : undefined,
         location: source.location(index + before!.length, index + line.length),
         spellings: options.get('resources')!.map(({ start, end }) => source.location(start, end)),

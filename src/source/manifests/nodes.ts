@@ -27,10 +27,20 @@ export function at(parsed: Parsed, node: unknown, ...keys: string[]): Node[] {
   const [key, ...rest] = keys;
   if (!resolved) return [];
   if (key === undefined) return [resolved];
-  if (!isMap(resolved)) return [];
-  return resolved.items
-    .filter((pair) => isScalar(pair.key) && pair.key.value === key)
-    .flatMap(({ value }) => at(parsed, value, ...rest));
+
+  const own = valuesOf(resolved, key);
+  const merged = (): unknown[] =>
+    valuesOf(resolved, '<<')
+      .flatMap((value) => (isSeq(value) ? value.items : [value]))
+      .flatMap((value) => at(parsed, value))
+      .flatMap((map) => valuesOf(map, key))
+      .slice(0, 1);
+  return (own.length > 0 ? own : merged()).flatMap((value) => at(parsed, value, ...rest));
+}
+
+function valuesOf(map: Node, key: string): unknown[] {
+  const pairs = isMap(map) ? map.items : [];
+  return pairs.filter((pair) => isScalar(pair.key) && pair.key.value === key).map(({ value }) => value);
 }
 
 /** The items of the lists under a path of keys. */

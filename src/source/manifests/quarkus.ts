@@ -50,6 +50,9 @@ export function quarkusRoles(
   const boundByName = settings.filter(([key]) =>
     /\.rbac\.(cluster-)?role-bindings\..*\.role-name$/.test(key),
   );
+  const isBoundByName =
+    annotated.some(({ open }) => open) ||
+    boundByName.some(([, role]) => !settings.some(([key]) => key.includes(`roles.${role}.policy-rules.`)));
   return {
     form: 'quarkus',
     grants: [
@@ -64,9 +67,7 @@ export function quarkusRoles(
       // The extension for the client binds this role in the operator's namespace.
       ...VIEW.map((grant): Grant => ({ ...grant, reach: 'home' })),
     ],
-    open:
-      annotated.some(({ open }) => open) ||
-      boundByName.some(([, role]) => !settings.some(([key]) => key.includes(`roles.${role}.policy-rules.`))),
+    open: isBoundByName ? 'the operator is bound to a role by its name' : undefined,
     presumed: declared.length + configured.length === 0,
     insertion:
       declared.findLast(({ insertion }) => insertion)?.insertion ?? aboveClass(files, controllers[0]!),

@@ -1,5 +1,6 @@
 // The roles and bindings in one file. They are told by their shape, since a template may choose their kind.
 import { isMap, isScalar, isSeq, type Node, visit, type YAMLSeq } from 'yaml';
+import type { Location } from '../../model/location';
 import type { Grant, Insertion } from '../../model/wiring';
 import { SourceText } from '../source-text';
 import { at, documentsIn, itemsAt, type Parsed, textsAt } from './nodes';
@@ -15,8 +16,8 @@ export interface DeclaredRole {
   aggregates: string[];
   /** A template adds rules to it. */
   extended?: boolean;
-  /** Its rules have a syntax error. */
-  broken?: boolean;
+  /** Where its rules have a syntax error. */
+  broken?: Location;
   /** A ClusterServiceVersion gives it to this account without a binding. */
   account?: string;
 }
@@ -106,7 +107,7 @@ class Reader {
       ),
       grants: lists.flatMap((list) => this.rules(list, reach)),
       extended: rest.includes(BLOCK_HOLE) || textsAt(parsed, node, 'rules').some(isTemplated),
-      broken: parsed.document.errors.some(({ pos }) => pos[0] >= from || lists.length === 0),
+      broken: this.errorFrom(lists.length === 0 ? 0 : from),
     });
   }
 
@@ -122,8 +123,14 @@ class Reader {
           aggregates: [],
           grants: at(parsed, entry, 'rules').flatMap((list) => this.rules(list)),
           account: textsAt(parsed, entry, 'serviceAccountName')[0] ?? '*',
-          broken: parsed.document.errors.length > 0,
+          broken: this.errorFrom(0),
         });
+  }
+
+  private errorFrom(offset: number): Location | undefined {
+    const { document, start } = this.parsed;
+    const at = document.errors.find(({ pos }) => pos[0] >= offset)?.pos[0];
+    return at === undefined ? undefined : locate(this.rendering, start + at, start + at);
   }
 
   private looseRules(node: Node | null): void {
@@ -165,10 +172,12 @@ class Reader {
       });
     };
     const resources = entries('resources');
+    const names = itemsAt(this.parsed, node, 'resourceNames').filter(isScalar);
     return {
       apiGroups: entries('apiGroups').map(({ text }) => text),
       resources: resources.map(({ text }) => text),
       verbs: entries('verbs').map(({ text }) => text),
+      ...(names.length > 0 && { resourceNames: names.map(({ value }) => String(value)) }),
       location: this.locate(node),
       spellings: resources.map((each) => each.node && this.locate(each.node)),
     };

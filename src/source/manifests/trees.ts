@@ -29,15 +29,30 @@ export function treesOf(library: Library, files: readonly string[], folder: stri
     const relative = path.relative(top, file).replaceAll(path.sep, '/');
     if (forTests.test(relative) || released.test(relative)) return [];
     const declarations = library.declarationsIn(file);
-    return declarations ? [{ declarations, ...placeOf(library, file, top, relative, declarations) }] : [];
+    return declarations
+      ? [{ file, declarations, ...placeOf(library, file, top, relative, declarations) }]
+      : [];
   });
   const everyRole = placed.flatMap(({ declarations }) => declarations.roles);
   return groupsOf(placed, ({ form, root }) => `${form} ${root}`).map((same) => {
     const { form, root } = same[0];
-    const declared = same.map(({ declarations }) => declarations);
+    const declared = same.map(({ declarations, file }) =>
+      form === 'chart' && !isWithin(path.join(root, 'templates'), file) ? asData(declarations) : declarations,
+    );
     const patches = form === 'manifests' ? declared.flatMap(({ loose }) => loose) : [];
     return { form, root, patches, holdings: holdingsOf(declared, everyRole) };
   });
+}
+
+/** Outside its templates, a chart's roles are not installed. A template may take in their rules. */
+function asData(declarations: Declarations): Declarations {
+  const { roles, loose } = declarations;
+  return {
+    ...declarations,
+    roles: [],
+    bindings: [],
+    loose: [...loose, ...roles.flatMap(({ grants }) => grants)],
+  };
 }
 
 function placeOf(

@@ -1,0 +1,96 @@
+// Which of an operator's needs each way to install it leaves unmet. The rules and the table of kinds both ask here.
+import { groupsOf } from '../../model/groups';
+import type { Grant, Installation, Need, Permissions } from '../../model/wiring';
+import { isCustom, isMet, permits, pluralOf } from '../../model/wiring-needs';
+
+export interface Miss {
+  need: Need;
+  installation: Installation;
+  /** The request is made, and will be refused. */
+  sure: boolean;
+  /** It is granted, but in the operator's own namespace alone. */
+  onlyAtHome: boolean;
+}
+
+type Controller = NonNullable<Need['controller']>;
+
+export function missesOf(permissions: Permissions, wanted: (need: Need) => boolean): Miss[] {
+  const { needs, installations } = permissions;
+  const controllers = groupsOf(
+    needs.flatMap(({ controller }) => controller ?? []),
+    ({ id }) => id,
+  ).map(([first]) => first);
+  const asked = needs.filter(wanted);
+  return installations
+    .filter(({ open }) => open === undefined)
+    .flatMap((installation) => missesIn(installation, controllers, asked))
+    .filter((miss) => isWorthTelling(miss, installations));
+}
+
+function missesIn(installation: Installation, controllers: Controller[], needs: Need[]): Miss[] {
+  const { form, grants, others } = installation;
+  const everyone = [...grants, ...others];
+  const idsOf = (test: (controller: Controller) => boolean): Set<string> =>
+    new Set(controllers.filter(test).map(({ id }) => id));
+  const run = idsOf((controller) => lists(everyone, controller));
+  const own = idsOf((controller) => hasOwnKind(controller) && lists(grants, controller));
+  // One that leaves out most controllers, or a whole API group, is not meant for them.
+  const runsAll =
+    form === 'markers' ||
+    form === 'quarkus' ||
+    (run.size * 2 > controllers.length && controllers.every((each) => knowsGroup(everyone, each)));
+  const onOpenShift = grants.some(({ apiGroups }) =>
+    apiGroups.some((group) => group.endsWith('.openshift.io')),
+  );
+  return needs.flatMap((need): Miss[] => {
+    const { controller } = need;
+    const runs = controller !== undefined && run.has(controller.id);
+    if (!runsAll && !runs) return [];
+    if (controller && !runs && form !== 'markers' && !isPrimaryWatch(need)) return [];
+    // Code that is not tied to the operator's own kinds may belong to another program, with another account.
+    const rules = controller && own.has(controller.id) ? grants : everyone;
+    if (isMet(controller ? rules.filter(({ reach }) => reach !== 'home') : rules, need)) return [];
+    const onlyAtHome = isMet(rules, need);
+    const isExpected = need.cause !== 'admission' || onOpenShift;
+    const sure =
+      !need.doubtful && !onlyAtHome && form !== 'snapshot' && isExpected && isKnown(need, everyone);
+    return [{ need, installation, sure, onlyAtHome }];
+  });
+}
+
+function isWorthTelling({ need }: Miss, installations: Installation[]): boolean {
+  const { controller, doubtful, use, verb } = need;
+  const isOfAnotherProgram = ({ grants, others }: Installation): boolean =>
+    isMet(others, need) && !isMet(grants, need);
+  if (!(controller && hasOwnKind(controller)) && installations.some(isOfAnotherProgram)) return false;
+  // What may never run, in code that may not be the operator's, counts only if the project grants it somewhere.
+  const mayCreate = use.action === 'write' && use.verb === 'apply' && verb === 'create';
+  const isSpeculative = doubtful && (!controller || mayCreate);
+  return !isSpeculative || installations.some(({ grants }) => isMet(grants, need));
+}
+
+function lists(rules: Grant[], { primary }: Controller): boolean {
+  return !primary || rules.some((grant) => permits(grant, { type: primary, verb: 'list' }));
+}
+
+function hasOwnKind({ primary }: Controller): boolean {
+  return primary !== undefined && isCustom(primary);
+}
+
+function knowsGroup(rules: Grant[], controller: Controller): boolean {
+  const group = hasOwnKind(controller) ? controller.primary?.group : undefined;
+  return !group || rules.some(({ apiGroups }) => apiGroups.includes(group) || apiGroups.includes('*'));
+}
+
+/** Of a type from a library, the source has only the name. That need not be the kind's, unless a rule bears it out. */
+function isKnown({ type }: Need, rules: Grant[]): boolean {
+  return (
+    type.group !== undefined ||
+    !!type.location ||
+    rules.some(({ resources }) => resources.includes(pluralOf(type)))
+  );
+}
+
+function isPrimaryWatch({ use }: Need): boolean {
+  return use.action === 'watch' && use.as === 'primary';
+}

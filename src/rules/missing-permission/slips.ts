@@ -1,0 +1,61 @@
+// Rules that name a built-in kind in a way that the API server does not know, and so grant nothing.
+import { groupsOf } from '../../model/groups';
+import { BUILT_IN_KINDS } from '../../model/kinds';
+import type { Location } from '../../model/location';
+import type { Grant, Installation, Permissions } from '../../model/wiring';
+import { pluralOf } from '../../model/wiring-needs';
+import { type Fault, quote } from '../engine/source/common';
+
+const builtIn = BUILT_IN_KINDS.map((each) => ({ ...each, plural: pluralOf(each) }));
+const builtInGroups = new Set(builtIn.map(({ group }) => group));
+
+/** The edit that puts another name in place of the one that is written there, in quotes if that has any. */
+export function respell(location: Location, written: string, name: string): Location & { newText: string } {
+  const { start, end } = location.range;
+  return { ...location, newText: end.character - start.character > written.length ? `"${name}"` : name };
+}
+
+/** Of kinds that no use is seen of. For the others, the finding on the use names the slip. */
+export function slipsOf({ installations, needs }: Permissions): Fault[] {
+  const used = new Set(needs.map(({ type }) => type.kind));
+  const faults = installations
+    .filter(({ form }) => form !== 'generated' && form !== 'snapshot')
+    .flatMap((installation) => installation.grants.flatMap((grant) => slipsIn(grant, installation)))
+    .filter(({ subject }) => !used.has(subject!.kind!));
+  return groupsOf(faults, ({ location }) => JSON.stringify(location)).map(([first]) => first);
+}
+
+function slipsIn({ apiGroups, resources, spellings }: Grant, { grants }: Installation): Fault[] {
+  // Another group may have a resource of any name.
+  if (!apiGroups.every((group) => builtInGroups.has(group))) return [];
+  return resources.flatMap((written, at): Fault[] => {
+    const location = spellings?.[at];
+    const meant = builtIn.filter(({ kind, plural }) =>
+      [kind.toLowerCase(), plural].includes(written.toLowerCase()),
+    );
+    const isGranted = meant.some(({ group, plural }) =>
+      grants.some((grant) => has(grant.apiGroups, group) && has(grant.resources, plural)),
+    );
+    if (!location || !meant[0] || isGranted) return [];
+    const { kind, group, plural } = meant.find((each) => apiGroups.includes(each.group)) ?? meant[0];
+    const inGroup = apiGroups.includes(group);
+    const cause = inGroup
+      ? `a rule names a kind by its plural in lower case, so write ${quote(plural)}`
+      : `${plural} are in the API group ${quote(group)}`;
+    return [
+      {
+        severity: 'hint',
+        message: `This rule grants nothing on ${kind} objects: ${cause}. Remove it if the operator does without them.`,
+        location,
+        fixes: inGroup
+          ? [{ title: `Change to ${quote(plural)}`, edits: [respell(location, written, plural)] }]
+          : [],
+        subject: { kind },
+      },
+    ];
+  });
+}
+
+function has(items: string[], item: string): boolean {
+  return items.includes(item) || items.includes('*');
+}
