@@ -4,6 +4,7 @@ import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
 import * as path from 'node:path';
 import { buildAgent } from './build-agent';
 import { writeNotices } from './notices';
+import { writeReadmes } from './readme';
 
 /** The language client is large, and wanted only once a source file opens, so it is a bundle of its own. */
 const languageClient = { module: 'vscode-languageclient/node', bundle: 'language-client' };
@@ -67,6 +68,7 @@ async function main(): Promise<void> {
     bundles.map(({ metafile }) => metafile),
     loadedFiles,
   );
+  writeReadmes();
   if (!process.argv.includes('--no-agent')) await buildAgent();
 }
 

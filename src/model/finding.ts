@@ -41,6 +41,8 @@ export interface Finding {
   /** Plain text: what is wrong, what will happen because of it, and what to change. */
   message: string;
   evidence: 'source' | 'live' | 'log';
+  /** Its live evidence is from a recording. */
+  recorded?: boolean;
   location?: Location;
   related?: { location: Location; message: string }[];
   fixes?: Fix[];

@@ -11,7 +11,7 @@ import type { Report } from '../check/analysis';
 import type { Edit, Finding } from '../model/finding';
 import type { Location } from '../model/location';
 import { packageFile } from '../package-files';
-import { diagnosticSources } from './messages';
+import { diagnosticSourceOf, diagnosticSources } from './messages';
 
 /** Editors leave hints out of the Problems panel, so ours go in as information. */
 const severities = {
@@ -36,12 +36,13 @@ export function toLspLocation({ file, range }: Location): LspLocation {
   return { uri: uriOf(file), range };
 }
 
-export function toDiagnostic({ rule, severity, message, evidence, location, related }: Finding): Diagnostic {
+export function toDiagnostic(finding: Finding): Diagnostic {
+  const { rule, severity, message, location, related } = finding;
   return {
     range: location?.range ?? fileStart,
     severity: severities[severity],
     message,
-    source: diagnosticSources[evidence],
+    source: diagnosticSourceOf(finding),
     code: rule,
     codeDescription: { href: uriOf(packageFile('docs', 'rules', `${rule}.md`)) },
     relatedInformation: related?.map((each) => ({

@@ -31,3 +31,7 @@ export const diagnosticSources = {
   live: 'Cacheglass (live)',
   log: 'Cacheglass (log)',
 } as const;
+
+export function diagnosticSourceOf({ evidence, recorded }: Finding): string {
+  return recorded ? 'Cacheglass (recording)' : diagnosticSources[evidence];
+}

@@ -24,6 +24,7 @@ import { hoverPermission } from './hover-permissions';
 import type { Notifications, Requests } from './messages';
 import { completeName, defineName } from './names';
 import { Publisher } from './publisher';
+import { selectorMarks } from './selector-marks';
 
 /** Long enough to take a burst of messages as one, and too short to be felt. */
 const SETTLE_MS = 5;
@@ -160,7 +161,8 @@ export class Server {
     const wiring = await analysis.wiring();
     const coverage = await analysis.coverage();
     if (analysis !== this.current) return;
-    this.publisher.publish(diagnosticsByFile(report));
+    const findings = [...report.findings, ...selectorMarks(report.findings, wiring)];
+    this.publisher.publish(diagnosticsByFile({ ...report, findings }));
     if (wiring === this.lastWiring) return;
     this.notify('cacheglass/coverage', { coverage });
     this.notify('cacheglass/wiringChanged', {});

@@ -29,6 +29,36 @@ export function listRows(page: Page, selector: string): Promise<ListRow[]> {
   );
 }
 
+/** Each row as `label | description`, up to the last character that is drawn whole. `…` marks a cut. */
+export function readableRows(page: Page, selector: string): Promise<string[]> {
+  const ELLIPSIS_PIXELS = 12;
+  return page.evaluate(
+    ([rows, ellipsis]) =>
+      [...document.querySelectorAll(rows)]
+        .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+        .map((row) => {
+          const box = row.querySelector('.monaco-icon-label-container')!;
+          const isCut = box.scrollWidth > box.clientWidth;
+          const edge = box.getBoundingClientRect().right - (isCut ? ellipsis : -1);
+          const parts = [...box.querySelectorAll('.label-name, .label-description')].map((part) => {
+            const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+            const range = document.createRange();
+            let seen = '';
+            for (let text; (text = walker.nextNode() as Text | null);) {
+              for (let at = 0; at < text.length; at++) {
+                range.setStart(text, at);
+                range.setEnd(text, at + 1);
+                if (range.getBoundingClientRect().right <= edge) seen += text.data[at];
+              }
+            }
+            return seen;
+          });
+          return parts.filter(Boolean).join(' | ') + (isCut ? '…' : '');
+        }),
+    [selector, ELLIPSIS_PIXELS] as const,
+  );
+}
+
 /** Clicks the first such row, once views have stopped sliding. */
 export async function clickInList(
   page: Page,

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Browser, FrameLocator, Locator, Page } from 'playwright-core';
 import { packageFile } from '../../src/package-files';
 import { launchBrowser } from './editor-browser';
-import { clickInList, holds, type ListRow, listRows } from './editor-lists';
+import { clickInList, holds, type ListRow, listRows, readableRows } from './editor-lists';
 import { type CodeServerOptions, startCodeServer, workbenchUrl } from '../../dev/editor-server';
 import { eventually } from '../../dev/eventually';
 import type { Child } from '../../dev/processes';
@@ -92,6 +92,11 @@ export class Workbench {
   row(label: string, description: string | RegExp = ''): Locator {
     const name = this.page.locator('.label-name').getByText(label, { exact: true });
     return this.page.locator(SIDEBAR_ROWS, { has: name, hasText: description }).first();
+  }
+
+  /** What a user can read of the sidebar's rows. */
+  readableRows(): Promise<string[]> {
+    return readableRows(this.page, SIDEBAR_ROWS);
   }
 
   /** Clicks a row and moves away, since its hover would cover the rows below. */

@@ -53,6 +53,17 @@ describe('Source in the editor', () => {
     assert.ok(await vscode.workspace.applyEdit(edit));
   }
 
+  /** Runs a check while a text in another document is replaced. */
+  async function withText(other: vscode.TextDocument, text: string, by: string, check: () => Promise<void>) {
+    const swap = async (from: string, to: string) => {
+      const [edit, at] = [new vscode.WorkspaceEdit(), other.getText().indexOf(from)];
+      edit.replace(other.uri, new vscode.Range(other.positionAt(at), other.positionAt(at + from.length)), to);
+      assert.ok(await vscode.workspace.applyEdit(edit));
+    };
+    await swap(text, by);
+    await check().finally(() => swap(by, text).then(() => other.save()));
+  }
+
   /** Reverting would not do, since an editor may save by itself. */
   async function restore(): Promise<void> {
     const edit = new vscode.WorkspaceEdit();
@@ -117,6 +128,19 @@ describe('Source in the editor', () => {
     await run(item.command.command, ...item.command.arguments);
     assert.match(host.page.page.sections[1].lines[0].links[0].label, /^WebsiteReconciler.java:\d+$/);
     await run('workbench.action.closeActiveEditor');
+  });
+
+  it('marks a shared selector where it is typed, when it breaks files that are closed', async () => {
+    const metadata = await vscode.workspace.openTextDocument(sibling('Metadata.java'));
+    await withText(metadata, 'managed-by=websites', 'managed-by=website', async () => {
+      await shows(metadata.uri, 'Cacheglass: selector-excludes-own-object');
+      const [{ range, relatedInformation }] = vscode.languages.getDiagnostics(metadata.uri);
+      assert.equal(metadata.getText(range), 'managed-by=website');
+      assert.ok(
+        relatedInformation.some(({ location }) => location.uri.path.endsWith('ServiceDependent.java')),
+      );
+    });
+    await shows(metadata.uri);
   });
 
   it('completes and defines the name of a dependent', async () => {
@@ -253,6 +277,44 @@ describe('Source in the editor', () => {
       await eventually(async () =>
         assert.match(await hoverAt('"abs'), /matches 0 of 1 cached Secret object\. The operator runs with "/),
       );
+    });
+
+    it('says above an edited selector what it would lose and gain, and whose secondary that is', async () => {
+      const settings = vscode.workspace.getConfiguration('cacheglass');
+      const metadata = await vscode.workspace.openTextDocument(sibling('Metadata.java'));
+      const titles = async () => (await lenses(metadata.uri)).replace(/ @ .*SELECTOR = .*/g, '').split('\n');
+      const theme = {
+        apiVersion: 'v1',
+        kind: 'ConfigMap',
+        metadata: { namespace, name: 'theme', labels: { look: namespace } },
+      };
+      await api.apply(theme);
+      assert.deepEqual(await titles(), ['']);
+      await settings.update('kubeconfig', (await sharedCluster()).kubeconfig, true);
+      await withText(metadata, 'managed-by=websites', `look=${namespace}`, () =>
+        eventually(async () => {
+          const [lost, ...rest] = await titles();
+          assert.match(lost, new RegExp(`^Would lose \\w+ ${namespace}/shop and \\d more$`));
+          assert.deepEqual(rest, [
+            `Would gain ConfigMap ${namespace}/theme`,
+            `${namespace}/shop would lose a secondary`,
+          ]);
+        }),
+      ).finally(() => settings.update('kubeconfig', undefined, true));
+      await api.delete(theme);
+    });
+
+    it('says on the line at which runs fail how many do, and stays on it through an edit', async () => {
+      await api.apply(website(namespace, 'shop', { login: true, html: 'Again' }));
+      const failing = async () =>
+        (await lenses(document.uri)).split('\n').find((each) => each.includes('failing here'));
+      const line = await eventually(async () => {
+        assert.match((await failing()) ?? '', /\/shop is failing here · \d+ failed runs · 409 secrets .* @ /);
+        return (await failing())!.split(' @ ')[1];
+      });
+      assert.match(await lenses(document.uri), /^1 primary · 1 failing @ public class/m);
+      await replace('package com.example.websites;', 'package com.example.websites;\n\n\n');
+      await eventually(async () => assert.equal((await failing())?.split(' @ ')[1], line));
     });
 
     it('marks the age when the operator stops, and goes back to the source finding on detaching', async () => {

@@ -39,6 +39,10 @@ describe('Diagnose Log', () => {
     assert.deepEqual(shown(log), ['missing-event-source:2', 'retries-exhausted:7']);
     const [{ message, relatedInformation }] = vscode.languages.getDiagnostics(log);
     assert.match(message, /Logged 2 times/);
+    const [cause, symptom] = vscode.languages.getDiagnostics(log);
+    assert.ok(cause.severity < symptom.severity, 'The Problems panel would put the symptom first.');
+    assert.match(symptom.message, /^Follows from missing-event-source on line 3\./);
+    assert.equal((cause.code as { target: vscode.Uri }).target.path, 'cacheglass.openRulePage');
     assert.deepEqual(
       relatedInformation.map(({ location }) => [location.uri.fsPath, location.range.start.line]),
       [

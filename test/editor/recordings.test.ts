@@ -46,6 +46,12 @@ describe('A recording in the editor', () => {
     await run('cacheglass.openExampleRecording');
     const session = await opened(example);
     await diagnosed(session);
+    await eventually(() => {
+      const sources = vscode.languages
+        .getDiagnostics()
+        .flatMap(([, each]) => each.map(({ source }) => source));
+      assert.ok(sources.includes('Cacheglass (recording)') && !sources.includes('Cacheglass (live)'));
+    });
     await run('cacheglass.copyReport');
     assert.match(
       await vscode.env.clipboard.readText(),

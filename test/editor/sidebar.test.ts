@@ -176,7 +176,7 @@ describe('The sidebar, attached to the example operator', () => {
       assert.deepEqual((await linesAt(...list)).slice(50), ['Show more | 10 left']),
     );
     const { command } = explorer.rows.getTreeItem(await nodeAt(...list, 'Show more'));
-    await run(command!.command, ...command!.arguments!);
+    await run(command!.command);
     await eventually(async () => assert.equal((await linesAt(...list)).length, 60));
 
     await run('cacheglass.filter', '-157 -l tens in (t5)');
@@ -198,8 +198,19 @@ describe('The sidebar, attached to the example operator', () => {
     const { command } = explorer.rows.getTreeItem(
       await nodeAt(...primaries, key('shop'), 'server', 'Ready postcondition'),
     );
-    await run(command!.command, ...command!.arguments!);
+    await run(command!.command);
     assert.match(activeLine(), /class Available/);
+  });
+
+  it('does not take the selection for a row that was lost in a redraw', async () => {
+    await run('workbench.action.closeAllEditors');
+    host.selection.set((await nodeAt(...primaries, key('shop'), 'server')).place);
+    // This is what VS Code hands to a menu's command when it has forgotten the row.
+    await run('cacheglass.goToCode', undefined, undefined);
+    assert.equal(vscode.window.activeTextEditor, undefined);
+    await run('cacheglass.goToCode');
+    assert.match(activeLine(), /class ServerDependent/);
+    host.selection.set(undefined);
   });
 
   it('badges the planted fault, explains it without a cluster, and points at its line', async () => {
@@ -406,15 +417,22 @@ describe('The sidebar, attached to the example operator', () => {
     for (const hidden of [token, password, atob(password)]) assert.ok(!log.includes(hidden), log);
   });
 
-  it('detaches for good, and attaches to a URL with the stored token', async () => {
+  it('detaches for good, attaches to a URL with the stored token, and takes an open object along', async () => {
     const { url, token } = await announcementOf(operator);
+    await run('cacheglass.openObject', await nodeAt(...caches, 'ConfigMap', 'Objects', namespace, 'shop'));
+    const { document } = vscode.window.activeTextEditor!;
     await run('cacheglass.detach');
+    await eventually(() => assert.match(document.getText(), /The operator is not attached/));
     await eventually(async () => assert.deepEqual(await explorer.rows.getChildren(), []));
     await host.context.secrets.store(`token:${url}`, token);
     await run('cacheglass.attachToUrl', `${url}/`);
     assert.deepEqual(
       host.sessions.all.map(({ id }) => id),
       [url],
+    );
+    await api.apply(website(namespace, 'shop', { html: 'Back' }));
+    await eventually(() =>
+      assert.match(document.getText(), /website-operator\napiVersion[^]*index.html: Back/),
     );
   });
 

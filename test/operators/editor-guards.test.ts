@@ -10,7 +10,7 @@ describe('In Restricted Mode', () => {
   let ui: Workbench;
   after(() => ui?.close());
 
-  it('the source is checked, and attaching is refused', async () => {
+  it('the source is checked, and attaching is not offered', async () => {
     ui = await Workbench.open(copyExample(temporaryFolder('untrusted')), {
       vsix: await packageExtension(),
       untrusted: true,
@@ -19,8 +19,10 @@ describe('In Restricted Mode', () => {
     await ui.page.locator('.welcome-view', { hasText: 'only checks source code' }).waitFor();
     await ui.row('Secret', 'logins').click();
     await ui.page.locator('.squiggly-error').first().waitFor({ state: 'attached' });
-    await ui.command('Cacheglass: Attach to Operator');
-    await ui.toast('Trust this workspace').waitFor();
+    await ui.page.keyboard.press('F1');
+    await ui.input.fill('>Cacheglass: ');
+    await ui.entry('Open Rule Page').waitFor();
+    assert.equal(await ui.entry(/Cacheglass: Attach/).count(), 0);
   });
 });
 

@@ -26,13 +26,18 @@ describe('the command line, installed outside the checkout', function () {
       ),
     'a git URL of the last commit': async () => `git+${pathToFileURL(packageFile())}`,
   };
-  for (const [way, packageFor] of Object.entries(ways)) {
-    it(`checks source and reads a running operator, from ${way}`, async () => {
+  const cases = Object.entries(ways).flatMap((way) =>
+    [false, true].map((global) => [...way, global] as const),
+  );
+  for (const [way, packageFor, global] of cases) {
+    it(`checks source and reads a running operator, from ${way}${global ? ', installed globally' : ''}`, async () => {
       const folder = copyExample(path.join(temporaryFolder(), 'my tools'));
+      const prefix = path.join(folder, '..', 'prefix');
       writeFileSync(path.join(folder, 'package.json'), '{}');
-      await npm(folder, 'install', await packageFor(temporaryFolder()));
-      const cli = (...args: string[]) =>
-        run(path.join(folder, 'node_modules', '.bin', 'cacheglass'), args, { cwd: folder });
+      const where = global ? ['--global', '--prefix', prefix] : [];
+      await npm(folder, 'install', ...where, await packageFor(temporaryFolder()));
+      const bin = global ? path.join(prefix, 'bin') : path.join(folder, 'node_modules', '.bin');
+      const cli = (...args: string[]) => run(path.join(bin, 'cacheglass'), args, { cwd: folder });
       await assert.rejects(cli('check', 'src', '--format', 'sarif'), /"ruleId": "mapper-scope-mismatch"/);
 
       const cluster = await sharedCluster();

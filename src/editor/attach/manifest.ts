@@ -36,7 +36,18 @@ export const manifest = {
       command('forgetCredentialPlugins', 'Forget Allowed Credential Plugins'),
     ],
     menus: {
-      commandPalette: [inPalette('saveTarget'), inPalette('stopProbe')],
+      commandPalette: [
+        ...[
+          'attachToProcess',
+          'attachToPod',
+          'openOperatorTerminal',
+          'openRecentRun',
+          'generateDeploymentPatch',
+          'forgetCredentialPlugins',
+        ].map((name) => inPalette(name, 'isWorkspaceTrusted')),
+        inPalette('saveTarget', 'cacheglass.running'),
+        inPalette('stopProbe', 'cacheglass.running'),
+      ],
       'view/title': [
         inTitle('openRecentRun', '2_history@2', 'isWorkspaceTrusted'),
         inTitle('openOperatorTerminal', '9_setup@0', 'isWorkspaceTrusted'),

@@ -53,7 +53,7 @@ export class Host {
   readonly attachSections: AttachSection[] = [];
 
   constructor(readonly context: vscode.ExtensionContext) {
-    this.sessions = this.own(new Sessions());
+    this.sessions = this.own(new Sessions(context.workspaceState));
     this.findings = this.own(new Findings());
     this.selection = this.own(new Value<Place | undefined>(undefined));
     this.sourceCode = this.own(new Value<SourceCode | undefined>(undefined));

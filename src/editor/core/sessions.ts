@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Change, Session } from '../../live/session';
+import { Successors } from './successors';
 
 /** The operators and recordings that this window shows. */
 export class Sessions implements vscode.Disposable {
@@ -13,12 +14,25 @@ export class Sessions implements vscode.Disposable {
   /** The changes of every session. */
   readonly onDidChange = this.changed.event;
 
+  private readonly successors: Successors;
+
+  constructor(memory: vscode.Memento) {
+    this.successors = new Successors(memory);
+    this.onDidAdd((session) => this.successors.remember(session));
+    this.onDidChange(({ session }) => this.successors.remember(session));
+  }
+
   get all(): Session[] {
     return [...this.open.values()].map(({ session }) => session);
   }
 
   get(id: string | undefined): Session | undefined {
     return id === undefined ? undefined : this.open.get(id)?.session;
+  }
+
+  /** For a tab: the session, or after a detach the one that now has the same operator. */
+  following(id: string): Session | undefined {
+    return this.get(id) ?? this.successors.of(id, this.all);
   }
 
   /** Takes the session over, in place of any that has its id. */

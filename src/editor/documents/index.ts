@@ -37,12 +37,13 @@ class ObjectDocuments implements vscode.TextDocumentContentProvider, vscode.Disp
     sessions.onDidChange(({ session, change }) =>
       this.outdate(
         ({ sessionId, source, layer }) =>
-          sessionId === session.id && layer !== 'cluster' && (change.all || change.sources.includes(source)),
+          layer !== 'cluster' &&
+          (change.all || change.sources.includes(source)) &&
+          sessions.following(sessionId) === session,
       ),
     );
     sessions.onDidChange(() => this.clusterThrottle.request());
-    for (const event of [sessions.onDidAdd, sessions.onDidRemove])
-      event(({ id }) => this.outdate(({ sessionId }) => sessionId === id));
+    for (const event of [sessions.onDidAdd, sessions.onDidRemove]) event(() => this.outdate(() => true));
     host.own(vscode.window.onDidChangeVisibleTextEditors(() => this.throttle.request()));
     host.own(
       vscode.workspace.onDidChangeConfiguration((event) => {
@@ -61,7 +62,7 @@ class ObjectDocuments implements vscode.TextDocumentContentProvider, vscode.Disp
     const address = addressOf(uri);
     if (!address) return '# This is not the address of a cached object.\n';
     const id = uri.toString();
-    const session = this.host.sessions.get(address.sessionId);
+    const session = this.host.sessions.following(address.sessionId);
     const { body, remark } = await this.read(session, address).catch((error: unknown): Content => ({
       remark: messageOf(error),
     }));

@@ -7,6 +7,7 @@ import { type Place, placeOf } from '../core/place';
 import { ask } from '../core/search';
 import { count, inert } from '../core/text';
 import { Throttle } from '../core/throttle';
+import { lastTroubled } from '../core/trouble';
 import { registerBadges } from '../tree/badges';
 import type { Row } from '../tree/row';
 import { TreeNode } from '../tree/tree';
@@ -18,7 +19,6 @@ import { operatorRow } from './rows/operator';
 import { troubledRowId } from './rows/primaries';
 import type { Scope } from './rows/scope';
 import { StatusBar } from './status-bar';
-import { lastTroubled } from './trouble';
 
 /** The Operators view and the status bar item. */
 export function register(host: Host): Explorer {

@@ -12,11 +12,11 @@ export const manifest = {
         view: 'cacheglass.operators',
         when: 'isWorkspaceTrusted',
         contents: [
-          'See the caches, indexes and workflows inside a running operator.',
+          'See what is wrong inside a running operator, and on which line.',
           '[Attach to Operator](command:cacheglass.attach)',
-          'A Java operator needs no change to its code. Start it in an [operator terminal](command:cacheglass.openOperatorTerminal), or with [one JVM argument](command:cacheglass.copyAgentArgument).',
-          'A Go operator needs one line: [add the probe](command:cacheglass.addGoProbe).',
-          'No operator at hand? [Explore an example recording](command:cacheglass.openExampleRecording), [open a recording](command:cacheglass.openRecording) or [diagnose a log](command:cacheglass.diagnoseLog).',
+          'A Java operator can be attached to as it runs. Start a Go operator, or a test suite, in an [operator terminal](command:cacheglass.openOperatorTerminal).',
+          'No operator at hand? [Explore an example](command:cacheglass.openExampleRecording), [open a recording](command:cacheglass.openRecording) or [diagnose a log](command:cacheglass.diagnoseLog).',
+          'New here? Take the [walkthrough](command:cacheglass.openWalkthrough), or read the [manual](command:cacheglass.openManual).',
         ].join('\n'),
       },
       {

@@ -3,7 +3,7 @@ import type { Session } from '../../live/session';
 import type { Host } from '../core/host';
 import { describeStatus, statusIcons } from '../core/status';
 import { count, dotted, inert, oneLine } from '../core/text';
-import { describeTrouble, lastTroubled } from './trouble';
+import { describeTrouble, lastTroubled } from '../core/trouble';
 
 /** Says what is attached, how many primaries are in trouble, and how old that is when it is not current. */
 export class StatusBar implements vscode.Disposable {

@@ -1,5 +1,8 @@
-import { command } from '../core/menus';
+import { command, inPalette } from '../core/menus';
 
 export const manifest = {
-  contributes: { commands: [command('addGoProbe', 'Add Probe to Go Project…')] },
+  contributes: {
+    commands: [command('addGoProbe', 'Add Probe to Go Project…')],
+    menus: { commandPalette: [inPalette('addGoProbe', 'isWorkspaceTrusted')] },
+  },
 };

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Finding } from '../../model/finding';
-import { diagnosticSources } from '../../server/messages';
+import { diagnosticSourceOf } from '../../server/messages';
 import { ruleCode } from './rule-pages';
 
 const severities = {
@@ -10,10 +10,8 @@ const severities = {
 } as const;
 
 /** For a finding that the language server does not show, since it is on no line of source. */
-export function diagnosticFor(
-  { rule, severity, message, evidence }: Finding,
-  range: vscode.Range,
-): vscode.Diagnostic {
+export function diagnosticFor(finding: Finding, range: vscode.Range): vscode.Diagnostic {
+  const { rule, severity, message } = finding;
   const diagnostic = new vscode.Diagnostic(range, message, severities[severity]);
-  return Object.assign(diagnostic, { source: diagnosticSources[evidence], code: ruleCode(rule) });
+  return Object.assign(diagnostic, { source: diagnosticSourceOf(finding), code: ruleCode(rule) });
 }

@@ -5,8 +5,9 @@ import { Lenses } from './lenses';
 import { LanguageServer } from './language-server';
 import { OutsideProblems } from './outside-problems';
 import { keepFindingsPlaced } from './placement';
-import { openRulePage } from './rule-pages';
+import { openManual, openRulePage } from './rule-pages';
 import { addMatchCounts } from './selector-hover';
+import { showSelectorImpact } from './selector-lenses';
 import { whenOperatorSourceAppears } from './wanted';
 
 export function register(host: Host): { server: LanguageServer; status: CoverageStatus } {
@@ -16,7 +17,7 @@ export function register(host: Host): { server: LanguageServer; status: Coverage
     ),
   );
   host.sourceCode.set(server);
-  host.own(keepFindingsPlaced(host.findings, server));
+  host.own(keepFindingsPlaced(host, server));
   host.own(new OutsideProblems(host));
   const status = host.own(new CoverageStatus());
   server.onDidChangeCoverage((coverage) => status.show(coverage));
@@ -25,6 +26,8 @@ export function register(host: Host): { server: LanguageServer; status: Coverage
   const lenses = host.own(new Lenses(host, server));
   host.own(vscode.languages.registerCodeLensProvider({ scheme: 'file', pattern: '**/*.{java,go}' }, lenses));
 
+  host.command('cacheglass.showSelectorImpact', showSelectorImpact);
+  host.command('cacheglass.openManual', openManual, { untrusted: true });
   host.command('cacheglass.openRulePage', openRulePage, { untrusted: true });
   host.command('cacheglass.restartLanguageServer', () => server.restart(), { untrusted: true });
   return { server, status };

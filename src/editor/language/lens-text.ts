@@ -3,10 +3,10 @@ import type { NodeCount } from '../../protocol/primaries';
 import type { Controller, Source } from '../../protocol/state';
 import { count, dotted, grouped } from '../core/text';
 
-export function controllerText({ phases, running }: Controller): string {
+/** `trouble` is as in `1 stuck, 2 failing`. */
+export function controllerText({ phases, running }: Controller, trouble: string): string {
   const total = Object.values(phases).reduce((sum, each) => sum + each, 0);
-  const busy = Object.entries(phases).filter(([phase]) => phase !== 'idle');
-  return dotted(count(total, 'primary', 'primaries'), tally(busy), !running && 'not running');
+  return dotted(count(total, 'primary', 'primaries'), trouble, !running && 'not running');
 }
 
 export function sourceText(source: Source, now: number): string {

@@ -8,23 +8,24 @@ import type { Place } from '../core/place';
 import { describeStatus } from '../core/status';
 import { dotted, inert } from '../core/text';
 import { Throttle } from '../core/throttle';
+import { describeTrouble, lastTroubled } from '../core/trouble';
+import type { Lens } from './lens';
 import { controllerText, nodeText, sourceText } from './lens-text';
 import { type RunningController, runningControllers } from './running-wiring';
+import { SelectorLenses } from './selector-lenses';
+import { TroubleLenses } from './trouble-lenses';
 
 /** The editor waits for a quiet moment before it asks again, so a faster pace would starve it. */
 const REFRESH_MS = 1000;
+/** Ages move, and a run becomes stuck, without any word from the operator. */
 const AGE_REFRESH_MS = 5000;
 
-interface Lens {
-  location: Location;
-  text: string;
-  place: Omit<Place, 'sessionId'>;
-}
-
-/** Live counts and states above reconcilers, dependents and event sources. Without an operator there are none. */
+/** What a running operator says about the code, above the line concerned. Without an operator there are none. */
 export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable;
+  private readonly troubles: TroubleLenses;
+  private readonly selectors: SelectorLenses;
 
   readonly onDidChangeCodeLenses = this.changed.event;
 
@@ -35,10 +36,9 @@ export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
     const { sessions } = host;
     const throttle = new Throttle(() => this.changed.fire(), REFRESH_MS);
     const refresh = (): void => throttle.request();
-    const ageing = setInterval(
-      () => sessions.all.some(({ status }) => status.kind !== 'live') && refresh(),
-      AGE_REFRESH_MS,
-    );
+    const ageing = setInterval(() => sessions.all.length > 0 && refresh(), AGE_REFRESH_MS);
+    this.troubles = new TroubleLenses(host);
+    this.selectors = new SelectorLenses(host, refresh);
     this.subscriptions = vscode.Disposable.from(
       { dispose: () => clearInterval(ageing) },
       throttle,
@@ -46,14 +46,15 @@ export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
       sessions.onDidAdd(refresh),
       sessions.onDidRemove(refresh),
       sessions.onDidChange(refresh),
-      sourceCode.onDidChangeWiring(() => sessions.all.length > 0 && refresh()),
+      host.findings.onDidChange(refresh),
+      sourceCode.onDidChangeWiring(() => sessions.all.length > 0 && this.changed.fire()),
       vscode.workspace.onDidChangeConfiguration(
         (event) => event.affectsConfiguration('cacheglass.codeLens') && refresh(),
       ),
     );
   }
 
-  async provideCodeLenses({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+  async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const sessions = this.host.sessions.all;
     if (sessions.length === 0 || !vscode.workspace.getConfiguration('cacheglass').get('codeLens.enabled'))
       return [];
@@ -61,12 +62,14 @@ export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
       .wiring()
       .catch((error: unknown) => this.host.log.warn(messageOf(error)));
     if (!wiring) return [];
+    const file = document.uri.fsPath;
     const groups = sessions.flatMap((session) =>
-      runningControllers(wiring, session.state).map(async (running) =>
-        (await lensesOf(session, running, uri.fsPath)).map((lens) =>
-          toCodeLens(lens, session, sessions.length > 1),
-        ),
-      ),
+      [
+        this.troubles.of(session, document),
+        // An operator that is gone may never have been asked for its objects.
+        this.selectors.of(session, wiring, file).catch(() => []),
+        ...runningControllers(wiring, session.state).map((running) => countsOf(session, running, file)),
+      ].map(async (lenses) => (await lenses).map((lens) => toCodeLens(lens, session, sessions.length > 1))),
     );
     return (await Promise.all(groups)).flat();
   }
@@ -76,11 +79,14 @@ export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
   }
 }
 
-async function lensesOf(session: Session, running: RunningController, file: string): Promise<Lens[]> {
+async function countsOf(session: Session, running: RunningController, file: string): Promise<Lens[]> {
   const controller = running.controller.name;
   const here = ({ location }: { location: Location }): boolean => location.file === file;
-  const lenses: Lens[] = [
-    { location: running.location, text: controllerText(running.controller), place: { controller } },
+  const trouble = describeTrouble(
+    lastTroubled(session).filter((each) => each.controller.name === controller),
+  );
+  const lenses: { location: Location; text: string; place: Omit<Place, 'sessionId'> }[] = [
+    { location: running.location, text: controllerText(running.controller, trouble), place: { controller } },
   ];
   // The states are left out, not shown as empty, when an operator that is gone was never asked for them.
   const counts = running.nodes.some(here)
@@ -97,19 +103,25 @@ async function lensesOf(session: Session, running: RunningController, file: stri
         text: sourceText(source, session.state.now),
         place: { controller, source: source.id },
       });
-  return lenses.filter(here);
+  return lenses.filter(here).map(({ location, text, place }) => ({
+    location,
+    text,
+    tooltip: `Show it in ${session.info.name}`,
+    command: 'cacheglass.reveal',
+    argument: { ...place, sessionId: session.id },
+  }));
 }
 
 function toCodeLens(
-  { location, text, place }: Lens,
-  { id, info, status }: Session,
+  { location, text, tooltip, command, argument }: Lens,
+  { info, status }: Session,
   nameOperator: boolean,
 ): vscode.CodeLens {
   const title = dotted(nameOperator && info.name, text, status.kind !== 'live' && describeStatus(status));
   return new vscode.CodeLens(editorRange(location.range), {
     title: inert(title),
-    tooltip: `Show it in ${info.name}`,
-    command: 'cacheglass.reveal',
-    arguments: [{ ...place, sessionId: id }],
+    tooltip,
+    command,
+    arguments: [argument],
   });
 }

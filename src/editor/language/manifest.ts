@@ -11,6 +11,7 @@ export const manifest = {
   ],
   contributes: {
     commands: [
+      command('openManual', 'Open Manual'),
       command('openRulePage', 'Open Rule Page'),
       command('restartLanguageServer', 'Restart Language Server'),
     ],
@@ -20,7 +21,7 @@ export const manifest = {
           type: 'boolean',
           default: true,
           description:
-            'While attached, show live counts and states above reconcilers, dependents and event sources.',
+            'While attached, show live counts above the code, the lines on which runs are stuck or fail, and what an edited selector would change.',
         },
       },
     },

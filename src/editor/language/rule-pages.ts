@@ -10,6 +10,13 @@ export async function openRulePage(id?: unknown): Promise<void> {
   await vscode.commands.executeCommand('markdown.showPreview', page);
 }
 
+export async function openManual(): Promise<void> {
+  await vscode.commands.executeCommand(
+    'markdown.showPreview',
+    vscode.Uri.file(packageFile('dist', 'manual.md')),
+  );
+}
+
 /** A diagnostic's code that opens the rule's page. A link to the file would show its Markdown source. */
 export function ruleCode(rule: RuleId): vscode.Diagnostic['code'] {
   const target = vscode.Uri.from({

@@ -1,9 +1,9 @@
 import type { Session } from '../../live/session';
-import { formatRequirement, parseLabelSelector } from '../../model/selector';
 import type { SelectorUse, Wiring } from '../../model/wiring';
 import type { Source } from '../../protocol/state';
 import { count, grouped } from '../core/text';
 import { runningControllers } from './running-wiring';
+import { canonical } from './selector-impact';
 
 /** How many objects a selector matches in an operator that was built from this source, as a sentence for each cache. */
 export async function describeMatches(
@@ -39,15 +39,4 @@ export async function describeMatches(
     return `matches ${grouped(await matching(source.id))} of ${objects}. The operator runs with ${inForce}.`;
   });
   return [...new Set((await Promise.all(sentences)).flat())];
-}
-
-/** A client may reorder and respace what it was given. */
-function canonical(text = ''): string {
-  const parsed = parseLabelSelector(text);
-  if (!parsed.ok) return text;
-  const requirements = parsed.selector.requirements.map((each) => ({
-    ...each,
-    values: each.values.toSorted(),
-  }));
-  return requirements.map(formatRequirement).sort().join(',');
 }

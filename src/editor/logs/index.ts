@@ -4,7 +4,7 @@ import type { LogResult } from '../../app/log-diagnosis';
 import { projectOf } from '../core/find-code';
 import type { Host } from '../core/host';
 import { count, inert } from '../core/text';
-import { diagnosticOf } from './diagnostics';
+import { diagnosticsOf } from './diagnostics';
 import { chooseInput, clipboardInput, fileInput, type LogInput, selectionInput } from './input';
 
 export function register(host: Host): void {
@@ -19,7 +19,7 @@ export function register(host: Host): void {
   async function diagnose(input: LogInput): Promise<void> {
     const { uri, lines } = input;
     const { findings, checked, notChecked, nothingChecked } = await readWithProgress(host, input);
-    const diagnostics = findings.map((finding) => diagnosticOf(uri, finding));
+    const diagnostics = diagnosticsOf(uri, findings);
     // What was found outside the selected lines still holds.
     const kept = lines ? (collection.get(uri) ?? []).filter(({ range }) => !lines.contains(range.start)) : [];
     if (!nothingChecked || !lines) collection.set(uri, [...diagnostics, ...kept]);

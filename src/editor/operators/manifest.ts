@@ -17,6 +17,9 @@ export const manifest = {
     ],
     menus: {
       commandPalette: [
+        ...['attach', 'attachToUrl', 'copyAgentArgument'].map((name) =>
+          inPalette(name, 'isWorkspaceTrusted'),
+        ),
         inPalette('detach'),
         inPalette('pauseOperator', 'false'),
         inPalette('resumeOperator', 'false'),

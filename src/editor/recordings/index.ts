@@ -17,6 +17,15 @@ export function register(host: Host): void {
   const openExample = (): Promise<void> => open(vscode.Uri.file(packageFile('media', 'example.cacheglass')));
   host.command('cacheglass.openRecording', open);
   host.command('cacheglass.openExampleRecording', openExample);
+  host.command(
+    'cacheglass.openWalkthrough',
+    () =>
+      vscode.commands.executeCommand(
+        'workbench.action.openWalkthrough',
+        `${host.context.extension.id}#cacheglass.start`,
+      ),
+    { untrusted: true },
+  );
   host.own(vscode.window.registerCustomEditorProvider(RECORDING_EDITOR, new RecordingFileEditor(host)));
   host.attachSections.push({
     title: 'Recordings',

@@ -24,6 +24,7 @@ export const manifest = {
       command('saveRecording', 'Save Recording…', 'save'),
       command('openRecording', 'Open Recording…', 'folder-opened'),
       command('openExampleRecording', 'Open Example Recording'),
+      command('openWalkthrough', 'Open Walkthrough'),
       command('previousMoment', 'Step Back in Recording', 'chevron-left'),
       command('nextMoment', 'Step Forward in Recording', 'chevron-right'),
       command('goToMoment', 'Go to Moment in Recording…', 'watch'),
@@ -38,6 +39,8 @@ export const manifest = {
     ],
     menus: {
       commandPalette: [
+        inPalette('openRecording', 'isWorkspaceTrusted'),
+        inPalette('openExampleRecording', 'isWorkspaceTrusted'),
         inPalette('saveRecording'),
         inPalette('copyReport'),
         ...steps.map((name) => inPalette(name, 'cacheglass.recording')),
@@ -65,21 +68,14 @@ export const manifest = {
           walkthroughStep(
             'example',
             'Explore a recorded operator',
-            'It needs no cluster and no Java. Open its caches, and read what Cacheglass found.',
+            'It needs no cluster and no Java. Read what Cacheglass found, and open a primary.',
             'Open Example Recording',
             'openExampleRecording',
           ),
           walkthroughStep(
-            'graph',
-            'See what holds a workflow up',
-            'The graph counts primaries on each dependent. Choose a count to follow one of them.',
-            'Show Workflow Graph',
-            'showWorkflowGraph',
-          ),
-          walkthroughStep(
             'attach',
             'Attach to your operator',
-            'Start it with the probe, here or in a pod.',
+            'On this machine, or in a pod.',
             'Attach to Operator',
             'attach',
           ),

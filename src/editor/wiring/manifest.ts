@@ -6,7 +6,7 @@ export const manifest = {
           id: 'cacheglass.wiring',
           name: 'Wiring in Source',
           icon: 'media/sidebar.svg',
-          when: '!cacheglass.attached',
+          when: '!cacheglass.running',
         },
       ],
     },

@@ -95,7 +95,7 @@ class Parser {
   }
 
   private valueSet(): string[] {
-    if (!this.accept('(')) this.expected('"("');
+    if (!this.accept('(')) this.refuseBareValues();
     if (this.accept(')')) return [''];
     const values = new Set<string>();
     for (;;) {
@@ -110,6 +110,21 @@ class Parser {
         if (this.next.text !== ',') this.expected('"," or ")"');
       }
     }
+  }
+
+  /** As in `tier in a,b`. A word that an operator follows begins the next requirement. */
+  private refuseBareValues(): never {
+    const endsValue = (at: number): boolean =>
+      !!this.tokens[at]?.word && [undefined, ','].includes(this.tokens[at + 1]?.text);
+    let end = this.index;
+    while (endsValue(end)) end += 2;
+    const values = this.tokens.slice(this.index, end).filter(({ word }) => word);
+    const [first, last] = [values[0], values.at(-1)];
+    if (!first || !last) this.expected('"("');
+    const meant = `(${values.map(({ text }) => text).join(',')})`;
+    const message = `Expected "(", but found "${first.text}". Write "${this.previous.text} ${meant}".`;
+    const length = last.offset + last.text.length - first.offset;
+    throw new Refusal({ message, offset: first.offset, length, meant });
   }
 
   private value(): string {

@@ -23,6 +23,8 @@ export interface Selector {
 export interface SelectorError extends Span {
   /** Whole sentences. */
   message: string;
+  /** What was surely meant in place of the span. */
+  meant?: string;
 }
 
 export type ParseResult = { ok: true; selector: Selector } | { ok: false; error: SelectorError };

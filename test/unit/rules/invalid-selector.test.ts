@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
-import { constants, findingsIn, JAVA, operatorTree, textAt, writeTree } from '../../bed/projects';
+import { applyEdits, constants, findingsIn, JAVA, operatorTree, textAt, writeTree } from '../../bed/projects';
 
 const labels = (text) => ({ [`${JAVA}/Labels.java`]: constants(text) });
 
@@ -14,6 +15,18 @@ describe('invalid-selector', () => {
   ])
     it(`allows ${selector}`, async () =>
       assert.deepEqual(await findingsIn(writeTree(operatorTree(selector))), []));
+
+  for (const [typed, meant] of [
+    ['tier in a', 'tier in (a)'],
+    ['tier notin a, b,app=web', 'tier notin (a,b),app=web'],
+  ])
+    it(`corrects ${typed}`, async () => {
+      const root = writeTree(operatorTree(`"${typed}"`));
+      const [{ fixes, location }] = await findingsIn(root);
+      applyEdits(fixes[0].edits);
+      assert.ok(readFileSync(location.file, 'utf8').includes(`"${meant}"`));
+      assert.deepEqual(await findingsIn(root), []);
+    });
 
   for (const [selector, marked, file = 'SampleReconciler.java'] of [
     ['"app:web"', ':'],

@@ -1,7 +1,7 @@
 import type { Session } from '../../live/session';
 import { trackerOf } from '../../live/verdicts';
 import { countByState, type Judged } from '../../model/operator/verdict';
-import { grouped } from '../core/text';
+import { grouped } from './text';
 
 /** The primaries in trouble, as the background diagnosis or the tree last found them. It asks the operator nothing. */
 export function lastTroubled(session: Session): Judged[] {
