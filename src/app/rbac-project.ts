@@ -94,7 +94,7 @@ function withGroup(need: Need, installations: Installation[]): Need {
 
 function permissionsFor(need: Need): Permission[] {
   const { group, kind } = need.type;
-  if (group === undefined) return [];
+  if (group === undefined || need.cause === 'adoption') return [];
   const namespace = kind === 'Lease' && need.use.by !== undefined && !need.controller ? HOME : undefined;
   const verbs = mayBeCached(need) ? [need.verb, 'list', 'watch'] : [need.verb];
   return verbs.map((verb) => ({ verb, group, resource: resourceOf(need), namespace }));

@@ -10,8 +10,11 @@ export interface Need {
   type: ResourceClass;
   subresource?: string;
   verb: string;
-  /** `admission`: only a cluster that enforces the permissions of owner references asks for it. */
-  cause: 'informer' | 'request' | 'admission';
+  /**
+   * Only a cluster that enforces the permissions of owner references asks for `admission`, and for `adoption` only
+   * when an object that exists is given another owner.
+   */
+  cause: 'informer' | 'request' | 'admission' | 'adoption';
   use: KindUse;
   /** Absent for a use outside any controller. */
   controller?: { id: string; name: string; primary?: ResourceClass };
@@ -47,10 +50,13 @@ export function needsOf(uses: readonly KindUse[]): Need[] {
         const exists = use.subresource !== undefined || isPrimary(own, use.type);
         return [need('request', 'patch'), ...(exists ? [] : [need('request', 'create', { doubtful: true })])];
       }
-      case 'own':
-        return use.blocksDeletion && use.owner
-          ? [need('admission', 'update', { type: use.owner, subresource: 'finalizers' })]
-          : [];
+      case 'own': {
+        const finalizers = use.blocksDeletion && use.owner && { type: use.owner, subresource: 'finalizers' };
+        return [
+          ...(finalizers ? [need('admission', 'update', finalizers)] : []),
+          ...(isChanged(own, use.type) ? [need('adoption', 'delete', { doubtful: true })] : []),
+        ];
+      }
     }
   });
 }
@@ -66,13 +72,20 @@ export function isOptionalKind(needs: readonly Need[]): boolean {
   return watches.length > 0 && watches.every(({ use }) => use.conditional);
 }
 
+function isChanged(uses: readonly KindUse[], { id }: ResourceClass): boolean {
+  return uses.some(
+    (use) =>
+      use.action === 'write' && /update|patch|apply/.test(use.verb) && !use.subresource && use.type.id === id,
+  );
+}
+
 function isPrimary(uses: readonly KindUse[], { id }: ResourceClass): boolean {
   return uses.some((use) => use.action === 'watch' && use.as === 'primary' && use.type.id === id);
 }
 
 export function pluralOf({ kind, plural }: Pick<ResourceClass, 'kind' | 'plural'>): string {
   const singular = kind.toLowerCase();
-  if (plural) return plural;
+  if (plural) return plural.toLowerCase();
   if (singular === 'endpoints') return singular;
   if (/[^aeiou]y$/.test(singular)) return `${singular.slice(0, -1)}ies`;
   return /(s|x|ch|sh)$/.test(singular) ? `${singular}es` : `${singular}s`;

@@ -55,7 +55,9 @@ function kindRow(row: KindRow, controller: string, permissions: Permissions | un
     uses[0]!.location,
   );
   const needs =
-    permissions?.needs.filter((need) => need.controller?.id === controller && ids.has(need.type.id)) ?? [];
+    permissions?.needs.filter(
+      (need) => need.controller?.id === controller && ids.has(need.type.id) && need.cause !== 'adoption',
+    ) ?? [];
   const installations = permissions?.installations ?? [];
   const granting = installations.filter(({ grants }) => needs.every((need) => isMet(grants, need)));
   return parent({ ...draft, icon: isRefused ? WARNING : draft.icon }, [

@@ -45,7 +45,7 @@ function missesIn(installation: Installation, controllers: Controller[], needs: 
   return needs.flatMap((need): Miss[] => {
     const { controller } = need;
     const runs = controller !== undefined && run.has(controller.id);
-    if (!runsAll && !runs) return [];
+    if ((!runsAll && !runs) || (need.cause === 'adoption' && !onOpenShift)) return [];
     if (controller && !runs && form !== 'markers' && !isPrimaryWatch(need)) return [];
     // Code that is not tied to the operator's own kinds may belong to another program, with another account.
     const rules = controller && own.has(controller.id) ? grants : everyone;
@@ -59,13 +59,13 @@ function missesIn(installation: Installation, controllers: Controller[], needs: 
 }
 
 function isWorthTelling({ need }: Miss, installations: Installation[]): boolean {
-  const { controller, doubtful, use, verb } = need;
+  const { controller, doubtful, use, verb, cause } = need;
   const isOfAnotherProgram = ({ grants, others }: Installation): boolean =>
     isMet(others, need) && !isMet(grants, need);
   if (!(controller && hasOwnKind(controller)) && installations.some(isOfAnotherProgram)) return false;
   // What may never run, in code that may not be the operator's, counts only if the project grants it somewhere.
   const mayCreate = use.action === 'write' && use.verb === 'apply' && verb === 'create';
-  const isSpeculative = doubtful && (!controller || mayCreate);
+  const isSpeculative = doubtful && cause !== 'adoption' && (!controller || mayCreate);
   return !isSpeculative || installations.some(({ grants }) => isMet(grants, need));
 }
 

@@ -25,7 +25,8 @@ export const source: SourceRule = wiringRule('missing-permission', ({ permission
   ]),
 );
 
-function describe({ use, type, subresource, controller }: Need): string {
+function describe({ use, type, subresource, controller, cause }: Need): string {
+  if (cause === 'adoption') return `This ${type.kind} is given an owner reference, and is updated`;
   if (use.action === 'own')
     return `The owner reference on this ${use.type.kind} blocks the deletion of its ${type.kind}`;
   const verb = 'verb' in use ? use.verb : 'watch';
@@ -36,6 +37,7 @@ function describe({ use, type, subresource, controller }: Need): string {
 }
 
 function effectOf({ cause, type, use, verb }: Need): string {
+  if (cause === 'adoption') return 'OpenShift will refuse an update that changes its owners';
   if (cause === 'admission')
     return `OpenShift, and any cluster that enforces the permissions of owner references, will refuse the ${use.type.kind}`;
   if (type.kind === 'Event' && use.action === 'write') return 'Events will be lost';

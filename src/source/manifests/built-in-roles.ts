@@ -20,8 +20,10 @@ export const VIEW: Grant[] = [
   { apiGroups: workloads, resources: ['*'], verbs: READ },
 ];
 
-/** The rules of the roles that every cluster has and that no other software adds to. */
+/** The rules of some roles that Kubernetes and OpenShift bring. */
 export const BUILT_IN_ROLES: ReadonlyMap<string, Grant[]> = new Map([
+  ['view', VIEW],
+  ['cluster-monitoring-view', [{ apiGroups: [''], resources: ['namespaces'], verbs: ['get'] }]],
   ['cluster-admin', [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }]],
   [
     'system:auth-delegator',

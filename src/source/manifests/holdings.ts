@@ -1,7 +1,7 @@
 // Which service account holds which role, among manifests that are applied together.
 import * as path from 'node:path';
 import type { Grant } from '../../model/wiring';
-import { BUILT_IN_ROLES, VIEW } from './built-in-roles';
+import { BUILT_IN_ROLES } from './built-in-roles';
 import type { Declarations, DeclaredRole } from './roles';
 import { isTemplated } from './template';
 
@@ -38,7 +38,7 @@ export function holdingsOf(files: readonly Declarations[], elsewhere: readonly D
   };
   const resolved = bindings.map((binding) => {
     const builtIn = binding.roles.flatMap((name) => BUILT_IN_ROLES.get(name) ?? []);
-    const isStock = builtIn.length > 0 || binding.roles.some((name) => /^(view|edit|admin)$/.test(name));
+    const isStock = builtIn.length > 0 || binding.roles.some((name) => /^(edit|admin)$/.test(name));
     return { ...binding, builtIn, isStock, found: isStock ? [] : named(roles, binding.roles) };
   });
   const bound = new Set(resolved.flatMap(({ found }) => found));
@@ -53,7 +53,7 @@ export function holdingsOf(files: readonly Declarations[], elsewhere: readonly D
         return [
           {
             accounts,
-            grants: names.includes('view') ? VIEW : builtIn,
+            grants: builtIn,
             open: builtIn.length === 0 ? open : undefined,
           },
         ];

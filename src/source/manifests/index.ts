@@ -84,6 +84,10 @@ class Manifests {
       ...trees.flatMap(({ holdings }) => holdings.flatMap(({ grants }) => grants)),
     ];
 
+    const outside = wiring.operatorUses.flatMap((each) => (each.buildFile === buildFile ? each.uses : []));
+    const used = [...controllers.flatMap(({ kinds }) => kinds?.uses ?? []), ...outside];
+    const hasNamesake = ({ kind, id }: ResourceClass): boolean =>
+      used.some(({ type }) => type.kind === kind && type.id !== id && type.group !== undefined);
     let definitions: Library['definitions'] | undefined;
     const types = new Map<string, ResourceClass>();
     const name = (type: ResourceClass): ResourceClass => {
@@ -91,7 +95,7 @@ class Manifests {
       if (!types.has(key))
         types.set(
           key,
-          named(type, () => (definitions ??= library.definitions), written),
+          named(type, () => (definitions ??= library.definitions), written, hasNamesake(type)),
         );
       return types.get(key)!;
     };
@@ -105,7 +109,7 @@ class Manifests {
           primary: each.primary && name(each.primary),
         }),
       ),
-      ...wiring.operatorUses.flatMap((each) => (each.buildFile === buildFile ? needsFor(each.uses) : [])),
+      ...needsFor(outside),
     ];
 
     for (const same of groupsOf(needs, ({ type }) => type.id))

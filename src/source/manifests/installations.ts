@@ -4,10 +4,12 @@ import { groupsOf } from '../../model/groups';
 import type { Grant, Installation, Need } from '../../model/wiring';
 import { isCustom, isMet, permits, pluralOf } from '../../model/wiring-needs';
 import { type Holding, isHeldBy } from './holdings';
-import type { Tree } from './trees';
+import { QUARKUS_MERGES, type Tree } from './trees';
 
 /** A role that meets less of the needs than this, beside the best one, is that of a client of the operator's kinds. */
 const LEAST_SHARE = 0.75;
+/** A small operator's chart falls below that share for want of this many verbs. */
+const FEW = 3;
 
 export interface Generator {
   form: 'markers' | 'quarkus';
@@ -29,9 +31,9 @@ export function installationsOf(
   const own = trees.filter(({ form, holdings }) => form !== 'aside' && holdings.some(holdsPrimary));
   const spare = trees.filter((tree) => !own.includes(tree));
   const isMerged = ({ root }: Tree): boolean =>
-    generator?.form === 'quarkus' && root === path.join(folder, 'src');
+    generator?.form === 'quarkus' && root === path.join(folder, QUARKUS_MERGES);
   const written = own
-    .filter((tree) => !isMerged(tree) || generator?.presumed)
+    .filter((tree) => !isMerged(tree))
     .map((tree) => {
       const anchors = tree.holdings.filter(holdsPrimary);
       const bound = anchors.filter(({ accounts }) => accounts.length > 0);
@@ -41,7 +43,11 @@ export function installationsOf(
       const rule = main.grants.find(isMain)!;
       const isGenerated = generator?.form === 'markers' && tree.form === 'manifests' && isGeneratedRole(main);
       const file = rule.location?.file ?? tree.root;
-      const name = (target: string): string => path.relative(folder, target).replaceAll(path.sep, '/') || '.';
+      const name = (target: string): string =>
+        path
+          .relative(folder, target)
+          .replaceAll(path.sep, '/')
+          .replace(/^(\.\.\/)+/, '') || '.';
       const installation: Installation = {
         form: isGenerated ? 'generated' : tree.form === 'aside' ? 'manifests' : tree.form,
         title: tree.form === 'chart' ? `the chart ${name(tree.root)}` : name(file),
@@ -49,12 +55,12 @@ export function installationsOf(
         others: grantsOf(tree.holdings.filter((each) => !held.includes(each))),
         open: held.find(({ open }) => open)?.open,
         location: rule.location,
-        insertion: isGenerated || tree.form === 'snapshot' ? undefined : rule.insertion,
+        insertion: isGenerated ? undefined : rule.insertion,
       };
       return { installation, main };
     });
   const all = written.map(({ installation }) => installation);
-  if (generator && !(generator.presumed && all.length > 0)) {
+  if (generator && !(generator.presumed && all.length > 0 && !trees.some(isMerged))) {
     const generated = written.find(({ installation }) => installation.form === 'generated');
     const isByHand = ({ location }: Grant): boolean => location?.file !== generated?.main.role?.file;
     const merged = trees.filter(isMerged).flatMap(({ holdings }) => holdings);
@@ -70,8 +76,12 @@ export function installationsOf(
     });
   }
   const shares = all.map((installation) => shareMet(installation, needs));
-  const best = Math.max(...shares);
-  const kept = all.filter(({ form }, at) => form === generator?.form || shares[at]! >= best * LEAST_SHARE);
+  const best = Math.max(...shares.map(({ share }) => share));
+  const kept = all.filter(({ form }, at) => {
+    const { share, unmet } = shares[at]!;
+    const isSurelyOwn = form === generator?.form || form === 'generated';
+    return isSurelyOwn || share >= best * LEAST_SHARE || (form === 'chart' && unmet <= FEW);
+  });
   // With nothing to build it from, a bundle or a file that installs everything is written by hand.
   return kept.every(({ form }) => form === 'snapshot')
     ? kept.map((each) => ({ ...each, form: 'manifests' }))
@@ -103,7 +113,7 @@ function supplements(spare: readonly Tree[], accounts: readonly string[]): Grant
 }
 
 /** Of the needs of the controllers whose primaries it lets the operator list. */
-function shareMet({ grants }: Installation, needs: readonly Need[]): number {
+function shareMet({ grants }: Installation, needs: readonly Need[]): { share: number; unmet: number } {
   const own = groupsOf(needs, ({ controller }) => controller?.id).flatMap((same) => {
     const type = same[0].controller?.primary;
     const runs = type && grants.some((grant) => permits(grant, { type, verb: 'list' }));
@@ -112,7 +122,8 @@ function shareMet({ grants }: Installation, needs: readonly Need[]): number {
   const distinct = [
     ...new Map(own.map((each) => [`${each.type.id} ${each.subresource} ${each.verb}`, each])).values(),
   ];
-  return distinct.length === 0 ? 1 : distinct.filter((need) => isMet(grants, need)).length / distinct.length;
+  const unmet = distinct.filter((need) => !isMet(grants, need)).length;
+  return { share: 1 - unmet / Math.max(1, distinct.length), unmet };
 }
 
 function isGeneratedRole({ role }: Holding): boolean {

@@ -6,11 +6,12 @@ export function named(
   type: ResourceClass,
   definitions: () => readonly Definition[],
   grants: readonly Grant[],
+  hasNamesake: boolean,
 ): ResourceClass {
   if (!isCustom(type) || (type.plural && type.group !== undefined)) return type;
   // A kind of another project may share its name with one of this.
   const inGroup = (group: string): boolean =>
-    type.group === group || (type.group === undefined && !!type.location);
+    type.group === group || (type.group === undefined && (!!type.location || !hasNamesake));
   const [defined, ...others] = definitions().filter(
     ({ kind, group }) => kind === type.kind && inGroup(group),
   );

@@ -17,6 +17,9 @@ export interface Tree {
   patches: Grant[];
 }
 
+/** The folder whose manifests Quarkus merges with those that it generates. */
+export const QUARKUS_MERGES = 'src/main/kubernetes';
+
 const forTests = /(^|\/)(testdata|tests?|e2e|it|[\w-]+-tests?|systemtests?)\//;
 const aside = /(^|\/)(examples?|samples?|scripts|hack|docs?|site|website|dev|demos?|tools)\//;
 const released = /(^|[/._-])v?\d+\.\d+\.\d+|(^|\/)v?\d+\.\d+\//;
@@ -66,6 +69,8 @@ function placeOf(
   const chart = library.chartOf(file);
   if (aside.test(relative)) return { form: 'aside', root: first };
   if (chart) return { form: 'chart', root: chart };
+  if (relative.startsWith(`${QUARKUS_MERGES}/`))
+    return { form: 'manifests', root: path.join(top, QUARKUS_MERGES) };
   const isBuilt =
     built.test(relative) || hasDefinitions || roles.some(({ account }) => account !== undefined);
   return isBuilt ? { form: 'snapshot', root: file } : { form: 'manifests', root: first };

@@ -1,0 +1,223 @@
+import assert from 'node:assert/strict';
+import { cpSync } from 'node:fs';
+import * as path from 'node:path';
+import { Analysis } from '../../../../src/check/analysis';
+import { goProject, type GoParts } from '../../../bed/go-projects';
+import {
+  applyEdits,
+  dependencies,
+  findingsIn,
+  pom,
+  textAt,
+  type Tree,
+  writeTree,
+} from '../../../bed/projects';
+import { binding, chart, marker, role, rule, WIDGETS } from '../../../bed/roles';
+
+const markers = marker('example.test', 'widgets', 'get;list;watch');
+const DELETE = 'check(r.Delete(ctx, &corev1.Secret{}))';
+const DELETING = rule('', 'secrets', 'delete');
+
+async function permissionFindings(root: string) {
+  return (await findingsIn(root)).filter((each) => each.rule.endsWith('-permission'));
+}
+
+/** Its one finding, whose quick fix must end it. */
+async function mended(root: string) {
+  const findings = await permissionFindings(root);
+  assert.equal(
+    findings.length,
+    1,
+    findings.map(({ message }) => message).join('\n') || 'There is no finding.',
+  );
+  const { severity, message, location, fixes } = findings[0]!;
+  const at = `${severity} ${path.basename(location!.file)} ${textAt(location!)}`;
+  applyEdits(fixes![0]!.edits);
+  assert.deepEqual(await permissionFindings(root), []);
+  return { at, message };
+}
+
+describe('missing-permission in Go source', () => {
+  const files = (tree: Record<string, string>): GoParts => ({ reconcile: DELETE, files: tree });
+  const clean: Record<string, GoParts> = {
+    'a project without roles': { reconcile: DELETE },
+    'a second role of the same account': files({
+      'deploy/a.yaml': role('op', WIDGETS) + binding('op') + role('more', DELETING) + binding('more'),
+    }),
+    'an aggregated role': files({
+      'deploy/a.yaml': `${role('op', WIDGETS)}aggregationRule:\n  clusterRoleSelectors:\n  - matchLabels: { to: op }\n${binding('op')}${role('part\n  labels: { to: op }', DELETING)}`,
+    }),
+    'cluster-admin': files({
+      'deploy/a.yaml': role('op', WIDGETS) + binding('op') + binding('cluster-admin'),
+    }),
+    "rules among a chart's values": files({
+      ...chart(`${role('op', WIDGETS)}{{- toYaml .Values.rules | nindent 0 }}\n`),
+      'chart/values.yaml': `rules:\n${DELETING}`,
+    }),
+    'rules that a chart reads from a file': files({
+      ...chart(`${role('op')}{{- toYaml (.Files.Get "files/r.yaml" | fromYaml).rules }}\n${binding('op')}`),
+      'chart/files/r.yaml': role('manager', WIDGETS, DELETING),
+    }),
+    'a patch that adds the rule': files({
+      'config/role.yaml': role('op', WIDGETS),
+      'config/kustomization.yaml': `patches:\n- patch: |\n    - op: add\n      path: /rules/-\n      value: ${DELETING.slice(2)}`,
+    }),
+    'the role of a past release': files({
+      'deploy/role.yaml': role('op', WIDGETS, DELETING),
+      'releases/op-1.0.0.yaml': role('op', WIDGETS),
+    }),
+  };
+  for (const [title, parts] of Object.entries(clean))
+    it(`is silent on ${title}`, async () =>
+      assert.deepEqual(await permissionFindings(writeTree(goProject(parts))), []));
+
+  const faulty: Record<string, [GoParts, at: string, message: RegExp]> = {
+    'a verb that no marker grants': [
+      { top: markers + marker('""', 'secrets', 'get'), reconcile: DELETE },
+      'warning main.go Delete',
+      /deletes a Secret, but no RBAC marker.*Add \+kubebuilder:rbac:groups="",resources=secrets,verbs=delete\.$/,
+    ],
+    'the status': [
+      { top: marker('example.test', 'widgets', '*'), reconcile: 'check(r.Status().Update(ctx, &widget))' },
+      'warning main.go Update',
+      /update widgets\/status/,
+    ],
+    "the owner's finalizers, as a hint away from OpenShift": [
+      {
+        top: markers + marker('""', 'configmaps', '*'),
+        watches: '.Owns(&corev1.ConfigMap{})',
+        reconcile:
+          'child := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: widget.Namespace}}\ncheck(ctrl.SetControllerReference(&widget, child, r.Scheme()))\ncheck(r.Create(ctx, child))',
+      },
+      'hint main.go SetControllerReference',
+      /update widgets\/finalizers\. OpenShift/,
+    ],
+    'the right to delete what is adopted, on OpenShift': [
+      {
+        top: marker('example.test;route.openshift.io', '*', '*') + marker('""', 'configmaps', 'update'),
+        reconcile:
+          'child := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: widget.Namespace}}\ncheck(controllerutil.SetOwnerReference(&widget, child, r.Scheme()))\ncheck(r.Update(ctx, child))',
+      },
+      'hint main.go SetOwnerReference',
+      /delete configmaps\. OpenShift will refuse an update/,
+    ],
+    "a grant to another program's account": [
+      files({
+        'deploy/a.yaml': role('op', WIDGETS) + binding('op') + role('job', DELETING) + binding('job', 'job'),
+      }),
+      'warning main.go Delete',
+      /no rule in deploy\/a\.yaml/,
+    ],
+    'a chart that lags behind the markers, in the chart': [
+      {
+        ...files(
+          chart(role('{{ include "name" . }}', WIDGETS, rule('', 'secrets', 'get')).replaceAll('\n', '\r\n')),
+        ),
+        top: markers + marker('""', 'secrets', 'delete'),
+      },
+      'warning rbac.yaml secrets',
+      /no rule in the chart chart lets the operator delete secrets/,
+    ],
+    'a create that is limited to names': [
+      {
+        reconcile: 'check(r.Create(ctx, &corev1.Secret{}))',
+        files: {
+          'role.yaml': role(
+            'op',
+            WIDGETS,
+            rule('', 'secrets', 'create').replace('}', ', resourceNames: [a] }'),
+          ),
+        },
+      },
+      'warning main.go Create',
+      /create secrets/,
+    ],
+    'the singular of a kind that is used': [
+      files({ 'role.yaml': role('op', WIDGETS, rule('', 'secret', 'delete')) }),
+      'warning main.go Delete',
+      /names "secret": change that to "secrets"/,
+    ],
+    'the singular of a kind that is not seen to be used': [
+      { files: { 'role.yaml': role('op', WIDGETS, rule('', 'namespace', 'get')) } },
+      'hint role.yaml namespace',
+      /grants nothing on Namespace objects.*"namespaces"/,
+    ],
+    "a ClusterServiceVersion's rules": [
+      files({
+        'olm/op.yaml': `kind: ClusterServiceVersion\nspec:\n  install:\n    spec:\n      clusterPermissions:\n      - serviceAccountName: op\n        rules:\n        ${WIDGETS}`,
+      }),
+      'warning main.go Delete',
+      /no rule in olm\/op\.yaml/,
+    ],
+  };
+  for (const [title, [parts, at, message]] of Object.entries(faulty))
+    it(`finds and mends ${title}`, async () => {
+      const found = await mended(writeTree(goProject(parts)));
+      assert.equal(found.at, at);
+      assert.match(found.message, message);
+    });
+
+  it('says to generate the role again when only the markers have it', async () => {
+    const parts = files({ 'config/rbac/role.yaml': role('op', WIDGETS) });
+    const root = writeTree(goProject({ ...parts, top: markers + marker('""', 'secrets', 'delete') }));
+    const [{ message, fixes }] = await permissionFindings(root);
+    assert.match(message, /run "make manifests"/);
+    assert.equal(fixes, undefined);
+  });
+
+  for (const [title, text, why] of [
+    [
+      'a syntax error',
+      `${role('op', WIDGETS)}- { verbs: [get\n`,
+      /a\.yaml cannot be read as YAML at line \d+\.$/,
+    ],
+    [
+      'a role from elsewhere',
+      role('op', WIDGETS) + binding('op') + binding('site'),
+      /the role "site", which/,
+    ],
+  ] as const)
+    it(`says that ${title} left the permissions unchecked`, async () => {
+      const analysis = new Analysis([writeTree(goProject(files({ 'deploy/a.yaml': text })))]);
+      const [{ findings }, { notChecked, checked }] = [await analysis.report(), await analysis.coverage()];
+      analysis.dispose();
+      assert.deepEqual([findings, checked.controllers, notChecked.length], [[], 1, 1]);
+      assert.match(notChecked[0]!.message, /^Permissions were not checked in deploy\/a\.yaml: /);
+      assert.match(notChecked[0]!.message, why);
+    });
+});
+
+describe('missing-permission in Java source', () => {
+  const copyOf = (name: string, more: Tree = {}): string => {
+    const root = writeTree({});
+    cpSync(path.join('test/fixtures/cases', name), root, { recursive: true });
+    return writeTree(more, root);
+  };
+  const FAULTY = 'pairs/java-rbac-missing/faulty';
+  const quarkus = {
+    'pom.xml': pom(dependencies('io.quarkiverse.operatorsdk:quarkus-operator-sdk:7.2.0')),
+    'deploy/role.yaml': '',
+  };
+  const settings = (text: string) => ({ ...quarkus, 'src/main/resources/application.properties': text });
+
+  it('finds and mends a list that the role lacks', async () => {
+    const { at, message } = await mended(copyOf(FAULTY));
+    assert.equal(at, 'warning BeaconReconciler.java list');
+    assert.match(message, /no rule in deploy\/role\.yaml lets the operator list configmaps/);
+    assert.deepEqual(await findingsIn(copyOf('pairs/java-rbac-missing/fixed')), []);
+  });
+
+  it('adds an annotation to the roles that Quarkus generates', async () => {
+    const { message } = await mended(copyOf(FAULTY, quarkus));
+    assert.match(message, /Add @RBACRule\(apiGroups = "", resources = "configmaps", verbs = \{"list"\}\)/);
+  });
+
+  const prefix = 'quarkus.kubernetes.rbac.cluster-roles.op.policy-rules.0';
+  for (const [title, text] of Object.entries({
+    'a rule among its properties': `${prefix}.resources=pods,configmaps\n${prefix}.verbs=list\n`,
+    'a rule that the environment fills in': `${prefix}.resources=\${KINDS}\n${prefix}.verbs=list\n`,
+    'generation that is turned off': 'quarkus.operator-sdk.disable-rbac-generation=true\n',
+  }))
+    it(`is silent under Quarkus on ${title}`, async () =>
+      assert.deepEqual(await permissionFindings(copyOf(FAULTY, settings(text))), []));
+});
