@@ -46,6 +46,8 @@ export function needsOf(uses: readonly KindUse[]): Need[] {
         if (use.from === 'cache' && !use.subresource) return informer;
         return [need('request', use.verb)];
       case 'write': {
+        // Tokens are commonly granted by the owner of each account.
+        if (use.subresource === 'token') return [need('request', use.verb, { doubtful: true })];
         if (use.verb !== 'apply') return [need('request', use.verb)];
         const exists = use.subresource !== undefined || isPrimary(own, use.type);
         return [need('request', 'patch'), ...(exists ? [] : [need('request', 'create', { doubtful: true })])];

@@ -45,7 +45,8 @@ function missesIn(installation: Installation, controllers: Controller[], needs: 
   return needs.flatMap((need): Miss[] => {
     const { controller } = need;
     const runs = controller !== undefined && run.has(controller.id);
-    if ((!runsAll && !runs) || (need.cause === 'adoption' && !onOpenShift)) return [];
+    if (!runsAll && !(runs && hasOwnKind(controller))) return [];
+    if (need.cause === 'adoption' && !onOpenShift) return [];
     if (controller && !runs && form !== 'markers' && !isPrimaryWatch(need)) return [];
     // Code that is not tied to the operator's own kinds may belong to another program, with another account.
     const rules = controller && own.has(controller.id) ? grants : everyone;
@@ -59,14 +60,13 @@ function missesIn(installation: Installation, controllers: Controller[], needs: 
 }
 
 function isWorthTelling({ need }: Miss, installations: Installation[]): boolean {
-  const { controller, doubtful, use, verb, cause } = need;
+  const { controller, use, verb } = need;
   const isOfAnotherProgram = ({ grants, others }: Installation): boolean =>
     isMet(others, need) && !isMet(grants, need);
   if (!(controller && hasOwnKind(controller)) && installations.some(isOfAnotherProgram)) return false;
-  // What may never run, in code that may not be the operator's, counts only if the project grants it somewhere.
+  // An apply may never meet a new object, so that counts only if the project grants it somewhere.
   const mayCreate = use.action === 'write' && use.verb === 'apply' && verb === 'create';
-  const isSpeculative = doubtful && cause !== 'adoption' && (!controller || mayCreate);
-  return !isSpeculative || installations.some(({ grants }) => isMet(grants, need));
+  return !mayCreate || installations.some(({ grants }) => isMet(grants, need));
 }
 
 function lists(rules: Grant[], { primary }: Controller): boolean {

@@ -1,5 +1,6 @@
 // How a finding says who lacks a permission, and how it is added.
 import type { Edit, Fix } from '../../model/finding';
+import { type Group, groupsOf } from '../../model/groups';
 import type { Location } from '../../model/location';
 import { describeRule, type PolicyRule } from '../../model/rbac';
 import type { Insertion, Installation, Need } from '../../model/wiring';
@@ -29,18 +30,18 @@ export function faultOf(shortfall: Shortfall, use: string, effect: string): Faul
     ...(fromMarkers ? [] : lacking.filter(isDerived)),
   ];
   const output = granting.find(({ form }) => form === 'generated');
-  const consequence =
-    fromMarkers && output && named.length === 1
-      ? `${output.title} allows it only until "make manifests" writes that file again`
+  const fleeting = fromMarkers && named.length === 1 ? output : undefined;
+  const consequence = fleeting
+      ? `${fleeting.title} allows it only until "make manifests" writes that file again`
       : named.every(({ onlyAtHome }) => onlyAtHome)
         ? `In any other: ${effect[0]!.toLowerCase()}${effect.slice(1)}`
         : effect;
   const places = named.map(({ installation }) => placeIn(installation, need));
-  // Where the project grants it in one place and not in another, that other is what is wrong, and not the code.
-  const inManifest = !fromMarkers && granting.length > 0 ? places[0] : undefined;
+  // Where the project grants it in one place and not in another, the manifests are wrong, and not the code.
+  const inManifest = fleeting ? placeIn(fleeting, need) : !fromMarkers && granting.length > 0 ? places[0] : undefined;
   return {
     severity,
-    message: `${use}, but ${lackOf(shortfall, named)}. ${consequence}. ${adviceFor(need, named)}`,
+    message: `${use}, but ${groupsOf(named, ({ verbs }) => verbs.join()).map((same) => lackOf(need, same)).join(', and ')}. ${consequence}. ${adviceFor(need, named)}`,
     location: inManifest ?? need.use.location,
     related: [
       [inManifest && need.use.location, 'It is needed here.'],
@@ -67,7 +68,8 @@ function placeIn(installation: Installation, need: Need): Location | undefined {
   return slipIn(installation, need)?.location ?? naming[0] ?? installation.location;
 }
 
-function lackOf({ need, verbs }: Shortfall, lacks: Lack[]): string {
+function lackOf(need: Need, lacks: Group<Lack>): string {
+  const [{ verbs }] = lacks;
   const places = lacks.map(({ installation }) => installation).filter(({ form }) => form !== 'markers');
   const subjects = [
     ...(places.length < lacks.length ? ['RBAC marker'] : []),

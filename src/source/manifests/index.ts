@@ -38,6 +38,12 @@ export function withPermissions(files: Files, frontend: Frontend): Frontend {
   };
 }
 
+/** One that plays a part of the cluster in tests runs with their credentials. */
+function isInstalled({ framework: { buildFile }, location }: ControllerWiring): boolean {
+  const forTests = /(^|[\\/])(envtest|e2e|tests?|testing|test_?(utils?|helpers?)|fakes?|mocks?)[\\/]/;
+  return buildFile !== undefined && !forTests.test(path.relative(path.dirname(buildFile), location.file));
+}
+
 function gapsOf({ installations, buildFile }: Permissions): Gap[] {
   const unread = installations.filter(({ open }) => open !== undefined);
   return groupsOf(unread, ({ open }) => open).map((same) => ({
@@ -55,7 +61,7 @@ class Manifests {
   }
 
   permissionsOf(wiring: Wiring): Permissions[] {
-    const controllers = wiring.controllers.filter((each) => isCheckable(each) && each.framework.buildFile);
+    const controllers = wiring.controllers.filter((each) => isCheckable(each) && isInstalled(each));
     const modules = groupsOf(controllers, ({ framework }) => framework.buildFile);
     const folders = modules.map(([{ framework }]) => path.dirname(framework.buildFile!));
     return modules.map((own) => this.ofModule(wiring, own, folders));

@@ -4,6 +4,7 @@ import { groupsOf } from '../../model/groups';
 import type { Grant, Installation, Need } from '../../model/wiring';
 import { isCustom, isMet, permits, pluralOf } from '../../model/wiring-needs';
 import { type Holding, isHeldBy } from './holdings';
+import { isTemplated } from './template';
 import { QUARKUS_MERGES, type Tree } from './trees';
 
 /** A role that meets less of the needs than this, beside the best one, is that of a client of the operator's kinds. */
@@ -91,7 +92,8 @@ export function installationsOf(
 /** A rule that names one of the operator's primaries and lets it be watched. Many roles name built-in kinds. */
 function mainRuleTest(needs: readonly Need[]): (grant: Grant) => boolean {
   const primaries = needs.filter(({ use }) => use.action === 'watch' && use.as === 'primary');
-  const custom = primaries.filter(({ type }) => isCustom(type));
+  // Where no primary's kind is known, the kinds that the project declares stand in.
+  const custom = primaries.length > 0 ? primaries.filter(({ type }) => isCustom(type)) : needs.filter(({ type }) => type.location);
   const names = (grant: Grant, { type }: Need): boolean =>
     grant.resources.includes(pluralOf(type)) ||
     (isCustom(type) && grant.apiGroups.includes(type.group ?? '?'));
@@ -105,7 +107,7 @@ function supplements(spare: readonly Tree[], accounts: readonly string[]): Grant
     const held = holdings.filter((each) =>
       each.accounts.length === 0
         ? form === 'aside' || accounts.length === 0
-        : accounts.length === 0 || isHeldBy(each, accounts),
+        : accounts.length === 0 || isHeldBy(each, accounts) || each.accounts.some(mayBeOperator),
     );
     // Among examples, a role for every resource is there to spare its author the trouble.
     return grantsOf(held).filter(({ resources }) => form !== 'aside' || !resources.includes('*'));
@@ -124,6 +126,11 @@ function shareMet({ grants }: Installation, needs: readonly Need[]): { share: nu
   ];
   const unmet = distinct.filter((need) => !isMet(grants, need)).length;
   return { share: 1 - unmet / Math.max(1, distinct.length), unmet };
+}
+
+/** The chart of a workload may give the operator its rights in that namespace, by a name that it computes. */
+function mayBeOperator(account: string): boolean {
+  return isTemplated(account) && /manager|controller|operator/i.test(account);
 }
 
 function isGeneratedRole({ role }: Holding): boolean {
