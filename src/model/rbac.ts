@@ -30,6 +30,9 @@ export interface Permission {
   name?: string;
 }
 
+/** The ClusterRole system:basic-user grants these to everyone. */
+export const SELF_REVIEW = /^selfsubject(?:access|rules)?reviews$/;
+
 /** The verbs of requests, in their usual order. */
 export const REQUEST_VERBS = [
   'get',

@@ -1,5 +1,5 @@
 // The permissions that an operator's uses of kinds call for.
-import { grants } from './rbac';
+import { grants, SELF_REVIEW } from './rbac';
 import type { ControllerWiring } from './wiring';
 import type { KindUse } from './wiring-kinds';
 import type { Grant } from './wiring-permissions';
@@ -26,7 +26,9 @@ type Asked = Pick<Need, 'type' | 'subresource' | 'verb'> & { isPost?: boolean };
 
 /** Of the uses of one controller, or of those outside any. */
 export function needsOf(uses: readonly KindUse[]): Need[] {
-  const own = uses.filter(({ foreign }) => !foreign);
+  const sent = uses.filter(({ foreign, type }) => !foreign && !SELF_REVIEW.test(pluralOf(type)));
+  // An owner reference is set without a client, and goes wherever the object is written.
+  const own = uses.filter((use) => sent.includes(use) || (use.action === 'own' && isChanged(sent, use.type)));
   return own.flatMap((use): Need[] => {
     const need = (cause: Need['cause'], verb: string, more?: Partial<Need>): Need => ({
       type: use.type,

@@ -8,6 +8,8 @@ export interface Permissions {
   buildFile: string;
   needs: Need[];
   installations: Installation[];
+  /** It asks the server what is allowed, so it may do without what is optional. */
+  probes?: boolean;
 }
 
 /** One way to install an operator. Each must permit all that the operator does. */

@@ -29,6 +29,7 @@ const packages: Record<string, string> = {
   names: 'example.test/op/internal/names',
   library: 'example.test/unseen/library',
   appsv1: 'k8s.io/api/apps/v1',
+  authorizationv1: 'k8s.io/api/authorization/v1',
   corev1: 'k8s.io/api/core/v1',
   rbacv1: 'k8s.io/api/rbac/v1',
   apierrors: 'k8s.io/apimachinery/pkg/api/errors',

@@ -56,6 +56,7 @@ describe('Go in the installed extension', () => {
     await ui.resizeSidebar(520);
     await ui.row('Widget', 'primary').waitFor();
     await ui.row('Pod', 'cached for reads').waitFor();
+    await ui.row('Kinds').waitFor();
     await ui.screenshots('go-wiring');
   });
 

@@ -112,7 +112,11 @@ function refusals(misses: Miss[]): Draft[] {
 
 function permitted(granting: Installation[], all: Installation[], resource: string): Draft {
   if (granting.length === 0) {
-    const why = all.length === 0 ? 'no role for this operator was found' : all.find(({ open }) => open)?.open;
+    const why =
+      all.length === 0
+        ? 'no role for this operator was found'
+        : (all.find(({ open }) => open)?.open ??
+          'another program may need it, or the operator may do without');
     return { label: 'Permission not checked', description: why, icon: { name: 'question' } };
   }
   const description = listOf(granting.map(({ title }) => title));

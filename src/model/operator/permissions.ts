@@ -1,13 +1,11 @@
 // What a running operator needs of its roles.
 import type { RequestCount } from '../../protocol/requests';
 import type { Source, State } from '../../protocol/state';
-import type { Permission } from '../rbac';
+import { type Permission, SELF_REVIEW } from '../rbac';
 import { holdsKindOf, primarySourceOf } from './topology';
 
 type Request = Pick<RequestCount, 'verb' | 'group' | 'plural' | 'subresource' | 'namespace'>;
 
-/** The ClusterRole system:basic-user grants these to everyone. */
-const SELF_REVIEW = /^selfsubject(?:access|rules)?reviews$/;
 /** The first replica creates the lease. JOSDK refuses to start without these three, whichever it goes on to use. */
 const LEASE_VERBS = ['get', 'create', 'update'];
 

@@ -24,7 +24,7 @@ export function missesOf(permissions: Permissions, wanted: (need: Need) => boole
   return installations
     .filter(({ open }) => open === undefined)
     .flatMap((installation) => missesIn(installation, controllers, asked))
-    .filter((miss) => isWorthTelling(miss, installations));
+    .filter((miss) => isWorthTelling(miss, permissions));
 }
 
 function missesIn(installation: Installation, controllers: Controller[], needs: Need[]): Miss[] {
@@ -59,11 +59,12 @@ function missesIn(installation: Installation, controllers: Controller[], needs: 
   });
 }
 
-function isWorthTelling({ need }: Miss, installations: Installation[]): boolean {
+function isWorthTelling({ need }: Miss, { installations, probes }: Permissions): boolean {
   const { controller, use, verb } = need;
   const isOfAnotherProgram = ({ grants, others }: Installation): boolean =>
     isMet(others, need) && !isMet(grants, need);
   if (!(controller && hasOwnKind(controller)) && installations.some(isOfAnotherProgram)) return false;
+  if (probes && need.doubtful && !installations.some(({ grants }) => names(grants, need))) return false;
   // An apply may never meet a new object, so that counts only if the project grants it somewhere.
   const mayCreate = use.action === 'write' && use.verb === 'apply' && verb === 'create';
   return !mayCreate || installations.some(({ grants }) => isMet(grants, need));
@@ -83,12 +84,12 @@ function knowsGroup(rules: Grant[], controller: Controller): boolean {
 }
 
 /** Of a type from a library, the source has only the name. That need not be the kind's, unless a rule bears it out. */
-function isKnown({ type }: Need, rules: Grant[]): boolean {
-  return (
-    type.group !== undefined ||
-    !!type.location ||
-    rules.some(({ resources }) => resources.includes(pluralOf(type)))
-  );
+function isKnown(need: Need, rules: Grant[]): boolean {
+  return need.type.group !== undefined || !!need.type.location || names(rules, need);
+}
+
+function names(rules: Grant[], { type }: Need): boolean {
+  return rules.some(({ resources }) => resources.includes(pluralOf(type)));
 }
 
 function isPrimaryWatch({ use }: Need): boolean {

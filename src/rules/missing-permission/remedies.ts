@@ -3,11 +3,11 @@ import type { Edit, Fix } from '../../model/finding';
 import { type Group, groupsOf } from '../../model/groups';
 import type { Location } from '../../model/location';
 import { describeRule, type PolicyRule } from '../../model/rbac';
-import type { Insertion, Installation, Need } from '../../model/wiring';
+import type { Installation, Need } from '../../model/wiring';
 import { groupOf, resourceOf } from '../../model/wiring-needs';
 import { type Fault, list } from '../engine/source/common';
+import { insert, placeIn, respell, spell } from './rule-edits';
 import type { Lack, Shortfall } from './shortfalls';
-import { respell } from './slips';
 
 /** `use` says what the operator does, and `effect` what comes of a refusal. */
 export function faultOf(shortfall: Shortfall, use: string, effect: string): Fault {
@@ -32,16 +32,22 @@ export function faultOf(shortfall: Shortfall, use: string, effect: string): Faul
   const output = granting.find(({ form }) => form === 'generated');
   const fleeting = fromMarkers && named.length === 1 ? output : undefined;
   const consequence = fleeting
-      ? `${fleeting.title} allows it only until "make manifests" writes that file again`
-      : named.every(({ onlyAtHome }) => onlyAtHome)
-        ? `In any other: ${effect[0]!.toLowerCase()}${effect.slice(1)}`
-        : effect;
-  const places = named.map(({ installation }) => placeIn(installation, need));
+    ? `${fleeting.title} allows it only until "make manifests" writes that file again`
+    : named.every(({ onlyAtHome }) => onlyAtHome)
+      ? `In any other: ${effect[0]!.toLowerCase()}${effect.slice(1)}`
+      : effect;
+  const places = named.map(({ installation }) => placeOf(installation, need));
   // Where the project grants it in one place and not in another, the manifests are wrong, and not the code.
-  const inManifest = fleeting ? placeIn(fleeting, need) : !fromMarkers && granting.length > 0 ? places[0] : undefined;
+  const inManifest = fleeting
+    ? placeOf(fleeting, need)
+    : !fromMarkers && granting.length > 0
+      ? places[0]
+      : undefined;
   return {
     severity,
-    message: `${use}, but ${groupsOf(named, ({ verbs }) => verbs.join()).map((same) => lackOf(need, same)).join(', and ')}. ${consequence}. ${adviceFor(need, named)}`,
+    message: `${use}, but ${groupsOf(named, ({ verbs }) => verbs.join())
+      .map((same) => lackOf(need, same))
+      .join(', and ')}. ${consequence}. ${adviceFor(need, named)}`,
     location: inManifest ?? need.use.location,
     related: [
       [inManifest && need.use.location, 'It is needed here.'],
@@ -59,13 +65,8 @@ function isDerived({ installation: { form } }: Lack): boolean {
   return form === 'generated' || form === 'snapshot';
 }
 
-/** Where the installation names the resource, or else its main rule. */
-function placeIn(installation: Installation, need: Need): Location | undefined {
-  const naming = installation.grants.flatMap(
-    ({ resources, spellings, reach }) =>
-      (reach !== 'home' && spellings?.[resources.indexOf(resourceOf(need))]) || [],
-  );
-  return slipIn(installation, need)?.location ?? naming[0] ?? installation.location;
+function placeOf(installation: Installation, need: Need): Location | undefined {
+  return slipIn(installation, need)?.location ?? placeIn(installation, resourceOf(need));
 }
 
 function lackOf(need: Need, lacks: Group<Lack>): string {
@@ -125,10 +126,7 @@ function editFor(need: Need, lack: Lack): Edit | undefined {
   );
   const insertion = near?.insertion ?? installation.insertion;
   const rule = ruleFor(need, lack);
-  if (!insertion || !rule) return undefined;
-  const { location, syntax, before, after } = insertion;
-  const lines = spell(rule, syntax).split('\n');
-  return { ...location, newText: lines.map((line) => before + line + after).join('') };
+  return insertion && rule && insert(rule, insertion);
 }
 
 /** A rule that would do, had it the plural in place of the kind's name. */
@@ -148,18 +146,4 @@ function ruleFor(need: Need, { installation, verbs }: Lack): PolicyRule | undefi
   const resource = resourceOf(need);
   const group = groupOf(need.type, installation.grants);
   return group === undefined ? undefined : { apiGroups: [group], resources: [resource], verbs };
-}
-
-function spell(
-  { apiGroups: [group], resources: [resource], verbs }: PolicyRule,
-  syntax: Insertion['syntax'],
-): string {
-  if (syntax === 'marker')
-    return `+kubebuilder:rbac:groups=${group || '""'},resources=${resource},verbs=${verbs.join(';')}`;
-  const [groups, resources, quoted] = [[group], [resource], verbs].map((items) =>
-    items.map((item) => JSON.stringify(item)).join(', '),
-  );
-  return syntax === 'yaml'
-    ? `- apiGroups: [${groups}]\n  resources: [${resources}]\n  verbs: [${quoted}]`
-    : `@${syntax.annotation}(apiGroups = ${groups}, resources = ${resources}, verbs = {${quoted}})`;
 }

@@ -40,7 +40,12 @@ export function shortfallsOf(permissions: Permissions, wanted: (need: Need) => b
       onlyAtHome: same.every(({ onlyAtHome }) => onlyAtHome),
     }));
     return {
-      need: (harmful ?? told.find(({ need }) => !need.doubtful) ?? all[0]).need,
+      need: (
+        harmful ??
+        told.find(({ need }) => !need.doubtful) ??
+        told.find(({ need }) => need.cause !== 'adoption') ??
+        all[0]
+      ).need,
       verbs: verbsOf(told),
       severity: harmful ? 'warning' : 'hint',
       lacking: lacking as Group<Lack>,

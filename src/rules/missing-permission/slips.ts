@@ -1,19 +1,14 @@
 // Rules that name a built-in kind in a way that the API server does not know, and so grant nothing.
 import { groupsOf } from '../../model/groups';
 import { BUILT_IN_KINDS } from '../../model/kinds';
-import type { Location } from '../../model/location';
+
 import type { Grant, Installation, Permissions } from '../../model/wiring';
 import { pluralOf } from '../../model/wiring-needs';
 import { type Fault, quote } from '../engine/source/common';
+import { respell } from './rule-edits';
 
 const builtIn = BUILT_IN_KINDS.map((each) => ({ ...each, plural: pluralOf(each) }));
 const builtInGroups = new Set(builtIn.map(({ group }) => group));
-
-/** The edit that puts another name in place of the one that is written there, in quotes if that has any. */
-export function respell(location: Location, written: string, name: string): Location & { newText: string } {
-  const { start, end } = location.range;
-  return { ...location, newText: end.character - start.character > written.length ? `"${name}"` : name };
-}
 
 /** Of kinds that no use is seen of. For the others, the finding on the use names the slip. */
 export function slipsOf({ installations, needs }: Permissions): Fault[] {

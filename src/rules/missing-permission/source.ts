@@ -1,5 +1,6 @@
 import type { Need } from '../../model/wiring';
 import { type SourceRule, wiringRule, withArticle } from '../engine/source/common';
+import { lagsOf } from './lags';
 import { faultOf } from './remedies';
 import { shortfallsOf } from './shortfalls';
 import { slipsOf } from './slips';
@@ -22,6 +23,7 @@ export const source: SourceRule = wiringRule('missing-permission', ({ permission
       faultOf(shortfall, describe(shortfall.need), effectOf(shortfall.need)),
     ),
     ...slipsOf(each),
+    ...lagsOf(each),
   ]),
 );
 

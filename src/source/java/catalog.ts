@@ -117,6 +117,7 @@ function glance(text: string): string[] {
   }
   if (/(Kubernetes|OpenShift)Client\b|\bgetClient\(|LeaderElectionConfiguration/.test(text))
     keys.add('mark:client');
+  if (marks.permits.test(text)) keys.add('mark:permits');
   if (text.includes('javaoperatorsdk')) {
     keys.add('mark:josdk');
     for (const [mark, pattern] of Object.entries(marks)) if (pattern.test(text)) keys.add(`mark:${mark}`);

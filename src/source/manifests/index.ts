@@ -125,6 +125,7 @@ class Manifests {
     if (markers.length > 0)
       generator = { form: 'markers', grants: markers, insertion: markers.at(-1)!.insertion };
     else if (framework.host === 'quarkus') generator = quarkusRoles(this.files, controllers, annotated, name);
-    return { buildFile, needs, installations: installationsOf(folder, needs, trees, generator) };
+    const probes = used.some(({ type }) => /(Access|Rules)Review$/.test(type.kind));
+    return { buildFile, needs, probes, installations: installationsOf(folder, needs, trees, generator) };
   }
 }

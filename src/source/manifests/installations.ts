@@ -93,7 +93,10 @@ export function installationsOf(
 function mainRuleTest(needs: readonly Need[]): (grant: Grant) => boolean {
   const primaries = needs.filter(({ use }) => use.action === 'watch' && use.as === 'primary');
   // Where no primary's kind is known, the kinds that the project declares stand in.
-  const custom = primaries.length > 0 ? primaries.filter(({ type }) => isCustom(type)) : needs.filter(({ type }) => type.location);
+  const custom =
+    primaries.length > 0
+      ? primaries.filter(({ type }) => isCustom(type))
+      : needs.filter(({ type }) => type.location);
   const names = (grant: Grant, { type }: Need): boolean =>
     grant.resources.includes(pluralOf(type)) ||
     (isCustom(type) && grant.apiGroups.includes(type.group ?? '?'));

@@ -62,6 +62,10 @@ describe('missing-permission in Go source', () => {
       'config/role.yaml': role('op', WIDGETS),
       'config/kustomization.yaml': `patches:\n- patch: |\n    - op: add\n      path: /rules/-\n      value: ${DELETING.slice(2)}`,
     }),
+    'an optional kind in an operator that asks what it may do': {
+      top: markers,
+      reconcile: `if os.Getenv("MAY") != "" { ${DELETE} }\ncheck(r.Create(ctx, &authorizationv1.SelfSubjectAccessReview{}))`,
+    },
     'the role of a past release': files({
       'deploy/role.yaml': role('op', WIDGETS, DELETING),
       'releases/op-1.0.0.yaml': role('op', WIDGETS),
@@ -117,6 +121,17 @@ describe('missing-permission in Go source', () => {
       },
       'warning rbac.yaml secrets',
       /no rule in the chart chart lets the operator delete secrets/,
+    ],
+    'a chart that lags in what no code is seen to need': [
+      {
+        top:
+          markers +
+          marker('apps', 'deployments;daemonsets;statefulsets', 'get;list;watch') +
+          marker('""', 'pods', 'patch'),
+        files: chart(role('op', WIDGETS, rule('apps', '"*"', '"*"'), rule('', 'pods', 'get'))),
+      },
+      'hint rbac.yaml pods',
+      /markers let the operator patch pods, and the chart chart does not/,
     ],
     'a create that is limited to names': [
       {
@@ -210,6 +225,15 @@ describe('missing-permission in Java source', () => {
   it('adds an annotation to the roles that Quarkus generates', async () => {
     const { message } = await mended(copyOf(FAULTY, quarkus));
     assert.match(message, /Add @RBACRule\(apiGroups = "", resources = "configmaps", verbs = \{"list"\}\)/);
+  });
+
+  it('takes the rules of a bundle from a class that does not name JOSDK', async () => {
+    const bundle = `package example.beacon;
+import io.quarkiverse.operatorsdk.annotations.*;
+@CSVMetadata(permissionRules = @CSVMetadata.PermissionRule(apiGroups = "", resources = "configmaps"))
+public class Bundle implements SharedCSVMetadata {}`;
+    const root = copyOf(FAULTY, { ...quarkus, 'src/main/java/example/beacon/Bundle.java': bundle });
+    assert.deepEqual(await permissionFindings(root), []);
   });
 
   const prefix = 'quarkus.kubernetes.rbac.cluster-roles.op.policy-rules.0';
