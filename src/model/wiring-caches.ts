@@ -12,6 +12,8 @@ export interface Read {
   namespace?: string;
   /** Present when the cache of this type is limited to these namespaces. `add` adds the one that is read. */
   cachedNamespaces?: { entries: NamespaceEntry[]; location: Location; add?: Fix };
+  /** This field of the primary's spec gives the namespace, and the cache is limited to the fixed ones at `limit`. */
+  chosenNamespace?: { field: string; limit: Location };
   /** In the order given. Only the last takes effect. */
   fieldSelectors: FieldSelection[];
   /** It runs before the caches start. */
@@ -37,9 +39,17 @@ export interface CacheSelector {
   fields?: FieldSelection;
 }
 
+/** A step in setting up the caches that does not do what it says. */
+export type SetupSlip = { location: Location } & (
+  | { slip: 'kind-repeated'; kind: string; first: Location }
+  | { slip: 'namespaces-of-cluster-kind'; kind: string }
+  | { slip: 'flag-unparsed'; variable: string; parse: Location }
+  | { slip: 'index-error-ignored'; kind?: string; index: string }
+);
+
 /** A type assertion on the object that a callback is given. */
 export interface Assertion {
-  callback: 'index function' | 'map function' | 'event handler' | 'predicate';
+  callback: 'index function' | 'map function' | 'event handler' | 'delete handler' | 'predicate';
   location: Location;
   expected: string;
   delivered: string;

@@ -14,6 +14,7 @@ export function combineWirings(parts: readonly Partial<Wiring>[]): Wiring {
     ownings: all('ownings'),
     reads: all('reads'),
     cacheSelectors: all('cacheSelectors'),
+    setupSlips: all('setupSlips'),
     assertions: all('assertions'),
     lateInformers: all('lateInformers'),
     operatorUses: all('operatorUses'),

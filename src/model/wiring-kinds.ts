@@ -53,6 +53,8 @@ export interface WatchUse extends Use {
   ownedOnly?: boolean;
   /** It finds primaries by these paths of their spec alone, and by what lies below them. */
   byFields?: string[];
+  /** Its informer holds no more than metadata, so it serves no read of a whole object. */
+  metadataOnly?: boolean;
 }
 
 export interface ReadUse extends Use {
@@ -65,6 +67,8 @@ export interface ReadUse extends Use {
    */
   from?: 'cache' | 'source' | 'server';
   subresource?: string;
+  /** By default, the cache that it reads holds every object of the kind in the cluster. */
+  unlimited?: boolean;
   /** The object's name comes from the primary's spec; `field` is its path there, such as `spec.secretRef.name`. */
   namedInSpec?: { field?: string };
 }

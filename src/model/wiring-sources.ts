@@ -54,14 +54,32 @@ export interface SourceWiring extends Declared {
   namespaces?: Namespaces;
   /** It has event filters. */
   filtered?: boolean;
-  /** A filter that passes only the updates that change the generation. `shared`: it is set for the whole controller. */
-  generationFilter?: { location: Location; shared: boolean; fix?: Fix };
+  generationFilter?: GenerationFilter;
+  /** Where a reconcile fetches an object of this type whose status it goes on to read. */
+  statusRead?: Location;
+  /** Where a reconcile adds a finalizer to its primary and ends, leaving the rest to the event of that write. */
+  awaitsFinalizer?: {
+    location: Location;
+    /** It also asks for a run much later. */
+    timed: boolean;
+  };
   /** The operator reads its cache without going through a mapper. */
   readDirectly?: boolean;
   /** Some code of the controller may put owner references on objects of this type. */
   mayBeOwned?: boolean;
   /** The objects that the operator creates and expects to find here. */
   creates?: CreatedObject[];
+}
+
+/** A filter that passes only the updates that change the generation. */
+export interface GenerationFilter {
+  location: Location;
+  /** It is set for the whole controller. */
+  shared: boolean;
+  handwritten?: boolean;
+  /** It also passes changes of labels or annotations. */
+  passesMetadata?: boolean;
+  fix?: Fix;
 }
 
 export interface MapperWiring {
@@ -81,6 +99,8 @@ export interface MapperWiring {
   /** Where it searches the cache of primaries. */
   searchesPrimaries?: Location;
   apiCalls?: Location[];
+  /** It takes an object's own key for the primary's, and the operator creates such objects under another. */
+  otherKey?: { part: 'name' | 'namespace'; location: Location };
 }
 
 export interface MapperTarget {
@@ -148,6 +168,8 @@ export interface CreatedObject {
   ownerReference?: boolean;
   /** Present when none of its owners is its controller. `location` is where the one owner is set. */
   plainOwner?: { location?: Location; fix?: Fix };
+  /** It exists already, and is given the owner in an update. */
+  adopted?: boolean;
   /** Only its type suggests that the source is meant to hold it. */
   presumed?: boolean;
 }

@@ -1,6 +1,6 @@
 import type { Fix } from './finding';
 import type { Location } from './location';
-import type { Assertion, CacheSelector, ClientLibrary, LateInformer, Read } from './wiring-caches';
+import type { Assertion, CacheSelector, ClientLibrary, LateInformer, Read, SetupSlip } from './wiring-caches';
 import type { Gap } from './wiring-gaps';
 import type { KindUses, OperatorUses } from './wiring-kinds';
 import type { NameTable, NameUse } from './wiring-names';
@@ -40,6 +40,7 @@ export interface Wiring {
   ownings: Owning[];
   reads: Read[];
   cacheSelectors: CacheSelector[];
+  setupSlips: SetupSlip[];
   assertions: Assertion[];
   lateInformers: LateInformer[];
   operatorUses: OperatorUses[];

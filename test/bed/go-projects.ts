@@ -20,6 +20,7 @@ export const GO_MOD = 'module example.test/op\n\ngo 1.26\n\nrequire sigs.k8s.io/
 const RUNTIME = 'sigs.k8s.io/controller-runtime/pkg';
 const packages: Record<string, string> = {
   context: 'context',
+  flag: 'flag',
   fmt: 'fmt',
   maps: 'maps',
   os: 'os',
@@ -39,6 +40,9 @@ const packages: Record<string, string> = {
   ),
   envtest: `${RUNTIME}/envtest`,
   informers: 'k8s.io/client-go/informers',
+  toolscache: 'k8s.io/client-go/tools/cache',
+  corev1ac: 'k8s.io/client-go/applyconfigurations/core/v1',
+  metav1ac: 'k8s.io/client-go/applyconfigurations/meta/v1',
   ptr: 'k8s.io/utils/ptr',
   ctrl: 'sigs.k8s.io/controller-runtime',
   ...Object.fromEntries(

@@ -25,7 +25,7 @@ function faultOf(
   const { primary, kinds, framework } = controller;
   // JOSDK's mappers follow every owner.
   const own = owns.find(
-    (use) => (use.controller || framework.name === 'josdk') && !use.foreign && sameType(use.owner, primary),
+    (use) => (use.controller || framework.name === 'josdk') && !use.foreign && (sameType(use.owner, primary) || (use.controller && !use.owner)),
   );
   if (!own || !primary || !kinds || triggersOf(wiring, controller, type)?.length !== 0) return undefined;
   // Such a reference is illegal, so the code must keep this kind away from it.
@@ -33,17 +33,19 @@ function faultOf(
     return undefined;
   // A claim or a pod that is never sent may be a template inside another object.
   const sent = writes.some(
-    ({ verb, foreign, subresource }) => !foreign && !subresource && !verb.startsWith('delete'),
+    ({ verb, foreign, subresource }) => !foreign && !subresource && ['create', 'apply'].includes(verb),
   );
   const mayBeSent = !kinds.requestsComplete && !['Pod', 'PersistentVolumeClaim'].includes(type.kind);
   if (!sent && !mayBeSent) return undefined;
   const isWorkload = workloads.includes(type.kind);
   const [requeue] = kinds.requeues;
-  if (requeue && !isWorkload) return undefined;
+  // Timed runs serve as well as a watch to see a Job finish.
+  const isAwaited = type.kind === 'Job' && Boolean(kinds.waits?.length);
+  if (requeue && (!isWorkload || type.kind === 'Job')) return undefined;
   const name = nameOf(controller);
   const until = requeue ? 'its next timed run' : `something else triggers it`;
   return {
-    severity: isWorkload && !requeue && !own.conditional ? 'warning' : 'hint',
+    severity: isWorkload && !requeue && !isAwaited && !own.conditional && own.owner ? 'warning' : 'hint',
     message:
       `${name} makes its ${primary.kind} the owner of this ${type.kind}, but does not watch that kind. ` +
       `When the ${type.kind} is ${isWorkload ? 'deleted, edited or changes its status' : 'deleted or edited'}, ${name} will not notice until ${until}. ` +

@@ -1,6 +1,7 @@
-import type { SourceWiring } from '../../model/wiring';
+import { groupsOf } from '../../model/groups';
+import type { ControllerWiring, GenerationFilter, SourceWiring } from '../../model/wiring';
 import { aboutSource, nameOf } from '../../model/wiring-subjects';
-import { controllerRule, kindOf, list, type SourceRule } from '../engine/source/common';
+import { controllerRule, type Fault, kindOf, list, type SourceRule, sourcesOfType } from '../engine/source/common';
 
 /** Built-in kinds whose `metadata.generation` the API server never sets, by group. */
 export const kindsWithoutGeneration: ReadonlyMap<string, string[]> = new Map([
@@ -20,29 +21,100 @@ export const kindsWithoutGeneration: ReadonlyMap<string, string[]> = new Map([
   ['rbac.authorization.k8s.io', ['Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding']],
 ]);
 
+/** Kinds whose labels and annotations are the least of what is edited. */
+const kindsWithContent = ['ConfigMap', 'Secret', 'Service'];
+
+type Filtered = SourceWiring & { generationFilter: GenerationFilter };
+
 export const source: SourceRule = controllerRule('generation-filter-drops-updates', function* (controller) {
-  const affected = controller.sources.filter((source) => source.generationFilter && lacksGeneration(source));
-  // One filter for the whole controller is one fault, however many sources it covers.
-  const shared = affected.filter(({ generationFilter }) => generationFilter?.shared);
-  const own = affected.filter((source) => !shared.includes(source));
-  for (const group of [shared, ...own.map((source) => [source])]) {
-    const filter = group[0]?.generationFilter;
-    if (!filter) continue;
-    const advice = filter.shared
-      ? 'WithEventFilter applies to every watch: pass the predicate to For with builder.WithPredicates.'
-      : 'Use ResourceVersionChangedPredicate, or compare the fields that matter.';
-    yield {
-      severity: 'warning',
-      message:
-        `${list([...new Set(group.map(kindOf))])} objects have no generation, so GenerationChangedPredicate drops every update of them, ` +
-        `and ${nameOf(controller)} will not notice when one is edited. ${advice}`,
-      location: filter.location,
-      related: group.map((source) => [source.location, `${kindOf(source)} is watched here.`]),
-      fixes: [filter.fix],
-      subject: aboutSource(group[0]!),
-    };
+  const filtered = controller.sources.filter((source): source is Filtered => source.generationFilter !== undefined);
+  const blind = filtered.filter(
+    (source) =>
+      lacksGeneration(source) && (!source.generationFilter.passesMetadata || kindsWithContent.includes(kindOf(source))),
+  );
+  for (const group of byFilter(blind)) yield droppedEdits(controller, group);
+  if (controller.kinds?.requeues.length === 0 && !controller.kinds.waits?.length) {
+    const awaited = filtered.filter(
+      (source) => source.statusRead && source.role !== 'primary' && !lacksGeneration(source) && isOnly(controller, source),
+    );
+    for (const group of byFilter(awaited)) yield droppedStatus(controller, group);
   }
+  for (const source of filtered)
+    if (source.awaitsFinalizer && isOnly(controller, source)) yield droppedFinalizer(controller, source);
 });
+
+/** One filter for the whole controller is one fault, however many sources it covers. */
+function byFilter(sources: Filtered[]): [Filtered, ...Filtered[]][] {
+  return groupsOf(sources, (source) => (source.generationFilter.shared ? 'shared' : String(sources.indexOf(source))));
+}
+
+/** No other watch of its kind lets the updates through. */
+function isOnly(controller: ControllerWiring, source: SourceWiring): boolean {
+  return sourcesOfType(controller, source.type).every((other) => other.generationFilter);
+}
+
+function droppedEdits(controller: ControllerWiring, group: [Filtered, ...Filtered[]]): Fault {
+  const filter = group[0].generationFilter;
+  const dropped = filter.passesMetadata ? 'every update of them that leaves their metadata alone' : 'every update of them';
+  return {
+    ...at(group),
+    severity: filter.passesMetadata ? 'hint' : 'warning',
+    message:
+      `${kindsOf(group)} objects have no generation, so ${nameOfFilter(filter)} drops ${dropped}, ` +
+      `and ${nameOf(controller)} will not notice when one is edited. ${adviceOn(filter)}`,
+  };
+}
+
+function droppedStatus(controller: ControllerWiring, group: [Filtered, ...Filtered[]]): Fault {
+  const filter = group[0].generationFilter;
+  const isWorkload = group.some(({ type }) => type?.group === 'apps' || type?.group === 'batch');
+  return {
+    ...at(group),
+    severity: isWorkload ? 'warning' : 'hint',
+    message:
+      `${nameOf(controller)} reads the status of ${kindsOf(group)} objects, but a change of status leaves the generation as it is, so ` +
+      `${nameOfFilter(filter)} drops it. What rests on that status will go stale. ${adviceOn(filter)}`,
+    related: group.map((source) => [source.statusRead, `The ${kindOf(source)} is read here.`]),
+  };
+}
+
+function droppedFinalizer(controller: ControllerWiring, source: Filtered): Fault {
+  const { location, timed } = source.awaitsFinalizer!;
+  return {
+    severity: timed ? 'hint' : 'warning',
+    message:
+      `${nameOf(controller)} adds a finalizer and returns, but that write leaves the generation as it is, so ` +
+      `${nameOfFilter(source.generationFilter)} drops its event. A new ${kindOf(source)} ${timed ? 'will wait for the timed run' : 'will not be reconciled any further'}. ` +
+      'Go on after the write, or ask for a requeue at once.',
+    location,
+    related: [[source.generationFilter.location, 'The filter is here.']],
+    subject: aboutSource(source),
+  };
+}
+
+function at(group: [Filtered, ...Filtered[]]): Omit<Fault, 'severity' | 'message'> {
+  const { location, fix } = group[0].generationFilter;
+  return {
+    location,
+    related: group.map((source) => [source.location, `${kindOf(source)} is watched here.`]),
+    fixes: [fix],
+    subject: aboutSource(group[0]),
+  };
+}
+
+function kindsOf(group: SourceWiring[]): string {
+  return list([...new Set(group.map(kindOf))]);
+}
+
+function nameOfFilter({ handwritten, passesMetadata }: GenerationFilter): string {
+  return handwritten || passesMetadata ? 'the predicate' : 'GenerationChangedPredicate';
+}
+
+function adviceOn({ shared }: GenerationFilter): string {
+  return shared
+    ? 'WithEventFilter applies to every watch: pass the predicate to For with builder.WithPredicates.'
+    : 'Use ResourceVersionChangedPredicate, or compare the fields that matter.';
+}
 
 function lacksGeneration({ type }: SourceWiring): boolean {
   return type?.group !== undefined && kindsWithoutGeneration.get(type.group)?.includes(type.kind) === true;

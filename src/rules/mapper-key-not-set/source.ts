@@ -39,7 +39,7 @@ function* missingOwner(
   const kind = kindOf(source);
   const [fault, advice] = plainOwner
     ? [
-        `goes by the controlling owner, but the ${kind} that ${by} creates has an owner that is not its controller`,
+        `goes by the controlling owner, but the ${kind} that ${by} ${created.adopted ? 'updates' : 'creates'} has an owner that is not its controller`,
         followEveryOwner ? `${addOwner}, or ${followEveryOwner}` : addOwner,
       ]
     : dropped

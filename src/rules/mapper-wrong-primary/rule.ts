@@ -1,5 +1,6 @@
 import type { Rule } from '../engine/rule';
 import { live } from './live';
+import { ofOwnKeys } from './own-keys';
 import { source } from './source';
 
 export const mapperWrongPrimary: Rule<'mapper-wrong-primary'> = {
@@ -7,6 +8,6 @@ export const mapperWrongPrimary: Rule<'mapper-wrong-primary'> = {
   title: 'A mapper names the wrong primary',
   stage: 'mapping',
   live,
-  source,
-  languages: ['Java'],
+  source: (wiring) => [...source(wiring), ...ofOwnKeys(wiring)],
+  languages: ['Java', 'Go'],
 };

@@ -1,5 +1,6 @@
 import type { Rule } from '../engine/rule';
 import { log } from './log';
+import { ofCacheOptions } from './cache-options';
 import { source } from './source';
 
 export const namespaceConfigConflict: Rule<'namespace-config-conflict'> = {
@@ -7,6 +8,6 @@ export const namespaceConfigConflict: Rule<'namespace-config-conflict'> = {
   title: 'Namespace settings contradict each other',
   stage: 'setup',
   log,
-  source,
-  languages: ['Java'],
+  source: (wiring) => [...source(wiring), ...ofCacheOptions(wiring)],
+  languages: ['Java', 'Go'],
 };

@@ -2,6 +2,7 @@ import type { Rule } from '../engine/rule';
 import { live } from './live';
 import { log } from './log';
 import { UNKNOWN_NAMESPACE } from './signatures';
+import { ofChosenNamespaces } from './chosen';
 import { source } from './source';
 
 export const namespaceNotWatched: Rule<'namespace-not-watched'> = {
@@ -11,6 +12,6 @@ export const namespaceNotWatched: Rule<'namespace-not-watched'> = {
   signatures: [UNKNOWN_NAMESPACE],
   live,
   log,
-  source,
+  source: (wiring) => [...source(wiring), ...ofChosenNamespaces(wiring)],
   languages: ['Java', 'Go'],
 };

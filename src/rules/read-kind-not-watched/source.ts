@@ -6,7 +6,7 @@ import { controllerRule, type Fault, kindOf, list, type SourceRule } from '../en
 import { triggersOf } from '../engine/source/kinds';
 
 /** Kinds that an operator reads to see that they exist, or that hardly change. */
-const settled = ['Namespace', 'ServiceAccount', 'StorageClass', 'PriorityClass', 'CustomResourceDefinition'];
+const settled = ['Namespace', 'Node', 'ServiceAccount', 'StorageClass', 'PriorityClass', 'CustomResourceDefinition'];
 
 export const source: SourceRule = (wiring) =>
   controllerRule('read-kind-not-watched', (controller) =>
@@ -38,7 +38,7 @@ function faultOf(wiring: Wiring, controller: ControllerWiring, { type, reads }: 
     severity: 'hint',
     message:
       `${name} reads the ${type.kind} that is named in ${list(named) || 'the spec'}, but ${lack}. ` +
-      `When that ${type.kind} changes, the ${primary} will not be reconciled. ${advice}, or reconcile at an interval.`,
+      `When that ${type.kind} changes, nothing will trigger a reconcile of the ${primary}. ${advice}, or reconcile at an interval.`,
     location: missed[0].location,
     related: [[watch?.location, `${type.kind} is watched here.`]],
     subject: { kind: type.kind },

@@ -1,6 +1,7 @@
 import type { Rule } from '../engine/rule';
 import { live } from './live';
 import { log } from './log';
+import { ofIgnoredErrors } from './ignored-errors';
 import { source } from './source';
 import { signatures } from './signatures';
 
@@ -11,6 +12,6 @@ export const unknownIndex: Rule<'unknown-index'> = {
   signatures,
   live,
   log,
-  source,
+  source: (wiring) => [...source(wiring), ...ofIgnoredErrors(wiring)],
   languages: ['Java', 'Go'],
 };

@@ -15,9 +15,11 @@ export const source: SourceRule = wiringRule(
       if (from === 'server')
         yield* unknownToServer(type, selection, `this ${verb} will fail with 400. ${advice}`);
     }
-    for (const { type, fields } of cacheSelectors)
-      if (type && fields)
-        yield* unknownToServer(type, fields, 'its informer will never sync. Select by a label instead.');
+    for (const { type, fields } of cacheSelectors) {
+      if (!type || !fields) continue;
+      yield* unknownToServer(type, fields, 'its informer will never sync. Select by a label instead.');
+      yield* withoutNamespace(type, fields);
+    }
   },
 );
 
@@ -30,6 +32,19 @@ function* inexact({ kind }: ResourceClass, { empty, terms, location }: FieldSele
       `The ${kind} cache looks fields up by exact value only, so ${negated ? `"${negated.field}!="` : 'an empty field selector'} will fail with ` +
       `"non-exact field matches are not supported by the cache". ${negated ? 'Filter the result in code' : 'Leave the selector out'}, or list through mgr.GetAPIReader().`,
     location: negated?.location ?? location,
+    subject: { kind },
+  };
+}
+
+function* withoutNamespace({ kind, scope }: ResourceClass, { terms }: FieldSelection): Iterable<Fault> {
+  const term = terms.find(({ field, negated }) => field === 'metadata.namespace' && !negated);
+  if (!term || scope !== 'cluster') return;
+  yield {
+    severity: 'warning',
+    message:
+      `${kind} is cluster-scoped, but its cache selects by metadata.namespace. The API server will refuse that or match ` +
+      `nothing, so the operator will see no ${kind}. Leave this selector out for ${kind}.`,
+    location: term.location,
     subject: { kind },
   };
 }

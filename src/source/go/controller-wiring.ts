@@ -1,22 +1,25 @@
-import type { ControllerWiring, CreatedObject, ResourceClass, SourceWiring } from '../../model/wiring';
+import type { ControllerWiring, CreatedObject, MapperWiring, ResourceClass, SourceWiring } from '../../model/wiring';
 import { mayBeSameType, sameType } from '../../model/wiring-types';
 import { storedObject } from '../applies';
 import { distinct } from './distinct';
 import { present } from './evaluator/values';
-import type { GoModule } from './project/project';
+import { functionName, type GoModule } from './project/project';
 import type { ControllerDraft } from './runtime/controllers';
 import { calleeName } from './runtime/edits';
 import type { OwnerCall } from './runtime/objects';
+import type { Runtime } from './runtime/runtime';
+import type { NotedUse } from './runtime/uses';
 
 /** Each watch is a source, and so is the informer that a cached read starts for a type that is not watched. */
 export function describeController(
   draft: ControllerDraft,
-  ownerCalls: OwnerCall[],
+  { ownerCalls, uses }: Runtime,
   module: GoModule,
 ): ControllerWiring {
   const { primary, manager } = draft;
   const reconciler = draft.reconciler && present(draft.reconciler);
   const declared = reconciler?.kind === 'struct' ? reconciler.type : undefined;
+  const noted = uses.noted.filter((each) => each.draft === draft);
   const reads = [...draft.cached.values()]
     .filter(({ type }) => !draft.watches.some((watch) => !watch.foreign && sameType(watch.type, type)))
     .map(({ type, location }): SourceWiring => ({ type, location, role: 'read' }));
@@ -37,7 +40,13 @@ export function describeController(
       labelSelector: manager?.labelSelector(type),
       // A cache that is limited to namespaces still holds every cluster-scoped object.
       namespaces: type.scope === 'namespaced' ? manager?.namespaces(type) : undefined,
-      creates: createdObjects(draft, type, ownerCalls),
+      creates: [...createdObjects(draft, type, ownerCalls), ...adoptedObjects(draft, type, ownerCalls, noted)],
+      mapper: source.mapper && { ...source.mapper, otherKey: otherKey(draft, source) },
+      statusRead: noted.find(
+        ({ use, object }) =>
+          use.action === 'read' && use.type === type && object?.kind === 'struct' && object.fields.has('Status'),
+      )?.use.location,
+      awaitsFinalizer: source.role === 'primary' ? draft.awaitsFinalizer : undefined,
     };
   });
   return {
@@ -52,6 +61,39 @@ export function describeController(
     sources,
     workflows: [],
   };
+}
+
+/** A Reconcile that reads the kind by the request's name is ready for its keys. */
+function otherKey(draft: ControllerDraft, source: SourceWiring): MapperWiring['otherKey'] {
+  const { type } = source;
+  if (!draft.handlers.get(source)?.byName || type === draft.primary || !draft.needsNamespace) return undefined;
+  const keys = draft.creations.filter((created) => created.type === type).map((created) => created.otherKey);
+  return draft.requested.has(type) || keys.includes(undefined) ? undefined : keys[0];
+}
+
+/** Where the controller owns objects of the type in no other way, the watch by owner can only be meant for these. */
+function adoptedObjects(
+  draft: ControllerDraft,
+  type: ResourceClass,
+  calls: OwnerCall[],
+  noted: NotedUse[],
+): CreatedObject[] {
+  const uses = noted.map(({ use }) => use).filter((use) => use.type === type);
+  const verbs = uses.flatMap((use) => (use.action === 'write' ? [use.verb] : []));
+  const ownsOthers = verbs.includes('create') || verbs.includes('apply') || uses.some((use) => use.action === 'own' && use.controller);
+  if (ownsOthers || verbs.length === 0) return [];
+  return distinct(
+    calls
+      .filter((call) => call.draft === draft && call.owning.child === type && call.owning.owner === draft.primary)
+      .map(({ node, owning: { location }, makeController }) => ({
+        location,
+        by: functionName(node.enclosing('function_declaration', 'method_declaration') ?? node),
+        presumed: true,
+        adopted: true,
+        ownerReference: true,
+        plainOwner: { location, fix: makeController },
+      })),
+  );
 }
 
 function createdObjects(draft: ControllerDraft, type: ResourceClass, calls: OwnerCall[]): CreatedObject[] {

@@ -8,7 +8,7 @@ import { Runtime } from './runtime/runtime';
 
 /** Code that says something about wiring even when no path from `main` is seen to reach it. */
 const wiringCalls =
-  /\b(IndexField|ControllerManagedBy(\[.*\])?|NewControllerManagedBy|NewManager|manager\.New|controller\.New|labels\.Parse|ParseToLabelSelector|ParseSelector(OrDie)?|NewRequirement|LabelSelectorAsSelector|SelectorFromSet|Set(Controller|Owner)Reference|DeleteAllOf|New(Filtered)?SharedInformerFactory\w*)\(|\b(Matching(Fields|Labels)\w*|HasLabels)[{(]|\b(Label|Field)Selector:\s*["`]/;
+  /\b(IndexField|ControllerManagedBy(\[.*\])?|NewControllerManagedBy|NewManager|manager\.New|controller\.New|labels\.Parse|ParseToLabelSelector|ParseSelector(OrDie)?|NewRequirement|LabelSelectorAsSelector|SelectorFromSet|Set(Controller|Owner)Reference|DeleteAllOf|New(Filtered)?SharedInformerFactory\w*)\(|\b(Matching(Fields|Labels)\w*|HasLabels|ResourceEventHandlerFuncs)[{(]|\b(Label|Field)Selector:\s*["`]/;
 const managerCalls = /\b(NewManager|manager\.New)\(/;
 const mainFunction = /^func main\(/m;
 const testImport = /^(import)?\s+(\S+ )?"(testing|.*\/pkg\/envtest|github\.com\/onsi\/\w+(\/v\d)?)"/m;

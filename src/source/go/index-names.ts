@@ -1,4 +1,4 @@
-import type { NameTable, NameUse, Read } from '../../model/wiring';
+import type { NameTable, NameUse, Read, SetupSlip } from '../../model/wiring';
 import { mayBeSameType } from '../../model/wiring-types';
 import { operatorFiles } from './evaluate-module';
 import type { GoModule, Project } from './project/project';
@@ -40,6 +40,16 @@ export function indexUses(project: Project, module: GoModule, runtime: Runtime):
 export function indexTables(project: Project, module: GoModule, { indexes }: Runtime): NameTable[] {
   const tolerant = () => module.files.some((file) => project.text(file).includes('indexer conflict'));
   return indexes.tables.length === 0 || tolerant() ? [] : indexes.tables;
+}
+
+/** An index that is added in several places fails in all but the first, and rightly goes on. */
+export function ignoredIndexErrors({ indexes: { registrations } }: Runtime): SetupSlip[] {
+  return registrations.flatMap(({ tolerated, type, field, location }): SetupSlip[] => {
+    const alike = registrations.filter((other) => other.field === field && mayBeSameType(other.type, type));
+    return tolerated && field && alike.length === 1
+      ? [{ slip: 'index-error-ignored', kind: type?.kind, index: field, location }]
+      : [];
+  });
 }
 
 function mayBeRead(reads: Read[], { type, field }: IndexRegistration): boolean {

@@ -17,7 +17,7 @@ export function controllerUses(draft: ControllerDraft, runtime: Runtime, module:
   const watches = draft.watches.flatMap((watch): KindUse[] => {
     const { type, location, role } = watch;
     if (!type) return [];
-    const { byOwner, byName } = draft.handlers.get(watch)!;
+    const { byOwner, byName, metadataOnly } = draft.handlers.get(watch)!;
     return [
       {
         action: 'watch',
@@ -26,6 +26,7 @@ export function controllerUses(draft: ControllerDraft, runtime: Runtime, module:
         location,
         conditional: watch.conditional || draft.optional,
         foreign: watch.foreign || remote,
+        metadataOnly,
         ownedOnly: byOwner || byName,
         byFields: indexedFields(draft, watch, runtime),
       },
@@ -36,7 +37,7 @@ export function controllerUses(draft: ControllerDraft, runtime: Runtime, module:
     ({ use }) => use.action === 'own' || ('verb' in use && /create|apply/.test(use.verb)),
   );
   const uses = noted.map((each): KindUse => {
-    const use = { ...each.use, foreign: remote || isForeign(each.client, runtime, module) };
+    const use = { ...withCache(each, runtime), foreign: remote || isForeign(each.client, runtime, module) };
     if (use.action === 'own') return { ...use, addWatch: addOwns(draft, each, runtime) };
     // An object that the controller makes or adopts is its own, whoever chose the name.
     const isOwn = made.some(
@@ -55,7 +56,7 @@ export function controllerUses(draft: ControllerDraft, runtime: Runtime, module:
       !runtime.m.incomplete &&
       draft.watches.every(({ type, informer }) => type ?? informer === false),
     requestsComplete: draft.followed === true && !draft.unseenRequests && !runtime.m.incomplete,
-    requeues: [...places(true), ...(draft.manager?.resyncs ?? [])],
+    requeues: places(true),
     waits: places(false),
   };
 }
@@ -88,11 +89,16 @@ export function otherUses(runtime: Runtime, module: GoModule): KindUse[] {
   const requests = uses.noted
     .filter(({ draft }) => !draft)
     // A client that leads to no manager may belong to another program of the module, such as a command for people.
-    .map(({ use, client }) => ({
-      ...use,
-      foreign: isForeign(client, runtime, module) || !isManagers(client, runtime),
+    .map((each) => ({
+      ...withCache(each, runtime),
+      foreign: isForeign(each.client, runtime, module) || !isManagers(each.client, runtime),
     }));
   return distinct([...indexed, ...elections, ...requests]);
+}
+
+function withCache({ use, client }: NotedUse, { clients }: Runtime): KindUse {
+  const isCached = use.action === 'read' && use.from === 'cache';
+  return isCached ? { ...use, unlimited: clients.managerOf(client)?.holdsAll(use.type) } : use;
 }
 
 function isManagers(client: Value | undefined, runtime: Runtime): boolean {

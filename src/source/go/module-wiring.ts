@@ -3,14 +3,16 @@ import { startOf } from '../gaps';
 import { describeController } from './controller-wiring';
 import { distinct } from './distinct';
 import { evaluateModule } from './evaluate-module';
-import { indexTables, indexUses } from './index-names';
+import { ignoredIndexErrors, indexTables, indexUses } from './index-names';
 import { controllerUses, otherUses } from './kind-uses';
 import type { GoModule, Project } from './project/project';
+import { byObjectSlips, cacheSelectors } from './runtime/cache-options';
 import { readClientGo } from './runtime/client-go';
 
 export function moduleWiring(project: Project, module: GoModule): Partial<Wiring> {
   const runtime = evaluateModule(project, module);
   const { drafts } = runtime.controllers;
+  const managers = [...runtime.managers.values()];
   const client = readClientGo(module);
   const gaps = project.syntaxErrors(module);
   if (runtime.m.exhausted) {
@@ -19,7 +21,7 @@ export function moduleWiring(project: Project, module: GoModule): Partial<Wiring
   }
   return {
     controllers: drafts.map((draft) => ({
-      ...describeController(draft, runtime.ownerCalls, module),
+      ...describeController(draft, runtime, module),
       kinds: controllerUses(draft, runtime, module),
       gaps,
     })),
@@ -31,7 +33,12 @@ export function moduleWiring(project: Project, module: GoModule): Partial<Wiring
     nameTables: distinct(indexTables(project, module, runtime)),
     ownings: distinct(runtime.ownerCalls.flatMap(({ owning, guarded }) => (guarded ? [] : [owning]))),
     reads: distinct(runtime.reads),
-    cacheSelectors: [...runtime.managers.values()].flatMap((manager) => manager.cacheSelectors()),
+    cacheSelectors: managers.flatMap((manager) => cacheSelectors(runtime, manager)),
+    setupSlips: distinct([
+      ...runtime.slips,
+      ...ignoredIndexErrors(runtime),
+      ...managers.flatMap((manager) => byObjectSlips(runtime, manager)),
+    ]),
     assertions: distinct(runtime.callbacks.assertions),
     operatorUses: [{ buildFile: module.file, uses: otherUses(runtime, module) }],
     lateInformers: distinct(runtime.factories.lateInformers),

@@ -14,6 +14,7 @@ import {
 } from './values';
 
 const MAX_OPTIONS = 6;
+const MAX_IMPLEMENTATIONS = 16;
 const MAX_ITEMS = 200;
 
 /** What a branch wrote to cells that are older than it. */
@@ -95,7 +96,7 @@ export class Heap {
     const lists = options.filter((option) => option.kind === 'list');
     if (lists.length > 0 && options.every((option) => option.kind === 'list' || isZero(option)))
       return this.list([...new Set(lists.flatMap(({ items }) => items))], true);
-    if (options.length > 0 && options.length <= MAX_OPTIONS) return { kind: 'either', options };
+    if (options.length > 0 && options.length <= limitFor(options)) return { kind: 'either', options };
     for (const option of options) this.forget(option);
     return this.unknown();
   }
@@ -123,10 +124,12 @@ export class Heap {
 
   /** Gives a struct new, unknown contents. What it held before is left as it was. */
   refill(struct: Struct): void {
-    this.write(struct.open, TRUE);
+    if (!isOpen(struct)) this.write(struct.open, TRUE);
     for (const [field, cell] of struct.fields) {
-      const type = cell.value.kind === 'struct' ? cell.value.type : undefined;
-      this.write(cell, { ...this.unknown(type, cell.born), origin: { holder: struct, field } });
+      const old = cell.value.kind === 'struct' ? cell.value : undefined;
+      // What was unknown stays the same unknown, or each request in a branch would add an option to the field.
+      if (old?.origin?.holder === struct && !old.zero && !old.isMap && !old.node) this.refill(old);
+      else this.write(cell, { ...this.unknown(old?.type, cell.born), origin: { holder: struct, field } });
     }
   }
 
@@ -153,6 +156,13 @@ export class Heap {
     for (const [name, cell] of value.fields) copy.fields.set(name, this.cell(this.copy(cell.value, copies)));
     return copy;
   }
+}
+
+/** A switch that picks among the workspace's own types is followed further: each has code of its own. */
+function limitFor(options: Value[]): number {
+  if (options.length <= MAX_OPTIONS) return MAX_OPTIONS;
+  const types = options.flatMap((each) => (each.kind === 'struct' && each.node ? (each.type?.spec ?? []) : []));
+  return new Set(types).size >= options.length - 1 ? MAX_IMPLEMENTATIONS : MAX_OPTIONS;
 }
 
 function same(a: Value, b: Value): boolean {

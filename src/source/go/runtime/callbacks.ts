@@ -30,6 +30,8 @@ interface Trial extends Delivery {
 
 export const METADATA_ONLY: GoType = { id: 'metav1.PartialObjectMetadata' };
 
+const TOMBSTONE: GoType = { id: 'k8s.io/client-go/tools/cache.DeletedFinalStateUnknown' };
+
 const eventObjects = { Create: ['Object'], Update: ['ObjectOld', 'ObjectNew'], Delete: ['Object'] };
 
 /** Runs index functions, map functions, event handlers and predicates on an object of the type that they will be given. */
@@ -61,6 +63,7 @@ export class Callbacks {
   ): void {
     const trial = this.current;
     if (!trial?.type || !trial.objects.includes(value)) return;
+    if (trial.type === TOMBSTONE) return this.assertedOnDelete(trial, value, type, node, style);
     if (style === 'switches' || !type || this.hasType(value, type) !== false) {
       trial.handled.add(value);
       this.matched.add(node);
@@ -83,6 +86,33 @@ export class Callbacks {
       expected: expected!,
       delivered: delivered!,
     });
+  }
+
+  private assertedOnDelete(trial: Trial, object: Value, type: GoType | undefined, node: Syntax, style: string): void {
+    if (style === 'switches' || type?.id === TOMBSTONE.id) trial.handled.add(object);
+    else if (type && !trial.handled.has(object))
+      trial.misses.push({
+        node,
+        object,
+        callback: trial.callback,
+        origin: trial.origin,
+        panics: style === 'panics' && this.m.guards.length <= trial.guards,
+        location: node.field('type')!.location,
+        expected: simpleName(type),
+        delivered: simpleName(TOMBSTONE),
+      });
+  }
+
+  /** client-go's handlers are told of a delete that the watch missed with a tombstone, in place of the object. */
+  built(value: Value, node: Syntax): void {
+    if (!isStruct(value, 'k8s.io/client-go/tools/cache.ResourceEventHandlerFuncs')) return;
+    const callback = value.fields.get('DeleteFunc')?.value;
+    const around = node.enclosing('function_declaration', 'method_declaration');
+    if (!callback || around?.text.includes('FilteringResourceEventHandler')) return;
+    const { location } = node.field('type') ?? node;
+    this.trial('delete handler', { origin: location, type: TOMBSTONE }, 1, (objects) =>
+      callValue(this.m, callback, objects, node),
+    );
   }
 
   /** Only for a type whose package the file knows already, since a made-up alias would be no help. */

@@ -8,6 +8,7 @@ import type { Syntax } from '../project/syntax';
 import { addElement, argumentNodes, calleeName, replace } from './edits';
 import type { Manager } from './managers';
 import { type Created, describeCreated, metadataField } from './objects';
+import { specField } from './provenance';
 import type { Runtime } from './runtime';
 import { applyOf, isDryRun } from './writes';
 
@@ -185,6 +186,9 @@ export class Clients {
     if (namespace?.kind === 'text' && namespace.text) read.namespace = namespace.text;
     if (from === 'cache' && kind && manager) {
       if (read.namespace) read.cachedNamespaces = manager.namespacesToRead(kind, read.namespace);
+      const field = specField(this.runtime.m, kinds, namespace, this.runtime.acting?.primary);
+      const limit = field ? manager.namespaceLimit(kind) : undefined;
+      if (field && limit) read.chosenNamespace = { field, limit };
       manager.ifStartedLater(() => {
         const getter = call.node.field('function')?.field('operand');
         const name = getter?.type === 'call_expression' ? calleeName(getter) : undefined;
@@ -213,7 +217,7 @@ export class Clients {
     });
   }
 
-  private managerOf(client: Value | undefined): Manager | undefined {
+  managerOf(client: Value | undefined): Manager | undefined {
     const [first, ...others] = this.origins(client).map((origin) => this.runtime.managerOf(origin));
     return others.every((other) => other === first) ? first : undefined;
   }

@@ -1,21 +1,17 @@
-import type { Fix } from '../../../model/finding';
 import type { Location } from '../../../model/location';
 import type { MapperWiring, Read, ResourceClass, SourceWiring } from '../../../model/wiring';
 import type { LibraryCall } from '../evaluator/machine';
 import { knownField } from '../evaluator/members';
 import {
   isCall,
-  isStruct,
-  isZero,
-  optionsOf,
   present,
-  type Struct,
   textOf,
   type Value,
 } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { type Delivery, METADATA_ONLY } from './callbacks';
-import { argumentNodes, calleeName, importing, replace } from './edits';
+import { argumentNodes } from './edits';
+import { generationFilter } from './generation-filters';
 import type { Manager } from './managers';
 import type { Created } from './objects';
 import type { Runtime } from './runtime';
@@ -41,7 +37,11 @@ export interface ControllerDraft {
   /** The call of For. */
   forCall?: Syntax;
   /** How each watch finds primaries: by owner, by the object's own name, or through these reads. */
-  handlers: Map<SourceWiring, { reads: Read[]; byOwner: boolean; byName: boolean }>;
+  handlers: Map<SourceWiring, { reads: Read[]; byOwner: boolean; byName: boolean; metadataOnly: boolean }>;
+  /** The kinds that Reconcile reads by the request's own name. */
+  requested: Set<ResourceClass | undefined>;
+  /** Where it adds a finalizer and ends without asking for another run. */
+  awaitsFinalizer?: SourceWiring['awaitsFinalizer'];
   requeues: { location: Location; polls: boolean }[];
   /** It is made only under some setting. */
   optional: boolean;
@@ -85,7 +85,10 @@ export class Controllers {
     const builder = call.receiver && this.builders.get(call.receiver);
     if (!builder) return undefined;
     this.configure(builder, call);
-    return call.receiver;
+    // An error is no way to the builder.
+    const error = this.runtime.m.heap.unknown();
+    if (call.name === 'Build') return { kind: 'tuple', items: [call.receiver!, error] };
+    return /^(Complete|Watch)$/.test(call.name) ? error : call.receiver;
   }
 
   private begin(call: LibraryCall, manager: Value | undefined): Value {
@@ -98,6 +101,7 @@ export class Controllers {
       cached: new Map(),
       uncached: new Set(),
       handlers: new Map(),
+      requested: new Set(),
       requeues: [],
       optional: this.runtime.m.guards.some(isChoice),
     };
@@ -146,6 +150,7 @@ export class Controllers {
       reads: runtime.reads.slice(before),
       byOwner: call.verb === 'Owns' || ownerHandler(handler) !== undefined,
       byName: isObjectHandler(handler),
+      metadataOnly: call.options.some((option) => option.kind === 'term' && option.name === 'builder.OnlyMetadata'),
     });
   }
 
@@ -182,14 +187,7 @@ export class Controllers {
       const controllerOnly = exact && !has('builder.MatchEveryOwner');
       watch.mapper = { strategy: 'owner', controllerOnly, location: origin, targets: [] };
     }
-    const [ownFilter, sharedFilter] = [own, shared].map((predicates) =>
-      predicates.map(generationPredicate).find(Boolean),
-    );
-    const filter = ownFilter ?? sharedFilter;
-    if (filter?.node) {
-      const fix = ownFilter ? compareVersionsInstead(filter.node) : this.moveToFor(builder, filter.node);
-      watch.generationFilter = { location: filter.node.location, shared: !ownFilter, fix };
-    }
+    watch.generationFilter = generationFilter(this.runtime.m, own, raw ? [] : builder.filters, builder.draft.forCall);
     return watch;
   }
 
@@ -217,6 +215,8 @@ export class Controllers {
       if (!calls.some(({ verb }) => verb === 'For')) draft.primary ??= type;
       if (type && type === draft.primary) return { strategy: 'owner', controllerOnly, location, targets: [] };
     }
+    if (isObjectHandler(handler) && kind && kind !== draft.primary)
+      return { strategy: 'custom', location, targets: [{ namespace: 'copied', location }] };
     const targets = isCall(
       handler,
       'handler.EnqueueRequestsFromMapFunc',
@@ -227,49 +227,4 @@ export class Controllers {
     return { strategy: targets ? 'custom' : 'unknown', location, targets: targets ?? [] };
   }
 
-  private moveToFor({ calls, filters }: Builder, predicate: Syntax): Fix | undefined {
-    const primary = calls.find(({ verb }) => verb === 'For')?.call.node;
-    const filter = filters.map(({ node }) => node).find((node) => argumentNodes(node)[0] === predicate);
-    const chain = filter?.field('function')?.field('operand');
-    const [sample, ...options] = primary ? argumentNodes(primary) : [];
-    if (!filter || !chain || !sample || options.length > 0 || sample.file !== filter.file) return undefined;
-    const imported = importing(
-      this.runtime.m.project,
-      filter.file,
-      'sigs.k8s.io/controller-runtime/pkg/builder',
-    );
-    return (
-      imported && {
-        title: 'Filter only the primary by generation',
-        edits: [
-          ...imported.edits,
-          replace(sample, `${sample.text}, ${imported.name}.WithPredicates(${predicate.text})`),
-          { ...filter.file.location(chain.end, filter.end), newText: '' },
-        ],
-      }
-    );
-  }
-}
-
-function generationPredicate(value: Value): Struct | undefined {
-  if (isCall(value, 'predicate.And', 'ctrlprobe.Predicate'))
-    return value.args.map(generationPredicate).find(Boolean);
-  const [only, ...others] = optionsOf(value);
-  const stock = isStruct(
-    only,
-    'predicate.GenerationChangedPredicate',
-    'predicate.TypedGenerationChangedPredicate',
-  );
-  return stock && others.length === 0 && !isZero(only) ? only : undefined;
-}
-
-/** Only for a predicate that is written in place: a variable may serve other watches too. */
-function compareVersionsInstead(literal: Syntax): Fix | undefined {
-  const type = literal.field('type');
-  const call = literal.enclosing('call_expression');
-  if (!type || !call || !/WithPredicates|Kind|And/.test(calleeName(call).text)) return undefined;
-  return {
-    title: 'Use ResourceVersionChangedPredicate',
-    edits: [replace(type, type.text.replace('GenerationChanged', 'ResourceVersionChanged'))],
-  };
 }

@@ -16,7 +16,8 @@ export interface IndexRegistration {
   manager?: Manager;
   inOtherCluster: boolean;
   location: Location;
-  node: Syntax;
+  /** The operator goes on when it fails. */
+  tolerated: boolean;
   conditional: boolean;
   /** The paths that its function reads in an object. Absent when it cannot be followed. */
   reads?: string[];
@@ -64,7 +65,7 @@ export class Indexes {
         location,
         reads,
         conditional,
-        node: call.node,
+        tolerated: toleratesError(call.node)
       });
     return m.heap.unknown();
   }
@@ -97,4 +98,15 @@ export class Indexes {
     const before = earlier.node === call.node ? [] : this.made.get(earlier)!.guards;
     return this.runtime.m.guards.every((guard) => before.includes(guard));
   }
+}
+
+/** The call's error is dropped, or only logged. */
+function toleratesError(call: Syntax): boolean {
+  const statement = call.parent?.type === 'expression_list' ? call.parent.parent : call.parent;
+  if (statement?.type === 'expression_statement' || statement?.text.startsWith('_ =')) return true;
+  const siblings = statement?.parent?.children ?? [];
+  const check = statement?.parent?.type === 'if_statement' ? statement.parent : siblings[siblings.indexOf(statement!) + 1];
+  if (!/^\w*err != nil$/i.test(check?.field('condition')?.text ?? '')) return false;
+  const handling = check?.field('consequence')?.children[0]?.children ?? [];
+  return handling.every(({ text }) => /^[\w.()]*\.(Error|Info|Warn|Print)\w*\(/.test(text));
 }

@@ -1,12 +1,11 @@
 import type { Location } from '../../../model/location';
-import type { CacheSelector, Namespaces, Read, ResourceClass, SelectorUse } from '../../../model/wiring';
+import type { Namespaces, Read, ResourceClass, SelectorUse } from '../../../model/wiring';
 import { asList } from '../evaluator/builtins';
 import type { LibraryCall, Machine } from '../evaluator/machine';
-import { entriesOf, knownField } from '../evaluator/members';
+import { entriesOf, fieldCells, knownField, readField } from '../evaluator/members';
 import {
   type Cell,
   FALSE,
-  isCall,
   isOpen,
   isZero,
   NIL,
@@ -19,7 +18,8 @@ import {
   type Value,
 } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
-import { addElement, calleeName, textLocation } from './edits';
+import { kindNamedBy } from './cache-options';
+import { addElement, textLocation } from './edits';
 import type { Kinds } from './kinds';
 import type { Selectors } from './selectors';
 
@@ -75,12 +75,6 @@ export class Manager {
     return cells.map(({ value }) => value).filter((value) => value.kind === 'term');
   }
 
-  /** Where it is told to deliver every object again at an interval of its own. */
-  get resyncs(): Location[] {
-    const periods = [this.option('Cache', 'SyncPeriod'), this.option('SyncPeriod')];
-    return periods.some((period) => period && !isZero(period)) ? [calleeName(this.node).location] : [];
-  }
-
   /** Undefined unless it may hold a Lease to elect a leader. */
   get election(): { certain: boolean; name?: string; node: Syntax } | undefined {
     const flag = this.option('LeaderElection');
@@ -89,8 +83,12 @@ export class Manager {
     return { certain: flag === TRUE, name: textOf(this.option('LeaderElectionID')), node: this.node };
   }
 
-  private option(...path: string[]): Value | undefined {
-    return knownField(this.m, this.options, ...path);
+  /** What the options hold there on any path. Undefined when it may have been changed out of sight. */
+  option(...path: string[]): Value | undefined {
+    return path.reduce((holder: Value | undefined, name) => {
+      const values = holder ? optionsOf(holder).map((each) => knownField(this.m, each, name)) : [undefined];
+      return values.every((value) => value !== undefined) ? this.m.heap.union(values) : undefined;
+    }, this.options);
   }
 
   /** On some path at least. A fault on that path is one. */
@@ -102,12 +100,12 @@ export class Manager {
   /** Where the manager's client reads this kind from. */
   clientReads(kind: ResourceClass): Read['from'] {
     const cache = this.option('Client', 'Cache');
-    if (!cache || !['NewClient', 'NewCache', 'ClientDisableCacheFor'].every((name) => this.isUnset(name)))
-      return undefined;
+    const legacy = this.option('ClientDisableCacheFor');
+    if (!cache || !legacy || !this.isUnset('NewClient') || !this.hasStockCache()) return undefined;
     const outcomes = optionsOf(cache).map((option): Read['from'] => {
       const [reader, disabled] = ['Reader', 'DisableFor'].map((name) => knownField(this.m, option, name));
       if (!reader || !disabled || !isZero(reader)) return undefined;
-      const { items, uncertain } = asList(this.m, disabled);
+      const { items, uncertain } = asList(this.m, isZero(legacy) ? disabled : legacy);
       const bypassed = items.map((item) => this.kinds.of(item));
       if (bypassed.some((each) => each?.id === kind.id)) return uncertain ? undefined : 'server';
       return bypassed.includes(undefined) ? undefined : 'cache';
@@ -115,14 +113,51 @@ export class Manager {
     return outcomes.every((outcome) => outcome === outcomes[0]) ? outcomes[0] : undefined;
   }
 
+  /** Whatever its options, the cache is one that controller-runtime makes, and so starts an informer for a read. */
+  private hasStockCache(): boolean {
+    const maker = this.option('NewCache');
+    return optionsOf(maker ?? this.m.heap.unknown()).some(
+      (each) =>
+        isZero(each) ||
+        (each.kind === 'term' && each.name.startsWith('cache.')) ||
+        (each.kind === 'closure' && /\breturn \w*cache\.New\(/.test(each.node.text)),
+    );
+  }
+
+  /** Whether nothing keeps any object of the kind out of the cache, unless a setting does. */
+  holdsAll(kind: ResourceClass): boolean {
+    const limits = ['DefaultLabelSelector', 'DefaultFieldSelector', 'DefaultNamespaces', 'Namespaces'];
+    return (
+      this.byObject(kind) === NIL && this.isUnset('Namespace') && limits.every((name) => this.isUnset('Cache', name))
+    );
+  }
+
+  /** Where the kind's cache is limited, on every path, to namespaces that no primary has a say in. */
+  namespaceLimit(kind: ResourceClass): Location | undefined {
+    const map = this.setting(kind, 'Namespaces', 'DefaultNamespaces');
+    const literal = map?.kind === 'struct' && map.node?.type === 'composite_literal' ? map.node : undefined;
+    const keys = literal?.field('body')?.children.map((entry) => entry.field('key')?.text ?? '') ?? [];
+    // A namespace to watch is, by custom, empty for all of them.
+    const isLimit = (key: string) => /^"[^"]|own|pod|operator|system|current/i.test(key) && !/watch/i.test(key);
+    return keys.length > 0 && keys.every(isLimit) ? literal?.location : undefined;
+  }
+
   /** Nil when `ByObject` has no entry for the kind, and undefined when that cannot be told. */
   private byObject(kind: ResourceClass): Value | undefined {
-    const map = this.isUnset('NewCache') ? this.option('Cache', 'ByObject') : undefined;
-    if (map && isZero(map)) return NIL;
-    if (map?.kind !== 'struct' || isOpen(map) || !map.node) return undefined;
-    const entries = entriesOf(this.m, map, map.node);
-    if (entries.some(({ key }) => !this.kinds.of(key))) return undefined;
-    const [entry, ...more] = entries.filter(({ key }) => this.kinds.of(key)?.id === kind.id);
+    const maps = this.isUnset('NewCache') ? this.option('Cache', 'ByObject') : undefined;
+    const [first, ...others] = maps ? optionsOf(maps).map((map) => this.entryIn(map, kind)) : [];
+    return others.every((other) => other === first) ? first : undefined;
+  }
+
+  private entryIn(map: Value, kind: ResourceClass): Value | undefined {
+    if (isZero(map)) return NIL;
+    if (map.kind !== 'struct' || isOpen(map)) return undefined;
+    const entries = entriesOf(this.m, map, this.node);
+    const named = entries.map(({ key }) => kindNamedBy(this.m, this.kinds, key));
+    if (named.includes(undefined)) return undefined;
+    const [entry, ...more] = entries.filter(
+      ({ key }, at) => named[at]?.kind === kind.kind && (this.kinds.of(key) ?? kind) === kind,
+    );
     return !entry ? NIL : entry.optional || more.length > 0 ? undefined : entry.value;
   }
 
@@ -181,32 +216,14 @@ export class Manager {
     if (map.kind !== 'struct' || !map.node) return false;
     return !/\bLabelSelector:/.test(map.node.file.text);
   }
+}
 
-  cacheSelectors(): CacheSelector[] {
-    const found: CacheSelector[] = [];
-    const note = (kind: ResourceClass | undefined, label: Value | undefined, field: Value | undefined) => {
-      for (const option of label ? optionsOf(label) : [])
-        if (isCall(option, 'labels.Nothing'))
-          found.push({ type: kind, location: option.node.location, nothing: true });
-      const fields = this.selectors.fields(field);
-      if (fields) found.push({ type: kind, location: fields.location, fields });
-    };
-    const values = (map: Value | undefined) =>
-      map?.kind === 'struct' && map.node ? entriesOf(this.m, map, map.node) : [];
-    const noteNamespaces = (kind: ResourceClass | undefined, map: Value | undefined) => {
-      for (const { value } of values(map))
-        note(kind, knownField(this.m, value, 'LabelSelector'), knownField(this.m, value, 'FieldSelector'));
-    };
-    note(
-      undefined,
-      this.option('Cache', 'DefaultLabelSelector'),
-      this.option('Cache', 'DefaultFieldSelector'),
-    );
-    noteNamespaces(undefined, this.option('Cache', 'DefaultNamespaces'));
-    for (const { key, value } of values(this.option('Cache', 'ByObject'))) {
-      note(this.kinds.of(key), knownField(this.m, value, 'Label'), knownField(this.m, value, 'Field'));
-      noteNamespaces(this.kinds.of(key), knownField(this.m, value, 'Namespaces'));
-    }
-    return found;
+/** `Options.AndFrom` takes from a file what is not set yet. Of the caches, a file can say only the namespace. */
+export function fillFromFile(m: Machine, options: Struct): Value {
+  const paths = [['Namespace'], ['LeaderElection'], ['LeaderElectionID'], ['Cache', 'DefaultNamespaces']];
+  for (const [name, inner] of paths) {
+    const cells = inner ? fieldCells(m, readField(m, options, name!), inner) : fieldCells(m, options, name!);
+    for (const cell of cells) if (isZero(cell.value)) m.heap.write(cell, m.heap.unknown());
   }
+  return options;
 }

@@ -1,5 +1,5 @@
 import type { Fix } from '../../../model/finding';
-import type { CreatedObject, KeyValues, Owning, ResourceClass } from '../../../model/wiring';
+import type { CreatedObject, KeyValues, MapperWiring, Owning, ResourceClass } from '../../../model/wiring';
 import type { Write } from '../../applies';
 import { asList } from '../evaluator/builtins';
 import type { LibraryCall, Machine } from '../evaluator/machine';
@@ -71,6 +71,9 @@ export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): OwnerCall
   const controls = call.name.endsWith('SetControllerReference');
   const [ownerType, childType] = [kinds.of(owner), kinds.of(child)];
   const [ownerIn, childIn] = [owner, child].map((object) => textOf(metadataField(m, object, 'Namespace')));
+  const [ownerNamespace, childNamespace] = [owner, child].map((object) => object && readField(m, object, 'Namespace'));
+  // A child that has its owner's namespace passes any test of the two.
+  const sameNamespace = metadataField(m, child, 'Namespace') !== undefined && ownerNamespace === childNamespace;
   const fix = childIn === '' ? copyNamespace(call.node) : undefined;
   const owning: Owning = {
     framework: 'controller-runtime',
@@ -95,7 +98,7 @@ export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): OwnerCall
   return {
     node: call.node,
     owning,
-    guarded: nearbyGuards(m).some((guard) => /namespace|scope/i.test(guard.text)),
+    guarded: nearbyGuards(m).some(({ text }) => (sameNamespace ? /namespaced|scope/i : /namespace|scope/i).test(text)),
     makeController: controls
       ? undefined
       : { title: 'Use SetControllerReference', edits: [replace(callee, 'SetControllerReference')] },
@@ -121,6 +124,8 @@ function nearbyGuards(m: Machine): Syntax[] {
 
 export interface Created extends Write {
   type?: ResourceClass;
+  /** A part of its key that is not its primary's. */
+  otherKey?: MapperWiring['otherKey'];
   /** The calls and literals that made its owner references. */
   references: Syntax[];
 }
@@ -138,6 +143,7 @@ export function describeCreated(m: Machine, kinds: Kinds, value: Value, call: Sy
   const namespace = owners.ownerReference ? metadataField(m, object, 'Namespace') : undefined;
   return {
     type: kinds.of(object),
+    otherKey: otherKeyOf(m, object),
     name: textOf(metadataField(m, object, 'Name')),
     references: references?.flatMap((each) => ('node' in each && each.node ? [each.node] : [])) ?? [],
     object: {
@@ -152,6 +158,16 @@ export function describeCreated(m: Machine, kinds: Kinds, value: Value, call: Sy
       ...owners,
     },
   };
+}
+
+function otherKeyOf(m: Machine, object: Value): Created['otherKey'] {
+  const namespace = metadataField(m, object, 'Namespace');
+  if (namespace?.kind === 'text' && namespace.text) return { part: 'namespace', location: textLocation(namespace).location };
+  const metadata = knownField(m, object, 'ObjectMeta');
+  const elements = metadata?.kind === 'struct' ? metadata.node?.field('body')?.children : undefined;
+  const name = elements?.find((element) => element.field('key')?.text === 'Name')?.field('value');
+  const isDerived = name && /\+\s*"[^"]|[^"]"\s*\+|Sprintf\("(?!%[sv]")/.test(name.text);
+  return isDerived ? { part: 'name', location: name.location } : undefined;
 }
 
 function ownersOf(m: Machine, references: Value[]): Pick<CreatedObject, 'ownerReference' | 'plainOwner'> {

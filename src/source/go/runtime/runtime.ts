@@ -1,4 +1,4 @@
-import type { Read } from '../../../model/wiring';
+import type { Read, SetupSlip } from '../../../model/wiring';
 import { copyEntries } from '../evaluator/builtins';
 import { callMethod, callValue, convert } from '../evaluator/calls';
 import type { Library, LibraryCall, Machine } from '../evaluator/machine';
@@ -12,12 +12,14 @@ import { isTypedStep } from './clientsets';
 import { type ControllerDraft, Controllers } from './controllers';
 import { EntryPoints } from './entry-points';
 import { Factories } from './factories';
+import { flagsReadEarly } from './flags';
 import { Indexes } from './indexes';
 import { Kinds } from './kinds';
-import { Manager } from './managers';
+import { fillFromFile, Manager } from './managers';
 import { callAccessor, type Created, objectKey, type OwnerCall, setOwner } from './objects';
-import { delaysIn, requeueOf } from './requeues';
+import { delaysIn, requeueOf, returnAfter, startsTimer } from './requeues';
 import { Selectors } from './selectors';
+import { testsSetting } from './settings';
 import { Uses } from './uses';
 
 /** Functions that only describe something. They change no argument, and their result stands for itself. */
@@ -48,11 +50,12 @@ export class Runtime implements Library {
   readonly ownerCalls: OwnerCall[] = [];
   /** What the manager runs once it has started. */
   readonly pending: (() => void)[] = [];
+  readonly slips: SetupSlip[] = [];
   readonly uses = new Uses(this);
   readonly clients = new Clients(this);
   /** The controller whose Reconcile or callback runs now. */
   acting?: ControllerDraft;
-  private reconciling?: { draft: ControllerDraft; name: Value; namespace: Value; testsNamespace: boolean };
+  private reconciling?: { draft: ControllerDraft; name: Value; namespace: Value; testsNamespace: boolean; method: Syntax; turn: object };
 
   constructor(readonly m: Machine) {
     this.kinds = new Kinds(m);
@@ -66,6 +69,7 @@ export class Runtime implements Library {
     this.selectors.observe(call);
     this.entryPoints.observe(call);
     this.uses.observe(call);
+    this.observe(call);
     if (isTypedStep(call)) return call;
     return (
       this.controllers.call(call) ??
@@ -73,6 +77,15 @@ export class Runtime implements Library {
       this.callbacks.callQueue(call) ??
       (call.receiver ? this.callMethod(call, call.receiver) : this.callFunction(call))
     );
+  }
+
+  private observe(call: LibraryCall): void {
+    const { m, reconciling: run } = this;
+    this.slips.push(...flagsReadEarly(call));
+    if (!run) return;
+    if (startsTimer(call, m.turn !== run.turn)) run.draft.requeues.push({ location: call.node.location, polls: true });
+    if (call.name === 'controllerutil.AddFinalizer' && this.kinds.of(call.args[0]) === run.draft.primary)
+      run.draft.awaitsFinalizer ??= returnAfter(call.node, run.method);
   }
 
   private callFunction(call: LibraryCall): Value | undefined {
@@ -105,6 +118,8 @@ export class Runtime implements Library {
         return first && second && copyEntries(m, copyEntries(m, merged, first, call.node), second, call.node);
       }
       case 'cluster.New':
+      case 'cache.BuilderWithOptions':
+      case 'cache.MultiNamespacedCacheBuilder':
         return call;
       default:
         return describing.test(call.name) || ownConfigs.includes(call.name) ? call : undefined;
@@ -114,6 +129,7 @@ export class Runtime implements Library {
   private callMethod(call: LibraryCall, receiver: Value): Value | undefined {
     const { m } = this;
     if (call.name === 'IndexField') return this.indexes.register(call);
+    if (/^AndFrom(OrDie)?$/.test(call.name) && isStruct(receiver, 'manager.Options')) return fillFromFile(m, receiver);
     if (call.name === 'Start' && isCall(receiver, 'GetCache')) return this.callManager(call);
     if (/^Get(Cache|FieldIndexer)$/.test(call.name) && this.isOfOtherCluster(receiver)) return call;
     const owner = [receiver, ...embeddedValues(m, receiver)].find(
@@ -123,7 +139,7 @@ export class Runtime implements Library {
     const describes =
       receiver.kind === 'term'
         ? /^(Add|String|Status|SubResource|For|With\w+|Complete)$/.test(call.name)
-        : /^(AsSelector|Status|SubResource)$/.test(call.name);
+        : /^(AsSelector|Status|SubResource|Scheme|RESTMapper)$/.test(call.name);
     return callAccessor(m, call) ?? this.clients.call(call) ?? (describes ? call : undefined);
   }
 
@@ -157,6 +173,7 @@ export class Runtime implements Library {
     this.selectors.observeOption(value, node);
     this.entryPoints.built(value, node);
     this.uses.built(value);
+    this.callbacks.built(value, node);
     const requeue = requeueOf(this.m, value, node);
     if (requeue) this.acting?.requeues.push({ location: node.location, polls: requeue === 'polls' });
   }
@@ -201,12 +218,14 @@ export class Runtime implements Library {
     if (method?.kind !== 'closure') return;
     this.pending.push(() => {
       const request = m.heap.unknown({ id: 'reconcile.Request' });
-      const testsNamespace = /Namespace\s*[!=]=|len\([\w.]*Namespace\)/.test(method.node.text);
+      const testsNamespace = /Namespace\s*[!=]=\s*(""|\w+\.NamespaceNone)|\breq\w*(\.\w+)?\.Namespace\s*[!=]=|len\([\w.]*Namespace\)/.test(method.node.text);
       this.reconciling = {
         draft,
         name: readField(m, request, 'Name'),
         namespace: readField(m, request, 'Namespace'),
         testsNamespace,
+        method: method.node,
+        turn: m.turn,
       };
       const args = [m.heap.unknown({ id: 'context.Context' }), takesObject ? m.heap.unknown() : request];
       const before = new Map(m.runs);
@@ -229,8 +248,11 @@ export class Runtime implements Library {
   /** A Get of this key into this object. */
   noteKey(key: Value, object: Value): void {
     const run = this.reconciling;
-    if (!run || this.m.guards.length > 0 || readField(this.m, key, 'Namespace') !== run.namespace) return;
     const kind = this.kinds.of(object);
+    if (run && readField(this.m, key, 'Name') === run.name) run.draft.requested.add(kind);
+    // A setting treats all requests alike. Any other test may keep some of them from this read.
+    const screened = this.m.guards.some((guard) => /req|name|key/i.test(guard.text) || !testsSetting(guard));
+    if (!run || screened || readField(this.m, key, 'Namespace') !== run.namespace) return;
     // Without For, the primary is what Reconcile reads by the request itself.
     if (
       !run.draft.watches.some(({ role }) => role === 'primary') &&

@@ -90,7 +90,7 @@ export class Uses {
 
   /** Takes note of owner references that are attached by hand, and of events. */
   observe({ name, receiver, args, node }: LibraryCall): void {
-    if (!receiver) return;
+    if (!receiver) return this.readByLibrary(name, args, node);
     if (name === 'SetOwnerReferences' && args[0]) this.references(receiver, args[0]);
     if (name === 'WithOwnerReferences' && configuredType(receiver))
       this.references(receiver, this.runtime.m.heap.list(args));
@@ -117,6 +117,18 @@ export class Uses {
       if (type) this.note({ action: 'own', ...facts }, type, node, { object: child }, this.nameOf(child));
   }
 
+  /** Libraries for operators have helpers such as `secret.GetSecret(ctx, helper, name, namespace)`. */
+  private readByLibrary(callee: string, args: Value[], node: Syntax): void {
+    const { m, kinds, acting } = this.runtime;
+    const [, kind] = /\.(?:Get|Verify|Fetch|Read)(?:\w+From)?(Secret|ConfigMap)$/.exec(callee) ?? [];
+    const type = kind && acting ? kinds.ofType({ id: `k8s.io/api/core/v1.${kind}` }) : undefined;
+    if (!type || !isStruct(args[0], 'context.Context')) return;
+    const name = args
+      .map((arg) => (isStruct(arg, 'types.NamespacedName') ? readField(m, arg, 'Name') : arg))
+      .find((arg) => !/namespace$/i.test(specField(m, kinds, arg, acting?.primary) ?? 'namespace'));
+    if (name) this.note({ action: 'read', verb: 'get' }, type, node, {}, name);
+  }
+
   private references(child: Value, references: Value): void {
     const { m, kinds } = this.runtime;
     for (const reference of asList(m, references).items.flatMap(optionsOf)) {
@@ -131,7 +143,7 @@ export class Uses {
       if (!node || !field('UID')) continue;
       const isSet = (value: Value | undefined) =>
         (value?.kind === 'reference' ? value.cell.value : value) === TRUE;
-      const holder = holdersOf(field('UID')).find((each) => kinds.of(each));
+      const holder = optionsOf(field('UID')!).flatMap(holdersOf).find((each) => kinds.of(each));
       this.own(child, node, {
         owner: kinds.of(holder),
         controller: isSet(field('Controller')),

@@ -14,8 +14,8 @@ import { createGoParser, GoFile } from '../../../../src/source/go/project/syntax
 import { Workspace } from '../../../../src/source/workspace';
 import { goFile, goProject } from '../../../bed/go-projects';
 import { withoutCrash } from '../../../bed/no-crash';
-import { findingsIn, textAt, writeTree } from '../../../bed/projects';
-import { child, CONTROL, CREATE, findingsOf, index, list, summaries } from './support';
+import { textAt, writeTree } from '../../../bed/projects';
+import { child, CONTROL, CREATE, faultsIn, findingsOf, index, list, summaries } from './support';
 
 const podsByNode = list('corev1.Pod', 'client.MatchingFields{"spec.nodeName": "a"}');
 const healthy = {
@@ -94,7 +94,7 @@ describe('the Go front end', () => {
       name,
       `\uFEFF${text.replaceAll('\n', '\r\n')}`,
     ]);
-    const findings = await findingsIn(writeTree(Object.fromEntries(saved)));
+    const findings = await faultsIn(writeTree(Object.fromEntries(saved)));
     assert.deepEqual(
       findings.map(({ location }) => textAt(location!)),
       ['spec.nodeName'],
@@ -112,7 +112,7 @@ describe('the Go front end', () => {
       filter: (file) => !file.endsWith('go.mod'),
     });
     assert.deepEqual(
-      (await findingsIn(root)).map(({ rule, severity }) => [rule, severity]),
+      (await faultsIn(root)).map(({ rule, severity }) => [rule, severity]),
       [['unknown-index', 'error']],
     );
   });
@@ -131,7 +131,7 @@ describe('the Go front end', () => {
       const main =
         before.replace('import (', 'import (\n"github.com/spf13/cobra"') + start.replace('BODY', body);
       assert.deepEqual(
-        (await findingsIn(writeTree({ ...tree, 'main.go': main }))).map(({ rule }) => rule),
+        (await faultsIn(writeTree({ ...tree, 'main.go': main }))).map(({ rule }) => rule),
         ['unknown-index'],
       );
     });

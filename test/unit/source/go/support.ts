@@ -13,7 +13,11 @@ export interface Faulty extends GoParts {
   fixed?: string;
 }
 
-export const findingsOf = (parts: GoParts): Promise<Finding[]> => findingsIn(writeTree(goProject(parts)));
+export const faultsIn = async (root: string, about?: RuleId): Promise<Finding[]> =>
+  withoutAdvice(await findingsIn(root), about);
+
+export const findingsOf = (parts: GoParts, about?: RuleId): Promise<Finding[]> =>
+  faultsIn(writeTree(goProject(parts)), about);
 
 export const summaries = (findings: Finding[]): string[] =>
   findings.map(({ rule, message }) => `${rule}: ${message}`);
@@ -33,12 +37,12 @@ export function ruleCases(
   describe(`${rule} in Go`, () => {
     for (const [title, parts] of Object.entries(clean))
       it(`is silent on ${title}`, async () =>
-        assert.deepEqual(summaries(withoutAdvice(await findingsOf(parts), rule)), []));
+        assert.deepEqual(summaries(await findingsOf(parts, rule)), []));
 
     for (const [title, expected] of Object.entries(faulty)) {
       it(`finds ${title}`, async () => {
         const root = writeTree(goProject(expected));
-        const findings = withoutAdvice(await findingsIn(root), rule);
+        const findings = await faultsIn(root, rule);
         assert.deepEqual(
           findings.map((each) => [each.rule, each.severity, textAt(each.location!)]),
           [[rule, expected.severity, expected.at]],
@@ -52,7 +56,7 @@ export function ruleCases(
         applyEdits(edits);
         const text = readFileSync(edits[0]!.file, 'utf8');
         assert.ok(text.includes(expected.fixed), text);
-        assert.deepEqual(summaries(withoutAdvice(await findingsIn(root), rule)), []);
+        assert.deepEqual(summaries(await faultsIn(root, rule)), []);
       });
     }
   });

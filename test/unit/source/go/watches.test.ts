@@ -167,7 +167,7 @@ ruleCases(
       watches: `.Owns(&appsv1.Deployment{}).Owns(&corev1.Pod{}).WithEventFilter(${GENERATION})`,
     },
     'an alternative': {
-      watches: filtered('corev1.Secret', `predicate.Or(${GENERATION}, predicate.LabelChangedPredicate{})`),
+      watches: filtered('corev1.Secret', `predicate.Or(${GENERATION}, library.Predicate())`),
     },
     'predicates that later ones replace': {
       watches: filtered(
