@@ -9,8 +9,8 @@ import { triggersOf } from '../engine/source/kinds';
 /** Kinds that fail or finish by themselves. Any other changes only when somebody changes it. */
 const workloads = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Job', 'Pod'];
 
-/** Kinds that record something, and that nobody puts back. */
-const records = ['Event', 'ControllerRevision', 'Lease'];
+/** Kinds that record or hold something, which making them again does not bring back. */
+const records = ['Event', 'ControllerRevision', 'Lease', 'PersistentVolumeClaim'];
 
 export const source: SourceRule = (wiring) =>
   controllerRule('created-kind-not-watched', (controller) =>
@@ -25,17 +25,20 @@ function faultOf(
   const { primary, kinds, framework } = controller;
   // JOSDK's mappers follow every owner.
   const own = owns.find(
-    (use) => (use.controller || framework.name === 'josdk') && !use.foreign && (sameType(use.owner, primary) || (use.controller && !use.owner)),
+    (use) =>
+      (use.controller || framework.name === 'josdk') &&
+      !use.foreign &&
+      (sameType(use.owner, primary) || (use.controller && !use.owner)),
   );
   if (!own || !primary || !kinds || triggersOf(wiring, controller, type)?.length !== 0) return undefined;
   // Such a reference is illegal, so the code must keep this kind away from it.
   if (records.includes(type.kind) || (type.scope === 'cluster' && primary.scope !== 'cluster'))
     return undefined;
-  // A claim or a pod that is never sent may be a template inside another object.
+  // A pod that is never sent may be a template inside another object.
   const sent = writes.some(
     ({ verb, foreign, subresource }) => !foreign && !subresource && ['create', 'apply'].includes(verb),
   );
-  const mayBeSent = !kinds.requestsComplete && !['Pod', 'PersistentVolumeClaim'].includes(type.kind);
+  const mayBeSent = !kinds.requestsComplete && type.kind !== 'Pod';
   if (!sent && !mayBeSent) return undefined;
   const isWorkload = workloads.includes(type.kind);
   const [requeue] = kinds.requeues;

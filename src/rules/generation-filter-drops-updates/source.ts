@@ -1,7 +1,14 @@
 import { groupsOf } from '../../model/groups';
 import type { ControllerWiring, GenerationFilter, SourceWiring } from '../../model/wiring';
 import { aboutSource, nameOf } from '../../model/wiring-subjects';
-import { controllerRule, type Fault, kindOf, list, type SourceRule, sourcesOfType } from '../engine/source/common';
+import {
+  controllerRule,
+  type Fault,
+  kindOf,
+  list,
+  type SourceRule,
+  sourcesOfType,
+} from '../engine/source/common';
 
 /** Built-in kinds whose `metadata.generation` the API server never sets, by group. */
 export const kindsWithoutGeneration: ReadonlyMap<string, string[]> = new Map([
@@ -27,15 +34,22 @@ const kindsWithContent = ['ConfigMap', 'Secret', 'Service'];
 type Filtered = SourceWiring & { generationFilter: GenerationFilter };
 
 export const source: SourceRule = controllerRule('generation-filter-drops-updates', function* (controller) {
-  const filtered = controller.sources.filter((source): source is Filtered => source.generationFilter !== undefined);
+  const filtered = controller.sources.filter(
+    (source): source is Filtered => source.generationFilter !== undefined,
+  );
   const blind = filtered.filter(
     (source) =>
-      lacksGeneration(source) && (!source.generationFilter.passesMetadata || kindsWithContent.includes(kindOf(source))),
+      lacksGeneration(source) &&
+      (!source.generationFilter.passesMetadata || kindsWithContent.includes(kindOf(source))),
   );
   for (const group of byFilter(blind)) yield droppedEdits(controller, group);
   if (controller.kinds?.requeues.length === 0 && !controller.kinds.waits?.length) {
     const awaited = filtered.filter(
-      (source) => source.statusRead && source.role !== 'primary' && !lacksGeneration(source) && isOnly(controller, source),
+      (source) =>
+        source.statusRead &&
+        source.role !== 'primary' &&
+        !lacksGeneration(source) &&
+        isOnly(controller, source),
     );
     for (const group of byFilter(awaited)) yield droppedStatus(controller, group);
   }
@@ -45,7 +59,9 @@ export const source: SourceRule = controllerRule('generation-filter-drops-update
 
 /** One filter for the whole controller is one fault, however many sources it covers. */
 function byFilter(sources: Filtered[]): [Filtered, ...Filtered[]][] {
-  return groupsOf(sources, (source) => (source.generationFilter.shared ? 'shared' : String(sources.indexOf(source))));
+  return groupsOf(sources, (source) =>
+    source.generationFilter.shared ? 'shared' : String(sources.indexOf(source)),
+  );
 }
 
 /** No other watch of its kind lets the updates through. */
@@ -55,7 +71,9 @@ function isOnly(controller: ControllerWiring, source: SourceWiring): boolean {
 
 function droppedEdits(controller: ControllerWiring, group: [Filtered, ...Filtered[]]): Fault {
   const filter = group[0].generationFilter;
-  const dropped = filter.passesMetadata ? 'every update of them that leaves their metadata alone' : 'every update of them';
+  const dropped = filter.passesMetadata
+    ? 'every update of them that leaves their metadata alone'
+    : 'every update of them';
   return {
     ...at(group),
     severity: filter.passesMetadata ? 'hint' : 'warning',

@@ -6,7 +6,14 @@ import { controllerRule, type Fault, kindOf, list, type SourceRule } from '../en
 import { triggersOf } from '../engine/source/kinds';
 
 /** Kinds that an operator reads to see that they exist, or that hardly change. */
-const settled = ['Namespace', 'Node', 'ServiceAccount', 'StorageClass', 'PriorityClass', 'CustomResourceDefinition'];
+const settled = [
+  'Namespace',
+  'Node',
+  'ServiceAccount',
+  'StorageClass',
+  'PriorityClass',
+  'CustomResourceDefinition',
+];
 
 export const source: SourceRule = (wiring) =>
   controllerRule('read-kind-not-watched', (controller) =>

@@ -1,4 +1,10 @@
-import type { ControllerWiring, CreatedObject, MapperWiring, ResourceClass, SourceWiring } from '../../model/wiring';
+import type {
+  ControllerWiring,
+  CreatedObject,
+  MapperWiring,
+  ResourceClass,
+  SourceWiring,
+} from '../../model/wiring';
 import { mayBeSameType, sameType } from '../../model/wiring-types';
 import { storedObject } from '../applies';
 import { distinct } from './distinct';
@@ -40,11 +46,17 @@ export function describeController(
       labelSelector: manager?.labelSelector(type),
       // A cache that is limited to namespaces still holds every cluster-scoped object.
       namespaces: type.scope === 'namespaced' ? manager?.namespaces(type) : undefined,
-      creates: [...createdObjects(draft, type, ownerCalls), ...adoptedObjects(draft, type, ownerCalls, noted)],
+      creates: [
+        ...createdObjects(draft, type, ownerCalls),
+        ...adoptedObjects(draft, type, ownerCalls, noted),
+      ],
       mapper: source.mapper && { ...source.mapper, otherKey: otherKey(draft, source) },
       statusRead: noted.find(
         ({ use, object }) =>
-          use.action === 'read' && use.type === type && object?.kind === 'struct' && object.fields.has('Status'),
+          use.action === 'read' &&
+          use.type === type &&
+          object?.kind === 'struct' &&
+          object.fields.has('Status'),
       )?.use.location,
       awaitsFinalizer: source.role === 'primary' ? draft.awaitsFinalizer : undefined,
     };
@@ -66,7 +78,8 @@ export function describeController(
 /** A Reconcile that reads the kind by the request's name is ready for its keys. */
 function otherKey(draft: ControllerDraft, source: SourceWiring): MapperWiring['otherKey'] {
   const { type } = source;
-  if (!draft.handlers.get(source)?.byName || type === draft.primary || !draft.needsNamespace) return undefined;
+  if (!draft.handlers.get(source)?.byName || type === draft.primary || !draft.needsNamespace)
+    return undefined;
   const keys = draft.creations.filter((created) => created.type === type).map((created) => created.otherKey);
   return draft.requested.has(type) || keys.includes(undefined) ? undefined : keys[0];
 }
@@ -80,11 +93,16 @@ function adoptedObjects(
 ): CreatedObject[] {
   const uses = noted.map(({ use }) => use).filter((use) => use.type === type);
   const verbs = uses.flatMap((use) => (use.action === 'write' ? [use.verb] : []));
-  const ownsOthers = verbs.includes('create') || verbs.includes('apply') || uses.some((use) => use.action === 'own' && use.controller);
+  const ownsOthers =
+    verbs.includes('create') ||
+    verbs.includes('apply') ||
+    uses.some((use) => use.action === 'own' && use.controller);
   if (ownsOthers || verbs.length === 0) return [];
   return distinct(
     calls
-      .filter((call) => call.draft === draft && call.owning.child === type && call.owning.owner === draft.primary)
+      .filter(
+        (call) => call.draft === draft && call.owning.child === type && call.owning.owner === draft.primary,
+      )
       .map(({ node, owning: { location }, makeController }) => ({
         location,
         by: functionName(node.enclosing('function_declaration', 'method_declaration') ?? node),

@@ -101,8 +101,17 @@ function withCache({ use, client }: NotedUse, { clients }: Runtime): KindUse {
   return isCached ? { ...use, unlimited: clients.managerOf(client)?.holdsAll(use.type) } : use;
 }
 
+/** It is a manager's client, or is made from the configuration of one. */
 function isManagers(client: Value | undefined, runtime: Runtime): boolean {
-  return runtime.clients.origins(client).some((origin) => runtime.managerOf(origin));
+  const configs = [...runtime.managers.values()].map(({ config }) => config);
+  return runtime.clients
+    .origins(client)
+    .some(
+      (origin) =>
+        runtime.managerOf(origin) ??
+        (isCall(origin, 'client.New') &&
+          (configs.includes(origin.args[0]) || isCall(origin.args[0], 'GetConfig'))),
+    );
 }
 
 /** A client that cannot be traced is the operator's own, unless the module has a way to make others. */
@@ -111,6 +120,7 @@ function isForeign(client: Value | undefined, runtime: Runtime, module: GoModule
     if (runtime.isOfOtherCluster(origin)) return true;
     const manager = runtime.managerOf(origin);
     if (manager) return runtime.mayBeRemote(manager);
+    if (isManagers(origin, runtime)) return false;
     const config = isCall(origin, 'client.New') ? origin.args[0] : undefined;
     if (config && optionsOf(config).every((each) => isCall(each, 'GetConfig', ...ownConfigs))) return false;
     return operatorFiles(runtime.m.project, module, otherCredentials).length > 0;

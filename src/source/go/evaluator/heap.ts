@@ -161,7 +161,9 @@ export class Heap {
 /** A switch that picks among the workspace's own types is followed further: each has code of its own. */
 function limitFor(options: Value[]): number {
   if (options.length <= MAX_OPTIONS) return MAX_OPTIONS;
-  const types = options.flatMap((each) => (each.kind === 'struct' && each.node ? (each.type?.spec ?? []) : []));
+  const types = options.flatMap((each) =>
+    each.kind === 'struct' && each.node ? (each.type?.spec ?? []) : [],
+  );
   return new Set(types).size >= options.length - 1 ? MAX_IMPLEMENTATIONS : MAX_OPTIONS;
 }
 

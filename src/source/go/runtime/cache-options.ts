@@ -12,8 +12,14 @@ function entries(m: Machine, map: Value | undefined): Entry[] {
 }
 
 /** The kind that a key of `ByObject` stands for. An object without a type of its own says so in its TypeMeta. */
-export function kindNamedBy(m: Machine, kinds: Kinds, key: Value): Pick<ResourceClass, 'kind' | 'group' | 'version'> | undefined {
-  const [kind, apiVersion] = ['Kind', 'APIVersion'].map((name) => textOf(knownField(m, key, 'TypeMeta', name)));
+export function kindNamedBy(
+  m: Machine,
+  kinds: Kinds,
+  key: Value,
+): Pick<ResourceClass, 'kind' | 'group' | 'version'> | undefined {
+  const [kind, apiVersion] = ['Kind', 'APIVersion'].map((name) =>
+    textOf(knownField(m, key, 'TypeMeta', name)),
+  );
   const [version, group = ''] = apiVersion?.split('/').reverse() ?? [];
   return kinds.of(key) ?? (kind && version ? { kind, group, version } : undefined);
 }
@@ -22,7 +28,8 @@ export function cacheSelectors({ m, kinds, selectors }: Runtime, manager: Manage
   const found: CacheSelector[] = [];
   const note = (kind: ResourceClass | undefined, label: Value | undefined, field: Value | undefined) => {
     for (const option of label ? optionsOf(label) : [])
-      if (isCall(option, 'labels.Nothing')) found.push({ type: kind, location: option.node.location, nothing: true });
+      if (isCall(option, 'labels.Nothing'))
+        found.push({ type: kind, location: option.node.location, nothing: true });
     for (const option of field ? optionsOf(field) : []) {
       const fields = selectors.fields(option);
       if (fields) found.push({ type: kind, location: fields.location, fields });
@@ -32,7 +39,11 @@ export function cacheSelectors({ m, kinds, selectors }: Runtime, manager: Manage
     for (const { value } of entries(m, map))
       note(kind, knownField(m, value, 'LabelSelector'), knownField(m, value, 'FieldSelector'));
   };
-  note(undefined, manager.option('Cache', 'DefaultLabelSelector'), manager.option('Cache', 'DefaultFieldSelector'));
+  note(
+    undefined,
+    manager.option('Cache', 'DefaultLabelSelector'),
+    manager.option('Cache', 'DefaultFieldSelector'),
+  );
   noteNamespaces(undefined, manager.option('Cache', 'DefaultNamespaces'));
   for (const { key, value } of byObjectEntries(m, manager)) {
     note(kinds.of(key), knownField(m, value, 'Label'), knownField(m, value, 'Field'));
@@ -65,11 +76,15 @@ export function byObjectSlips({ m, kinds }: Runtime, manager: Manager): SetupSli
     return named.flatMap((entry): SetupSlip[] => {
       const { key, value, optional, id, kind, location } = entry;
       // Two entries that are each there on some paths may be alternatives.
-      const first = named.find((other) => other === entry || (other.id === id && !(optional && other.optional)))!;
+      const first = named.find(
+        (other) => other === entry || (other.id === id && !(optional && other.optional)),
+      )!;
       if (first !== entry) return [{ slip: 'kind-repeated', kind, location, first: first.location }];
       const namespaces = knownField(m, value, 'Namespaces');
       const isSet = namespaces?.kind === 'struct' && namespaces.node && !isZero(namespaces);
-      return isSet && kinds.of(key)?.scope === 'cluster' ? [{ slip: 'namespaces-of-cluster-kind', kind, location }] : [];
+      return isSet && kinds.of(key)?.scope === 'cluster'
+        ? [{ slip: 'namespaces-of-cluster-kind', kind, location }]
+        : [];
     });
   });
 }

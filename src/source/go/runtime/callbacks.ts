@@ -88,7 +88,13 @@ export class Callbacks {
     });
   }
 
-  private assertedOnDelete(trial: Trial, object: Value, type: GoType | undefined, node: Syntax, style: string): void {
+  private assertedOnDelete(
+    trial: Trial,
+    object: Value,
+    type: GoType | undefined,
+    node: Syntax,
+    style: string,
+  ): void {
     if (style === 'switches' || type?.id === TOMBSTONE.id) trial.handled.add(object);
     else if (type && !trial.handled.has(object))
       trial.misses.push({

@@ -2,12 +2,7 @@ import type { Location } from '../../../model/location';
 import type { MapperWiring, Read, ResourceClass, SourceWiring } from '../../../model/wiring';
 import type { LibraryCall } from '../evaluator/machine';
 import { knownField } from '../evaluator/members';
-import {
-  isCall,
-  present,
-  textOf,
-  type Value,
-} from '../evaluator/values';
+import { isCall, present, textOf, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { type Delivery, METADATA_ONLY } from './callbacks';
 import { argumentNodes } from './edits';
@@ -150,7 +145,9 @@ export class Controllers {
       reads: runtime.reads.slice(before),
       byOwner: call.verb === 'Owns' || ownerHandler(handler) !== undefined,
       byName: isObjectHandler(handler),
-      metadataOnly: call.options.some((option) => option.kind === 'term' && option.name === 'builder.OnlyMetadata'),
+      metadataOnly: call.options.some(
+        (option) => option.kind === 'term' && option.name === 'builder.OnlyMetadata',
+      ),
     });
   }
 
@@ -187,7 +184,12 @@ export class Controllers {
       const controllerOnly = exact && !has('builder.MatchEveryOwner');
       watch.mapper = { strategy: 'owner', controllerOnly, location: origin, targets: [] };
     }
-    watch.generationFilter = generationFilter(this.runtime.m, own, raw ? [] : builder.filters, builder.draft.forCall);
+    watch.generationFilter = generationFilter(
+      this.runtime.m,
+      own,
+      raw ? [] : builder.filters,
+      builder.draft.forCall,
+    );
     return watch;
   }
 
@@ -226,5 +228,4 @@ export class Controllers {
       : handler && callbacks.handler(handler, delivery, at);
     return { strategy: targets ? 'custom' : 'unknown', location, targets: targets ?? [] };
   }
-
 }

@@ -3,7 +3,8 @@ import type { LibraryCall } from '../evaluator/machine';
 import type { Syntax } from '../project/syntax';
 
 const parse = /^(flag|github\.com\/spf13\/pflag)\.Parse$/;
-const definition = /\bp?flag\.String(?:Slice|Array)?Var\(&([\w.]+),|(\w+) :?= p?flag\.String(?:Slice|Array)?\(/g;
+const definition =
+  /\bp?flag\.String(?:Slice|Array)?Var\(&([\w.]+),|(\w+) :?= p?flag\.String(?:Slice|Array)?\(/g;
 const limitsCache = /Namespace|\bcache\.|Selector/;
 
 /** At a call of `flag.Parse`, the statements before it that limit a cache by a flag which holds its default still. */
@@ -20,7 +21,14 @@ export function flagsReadEarly({ name, node }: LibraryCall): SetupSlip[] {
         .flatMap((statement) => [...statement.holding(new RegExp(variable ?? pointer!))])
         .find((each) => each.text === read && isReadNow(each, node));
       return use
-        ? [{ slip: 'flag-unparsed', variable: variable ?? pointer!, location: use.location, parse: node.location }]
+        ? [
+            {
+              slip: 'flag-unparsed',
+              variable: variable ?? pointer!,
+              location: use.location,
+              parse: node.location,
+            },
+          ]
         : [];
     }),
   );

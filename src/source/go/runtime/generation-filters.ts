@@ -16,7 +16,12 @@ export function generationFilter(
   forCall: Syntax | undefined,
 ): GenerationFilter | undefined {
   const ownFilter = strictest(m, own);
-  const found = ownFilter ?? strictest(m, shared.flatMap(({ args }) => args));
+  const found =
+    ownFilter ??
+    strictest(
+      m,
+      shared.flatMap(({ args }) => args),
+    );
   if (!found) return undefined;
   const { node, ...traits } = found;
   const isStock = !traits.handwritten && !traits.passesMetadata;
@@ -33,7 +38,9 @@ function strictest(m: Machine, predicates: Value[]): Found | undefined {
 function read(m: Machine, value: Value): Found | undefined {
   if (isCall(value, 'predicate.And', 'ctrlprobe.Predicate')) return strictest(m, value.args);
   if (isCall(value, 'predicate.Or')) {
-    const [only, ...others] = value.args.filter((each) => !isStock(each, 'Label') && !isStock(each, 'Annotation'));
+    const [only, ...others] = value.args.filter(
+      (each) => !isStock(each, 'Label') && !isStock(each, 'Annotation'),
+    );
     const found = only && others.length === 0 ? read(m, only) : undefined;
     return found && value.args.length > 1 ? { node: value.node, passesMetadata: true } : found;
   }
@@ -75,7 +82,8 @@ const isFalse = (statement: Syntax | undefined): boolean => statement?.text === 
 /** The operator, when the expression compares two generations. */
 function comparison(node: Syntax | undefined): string | undefined {
   if (node?.type !== 'binary_expression') return undefined;
-  const isGeneration = ({ text }: Syntax) => /\.(GetGeneration\(\)|Generation)$|^(old|new)Gen(eration)?$/.test(text);
+  const isGeneration = ({ text }: Syntax) =>
+    /\.(GetGeneration\(\)|Generation)$|^(old|new)Gen(eration)?$/.test(text);
   return node.children.every(isGeneration) ? node.operator : undefined;
 }
 
@@ -90,24 +98,25 @@ function compareVersionsInstead(literal: Syntax): Fix | undefined {
   };
 }
 
-function moveToFor(m: Machine, primary: Syntax | undefined, filters: LibraryCall[], predicate: Syntax): Fix | undefined {
-    const filter = filters.map(({ node }) => node).find((node) => argumentNodes(node)[0] === predicate);
-    const chain = filter?.field('function')?.field('operand');
-    const [sample, ...options] = primary ? argumentNodes(primary) : [];
-    if (!filter || !chain || !sample || options.length > 0 || sample.file !== filter.file) return undefined;
-    const imported = importing(
-      m.project,
-      filter.file,
-      'sigs.k8s.io/controller-runtime/pkg/builder',
-    );
-    return (
-      imported && {
-        title: 'Filter only the primary by generation',
-        edits: [
-          ...imported.edits,
-          replace(sample, `${sample.text}, ${imported.name}.WithPredicates(${predicate.text})`),
-          { ...filter.file.location(chain.end, filter.end), newText: '' },
-        ],
-      }
-    );
-  }
+function moveToFor(
+  m: Machine,
+  primary: Syntax | undefined,
+  filters: LibraryCall[],
+  predicate: Syntax,
+): Fix | undefined {
+  const filter = filters.map(({ node }) => node).find((node) => argumentNodes(node)[0] === predicate);
+  const chain = filter?.field('function')?.field('operand');
+  const [sample, ...options] = primary ? argumentNodes(primary) : [];
+  if (!filter || !chain || !sample || options.length > 0 || sample.file !== filter.file) return undefined;
+  const imported = importing(m.project, filter.file, 'sigs.k8s.io/controller-runtime/pkg/builder');
+  return (
+    imported && {
+      title: 'Filter only the primary by generation',
+      edits: [
+        ...imported.edits,
+        replace(sample, `${sample.text}, ${imported.name}.WithPredicates(${predicate.text})`),
+        { ...filter.file.location(chain.end, filter.end), newText: '' },
+      ],
+    }
+  );
+}

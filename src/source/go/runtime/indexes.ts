@@ -65,7 +65,7 @@ export class Indexes {
         location,
         reads,
         conditional,
-        tolerated: toleratesError(call.node)
+        tolerated: toleratesError(call.node),
       });
     return m.heap.unknown();
   }
@@ -105,7 +105,10 @@ function toleratesError(call: Syntax): boolean {
   const statement = call.parent?.type === 'expression_list' ? call.parent.parent : call.parent;
   if (statement?.type === 'expression_statement' || statement?.text.startsWith('_ =')) return true;
   const siblings = statement?.parent?.children ?? [];
-  const check = statement?.parent?.type === 'if_statement' ? statement.parent : siblings[siblings.indexOf(statement!) + 1];
+  const check =
+    statement?.parent?.type === 'if_statement'
+      ? statement.parent
+      : siblings[siblings.indexOf(statement!) + 1];
   if (!/^\w*err != nil$/i.test(check?.field('condition')?.text ?? '')) return false;
   const handling = check?.field('consequence')?.children[0]?.children ?? [];
   return handling.every(({ text }) => /^[\w.()]*\.(Error|Info|Warn|Print)\w*\(/.test(text));

@@ -128,7 +128,9 @@ export class Manager {
   holdsAll(kind: ResourceClass): boolean {
     const limits = ['DefaultLabelSelector', 'DefaultFieldSelector', 'DefaultNamespaces', 'Namespaces'];
     return (
-      this.byObject(kind) === NIL && this.isUnset('Namespace') && limits.every((name) => this.isUnset('Cache', name))
+      this.byObject(kind) === NIL &&
+      this.isUnset('Namespace') &&
+      limits.every((name) => this.isUnset('Cache', name))
     );
   }
 
@@ -138,7 +140,8 @@ export class Manager {
     const literal = map?.kind === 'struct' && map.node?.type === 'composite_literal' ? map.node : undefined;
     const keys = literal?.field('body')?.children.map((entry) => entry.field('key')?.text ?? '') ?? [];
     // A namespace to watch is, by custom, empty for all of them.
-    const isLimit = (key: string) => /^"[^"]|own|pod|operator|system|current/i.test(key) && !/watch/i.test(key);
+    const isLimit = (key: string) =>
+      /^"[^"]|own|pod|operator|system|current/i.test(key) && !/watch/i.test(key);
     return keys.length > 0 && keys.every(isLimit) ? literal?.location : undefined;
   }
 

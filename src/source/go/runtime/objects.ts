@@ -71,9 +71,12 @@ export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): OwnerCall
   const controls = call.name.endsWith('SetControllerReference');
   const [ownerType, childType] = [kinds.of(owner), kinds.of(child)];
   const [ownerIn, childIn] = [owner, child].map((object) => textOf(metadataField(m, object, 'Namespace')));
-  const [ownerNamespace, childNamespace] = [owner, child].map((object) => object && readField(m, object, 'Namespace'));
+  const [ownerNamespace, childNamespace] = [owner, child].map(
+    (object) => object && readField(m, object, 'Namespace'),
+  );
   // A child that has its owner's namespace passes any test of the two.
-  const sameNamespace = metadataField(m, child, 'Namespace') !== undefined && ownerNamespace === childNamespace;
+  const sameNamespace =
+    metadataField(m, child, 'Namespace') !== undefined && ownerNamespace === childNamespace;
   const fix = childIn === '' ? copyNamespace(call.node) : undefined;
   const owning: Owning = {
     framework: 'controller-runtime',
@@ -98,7 +101,9 @@ export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): OwnerCall
   return {
     node: call.node,
     owning,
-    guarded: nearbyGuards(m).some(({ text }) => (sameNamespace ? /namespaced|scope/i : /namespace|scope/i).test(text)),
+    guarded: nearbyGuards(m).some(({ text }) =>
+      (sameNamespace ? /namespaced|scope/i : /namespace|scope/i).test(text),
+    ),
     makeController: controls
       ? undefined
       : { title: 'Use SetControllerReference', edits: [replace(callee, 'SetControllerReference')] },
@@ -162,7 +167,8 @@ export function describeCreated(m: Machine, kinds: Kinds, value: Value, call: Sy
 
 function otherKeyOf(m: Machine, object: Value): Created['otherKey'] {
   const namespace = metadataField(m, object, 'Namespace');
-  if (namespace?.kind === 'text' && namespace.text) return { part: 'namespace', location: textLocation(namespace).location };
+  if (namespace?.kind === 'text' && namespace.text)
+    return { part: 'namespace', location: textLocation(namespace).location };
   const metadata = knownField(m, object, 'ObjectMeta');
   const elements = metadata?.kind === 'struct' ? metadata.node?.field('body')?.children : undefined;
   const name = elements?.find((element) => element.field('key')?.text === 'Name')?.field('value');

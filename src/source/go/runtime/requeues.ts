@@ -30,10 +30,13 @@ export function startsTimer({ name }: LibraryCall, inGoroutine: boolean): boolea
 
 /** The return with which Reconcile ends the branch that adds a finalizer, unless it asks to run again soon. */
 export function returnAfter(addFinalizer: Syntax, reconcile: Syntax): SourceWiring['awaitsFinalizer'] {
-  if (addFinalizer.enclosing('func_literal', 'function_declaration', 'method_declaration') !== reconcile) return undefined;
+  if (addFinalizer.enclosing('func_literal', 'function_declaration', 'method_declaration') !== reconcile)
+    return undefined;
   const branch = addFinalizer.enclosing('if_statement')?.field('consequence');
   const last = branch?.children[0]?.children.at(-1);
-  const ends = /^return \w+\.Result\{[^}]*\},\s*(nil|err|[\w.()]*\.(Update|Patch|IgnoreNotFound)\(.*)$/s.test(last?.text ?? '');
+  const ends = /^return \w+\.Result\{[^}]*\},\s*(nil|err|[\w.()]*\.(Update|Patch|IgnoreNotFound)\(.*)$/s.test(
+    last?.text ?? '',
+  );
   const onError = /\berr != nil/.test(branch?.parent?.field('condition')?.text ?? '');
   const writes = /(?<!Status\(\))\.(Update|Patch)\(/.test(branch?.text ?? '');
   if (!last || !ends || !writes || onError || /\.Spec\b/.test(branch!.text)) return undefined;

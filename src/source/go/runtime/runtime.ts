@@ -55,7 +55,14 @@ export class Runtime implements Library {
   readonly clients = new Clients(this);
   /** The controller whose Reconcile or callback runs now. */
   acting?: ControllerDraft;
-  private reconciling?: { draft: ControllerDraft; name: Value; namespace: Value; testsNamespace: boolean; method: Syntax; turn: object };
+  private reconciling?: {
+    draft: ControllerDraft;
+    name: Value;
+    namespace: Value;
+    testsNamespace: boolean;
+    method: Syntax;
+    turn: object;
+  };
 
   constructor(readonly m: Machine) {
     this.kinds = new Kinds(m);
@@ -83,7 +90,8 @@ export class Runtime implements Library {
     const { m, reconciling: run } = this;
     this.slips.push(...flagsReadEarly(call));
     if (!run) return;
-    if (startsTimer(call, m.turn !== run.turn)) run.draft.requeues.push({ location: call.node.location, polls: true });
+    if (startsTimer(call, m.turn !== run.turn))
+      run.draft.requeues.push({ location: call.node.location, polls: true });
     if (call.name === 'controllerutil.AddFinalizer' && this.kinds.of(call.args[0]) === run.draft.primary)
       run.draft.awaitsFinalizer ??= returnAfter(call.node, run.method);
   }
@@ -129,7 +137,8 @@ export class Runtime implements Library {
   private callMethod(call: LibraryCall, receiver: Value): Value | undefined {
     const { m } = this;
     if (call.name === 'IndexField') return this.indexes.register(call);
-    if (/^AndFrom(OrDie)?$/.test(call.name) && isStruct(receiver, 'manager.Options')) return fillFromFile(m, receiver);
+    if (/^AndFrom(OrDie)?$/.test(call.name) && isStruct(receiver, 'manager.Options'))
+      return fillFromFile(m, receiver);
     if (call.name === 'Start' && isCall(receiver, 'GetCache')) return this.callManager(call);
     if (/^Get(Cache|FieldIndexer)$/.test(call.name) && this.isOfOtherCluster(receiver)) return call;
     const owner = [receiver, ...embeddedValues(m, receiver)].find(
@@ -218,7 +227,10 @@ export class Runtime implements Library {
     if (method?.kind !== 'closure') return;
     this.pending.push(() => {
       const request = m.heap.unknown({ id: 'reconcile.Request' });
-      const testsNamespace = /Namespace\s*[!=]=\s*(""|\w+\.NamespaceNone)|\breq\w*(\.\w+)?\.Namespace\s*[!=]=|len\([\w.]*Namespace\)/.test(method.node.text);
+      const testsNamespace =
+        /Namespace\s*[!=]=\s*(""|\w+\.NamespaceNone)|\breq\w*(\.\w+)?\.Namespace\s*[!=]=|len\([\w.]*Namespace\)/.test(
+          method.node.text,
+        );
       this.reconciling = {
         draft,
         name: readField(m, request, 'Name'),

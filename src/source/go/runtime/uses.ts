@@ -143,7 +143,9 @@ export class Uses {
       if (!node || !field('UID')) continue;
       const isSet = (value: Value | undefined) =>
         (value?.kind === 'reference' ? value.cell.value : value) === TRUE;
-      const holder = optionsOf(field('UID')!).flatMap(holdersOf).find((each) => kinds.of(each));
+      const holder = optionsOf(field('UID')!)
+        .flatMap(holdersOf)
+        .find((each) => kinds.of(each));
       this.own(child, node, {
         owner: kinds.of(holder),
         controller: isSet(field('Controller')),

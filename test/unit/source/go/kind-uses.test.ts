@@ -46,7 +46,10 @@ describe('the uses of kinds in Go', () => {
       `${child('OwnerReferences: []metav1.OwnerReference{{UID: widget.GetUID()}}')}${CREATE}`,
       ['Widget owns ConfigMap', 'create ConfigMap'],
     ],
-    'a name from the spec': [`name := widget.DeepCopy().Spec.Secret\n${getSecret('name')}`, ['get Secret spec.secret']],
+    'a name from the spec': [
+      `name := widget.DeepCopy().Spec.Secret\n${getSecret('name')}`,
+      ['get Secret spec.secret'],
+    ],
     "a library's helper": ['library.GetSecret(ctx, nil, widget.Spec.Secret)', ['get Secret spec.secret']],
     'a test of an object': [`if widget.Spec.Color != "" { ${getSecret('"a"')} }`, ['get Secret']],
     'a setting': [`if on := os.Getenv("A"); on != "" { ${getSecret('"a"')} }`, ['get Secret conditional']],
@@ -78,7 +81,10 @@ describe('the uses of kinds in Go', () => {
   it('knows when it has not seen every request', async () => {
     const isComplete = async (reconcile: string) =>
       (await wiringOf({ reconcile })).controllers[0]!.kinds!.requestsComplete;
-    assert.deepEqual([await isComplete(getSecret()), await isComplete('library.Sync(r.Client)')], [true, false]);
+    assert.deepEqual(
+      [await isComplete(getSecret()), await isComplete('library.Sync(r.Client)')],
+      [true, false],
+    );
   });
 });
 
@@ -138,14 +144,26 @@ ruleCases(
     'a name that is not from the spec': { reconcile: getSecret('widget.Name') },
     'timed runs': { reconcile: getSecret() + POLL },
     'an index of the field': byIndexOf('Secret'),
-    'a handler that cannot be seen': { reconcile: getSecret(), watches: '.Watches(&corev1.Secret{}, library.Handler())' },
+    'a handler that cannot be seen': {
+      reconcile: getSecret(),
+      watches: '.Watches(&corev1.Secret{}, library.Handler())',
+    },
     'an object that the controller makes': {
       reconcile: `${getSecret()}check(r.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: widget.Spec.Secret}}))`,
     },
   },
   {
-    'a requeue that only waits': { ...missed, reconcile: getSecret() + WAIT, message: /spec\.secret, but does not watch/ },
-    'a watch by owner': { ...missed, reconcile: getSecret(), watches: '.Owns(&corev1.Secret{})', message: /own objects/ },
+    'a requeue that only waits': {
+      ...missed,
+      reconcile: getSecret() + WAIT,
+      message: /spec\.secret, but does not watch/,
+    },
+    'a watch by owner': {
+      ...missed,
+      reconcile: getSecret(),
+      watches: '.Owns(&corev1.Secret{})',
+      message: /own objects/,
+    },
     'an index of another field': { ...missed, ...byIndexOf('Color'), message: /only by spec\.color/ },
   },
 );
@@ -155,10 +173,17 @@ ruleCases(
   {
     'a kind that is watched': { reconcile: getSecret(), watches: '.Owns(&corev1.Secret{})' },
     'a read past the cache': { reconcile: getSecret().replace('r.Get', 'r.Reader.Get') },
-    'a selector': { reconcile: getSecret(), options: 'Cache: cache.Options{DefaultLabelSelector: library.Selector()}' },
+    'a selector': {
+      reconcile: getSecret(),
+      options: 'Cache: cache.Options{DefaultLabelSelector: library.Selector()}',
+    },
   },
   {
-    'one cached Get': { ...missed, reconcile: getSecret(), message: /every Secret in the cluster, although no/ },
+    'one cached Get': {
+      ...missed,
+      reconcile: getSecret(),
+      message: /every Secret in the cluster, although no/,
+    },
     'a whole object beside a watch of metadata': {
       ...missed,
       reconcile: getSecret(),

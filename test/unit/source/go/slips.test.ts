@@ -3,11 +3,16 @@ import type { GoParts } from '../../../bed/go-projects';
 import { child, CREATE, ruleCases } from './support';
 
 const GENERATION = 'predicate.GenerationChangedPredicate{}';
-const filtered = (kind: string, predicate: string): string => `.Owns(&${kind}{}, builder.WithPredicates(${predicate}))`;
+const filtered = (kind: string, predicate: string): string =>
+  `.Owns(&${kind}{}, builder.WithPredicates(${predicate}))`;
 const byHand = (body: string): GoParts => ({
-  watches: filtered('corev1.Secret', `predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { ${body} }}`),
+  watches: filtered(
+    'corev1.Secret',
+    `predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { ${body} }}`,
+  ),
 });
-const compare = (operator: string): string => `e.ObjectOld.GetGeneration() ${operator} e.ObjectNew.GetGeneration()`;
+const compare = (operator: string): string =>
+  `e.ObjectOld.GetGeneration() ${operator} e.ObjectNew.GetGeneration()`;
 const readsStatus = (then = ''): GoParts => ({
   watches: filtered('appsv1.Deployment', GENERATION),
   reconcile: `var d appsv1.Deployment\ncheck(r.Get(ctx, req.NamespacedName, &d))\nif d.Status.ReadyReplicas == 0 { ${then} }`,
@@ -120,8 +125,10 @@ ruleCases(
   'namespace-not-watched',
   {
     'a namespace to watch, which may be empty': {
-      options: 'Cache: cache.Options{DefaultNamespaces: map[string]cache.Config{os.Getenv("WATCH_NAMESPACE"): {}}}',
-      reconcile: 'check(r.Get(ctx, client.ObjectKey{Namespace: widget.Spec.Color, Name: "a"}, &corev1.Pod{}))',
+      options:
+        'Cache: cache.Options{DefaultNamespaces: map[string]cache.Config{os.Getenv("WATCH_NAMESPACE"): {}}}',
+      reconcile:
+        'check(r.Get(ctx, client.ObjectKey{Namespace: widget.Spec.Color, Name: "a"}, &corev1.Pod{}))',
     },
   },
   {},

@@ -36,8 +36,7 @@ export function ruleCases(
 ): void {
   describe(`${rule} in Go`, () => {
     for (const [title, parts] of Object.entries(clean))
-      it(`is silent on ${title}`, async () =>
-        assert.deepEqual(summaries(await findingsOf(parts, rule)), []));
+      it(`is silent on ${title}`, async () => assert.deepEqual(summaries(await findingsOf(parts, rule)), []));
 
     for (const [title, expected] of Object.entries(faulty)) {
       it(`finds ${title}`, async () => {
