@@ -59,7 +59,7 @@ const faults: Fault[] = [
   {
     scenario: 'conflict',
     rules: ['stale-write', 'reconcile-failing'],
-    says: /the status of Widget.*sent version \d+, and the same reconcile in reportTwice \(scenarios\.go:\d+\) had/,
+    says: /the status of Widget.*sent version \d+, and the same reconcile in main\.reportTwice \(scenarios\.go:\d+\) had/,
     at: 'ready',
     verdict: /failing/,
   },
