@@ -4,6 +4,7 @@ import { kindOf } from '../model/operator/topology';
 import { Count, Time } from '../protocol/common';
 import { NodeResult, RunKind } from '../protocol/primaries';
 import { MAX_LIMIT } from '../protocol/routes';
+import { ConditionJson, conditionsOf } from './conditions';
 import { diagnoseOnce } from './diagnosis';
 import { RunJson, runToJson } from './entries';
 import { FindingJson, findingToJson, placeToJson } from './findings';
@@ -27,6 +28,7 @@ export type DescribeRequest = z.infer<typeof DescribeRequest>;
 
 export const DescribeResult = PrimaryName.extend({
   verdict: VerdictJson,
+  conditions: z.array(ConditionJson).describe('From the status of the cached primary, where its body is known.'),
   nodes: z
     .array(NodeResult.extend({ workflow: z.string(), run: RunKind, at: Time }))
     .describe('As the latest run of each workflow left them.'),
@@ -62,6 +64,7 @@ export function describe(request: DescribeRequest, caller: Caller = {}): Promise
       return {
         ...nameOf(judged),
         verdict: { ...verdictToJson(verdict), ...(location && placeToJson(location)) },
+        conditions: await conditionsOf(verdicts, controller, key),
         nodes: (primary.runs ?? []).flatMap(({ workflow, kind, at, nodes }) =>
           nodes.map((node) => ({ ...node, workflow, run: kind, at })),
         ),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { allItems } from '../live/paging';
 import type { Reader } from '../live/session';
+import { frameworkOf } from '../model/frameworks';
 import { describeDuration } from '../model/health';
 import { parseKey } from '../model/keys';
 import { neededPermissions, permissionOf } from '../model/operator/permissions';
@@ -122,6 +123,9 @@ function caveats(info: Info, state: State, { since, complete, items }: Answer<'r
       `The operator is refused ${listOf(refused.map(({ verb, resource }) => `${verb} on ${resource}`))}. That is included, but not what the code does after it. Grant it, and ask again.`,
     writesRoles &&
       'It writes roles or bindings, so it must also hold what they grant, or the verbs escalate and bind.',
+    frameworkOf(state).words.setOwner !== undefined &&
+      items.some(({ verb, plural }) => verb === 'create' && !['events', 'leases'].includes(plural)) &&
+      `Where the cluster enforces owner references, as OpenShift does, ${frameworkOf(state).words.setOwner} also needs update on the owner's finalizers subresource.`,
     servers.length > 0 && `Its requests to ${listOf(servers)} are left out.`,
   ].filter((note) => note !== false);
 }

@@ -1,4 +1,5 @@
 // The entries of a history, as text.
+import { isDeepStrictEqual } from 'node:util';
 import type { EntryJson, RunJson } from '../app/entries';
 import { count, dotted } from '../model/counts';
 import { failureSummary } from '../model/failure';
@@ -11,7 +12,7 @@ import {
   fieldName,
   shortName,
 } from '../model/operator/entry-wording';
-import { changesOf } from '../model/operator/writes/fields';
+import { changesOf, isOpaque } from '../model/operator/writes/fields';
 import type { CodeRef } from '../protocol/common';
 import type { DirectRead, Lookup, Write, WrittenField } from '../protocol/history';
 import { singleLine } from './output';
@@ -57,10 +58,7 @@ export function formatEntry(entry: EntryJson): string {
 
 function runDetails({ causes, lookups, reads = [], writes, dropped }: RunJson): Detail[] {
   return [
-    ...firstOf(
-      'because',
-      causes.map(({ summary }) => summary),
-    ),
+    ...firstOf('because', tally(causes.map(({ summary }) => summary))),
     ...firstOf('cache', tally(lookups.map(formatLookup))),
     ...firstOf('read', tally(reads.map(formatRequest))),
     ...firstOf(
@@ -115,10 +113,12 @@ function formatRequest(request: Write | DirectRead): string {
 }
 
 function formatField(field: WrittenField): string {
-  const values = (['before', 'sent', 'stored'] as const).flatMap((side) =>
-    field[side] === undefined ? [] : `${side} ${JSON.stringify(field[side]).slice(0, 60)}`,
-  );
-  return `  ${fieldName(field.path)}${values.length > 0 ? `: ${values.join(', ')}` : ''}`;
+  const { path, before, sent, stored } = field;
+  if (isOpaque(field)) return `  ${fieldName(path)}: values not kept`;
+  const shown = (value: unknown): string => (value === undefined ? 'absent' : JSON.stringify(value).slice(0, 60));
+  const change = isDeepStrictEqual(before, stored) ? `stays ${shown(stored)}` : `${shown(before)} → ${shown(stored)}`;
+  const altered = sent === undefined ? ', though it was not sent' : `, though ${shown(sent)} was sent`;
+  return `  ${fieldName(path)}: ${change}${isDeepStrictEqual(sent, stored) ? '' : altered}`;
 }
 
 function formatCode({ file, line }: CodeRef): string | undefined {

@@ -4,7 +4,7 @@ import type { RuleId, Subject } from '../model/finding';
 import { describeDuration } from '../model/health';
 import { parseKey } from '../model/keys';
 import { describeMisfiled, hasWrongScope, isMisfiled } from '../model/operator/mapper-scope';
-import { holdsKindOf, isOwnedBy, primaryIndexOf } from '../model/operator/topology';
+import { holdsKindOf, isOwnedBy, primaryIndexOf, showsLookups } from '../model/operator/topology';
 import { listOf } from '../model/wording';
 import type { Lookup, ReconcileEntry } from '../protocol/history';
 import { MAX_LIMIT } from '../protocol/routes';
@@ -42,7 +42,7 @@ function lastLookups({ reconciles, source }: Inquiry): { reconcile?: ReconcileEn
 }
 
 async function mapped(inquiry: Inquiry): Promise<Outcome | undefined> {
-  const { input, primary, event, cached } = inquiry;
+  const { input, primary, key, event, cached } = inquiry;
   if (!input)
     return {
       status: 'note',
@@ -62,9 +62,13 @@ async function mapped(inquiry: Inquiry): Promise<Outcome | undefined> {
       subjectOf(inquiry, 'mapper'),
     );
   if (!cached) return notChecked('The mapper runs when the watch delivers the object.');
-  return primaries
-    ? mappedElsewhere(inquiry, primaries)
-    : notChecked('The probe has seen no event on it that reached the mapper.');
+  if (!primaries) return notChecked('The probe has seen no event on it that reached the mapper.');
+  // A read by key or by list does not go through the mapper, which then only decides what starts a run.
+  const isRead = lastLookups(inquiry).lookups.some(({ found }) => found.includes(key));
+  const outcome = await mappedElsewhere(inquiry, primaries);
+  if (!isRead || outcome.rule) return outcome;
+  const message = `Its latest event went to ${listOf(primaries) || 'no primary'}, and so started no run of ${primary}. A read does not depend on that.`;
+  return { status: 'note', message };
 }
 
 /** The rule that has found a fault of this stage in this part, for the primary or the object. */
@@ -166,6 +170,7 @@ function returned(inquiry: Inquiry): Outcome {
   const { reconcile, lookups } = lastLookups(inquiry);
   if (reconciles.length === 0)
     return notChecked(`This needs a reconcile of ${primary}, and the probe has seen none.`);
+  if (!showsLookups(source)) return notChecked("The probe does not see reads of a cache other than the manager's.");
   if (!reconcile)
     return notChecked(
       `The latest reconciles of ${primary} looked up no ${source.type.kind} through the framework.`,

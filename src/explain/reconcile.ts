@@ -1,6 +1,7 @@
 import type { Reader } from '../live/session';
 import { readVerdicts } from '../live/verdicts';
 import { describeFailure } from '../model/failure';
+import { groupsOf } from '../model/groups';
 import { describeDuration } from '../model/health';
 import { findingsAbout } from '../model/operator/findings';
 import { changesOf } from '../model/operator/writes/fields';
@@ -153,7 +154,10 @@ function ran(inquiry: Inquiry): Outcome {
 }
 
 function describeRun(inquiry: Inquiry, run: ReconcileEntry): Outcome {
-  const causes = listOf(run.causes.map((cause) => describeCause(inquiry, cause, run.attempt)));
+  const latestOfEach = groupsOf(run.causes, ({ kind, source, key, action }) =>
+    [kind, source, key, action].join(' '),
+  ).map((alike) => alike.at(-1)!);
+  const causes = listOf(latestOfEach.map((cause) => describeCause(inquiry, cause, run.attempt)));
   const ending = run.error
     ? `It failed ${describeFailedRun(inquiry, run)}.`
     : `It ${run.outcome === 'rescheduled' ? 'asked to run again' : run.outcome}.`;
@@ -218,10 +222,14 @@ async function dropped(inquiry: Inquiry): Promise<Outcome> {
     limit: RECENT_EVENTS,
   });
   const secondaries = await indexedSecondaries(inquiry);
+  // A mapper that goes by the object's new state alone forgets the primary that it has left.
+  const [last] = inquiry.reconciles;
+  const read = new Set(last?.lookups.flatMap(({ source: id, found }) => found.map((key) => `${id} ${key}`)));
   const concerns = (event: EventEntry) =>
     event.source === source.id
       ? event.key === primary
       : secondaries.has(`${event.source} ${event.key}`) ||
+        (event.at > (last?.at ?? 0) && read.has(`${event.source} ${event.key}`)) ||
         event.owners?.some(({ uid }) => uid === cached?.uid);
   const missed = events.filter(
     (event) =>

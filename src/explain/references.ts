@@ -72,7 +72,7 @@ export async function resolveKey(
     cached.items.length > 0 ? cached.items.map(({ key }) => key) : await keysInCluster(link, source, name);
   const guess = keyOf({ namespace: likely, name });
   if (keys.length === 1) return keys[0]!;
-  if (keys.includes(guess) || (keys.length === 0 && (likely || source.kind !== 'informer'))) return guess;
+  if (likely || (keys.length === 0 && source.kind !== 'informer') || keys.includes(guess)) return guess;
   throw new Error(
     `${keys.length > 0 ? `There are several: ${listOf(keys)}` : `No ${kind} named ${name} was found`}. Write ${kind}/NAMESPACE/${name}.`,
   );

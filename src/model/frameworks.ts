@@ -49,6 +49,8 @@ export interface Vocabulary {
   workers: string;
   /** The call that writes to the status subresource. */
   writeStatus?: string;
+  /** The call that writes the rest of a primary. */
+  writeObject?: string;
   /** The owner mapper for a primary of this kind and scope. */
   ownerMapper?: (kind: string, clusterScoped: boolean, version?: string) => string;
   /** The comment from which the role is generated. */
@@ -97,6 +99,7 @@ export const frameworks: Record<FrameworkName, FrameworkProfile> = {
       transform: 'a ReducedStateItemStore',
       workers: 'concurrentReconciliationThreads',
       writeStatus: 'patchStatus',
+      writeObject: 'patchResourceAndStatus',
       ownerMapper: (kind, clusterScoped, version) =>
         version?.startsWith('4.')
           ? `Mappers.fromOwnerReference(${clusterScoped})`
@@ -129,6 +132,7 @@ export const frameworks: Record<FrameworkName, FrameworkProfile> = {
       readUncached: 'read the kind with mgr.GetAPIReader(), or list it in client.CacheOptions.DisableFor',
       workers: 'MaxConcurrentReconciles',
       writeStatus: 'Status().Update or Status().Patch',
+      writeObject: 'Update or Patch',
       roleMarker: (group, resource, verbs) =>
         `+kubebuilder:rbac:groups=${group || '""'},resources=${resource},verbs=${verbs.join(';')}`,
     },

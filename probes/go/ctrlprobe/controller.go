@@ -76,8 +76,9 @@ func (o *observer) declareInputs(c *observedController) {
 	for at := range watches.Len() {
 		source := watches.Index(at).Interface()
 		if sample, ok := fieldValue(source, "Type").(runtime.Object); ok && isFramework(source, "internal/source.Kind") {
-			if t, ok := o.typeOf(sample); ok {
-				c.record.AddInput(o.describeInput(t, fieldValue(source, "Handler"), field(source, "Predicates")))
+			home := o.observerOf(fieldValue(source, "Cache"))
+			if t, ok := home.typeOf(sample); ok {
+				c.record.AddInput(home.describeInput(t, fieldValue(source, "Handler"), field(source, "Predicates")))
 			}
 		}
 	}

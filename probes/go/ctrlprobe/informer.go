@@ -26,7 +26,7 @@ func (o *observer) newInformer(next newInformerFunc) newInformerFunc {
 		}
 		informer := &observedInformer{observer: o, kind: t}
 		informer.SharedIndexInformer = next(informer.bind(lister), sample, resync, indexers)
-		informer.record = o.probe.Observe(informer.SharedIndexInformer, probe.InformerOptions{Type: t, Source: o.sourceID(t), Bound: true})
+		informer.record = o.probe.Observe(informer.SharedIndexInformer, probe.InformerOptions{Type: t, Source: o.sourceID(t), Bound: true, UnseenReads: o.isAdded})
 		informer.record.StartedBy(startingCall())
 		return informer
 	}

@@ -65,6 +65,9 @@ type observer struct {
 	suffix string
 	scheme *runtime.Scheme
 	mapper meta.RESTMapper
+	added  addedCaches
+	// isAdded says that this is the observer of one of those, which the operator reads past the probe.
+	isAdded bool
 }
 
 func (o *observer) observeHTTP(preset *http.Client) *http.Client {
@@ -119,8 +122,9 @@ type observedManager struct {
 	controllers []*observedController
 }
 
-// Add is where controller.New hands over a controller, before its queue exists.
+// Add is where controller.New hands over a controller, before its queue exists, and the operator a cache of its own.
 func (m *observedManager) Add(runnable manager.Runnable) error {
+	m.adoptCache(runnable)
 	if c := m.observeController(runnable); c != nil {
 		m.mu.Lock()
 		m.controllers = append(m.controllers, c)

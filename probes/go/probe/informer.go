@@ -33,6 +33,8 @@ type InformerOptions struct {
 	Source string
 	// Bound says that the informer's requests carry its Context, so that they need not be recognised by their URL.
 	Bound bool
+	// UnseenReads says that a reconcile may read it without a call of RecordLookup.
+	UnseenReads bool
 }
 
 // Informer is the probe's record of one informer. Its methods do nothing on nil.

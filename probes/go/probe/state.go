@@ -141,6 +141,9 @@ func (p *Probe) describeSource(s *source) sourceState {
 		reason := "The probe has not seen this informer make a request yet."
 		described.Unavailable = []unavailable{{"namespaces", reason}, {"labelSelector", reason}, {"fieldSelector", reason}}
 	}
+	if s.informers[0].options.UnseenReads {
+		described.Unavailable = append(described.Unavailable, unavailable{"lookups", "It is not in the manager's own cache."})
+	}
 	for _, x := range s.allIndexes() {
 		kind := "custom"
 		if x.builtin() {
@@ -180,7 +183,7 @@ func (c *Controller) describe(sources []sourceState) controllerState {
 	described.Unavailable = append(described.Unavailable, c.unavailable...)
 	if c.hasOverflowed() {
 		reason := "They did not all fit in the probe's share of the operator's memory."
-		described.Unavailable = append(described.Unavailable, unavailable{"the phases of some primaries", reason})
+		described.Unavailable = append(described.Unavailable, unavailable{"phases of some primaries", reason})
 	}
 	if c.workers > 0 {
 		described.Workers = &workers{c.workers, c.busyWorkers}
@@ -210,8 +213,8 @@ func (c *Controller) describe(sources []sourceState) controllerState {
 		if cached {
 			described.Inputs = append(described.Inputs, input)
 		} else {
-			reason := "It has no informer: the controller has not started, or the cluster lacks the kind."
-			described.Unavailable = append(described.Unavailable, unavailable{"the watch of " + kind.Kind, reason})
+			reason := "It has no informer that the probe sees: the controller has not started, the cluster lacks the kind, or the cache is not the manager's."
+			described.Unavailable = append(described.Unavailable, unavailable{kind.Kind + " watch", reason})
 		}
 	}
 	if idle > 0 {

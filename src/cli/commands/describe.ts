@@ -23,7 +23,7 @@ const conditionNames = {
 
 export function register(program: Command): void {
   targetCommand(program, 'describe')
-    .description("show a primary's verdict, workflow, secondaries, latest runs and findings")
+    .description("show a primary's verdict, conditions, workflow, secondaries, latest runs and findings")
     .argument('<primary>', 'Kind/name or Kind/namespace/name')
     .option('-n, --namespace <namespace>', 'for a primary that names none')
     .option('--controller <name>', "when several reconcile the primary's kind")
@@ -40,11 +40,12 @@ export function register(program: Command): void {
     });
 }
 
-function formatDescription({ verdict, nodes, secondaries, runs, findings }: DescribeResult): string {
+function formatDescription({ verdict, conditions, nodes, secondaries, runs, findings }: DescribeResult): string {
   const section = (title: string, body: string): string[] =>
     body ? [`${title}\n${body.replace(/^(?=.)/gm, '  ')}`] : [];
   return [
     formatVerdict(verdict),
+    ...section('Its status says', table(conditions.map((each) => [each.type, each.status, dotted(each.reason, each.message)]))),
     ...section('Workflow', table(nodeRows(nodes))),
     ...section('Secondaries', table(secondaryRows(secondaries))),
     ...section('Latest runs', formatRuns(runs)),

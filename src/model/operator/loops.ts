@@ -87,7 +87,7 @@ function loopsIn(series: Series, { run, streaks: { selfTriggered } }: LatestRun)
   const { reverting, refused, idle, spinning, drifting } = series;
   const echoes = (streak?: Streak) =>
     !!streak && !!selfTriggered && objectIdOf(selfTriggered.write) === objectIdOf(streak.write);
-  const lost = series.pruned ?? series.ignoredStatus;
+  const lost = series.pruned ?? series.misdirected;
   const futile = spinning && (echoes(spinning) || paceOf(spinning) <= BUSY_MS) ? spinning : undefined;
   // JOSDK's own annotation makes an event of a write that changes nothing else.
   const needless = futile ?? (echoes(idle) && idle!.runs >= selfTriggered!.runs ? selfTriggered : undefined);

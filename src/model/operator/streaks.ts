@@ -1,9 +1,12 @@
 import type { ReconcileEntry, Write } from '../../protocol/history';
 import { chainOf } from '../failure';
+import { groupsOf } from '../groups';
 import { ALREADY_EXISTS, MODIFIED } from '../server-signatures';
 import { namesIn } from '../signature';
 
+/** Beyond those of the latest run. */
 const KEPT_VERSIONS = 50;
+const KEPT_ECHOES = 100;
 
 export type Version = Pick<Write, 'key' | 'resourceVersion'>;
 
@@ -22,7 +25,9 @@ export interface Streaks {
   failed?: Pick<Streak, 'runs' | 'since'>;
   /** Each failed to create the same object, because it exists. */
   conflict?: Streak;
-  /** Each wrote the same object, and nothing but the primary's own writes caused it. */
+  /** Nothing but the primary's own writes caused any. For each object, those of them that changed it. */
+  echoes?: ReadonlyMap<string, Streak>;
+  /** The longest of those. Each run may pick other objects of many, so it counts as going on while they do. */
   selfTriggered?: Streak;
   /** The versions that it wrote recently, newest last, each as `versionIdOf` gives it. */
   written: string[];
@@ -37,14 +42,17 @@ export function advanceStreaks(before: Streaks | undefined, run: ReconcileEntry)
   const events = run.causes.filter(({ kind }) => kind !== 'schedule');
   const isEcho = events.length > 0 && !run.dropped && events.every(wroteVersion);
   const changing = accepted.filter((write) => !keptVersion(write, run, written));
+  const echoes = isEcho && changing.length > 0 ? echoesAfter(before?.echoes, run, changing) : undefined;
+  const longest = echoes && [...echoes.values()].reduce((a, b) => (b.runs > a.runs ? b : a));
   return {
     failed:
       run.outcome === 'failed'
         ? { runs: (before?.failed?.runs ?? 0) + 1, since: before?.failed?.since ?? run.at }
         : undefined,
     conflict: extend(before?.conflict, run, unhandledConflicts(run)),
-    selfTriggered: extend(before?.selfTriggered, run, isEcho ? changing : []),
-    written: [...written, ...accepted.map(versionIdOf)].slice(-KEPT_VERSIONS),
+    echoes,
+    selfTriggered: longest && { ...longest, until: run.at },
+    written: [...written, ...accepted.map(versionIdOf)].slice(-KEPT_VERSIONS - accepted.length),
   };
 }
 
@@ -90,6 +98,15 @@ export function unhandledConflicts(run: ReconcileEntry): Write[] {
         .slice(index + 1)
         .some((later) => later.code !== 409 && objectIdOf(later) === objectIdOf(write)),
   );
+}
+
+function echoesAfter(before: Streaks['echoes'], run: ReconcileEntry, writes: Write[]): Map<string, Streak> {
+  const echoes = new Map(before);
+  for (const [write] of groupsOf(writes, objectIdOf))
+    echoes.set(objectIdOf(write), lengthen(before?.get(objectIdOf(write)), run, write));
+  if (echoes.size <= KEPT_ECHOES) return echoes;
+  const longestFirst = [...echoes].sort(([, a], [, b]) => b.runs - a.runs || b.until - a.until);
+  return new Map(longestFirst.slice(0, KEPT_ECHOES));
 }
 
 function extend(before: Streak | undefined, run: ReconcileEntry, writes: Write[]): Streak | undefined {

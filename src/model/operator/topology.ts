@@ -23,6 +23,11 @@ export function primaryIndexOf(source: Source): IndexInfo | undefined {
   return source.indexes.find((index) => index.kind === 'primary' && index.status === 'used');
 }
 
+/** False for a cache that a reconcile reads past the probe. */
+export function showsLookups({ unavailable }: Source): boolean {
+  return !unavailable?.some(({ what }) => what === 'lookups');
+}
+
 export function holdsKindOf({ type }: Source, { group, plural }: Pick<Write, 'group' | 'plural'>): boolean {
   return type.group === group && type.plural === plural;
 }

@@ -17,7 +17,7 @@ export const live: LiveRule = {
     const causes = new Map((await loopsOf(evidence)).map((each) => [idOf(each), each.streak.cause]));
     const idle = streaksOf(
       evidence,
-      ({ idle, pruned, ignoredStatus }) => !pruned && !ignoredStatus && idle && idle.runs >= IDLE_RUNS && idle,
+      ({ idle, pruned, misdirected }) => !pruned && !misdirected && idle && idle.runs >= IDLE_RUNS && idle,
     );
     const spinning = await loopsOf(evidence, 'noEffect');
     const unexplained = (each: Repeated) => !causes.has(idOf(each));

@@ -25,14 +25,21 @@ export const live: LiveRule = {
         subject,
       };
     }
-    const { writeStatus } = frameworkOf(evidence.state).words;
-    const ignored = streaksOf(evidence, (series) => series.ignoredStatus);
+    const { writeStatus, writeObject } = frameworkOf(evidence.state).words;
+    // One run may send a label that someone has just removed.
+    const ignored = streaksOf(
+      evidence,
+      ({ misdirected }) => misdirected && (!misdirected.write.subresource || misdirected.runs > 1) && misdirected,
+    );
     for (const sample of await sampleBySite(evidence, ignored)) {
       if (!(await staysLost(evidence, sample))) continue;
-      const { primaries, place, subject } = siteOf(evidence, sample);
+      const { write, primaries, place, subject } = siteOf(evidence, sample);
+      const how = write.subresource
+        ? `only its status${place}. The server accepts the write and discards the metadata, which the status subresource does not take. Write the object itself too${writeObject ? `, with ${writeObject}` : ''}`
+        : `the object itself${place}. The server accepts the write and discards the status, which this kind takes only through its status subresource. Write it ${writeStatus ? `with ${writeStatus}` : 'there'}`;
       yield {
         severity: 'warning',
-        message: `The reconcile of ${primaries} sets ${pathsIn(sample)} and writes the object itself${place}. The server accepts the write and discards the status, which this kind takes only through its status subresource. Write it ${writeStatus ? `with ${writeStatus}` : 'there'}.`,
+        message: `The reconcile of ${primaries} sets ${pathsIn(sample)} and writes ${how}.`,
         subject,
       };
     }

@@ -28,7 +28,8 @@ export const live: LiveRule = {
           const [{ event, code }] = group;
           const events = group.map((each) => each.event);
           const objects = events.map(({ key }) => key);
-          const subject = subjectOf(controller, source);
+          // A finding that names a source is put on that source's declaration, and not on the line that threw.
+          const subject = subjectOf(controller, code?.line ? undefined : source);
           const primaries = await deprived(evidence, controller, source, events);
           const error = event.error ? ` with ${describeFailure(event.error)}` : '';
           yield {

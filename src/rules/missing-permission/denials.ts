@@ -27,7 +27,8 @@ export interface Denial {
   fails?: boolean;
   node?: string;
   caller?: CodeRef;
-  isApply?: boolean;
+  /** It is a server-side apply of an object that may not exist yet. */
+  mayCreate?: boolean;
 }
 
 export async function denialsOf(evidence: Evidence): Promise<Denial[]> {
@@ -71,7 +72,9 @@ function placesOf({ state, history }: Evidence, request: DeniedRequest): Denial[
       const fails = failsWith(controller, run, permission);
       const primary = fails || run.outcome !== 'failed' ? run.primary : undefined;
       const { node, caller } = sent;
-      return [{ ...common, controller, primary, fails, node, caller, isApply: sent.verb === 'apply' }];
+      const isOfPrimary = sent.key === run.primary && sent.plural === controller.type?.plural;
+      const mayCreate = sent.verb === 'apply' && !isOfPrimary;
+      return [{ ...common, controller, primary, fails, node, caller, mayCreate }];
     }),
   );
   const controller = state.controllers.find(({ name }) => name === forbidden.controller);

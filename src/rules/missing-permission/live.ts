@@ -4,11 +4,13 @@ import { describeDuration } from '../../model/health';
 import { describeFrame, ownFrame } from '../../model/operator/frames';
 import { subjectOf } from '../../model/operator/topology';
 import { describeRule } from '../../model/rbac';
+import type { Signature } from '../../model/signature';
 import { listOf } from '../../model/wording';
 import type { Evidence, LiveFault, LiveRule } from '../engine/live/evidence';
-import { subjectOfThrows, throwsMatching } from '../engine/live/failures';
+import { subjectOfThrows, type Throw, throwsMatching } from '../engine/live/failures';
 import { type Denial, denialsOf } from './denials';
 import { indirectRefusals } from './indirect';
+import { NO_FINALIZER_RIGHT } from './signatures';
 
 export const live: LiveRule = {
   async *check(evidence) {
@@ -18,10 +20,17 @@ export const live: LiveRule = {
     for (const group of groupsOf(denials, alike)) yield faultOf(evidence, group);
     for (const { signature, message } of indirectRefusals) {
       for (const group of await throwsMatching(evidence, signature.pattern))
-        yield { severity: 'error', message, subject: subjectOfThrows(group) };
+        yield { severity: 'error', message: message + ownerRule(signature, group[0]), subject: subjectOfThrows(group) };
     }
   },
 };
+
+/** A refused write does not tell its owners, but the primary is the usual one. */
+function ownerRule(signature: Signature, { controller: { type } }: Throw): string {
+  if (signature !== NO_FINALIZER_RIGHT || !type?.plural) return '';
+  const rule = { apiGroups: [type.group ?? ''], resources: [`${type.plural}/finalizers`], verbs: ['update'] };
+  return ` For an owner of kind ${type.kind}, that is ${describeRule(rule)}.`;
+}
 
 function faultOf({ state }: Evidence, denials: Group<Denial>): LiveFault {
   const [{ permission, controller, user = 'The operator', server }] = denials;
@@ -36,8 +45,8 @@ function faultOf({ state }: Evidence, denials: Group<Denial>): LiveFault {
   );
   const primaries = denials.flatMap(({ primary }) => primary ?? []);
   const failing = denials.filter(({ fails }) => fails).map(({ primary }) => primary!);
-  const isApply = denials.some((each) => each.isApply) && !resource.includes('/');
-  const verbs = isApply && verb === 'patch' ? ['create', 'patch'] : [verb];
+  const mayCreate = denials.some((each) => each.mayCreate) && !resource.includes('/');
+  const verbs = mayCreate && verb === 'patch' ? ['create', 'patch'] : [verb];
   const marker = frameworkOf(state).words.roleMarker?.(group, resource, verbs);
   const ago = state.now - Math.max(...denials.map(({ at }) => at));
 

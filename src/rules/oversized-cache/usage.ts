@@ -1,5 +1,5 @@
 import { frameworkOf } from '../../model/frameworks';
-import { primaryIndexOf } from '../../model/operator/topology';
+import { primaryIndexOf, showsLookups } from '../../model/operator/topology';
 import { MAX_LIMIT } from '../../protocol/constants';
 import type { Lookup } from '../../protocol/history';
 import type { Controller, Source } from '../../protocol/state';
@@ -18,6 +18,7 @@ export interface Usage {
 
 /** Undefined when the history does not tell. */
 export async function usageOf(evidence: Evidence, source: Source): Promise<Usage | undefined> {
+  if (!showsLookups(source)) return undefined;
   const usage: Usage = { count: 0, keys: [], lookups: [] };
   let isHeard = false;
   for (const controller of evidence.state.controllers) {

@@ -94,6 +94,20 @@ const faults: Fault[] = [
     at: 'update',
     verdict: /settled/,
   },
+  {
+    scenario: 'wrong-metadata',
+    rules: ['fields-dropped'],
+    says: /sets \/metadata\/annotations\S* and writes only its status/,
+    at: 'annotate',
+    verdict: /settled/,
+  },
+  {
+    scenario: 'added-cache',
+    rules: ['reconcile-loop'],
+    says: /writes some of ConfigMap .*differs each time: \/metadata\/annotations\/hash/,
+    at: 'copy',
+    verdict: /looping/,
+  },
 ];
 
 describe('Go operators whose writes go wrong, and their corrected twins', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { explainReconcile, parseReference } from '../../../src/explain';
-import { FakeOperator, PRIMARY } from '../rules/engine/live/fake-operator';
+import { FakeOperator, PAGE, PRIMARY } from '../rules/engine/live/fake-operator';
 
 describe('why a primary did or did not reconcile', () => {
   let operator: FakeOperator;
@@ -29,6 +29,13 @@ describe('why a primary did or did not reconcile', () => {
       [verdict!.state, steps.at(-1)!.status, findings.map(({ rule }) => rule)],
       ['stuck', 'broken', ['reconcile-stuck']],
     );
+  });
+
+  it('names a change to an object that its last run read, which went to another primary', async () => {
+    operator.reconcile({ lookups: [{ via: 'reverseMapper', found: [PAGE], foundCount: 1, returnedCount: 1 }] });
+    operator.wait(2000);
+    operator.event({ action: 'update', controller: 'sites', primaries: ['shop/other'] });
+    assert.match((await explain()).answer, /^A change started no run: ConfigMap shop\/page changed .* to shop\/other/);
   });
 
   it('names earlier failures, and a refusal that was caught, behind a run that succeeded', async () => {

@@ -72,9 +72,11 @@ export function prunedPaths(write: Write): string[] {
     });
 }
 
-/** Those of the status that the code had set, and that the object's own endpoint ignored. */
-export function ignoredStatusPaths(write: Write): string[] {
-  if (write.subresource || write.verb === 'create') return [];
+/** Those that the code had set, and that only the object's other endpoint takes: its status, or its metadata. */
+export function misdirectedPaths(write: Write): string[] {
+  if (write.verb === 'create') return [];
+  if (write.subresource === 'status') return pathsOf((write.fields ?? []).filter(isNewMetadata));
+  if (write.subresource) return [];
   const isIgnored = ({ path, before, sent, stored }: WrittenField) =>
     isInStatus(path) &&
     sent !== undefined &&
@@ -83,6 +85,12 @@ export function ignoredStatusPaths(write: Write): string[] {
     // An object that is built for an apply carries the zero values of its status.
     (write.verb !== 'apply' || before === undefined);
   return pathsOf((write.fields ?? []).filter(isIgnored));
+}
+
+/** Code fills in a spec's defaults without meaning to store them, and an old copy carries old values. */
+function isNewMetadata({ path, before, sent, stored }: WrittenField): boolean {
+  const isNew = sent !== undefined && before === undefined && stored === undefined;
+  return isNew && /^\/metadata\/(?:annotations|labels|finalizers)(?:\/|$)/.test(path) && !isBookkeeping(path);
 }
 
 /** A write of the status leaves the rest alone, and any other write is not meant for the status. */

@@ -12,7 +12,7 @@ import { holdsKindOf, primarySourceOf } from '../topology';
 import {
   alteredFields,
   changedFields,
-  ignoredStatusPaths,
+  misdirectedPaths,
   isInPodTemplate,
   isInStatus,
   isOpaque,
@@ -52,7 +52,8 @@ export interface Series {
   /** Each run's last word was an update that got 409. */
   refused?: Streak;
   pruned?: FieldStreak;
-  ignoredStatus?: FieldStreak;
+  /** These went to the endpoint that ignores them: the status to the object's own, or metadata to the status's. */
+  misdirected?: FieldStreak;
 }
 
 export type SeriesById = ReadonlyMap<string, Series>;
@@ -75,9 +76,9 @@ export function advanceSeries(context: Context): SeriesById {
   const { run, previous } = context;
   const all = new Map<string, Series>();
   // A run that leaves an object alone has found it to match. What was lost stays lost, and a rival may be slow.
-  for (const [id, { version, changes, reverting, pruned, ignoredStatus }] of previous?.series ?? [])
-    if (changes.size > 0 || pruned || ignoredStatus)
-      all.set(id, { version, changes, reverting, pruned, ignoredStatus });
+  for (const [id, { version, changes, reverting, pruned, misdirected }] of previous?.series ?? [])
+    if (changes.size > 0 || pruned || misdirected)
+      all.set(id, { version, changes, reverting, pruned, misdirected });
   const real = run.writes.filter(({ key, dryRun }) => key !== undefined && !dryRun);
   for (const writes of groupsOf(real, seriesIdOf)) {
     const id = seriesIdOf(writes[0]);
@@ -86,7 +87,7 @@ export function advanceSeries(context: Context): SeriesById {
     all.delete(id);
     if (writes.at(-1)!.verb !== 'delete') all.set(id, advance(before, writes, context));
   }
-  for (const series of all.values()) series.ignoredStatus &&= stillIgnored(series.ignoredStatus, run);
+  for (const series of all.values()) series.misdirected &&= stillIgnored(series.misdirected, run);
   return all.size > KEPT_OBJECTS ? new Map([...all].slice(-KEPT_OBJECTS)) : all;
 }
 
@@ -108,13 +109,13 @@ function advance(before: Series, writes: Write[], context: Context): Series {
   const effective = accepted.filter((each) => hadEffect(each, before, context));
   const step = { ...context, before, write, effective };
   const pruned = extend(before.pruned, step, accepted.flatMap(prunedPaths), accepted.findLast(isPruned));
-  const ignoredStatus = ignoredStatusAfter(step, pruned);
+  const misdirected = misdirectedAfter(step, pruned);
   return {
     version: write.resourceVersion,
     refused,
     pruned,
-    ignoredStatus,
-    ...idleAfter(step, !!(pruned ?? ignoredStatus)),
+    misdirected,
+    ...idleAfter(step, !!(pruned ?? (write.subresource ? undefined : misdirected))),
     ...changesAfter(step),
   };
 }
@@ -198,20 +199,20 @@ function driftAfter(step: Step, changed: string[]): FieldStreak | undefined {
 }
 
 /** Only a primary's status is the controller's to write. The status of any other object may be sent in passing. */
-function ignoredStatusAfter(step: Step, pruned: FieldStreak | undefined): FieldStreak | undefined {
+function misdirectedAfter(step: Step, pruned: FieldStreak | undefined): FieldStreak | undefined {
   const { before, write } = step;
   if (!isPrimary(step)) return undefined;
-  if (!write.fields) return before.ignoredStatus;
+  if (!write.fields) return before.misdirected;
   const isUnknown = (path: string) => pruned?.paths.some((each) => overlap(each, path));
-  const paths = ignoredStatusPaths(write).filter((path) => !isUnknown(path));
-  return extend(before.ignoredStatus, step, paths);
+  const paths = misdirectedPaths(write).filter((path) => !isUnknown(path));
+  return extend(before.misdirected, step, paths);
 }
 
-/** Code often sets the status early, updates the object for a finalizer, and only then writes the status. */
+/** Code often sets a field early, and only after another write sends it to the right endpoint. */
 function stillIgnored(streak: FieldStreak, run: ReconcileEntry): FieldStreak | undefined {
   const later = run.writes
     .slice(run.writes.indexOf(streak.write) + 1)
-    .filter((write) => write.subresource === 'status' && objectIdOf(write) === objectIdOf(streak.write));
+    .filter((write) => write.subresource !== streak.write.subresource && objectIdOf(write) === objectIdOf(streak.write));
   const paths = streak.paths.filter((path) =>
     later.every((write) => listsEveryField(write) && !write.fields!.some((each) => overlap(each.path, path))),
   );

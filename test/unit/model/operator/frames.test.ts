@@ -39,4 +39,9 @@ describe("the user's frame", () => {
     ];
     assert.equal(describeFrame(ownFrame(frames)!), 'Reconciler.Reconcile (job.go:7)');
   });
+
+  it('is named after the method that holds its lambda', () => {
+    const frame = { className: 'shop.Shops', function: 'lambda$toShops$42', file: 'Shops.java', line: 9 };
+    assert.equal(describeFrame(frame), 'Shops.toShops (Shops.java:9)');
+  });
 });

@@ -145,6 +145,30 @@ describe('the rules about writes', () => {
     });
   });
 
+  describe('reconcile-loop', () => {
+    /** Each run is started by the write before it, and changes the object that `pick` names. */
+    function chain(times: number, pick: (turn: number) => string): void {
+      let causes: object[] = [edited()];
+      repeat(times, 300, (turn) => {
+        const version = { key: pick(turn), resourceVersion: `${1000 + turn}` };
+        operator.reconcile({ causes, writes: [update(version)] });
+        causes = [{ ...heard(), ...version }];
+      });
+    }
+
+    it('names runs that rewrite other objects of a set in turn', async () => {
+      chain(40, (turn) => `shop/copy-${turn % 3}`);
+      const [{ message }] = await found('reconcile-loop');
+      assert.match(message, /writes some of ConfigMap shop\/copy-\d, shop\/copy-\d and shop\/copy-\d/);
+      assert.equal((await judged()).verdict.state, 'looping');
+    });
+
+    it('is silent about a rollout that takes many objects through three steps each', async () => {
+      chain(400, (turn) => `shop/member-${Math.floor(turn / 3)}`);
+      await found();
+    });
+  });
+
   describe('field-fight', () => {
     const scaledBack = (turn: number) => {
       updatedBy('autoscaler', '/spec/replicas');
@@ -289,6 +313,24 @@ describe('the rules about writes', () => {
       assert.ok(operator.diagnoser.unsettled);
       operator.wait(3000);
       assert.match((await found('fields-dropped'))[0].message, /sets \/status\/phase .* with patchStatus/);
+    });
+
+    it('names an annotation that went to the status twice, and no default or old value that went with it', async () => {
+      const send = (field: object) => () =>
+        operator.reconcile({ causes: [edited()], writes: [update({ ...SITE, subresource: 'status', fields: [field] })] });
+      const checksum = send({ path: '/metadata/annotations/checksum', sent: 'a' });
+      repeat(3, 4000, send({ path: '/spec/replicas', sent: 1 }));
+      await found();
+      repeat(3, 4000, send({ path: '/metadata/annotations/load', before: '2', sent: '1', stored: '2' }));
+      await found();
+      checksum();
+      operator.wait(4000);
+      await found();
+      checksum();
+      const [{ message }] = await found('fields-dropped');
+      assert.match(message, /sets \/metadata\/annotations\/checksum and writes only its status.*patchResourceAndStatus/);
+      operator.reconcile({ writes: [update({ ...SITE, fields: [change('/metadata/annotations/checksum', undefined, 'a')] })] });
+      await found();
     });
 
     it('is the one finding for runs that try again and again', async () => {
