@@ -14,7 +14,11 @@ export type ConditionJson = z.infer<typeof ConditionJson>;
 const WithConditions = z.object({ status: z.object({ conditions: z.array(z.unknown()) }) });
 
 /** What the operator itself says of a primary. Many end a run well and report their trouble only there. */
-export async function conditionsOf(verdicts: Verdicts, controller: Controller, key: string): Promise<ConditionJson[]> {
+export async function conditionsOf(
+  verdicts: Verdicts,
+  controller: Controller,
+  key: string,
+): Promise<ConditionJson[]> {
   const source = primarySourceOf(verdicts.state, controller);
   const object = source && (await verdicts.read('object', { source: source.id, key }));
   const conditions = WithConditions.safeParse(object?.body).data?.status.conditions ?? [];

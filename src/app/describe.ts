@@ -28,7 +28,9 @@ export type DescribeRequest = z.infer<typeof DescribeRequest>;
 
 export const DescribeResult = PrimaryName.extend({
   verdict: VerdictJson,
-  conditions: z.array(ConditionJson).describe('From the status of the cached primary, where its body is known.'),
+  conditions: z
+    .array(ConditionJson)
+    .describe('From the status of the cached primary, where its body is known.'),
   nodes: z
     .array(NodeResult.extend({ workflow: z.string(), run: RunKind, at: Time }))
     .describe('As the latest run of each workflow left them.'),

@@ -10,6 +10,7 @@ const RECENT_ENTRIES = 500;
 
 export const SecondariesJson = z.object({
   source: z.string(),
+  name: z.string().describe("The source's."),
   kind: z.string(),
   count: Count,
   keys: z.array(Key).describe(`The first ${NAMED}.`),
@@ -41,7 +42,7 @@ export async function secondariesOf(
     const page =
       index &&
       (await verdicts.read('index', { source: source.id, index: index.name, key: primary, members: NAMED }));
-    const named = { source: source.id, kind: source.type.kind };
+    const named = { source: source.id, name: source.name, kind: source.type.kind };
     if (page) {
       const [{ count, members } = { count: 0, members: [] }] = page.items;
       all.push({ ...named, count, keys: members, from: 'index' });

@@ -115,8 +115,11 @@ function formatRequest(request: Write | DirectRead): string {
 function formatField(field: WrittenField): string {
   const { path, before, sent, stored } = field;
   if (isOpaque(field)) return `  ${fieldName(path)}: values not kept`;
-  const shown = (value: unknown): string => (value === undefined ? 'absent' : JSON.stringify(value).slice(0, 60));
-  const change = isDeepStrictEqual(before, stored) ? `stays ${shown(stored)}` : `${shown(before)} → ${shown(stored)}`;
+  const shown = (value: unknown): string =>
+    value === undefined ? 'absent' : JSON.stringify(value).slice(0, 60);
+  const change = isDeepStrictEqual(before, stored)
+    ? `stays ${shown(stored)}`
+    : `${shown(before)} → ${shown(stored)}`;
   const altered = sent === undefined ? ', though it was not sent' : `, though ${shown(sent)} was sent`;
   return `  ${fieldName(path)}: ${change}${isDeepStrictEqual(sent, stored) ? '' : altered}`;
 }

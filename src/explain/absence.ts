@@ -16,15 +16,24 @@ import { type Inquiry, subjectOf, troubleOf } from './inquiry';
 /** Goes on from `absent`, the sentence that the object is missing. Undefined when no recent run says why. */
 export function followAbsence(inquiry: Inquiry, absent: string): Outcome | undefined {
   if (inquiry.input?.role === 'primary' && inquiry.key === inquiry.primary) return undefined;
-  return lastAttempt(inquiry, absent) ?? heldNode(inquiry, absent) ?? missedLookup(inquiry, absent) ?? troubledPrimary(inquiry, absent);
+  return (
+    lastAttempt(inquiry, absent) ??
+    heldNode(inquiry, absent) ??
+    missedLookup(inquiry, absent) ??
+    troubledPrimary(inquiry, absent)
+  );
 }
 
 /** The latest run asked for it by name, and did not try to create it. */
-function missedLookup({ reconciles: [run], source, key, state, judged }: Inquiry, absent: string): Outcome | undefined {
+function missedLookup(
+  { reconciles: [run], source, key, state, judged }: Inquiry,
+  absent: string,
+): Outcome | undefined {
   const missed = run?.lookups.some(
     (each) => each.source === source.id && each.tried.includes(key) && !each.found.includes(key),
   );
-  if (!run || !missed || judged?.verdict.trouble || run.writes.some((write) => write.key === key)) return undefined;
+  if (!run || !missed || judged?.verdict.trouble || run.writes.some((write) => write.key === key))
+    return undefined;
   return broken(
     `${absent} The last run looked for it ${describeDuration(state.now - run.at)} ago, and did not create it. Create it, or correct the name that the primary gives.`,
   );

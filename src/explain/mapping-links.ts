@@ -170,7 +170,8 @@ function returned(inquiry: Inquiry): Outcome {
   const { reconcile, lookups } = lastLookups(inquiry);
   if (reconciles.length === 0)
     return notChecked(`This needs a reconcile of ${primary}, and the probe has seen none.`);
-  if (!showsLookups(source)) return notChecked("The probe does not see reads of a cache other than the manager's.");
+  if (!showsLookups(source))
+    return notChecked("The probe does not see reads of a cache other than the manager's.");
   if (!reconcile)
     return notChecked(
       `The latest reconciles of ${primary} looked up no ${source.type.kind} through the framework.`,

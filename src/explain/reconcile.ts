@@ -4,7 +4,8 @@ import { describeFailure } from '../model/failure';
 import { groupsOf } from '../model/groups';
 import { describeDuration } from '../model/health';
 import { findingsAbout } from '../model/operator/findings';
-import { changesOf } from '../model/operator/writes/fields';
+import { changesOf, pathsOf } from '../model/operator/writes/fields';
+import { describeFields } from '../model/operator/writes/wording';
 import { mayHaveMade } from '../model/operator/writes/writers';
 import { describeRunError, errorsOf } from '../model/operator/run-errors';
 import { primaryIndexOf, primarySourceOf } from '../model/operator/topology';
@@ -247,7 +248,7 @@ async function dropped(inquiry: Inquiry): Promise<Outcome> {
         );
   }
   const origin = state.sources.find(({ id }) => id === event.source) ?? source;
-  const fields = listOf(changesOf(event).map(({ path }) => path));
+  const fields = describeFields(pathsOf(changesOf(event)));
   const others = missed.length > 1 ? ` ${missed.length} events did not reach it in all.` : '';
   const what = `${origin.type.kind} ${event.key} ${pastTense[event.action]}${fields && ` in ${fields}`} ${describeDuration(state.now - event.at)} ago`;
   const part = event.fate === 'filtered' ? undefined : 'mapper';

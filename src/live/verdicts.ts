@@ -88,7 +88,10 @@ export class Verdicts {
   /** Worst first. It reads every page of primaries. */
   async all(controller: Controller): Promise<Judged[]> {
     const cached = await allItems(this.reader, 'primaries', { controller: controller.name });
-    const uncached = (await this.troubled(controller)).filter(({ primary }) => !primary.cached);
+    const listed = new Set(cached.map(({ key }) => key));
+    const uncached = (await this.troubled(controller)).filter(
+      ({ primary }) => !primary.cached && !listed.has(primary.key),
+    );
     return [...(await this.judgeEach(controller, cached)), ...uncached].sort(worstFirst);
   }
 
@@ -176,7 +179,9 @@ export class Verdicts {
     const { now } = this.state;
     const runs = this.history.latestRuns(name);
     const failed = runs.map(({ run }) => run).filter(({ outcome }) => outcome === 'failed');
-    const looping = runs.filter((latest) => suspectedLoops(latest, this.history.asOf).length > 0).map(({ run }) => run.primary);
+    const looping = runs
+      .filter((latest) => suspectedLoops(latest, this.history.asOf).length > 0)
+      .map(({ run }) => run.primary);
     const timed = this.info.capabilities.includes('progress');
     const starved = now - oldestQueuedAt >= STUCK_MS;
     const mayDelete = controller.finalizer !== undefined || !frameworkOf(this.state).declaresFinalizer;

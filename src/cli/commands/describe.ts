@@ -40,12 +40,22 @@ export function register(program: Command): void {
     });
 }
 
-function formatDescription({ verdict, conditions, nodes, secondaries, runs, findings }: DescribeResult): string {
+function formatDescription({
+  verdict,
+  conditions,
+  nodes,
+  secondaries,
+  runs,
+  findings,
+}: DescribeResult): string {
   const section = (title: string, body: string): string[] =>
     body ? [`${title}\n${body.replace(/^(?=.)/gm, '  ')}`] : [];
   return [
     formatVerdict(verdict),
-    ...section('Its status says', table(conditions.map((each) => [each.type, each.status, dotted(each.reason, each.message)]))),
+    ...section(
+      'Its status says',
+      table(conditions.map((each) => [each.type, each.status, dotted(each.reason, each.message)])),
+    ),
     ...section('Workflow', table(nodeRows(nodes))),
     ...section('Secondaries', table(secondaryRows(secondaries))),
     ...section('Latest runs', formatRuns(runs)),
@@ -71,13 +81,13 @@ function nodeRows(nodes: DescribeResult['nodes']): string[][] {
 }
 
 function secondaryRows(secondaries: DescribeResult['secondaries']): string[][] {
-  return secondaries.map(({ source, kind, count, keys, from }) => {
+  return secondaries.map(({ source, name, kind, count, keys, from }) => {
     const isAmbiguous = secondaries.some((other) => other.kind === kind && other.source !== source);
     const shown = keys.slice(0, KEYS_IN_ROW);
     const rest = count > shown.length ? ` and ${count - shown.length} more` : '';
     const none = from === 'index' ? 'none' : 'none in its recent events and lookups';
     return [
-      dotted(kind, isAmbiguous && shortName(source.split('/').at(-1)!)),
+      isAmbiguous && name.startsWith(kind) ? name : dotted(kind, isAmbiguous && shortName(name)),
       shown.join(', ') + rest || none,
     ];
   });

@@ -35,8 +35,9 @@ export function formatStatus(state: StatusResult): string {
   const unused = state.sources.filter(
     (source) => !state.controllers.some((controller) => sourcesOf(controller).includes(source)),
   );
-  const unavailable = [state, ...state.controllers, ...state.sources].flatMap(
-    (part) => part.unavailable ?? [],
+  const unavailable = [{ ...state, name: 'the operator' }, ...state.controllers, ...state.sources].flatMap(
+    ({ name, unavailable = [] }) =>
+      unavailable.map(({ what, reason }) => `Unavailable: the ${what} of ${name}: ${reason}`),
   );
   return [
     heading,
@@ -46,7 +47,7 @@ export function formatStatus(state: StatusResult): string {
     ),
     state.controllers.length === 0 && 'No controller has started.',
     unused.length > 0 && `Caches that no controller watches\n${sourceTable(unused)}`,
-    [...new Set(unavailable.map(({ what, reason }) => `Unavailable: ${what}: ${reason}`))].join('\n'),
+    [...new Set(unavailable)].join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');

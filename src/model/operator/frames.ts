@@ -26,7 +26,9 @@ export function describeFrame(frame: CodeRef): string {
   const { className, function: method, file, line } = frame;
   const name = isGo(frame)
     ? (method ?? className)?.replace(/^.*\//, '').replace(/^\w+\.\(\*?(.*?)\)/, '$1')
-    : [className?.replace(/^.*\./, ''), method?.replace(/^lambda\$(.+)\$\d+$/, '$1')].filter(Boolean).join('.');
+    : [className?.replace(/^.*\./, ''), method?.replace(/^lambda\$(.+)\$\d+$/, '$1')]
+        .filter(Boolean)
+        .join('.');
   const place = file && `${file.replace(/^.*[\\/]/, '')}${line ? `:${line}` : ''}`;
   return name && place ? `${name} (${place})` : name || place || 'unknown code';
 }

@@ -80,7 +80,9 @@ export function confirm(
 
 /** A Secret's values are masked, so that only a rival's updates can tell a fight from a change of input. */
 export function restsOnUpdates({ cause, write, paths }: Loop): boolean {
-  return cause === 'fight' && changedFields(write).every((each) => !paths.includes(each.path) || isOpaque(each));
+  return (
+    cause === 'fight' && changedFields(write).every((each) => !paths.includes(each.path) || isOpaque(each))
+  );
 }
 
 function loopsIn(series: Series, { run, streaks: { selfTriggered } }: LatestRun): Loop[] {
@@ -127,7 +129,8 @@ function confirmFight(
     .filter(({ at, resourceVersion }) => at >= loop.since && !(Number(resourceVersion) < oldest))
     .map((event) => ({ event, writer: writerOf(event, authorships) }))
     .filter(({ writer }) => !isSelf(writer, run, loop.write));
-  const touches = (event: EventEntry, path: string) => changesOf(event).some((each) => overlap(each.path, path));
+  const touches = (event: EventEntry, path: string) =>
+    changesOf(event).some((each) => overlap(each.path, path));
   const reverts = others.filter(({ event }) => loop.paths.some((path) => touches(event, path)));
   if (restsOnUpdates(loop) && reverts.length < BLIND_REVERTS) return undefined;
   if (reverts.length > 0) {
@@ -145,7 +148,9 @@ function distinctWriters(updates: { writer: Writer }[]): Writer[] {
     ({ controller, manager }) =>
       controller !== undefined ||
       !writers.some((other) =>
-        manager ? other.controller !== undefined && other.manager === manager : other.controller ?? other.manager,
+        manager
+          ? other.controller !== undefined && other.manager === manager
+          : (other.controller ?? other.manager),
       ),
   );
   const idOf = (each: Writer) =>

@@ -2,7 +2,7 @@ import type { Group } from '../../model/groups';
 import { objectIdOf } from '../../model/operator/streaks';
 import { alteredFields, isInPodTemplate, pathsOf } from '../../model/operator/writes/fields';
 import { type FieldStreak, hasDrifted } from '../../model/operator/writes/series';
-import { listOf } from '../../model/wording';
+import { describeFields } from '../../model/operator/writes/wording';
 import type { Write, WrittenField } from '../../protocol/history';
 import type { Evidence, LiveFault, LiveRule } from '../engine/live/evidence';
 import { loopsOf, type Repeated, sampleBySite, siteOf, streaksOf } from '../engine/live/writes';
@@ -44,7 +44,7 @@ function withoutEffect(evidence: Evidence, group: Group<Repeated>, loops: boolea
 
 function differencesOf(write: Write): string {
   const fields = alteredFields(write);
-  const those = (test: (field: WrittenField) => boolean) => listOf(pathsOf(fields.filter(test)));
+  const those = (test: (field: WrittenField) => boolean) => describeFields(pathsOf(fields.filter(test)));
   const rewritten = those(({ sent, stored }) => sent !== undefined && stored !== undefined);
   const omitted = those(({ stored }) => stored === undefined);
   const defaulted = those(({ sent }) => sent === undefined);
@@ -64,7 +64,7 @@ function everChanging(evidence: Evidence, group: Group<Repeated<FieldStreak>>): 
   const rolls = paths.some(isInPodTemplate);
   return {
     severity: rolls ? 'warning' : 'hint',
-    message: `Every reconcile of ${primaries} writes ${objects}${place} with a new value in ${listOf(paths)}, though nothing that it watches has changed.${rolls ? ' That is in the pod template, so every write replaces the pods.' : ''} If the value comes from a clock, a random source or the order of a map, derive it from the inputs, or keep the one that is stored.`,
+    message: `Every reconcile of ${primaries} writes ${objects}${place} with a new value in ${describeFields(paths)}, though nothing that it watches has changed.${rolls ? ' That is in the pod template, so every write replaces the pods.' : ''} If the value comes from a clock, a random source or the order of a map, derive it from the inputs, or keep the one that is stored.`,
     subject,
   };
 }

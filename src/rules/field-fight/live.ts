@@ -1,8 +1,7 @@
 import { type Group, groupsOf } from '../../model/groups';
 import type { Loop } from '../../model/operator/loops';
 import { objectIdOf } from '../../model/operator/streaks';
-import { describeRivals } from '../../model/operator/writes/wording';
-import { listOf } from '../../model/wording';
+import { describeFields, describeRivals } from '../../model/operator/writes/wording';
 import type { LiveRule } from '../engine/live/evidence';
 import { bySite, loopsOf, type Repeated, siteOf } from '../engine/live/writes';
 
@@ -16,7 +15,7 @@ export const live: LiveRule = {
         : 'Leave the field out of what you write, or stop the other writer from setting it.';
       yield {
         severity: 'warning',
-        message: `The reconcile of ${primaries} keeps setting ${listOf(streak.paths)} of ${objects}${place}, and ${describeRivals(evidence.state, streak, latest.run)} keeps changing it back. ${advice}`,
+        message: `The reconcile of ${primaries} keeps setting ${describeFields(streak.paths)} of ${objects}${place}, and ${describeRivals(evidence.state, streak, latest.run)} keeps changing it back. ${advice}`,
         subject,
       };
     }
@@ -28,7 +27,9 @@ function oneSideOfEach(loops: Repeated<Loop>[]): Repeated<Loop>[] {
   return groupsOf(loops, ({ streak }) => objectIdOf(streak.write)).flatMap((sides) =>
     sides.filter(
       (side, index) =>
-        !sides.slice(0, index).some(({ streak }) => streak.paths.some((path) => side.streak.paths.includes(path))),
+        !sides
+          .slice(0, index)
+          .some(({ streak }) => streak.paths.some((path) => side.streak.paths.includes(path))),
     ),
   );
 }

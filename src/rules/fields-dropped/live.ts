@@ -1,7 +1,7 @@
 import { frameworkOf } from '../../model/frameworks';
 import type { Group } from '../../model/groups';
 import type { FieldStreak } from '../../model/operator/writes/series';
-import { listOf } from '../../model/wording';
+import { describeFields } from '../../model/operator/writes/wording';
 import type { Evidence, LiveRule } from '../engine/live/evidence';
 import { type Repeated, sampleBySite, siteOf, streaksOf } from '../engine/live/writes';
 
@@ -29,7 +29,8 @@ export const live: LiveRule = {
     // One run may send a label that someone has just removed.
     const ignored = streaksOf(
       evidence,
-      ({ misdirected }) => misdirected && (!misdirected.write.subresource || misdirected.runs > 1) && misdirected,
+      ({ misdirected }) =>
+        misdirected && (!misdirected.write.subresource || misdirected.runs > 1) && misdirected,
     );
     for (const sample of await sampleBySite(evidence, ignored)) {
       if (!(await staysLost(evidence, sample))) continue;
@@ -47,7 +48,7 @@ export const live: LiveRule = {
 };
 
 function pathsIn(group: Group<Repeated<FieldStreak>>): string {
-  return listOf(group.flatMap(({ streak }) => streak.paths));
+  return describeFields(group.flatMap(({ streak }) => streak.paths));
 }
 
 async function staysLost(evidence: Evidence, group: Group<Repeated>): Promise<boolean> {

@@ -20,7 +20,11 @@ export const live: LiveRule = {
     for (const group of groupsOf(denials, alike)) yield faultOf(evidence, group);
     for (const { signature, message } of indirectRefusals) {
       for (const group of await throwsMatching(evidence, signature.pattern))
-        yield { severity: 'error', message: message + ownerRule(signature, group[0]), subject: subjectOfThrows(group) };
+        yield {
+          severity: 'error',
+          message: message + ownerRule(signature, group[0]),
+          subject: subjectOfThrows(group),
+        };
     }
   },
 };

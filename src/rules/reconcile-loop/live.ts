@@ -1,5 +1,5 @@
 import { kindOf } from '../../model/operator/topology';
-import { describeObjects } from '../../model/operator/writes/wording';
+import { describeFields, describeObjects } from '../../model/operator/writes/wording';
 import { listOf } from '../../model/wording';
 import type { LiveRule } from '../engine/live/evidence';
 import { bySite, loopsOf, siteOf } from '../engine/live/writes';
@@ -9,7 +9,7 @@ export const live: LiveRule = {
     for (const group of bySite(await loopsOf(evidence, 'echo'))) {
       const [{ controller, latest, streak }] = group;
       const { write, place, subject } = siteOf(evidence, group);
-      const fields = listOf(streak.paths);
+      const fields = describeFields(streak.paths);
       const others = listOf(group.slice(1).map((each) => each.latest.run.primary));
       const { echoes } = latest.streaks;
       const rewritten = [...(echoes?.values() ?? [])]

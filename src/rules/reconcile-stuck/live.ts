@@ -37,7 +37,8 @@ export const live: LiveRule = {
           [...named],
         );
       }
-      if (unnamed[0]) yield backlogFault(evidence, unnamed as Group<Waiting>);
+      const looping = (await evidence.troubled(controller, 'loop')).map(({ primary }) => primary.key);
+      if (unnamed[0]) yield backlogFault(evidence, unnamed as Group<Waiting>, looping);
     }
   },
 };
@@ -82,18 +83,23 @@ function longRunFault(
 }
 
 /** No run of this controller is overdue: the runs are too many or too slow, or another controller's hold the pool. */
-function backlogFault(evidence: Evidence, waiting: Group<Waiting>): LiveFault {
+function backlogFault(evidence: Evidence, waiting: Group<Waiting>, looping: string[]): LiveFault {
   const [{ controller, verdict, trouble }] = waiting;
   const [first] = trouble.behind;
   const words = first && whereaboutsOf(first.controller, first.stacks).words;
   const primaries = waiting.map(({ primary }) => primary.key);
+  // A priority queue serves a loop's new events before what was queued at the start.
+  const causedBy = evidence.findingFor(controller, looping)?.rule;
   return {
     severity: 'warning',
+    causedBy,
     message: [
       `${kindOf(controller)} ${listOf(primaries)} cannot get a worker.`,
       describeQueue(evidence, waiting),
       words && `The longest run, of ${kindOf(first.controller)} ${first.key}, ${words}.`,
-      `Make the runs shorter, or raise ${frameworkOf(evidence.state).words.workers}.`,
+      causedBy
+        ? `The runs of ${listOf(looping)} do not stop coming. Fix ${causedBy} first.`
+        : `Make the runs shorter, or raise ${frameworkOf(evidence.state).words.workers}.`,
     ]
       .filter(Boolean)
       .join(' '),

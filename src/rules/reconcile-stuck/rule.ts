@@ -5,5 +5,6 @@ export const reconcileStuck: Rule<'reconcile-stuck'> = {
   id: 'reconcile-stuck',
   title: 'A reconcile does not end',
   stage: 'progress',
+  causes: ['reconcile-loop', 'desired-never-matches', 'field-fight'],
   live,
 };

@@ -62,7 +62,7 @@ export const lifecycleFaults: Scenario[] = [
     name: 'TimestampLoop',
     josdk: JOSDK_5,
     live: ['reconcile-loop'],
-    says: /What differs each time: \/data\/renderedAt\./,
+    says: /What differs each time: data\.renderedAt\./,
     async provoke(scene) {
       await scene.until(() => assert.match(scene.log, /Started/));
       await scene.create();
@@ -75,7 +75,7 @@ export const lifecycleFaults: Scenario[] = [
     name: 'QuantityNeverMatches',
     josdk: '4.8.1',
     live: ['desired-never-matches'],
-    says: /never matches the stored one: the server stores \S+\/requests\/cpu otherwise than it is sent/,
+    says: /never matches the stored one: the server stores \S+\.requests\.cpu otherwise than it is sent/,
     async provoke(scene) {
       await scene.create();
       for (let run = 0; run < 8; run++) {

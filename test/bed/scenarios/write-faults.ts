@@ -21,7 +21,7 @@ export const writeFaults: Scenario[] = [
     name: 'SaltedPods',
     josdk: JOSDK_5,
     live: ['desired-never-matches'],
-    says: /Server with a new value in \/spec\/template\/spec\/containers\/0\/args\/0.*replaces the pods/,
+    says: /Server with a new value in spec\.template\.spec\.containers\[0\]\.args\[0\].*replaces the pods/,
     provoke: create,
     symptom: keepsRolling,
     repair: (scene) => scene.api.delete(scene.primary),
@@ -30,7 +30,7 @@ export const writeFaults: Scenario[] = [
     name: 'PinnedReplicas',
     josdk: JOSDK_5,
     live: ['field-fight'],
-    says: /\/spec\/replicas of Deployment.*Server, and the field manager autoscaler keeps/,
+    says: /spec\.replicas of Deployment.*Server, and the field manager autoscaler keeps/,
     async provoke(scene) {
       await scene.create();
       fakeAutoscaler({ api: scene.api, operator: scene.stage.operator }, scene.object('Deployment').metadata);
@@ -46,7 +46,7 @@ export const writeFaults: Scenario[] = [
     name: 'TwoPainters',
     josdk: JOSDK_5,
     live: ['field-fight'],
-    says: /\/data\/colour of ConfigMap.*and the controller twopainters-theme in \S+ \(TwoPainters\.java:\d+\) keeps/,
+    says: /data\.colour of ConfigMap.*and the controller twopainters-theme in \S+ \(TwoPainters\.java:\d+\) keeps/,
     provoke: create,
     async symptom(scene) {
       const version = async () => (await scene.api.get(scene.object('ConfigMap')))!.metadata.resourceVersion;
@@ -67,7 +67,7 @@ export const writeFaults: Scenario[] = [
     name: 'OldCrd',
     josdk: JOSDK_5,
     live: ['fields-dropped'],
-    says: /\(Report\.java:\d+\), and the server accepts the write and discards \/status\/found\. The installed CRD/,
+    says: /\(Report\.java:\d+\), and the server accepts the write and discards status\.found\. The installed CRD/,
     prepare: (scene) =>
       limitStatus(scene.api, `sites.${scene.group}`, {
         observedGeneration: 'integer',
@@ -80,7 +80,10 @@ export const writeFaults: Scenario[] = [
     symptom: async (scene) => assert.equal((await scene.reconciled()).status.found, undefined),
     works: async (scene) => assert.equal((await scene.reconciled()).status.found, 1),
     async repair(scene) {
-      await limitStatus(scene.api, `sites.${scene.group}`, { observedGeneration: 'integer', found: 'integer' });
+      await limitStatus(scene.api, `sites.${scene.group}`, {
+        observedGeneration: 'integer',
+        found: 'integer',
+      });
       await scene.until(async () => {
         await scene.touch();
         assert.equal((await scene.reconciled()).status.found, 1);
@@ -91,7 +94,7 @@ export const writeFaults: Scenario[] = [
     name: 'StatusInUpdate',
     josdk: JOSDK_5,
     live: ['fields-dropped'],
-    says: /sets \/status\S* and writes the object itself in \S+ \(StatusInUpdate\.java:23\).*patchStatus/,
+    says: /sets status\S* and writes the object itself in \S+ \(StatusInUpdate\.java:23\).*patchStatus/,
     provoke: create,
     async symptom(scene) {
       assert.match(scene.log, /Started/);

@@ -16,15 +16,15 @@ const GROUP = 'lab.example.com';
 
 /** For each fault, every finding that it must give: the rule, its words, and the text of its line. */
 const expected: Record<string, [RuleId, RegExp, string?][]> = {
-  stamp: [['reconcile-loop', /differs each time: \/status\/lastSync/, 'Status().Update']],
-  stampsec: [['reconcile-loop', /differs each time: \/status\/lastSync/, 'Status().Update']],
-  defaults: [['desired-never-matches', /the server fills in \/spec\//, 'CreateOrUpdate']],
+  stamp: [['reconcile-loop', /differs each time: status\.lastSync/, 'Status().Update']],
+  stampsec: [['reconcile-loop', /differs each time: status\.lastSync/, 'Status().Update']],
+  defaults: [['desired-never-matches', /the server fills in spec\./, 'CreateOrUpdate']],
   conflict: [
     ['stale-write', /Widget conflict\/a gets 409.* the same reconcile/, '&again'],
     ['reconcile-failing', /Widget conflict\/a fails/, '&again'],
   ],
-  fight: [['field-fight', /\/data\/colour.* the controller (red|blue)/, 'r.Patch']],
-  fightx: [['field-fight', /\/data\/colour.* the field manager blue/, 'r.Patch']],
+  fight: [['field-fight', /data\.colour.* the controller (red|blue)/, 'r.Patch']],
+  fightx: [['field-fight', /data\.colour.* the field manager blue/, 'r.Patch']],
   rbac: [
     ['missing-permission', /may not create configmaps in rbac/, 'CreateOrUpdate'],
     ['reconcile-failing', /forbidden/, 'CreateOrUpdate'],
@@ -32,8 +32,8 @@ const expected: Record<string, [RuleId, RegExp, string?][]> = {
   oom: [['oversized-cache', /Secret cache holds .* use 1 of them/, '"licence"']],
   mutate: [['cache-mutated', /data\.colour and metadata\.labels\.tier/]],
   pruned: [
-    ['fields-dropped', /discards \/status\/newField/, 'Status().Update'],
-    ['fields-dropped', /sets \/status\/phase and writes the object itself/, 'r.Update'],
+    ['fields-dropped', /discards status\.newField/, 'Status().Update'],
+    ['fields-dropped', /sets status\.phase and writes the object itself/, 'r.Update'],
   ],
   panics: [['reconcile-failing', /assignment to entry in nil map/, 'w.Labels["seen"]']],
   hang: [['reconcile-stuck', /hang\/a is stuck: .* waits for a lock.* only worker is busy/, 'hangs here']],
@@ -93,7 +93,10 @@ describe('a Go operator with one planted fault in each run', () => {
 
   for (const [fault, findings] of Object.entries(expected)) {
     it(`names ${fault} as ${findings[0][0]}`, async () => {
-      const doctor = new Doctor(await announcementOf(operators.get(fault) ?? (await plant(fault))), kubeconfig);
+      const doctor = new Doctor(
+        await announcementOf(operators.get(fault) ?? (await plant(fault))),
+        kubeconfig,
+      );
       await eventually(async () => {
         const found = await doctor.findings();
         assert.deepEqual(
@@ -104,7 +107,8 @@ describe('a Go operator with one planted fault in each run', () => {
         for (const [index, [, says, text]] of findings.entries()) {
           const { message, subject } = found[index];
           assert.match(message, says);
-          const line = text && readFileSync(subject!.code!.file!, 'utf8').split('\n')[subject!.code!.line! - 1];
+          const line =
+            text && readFileSync(subject!.code!.file!, 'utf8').split('\n')[subject!.code!.line! - 1];
           assert.ok(!text || line!.includes(text), line);
         }
       }).finally(() => doctor.close());
@@ -115,11 +119,15 @@ describe('a Go operator with one planted fault in each run', () => {
     const operator = await plant('eventually');
     await announcementOf(operator);
     const explain = async () =>
-      (await cacheglassJson(['explain', operator.pid, 'widget/eventually/w', '--kubeconfig', kubeconfig])).json;
+      (await cacheglassJson(['explain', operator.pid, 'widget/eventually/w', '--kubeconfig', kubeconfig]))
+        .json;
     await eventually(async () => assert.equal((await explain()).verdict?.state, 'settled'));
     await api.patch(widget('eventually', 'w'), { metadata: { annotations: { go: '1' } } });
     await eventually(async () =>
-      assert.match((await explain()).answer, /A change started no run: .*\/metadata\/annotations.* dropped the event/),
+      assert.match(
+        (await explain()).answer,
+        /A change started no run: .*metadata\.annotations.* dropped the event/,
+      ),
     );
   });
 });

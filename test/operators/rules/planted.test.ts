@@ -40,7 +40,9 @@ describe('an operator on the Quarkus extension, with planted faults', () => {
     }, 120_000);
     const { file, line } = subject?.code ?? {};
     if (!file || !line) return undefined;
-    return readFileSync(`${frameworkFixture('quarkus')}/src/main/java/shop/${file}`, 'utf8').split('\n')[line - 1];
+    return readFileSync(`${frameworkFixture('quarkus')}/src/main/java/shop/${file}`, 'utf8').split('\n')[
+      line - 1
+    ];
   }
 
   const remove = (name: string) => shops.cluster.api.delete(object('example.test/v1', 'Shop', name));
@@ -92,7 +94,10 @@ describe('an operator on the Quarkus extension, with planted faults', () => {
 
   it('names a 403 that the code swallows', async () => {
     await shops.shop('swallow', 'swallow');
-    assert.match((await finds('missing-permission', /may not patch configmaps in kube-public/))!, /serverSideApply/);
+    assert.match(
+      (await finds('missing-permission', /may not patch configmaps in kube-public/))!,
+      /serverSideApply/,
+    );
   });
 
   it('names a null pointer', async () => {
@@ -108,7 +113,7 @@ describe('an operator on the Quarkus extension, with planted faults', () => {
       await eventually(() => shops.cluster.api.patch(deployment, { status: { replicas: turn } }, 'status'));
       await ask('status');
     }
-    await finds('desired-never-matches', /nomatch .* leaves out \S+\/stdin/);
+    await finds('desired-never-matches', /nomatch .* leaves out \S+\.stdin/);
   });
 
   it('names a value that is new in every run', async () => {
@@ -119,20 +124,22 @@ describe('an operator on the Quarkus extension, with planted faults', () => {
       await eventually(() => shops.cluster.api.patch(deployment, { status: { replicas: turn } }, 'status'));
       await ask('status');
     }
-    await finds('desired-never-matches', /stamp .* a new value in \S+\/env\/0\/value/);
+    await finds('desired-never-matches', /stamp .* a new value in \S+\.env\[0\]\.value/);
     await remove('stamp');
   });
 
   it('names two controllers that fight over the replicas', async () => {
     await Promise.all([shops.shop('fought'), shops.tuner('fought')]);
-    await finds('field-fight', /\/spec\/replicas of Deployment \S+\/fought.* the controller (shop|tuner)/);
+    await finds('field-fight', /spec\.replicas of Deployment \S+\/fought.* the controller (shop|tuner)/);
     await shops.cluster.api.delete(object('example.test/v1', 'Tuner', 'fought'));
   });
 
   it('names an object in a namespace that it does not watch', async () => {
     await shops.shop('elsewhere', 'elsewhere');
     await eventually(async () => {
-      const about = (await doctor.findings()).filter(({ subject }) => subject?.primaries?.includes(key('elsewhere')));
+      const about = (await doctor.findings()).filter(({ subject }) =>
+        subject?.primaries?.includes(key('elsewhere')),
+      );
       assert.match(about[0].rule, /illegal-owner-reference|namespace-not-watched/);
     });
     await remove('elsewhere');
@@ -140,7 +147,10 @@ describe('an operator on the Quarkus extension, with planted faults', () => {
 
   it('explains a primary that the selector in application.properties leaves out', async () => {
     await shops.cluster.api.apply({ ...object('example.test/v1', 'Shop', 'unlabelled'), spec: {} });
-    assert.match((await ask('explain', `shop/${key('unlabelled')}`)).answer, /selector "tier=live" leaves it out/);
+    assert.match(
+      (await ask('explain', `shop/${key('unlabelled')}`)).answer,
+      /selector "tier=live" leaves it out/,
+    );
   });
 
   it('names the cache of every Secret, and the grant that is never used', async () => {
@@ -154,7 +164,10 @@ describe('an operator on the Quarkus extension, with planted faults', () => {
     await Promise.all([shops.shop('hang', 'hang'), shops.shop('hangnode', 'hangnode')]);
     await eventually(async () => assert.equal((await ask('primaries', '--state', 'working')).total, 2));
     await shops.shop('behind');
-    for (const says of [/\/hang is stuck.*Billing\.charge.*Both workers/, /\/hangnode is stuck.*the node PageDependent/])
+    for (const says of [
+      /\/hang is stuck.*Billing\.charge.*Both workers/,
+      /\/hangnode is stuck.*the node PageDependent/,
+    ])
       assert.match((await finds('reconcile-stuck', says))!, /join\(\)/);
   });
 });

@@ -32,10 +32,15 @@ describe('why a primary did or did not reconcile', () => {
   });
 
   it('names a change to an object that its last run read, which went to another primary', async () => {
-    operator.reconcile({ lookups: [{ via: 'reverseMapper', found: [PAGE], foundCount: 1, returnedCount: 1 }] });
+    operator.reconcile({
+      lookups: [{ via: 'reverseMapper', found: [PAGE], foundCount: 1, returnedCount: 1 }],
+    });
     operator.wait(2000);
     operator.event({ action: 'update', controller: 'sites', primaries: ['shop/other'] });
-    assert.match((await explain()).answer, /^A change started no run: ConfigMap shop\/page changed .* to shop\/other/);
+    assert.match(
+      (await explain()).answer,
+      /^A change started no run: ConfigMap shop\/page changed .* to shop\/other/,
+    );
   });
 
   it('names earlier failures, and a refusal that was caught, behind a run that succeeded', async () => {

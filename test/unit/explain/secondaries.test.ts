@@ -18,7 +18,9 @@ describe('why a primary cannot see an object', () => {
     operator.store(PAGE);
     operator.event({ fate: 'unmapped' });
     operator.wait(1000);
-    operator.reconcile({ lookups: [{ via: 'key', tried: [PAGE], found: [PAGE], foundCount: 1, returnedCount: 1 }] });
+    operator.reconcile({
+      lookups: [{ via: 'key', tried: [PAGE], found: [PAGE], foundCount: 1, returnedCount: 1 }],
+    });
     assert.match((await explain(`ConfigMap/${PAGE}`)).answer, /^It can\./);
   });
 

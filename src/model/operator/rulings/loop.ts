@@ -1,6 +1,5 @@
-import { listOf } from '../../wording';
 import type { LoopCause } from '../loops';
-import { codeOf, describeObjects, describeRivals } from '../writes/wording';
+import { codeOf, describeFields, describeObjects, describeRivals } from '../writes/wording';
 import { ago, type PrimaryFacts, type Ruling, ruling } from './facts';
 
 export function loop(facts: PrimaryFacts): Ruling | undefined {
@@ -8,7 +7,7 @@ export function loop(facts: PrimaryFacts): Ruling | undefined {
   if (!loop || !latest) return undefined;
   const { cause, write, runs, since } = loop;
   const object = describeObjects(state, write);
-  const fields = listOf(loop.paths);
+  const fields = describeFields(loop.paths);
   const written = `written ${object}${fields && ` (${fields})`}`;
   const deeds: Record<LoopCause, string> = {
     echo: `${written}, and each write started the next run`,

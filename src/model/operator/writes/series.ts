@@ -7,7 +7,15 @@ import { groupsOf } from '../../groups';
 import { MODIFIED } from '../../server-signatures';
 import { namesIn } from '../../signature';
 import type { LatestRun } from '../recent-history';
-import { keptVersion, lengthen, objectIdOf, type Streak, succeeded, type Version, versionIdOf } from '../streaks';
+import {
+  keptVersion,
+  lengthen,
+  objectIdOf,
+  type Streak,
+  succeeded,
+  type Version,
+  versionIdOf,
+} from '../streaks';
 import { holdsKindOf, primarySourceOf } from '../topology';
 import {
   alteredFields,
@@ -212,7 +220,10 @@ function misdirectedAfter(step: Step, pruned: FieldStreak | undefined): FieldStr
 function stillIgnored(streak: FieldStreak, run: ReconcileEntry): FieldStreak | undefined {
   const later = run.writes
     .slice(run.writes.indexOf(streak.write) + 1)
-    .filter((write) => write.subresource !== streak.write.subresource && objectIdOf(write) === objectIdOf(streak.write));
+    .filter(
+      (write) =>
+        write.subresource !== streak.write.subresource && objectIdOf(write) === objectIdOf(streak.write),
+    );
   const paths = streak.paths.filter((path) =>
     later.every((write) => listsEveryField(write) && !write.fields!.some((each) => overlap(each.path, path))),
   );

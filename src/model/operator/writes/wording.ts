@@ -2,6 +2,7 @@ import type { CodeRef } from '../../../protocol/common';
 import type { ReconcileEntry, Write } from '../../../protocol/history';
 import type { Controller, State } from '../../../protocol/state';
 import { listOf } from '../../wording';
+import { fieldName } from '../entry-wording';
 import { ownFrame } from '../frames';
 import type { Loop } from '../loops';
 import { holdsKindOf, nodesOf } from '../topology';
@@ -11,6 +12,11 @@ import { describeWriter } from './writers';
 export function describeObjects(state: State, write: Write, keys = [write.key ?? '']): string {
   const kind = state.sources.find((source) => holdsKindOf(source, write))?.type.kind;
   return `${kind ?? write.plural} ${listOf(keys)}`;
+}
+
+/** As in `spec.replicas and spec.ports[0].name`. */
+export function describeFields(paths: readonly string[]): string {
+  return listOf(paths.map(fieldName));
 }
 
 export function describeRivals(state: State, { rivals, write }: Loop, run: ReconcileEntry): string {

@@ -72,16 +72,18 @@ describe('the rules about writes', () => {
 
   describe('desired-never-matches', () => {
     const defaulted = { path: '/spec/revisionHistoryLimit', before: 10, stored: 10 };
-    const idle = (write: object, cause: () => object = edited) => () => {
-      const causes = [cause()];
-      operator.reconcile({ causes, writes: [update({ resourceVersion: '7', ...write })] });
-    };
+    const idle =
+      (write: object, cause: () => object = edited) =>
+      () => {
+        const causes = [cause()];
+        operator.reconcile({ causes, writes: [update({ resourceVersion: '7', ...write })] });
+      };
 
     it('hints at an update that the server turns into what is there', async () => {
       const fields = [defaulted, { path: '/cpu', before: '2', sent: '2000m', stored: '2' }];
       repeat(4, 60_000, idle({ fields }));
       const [{ severity, message, subject }] = await found('desired-never-matches');
-      assert.match(message, /stores \/cpu otherwise.*fills in \/spec\/revisionHistoryLimit/);
+      assert.match(message, /stores cpu otherwise.*fills in spec\.revisionHistoryLimit/);
       assert.doesNotMatch(message, /2000m/);
       assert.deepEqual([severity, subject?.code], ['hint', CALLER]);
       assert.equal((await judged()).verdict.state, 'settled');
@@ -91,9 +93,16 @@ describe('the rules about writes', () => {
     });
 
     it('warns when such runs follow each other by themselves', async () => {
-      repeat(30, 200, idle({ fields: [defaulted] }, () => TIMER));
+      repeat(
+        30,
+        200,
+        idle({ fields: [defaulted] }, () => TIMER),
+      );
       assert.equal((await found('desired-never-matches'))[0].severity, 'warning');
-      assert.match((await judged()).verdict.message, /looping.*ConfigMap shop\/page \(\/spec\/rev\w+\) to no effect/);
+      assert.match(
+        (await judged()).verdict.message,
+        /looping.*ConfigMap shop\/page \(spec\.rev\w+\) to no effect/,
+      );
     });
 
     it("sees through JOSDK's own annotation", async () => {
@@ -111,7 +120,11 @@ describe('the rules about writes', () => {
       'an update that the server stores as it is': { fields: [] },
     })) {
       it(`is silent about ${what} that changes nothing`, async () => {
-        repeat(30, 200, idle(write, () => TIMER));
+        repeat(
+          30,
+          200,
+          idle(write, () => TIMER),
+        );
         await found();
       });
     }
@@ -123,7 +136,7 @@ describe('the rules about writes', () => {
       };
       repeat(4, 1000, run);
       const [{ severity, message }] = await found('desired-never-matches');
-      assert.deepEqual([severity, message.includes(SALT)], ['warning', true]);
+      assert.deepEqual([severity, message.includes('containers[0].env[0].value')], ['warning', true]);
       repeat(10, 1000, (turn) => run(turn + 4));
       await found('desired-never-matches');
       assert.equal((await judged()).verdict.state, 'looping');
@@ -163,6 +176,14 @@ describe('the rules about writes', () => {
       assert.equal((await judged()).verdict.state, 'looping');
     });
 
+    it('explains why another primary gets no worker', async () => {
+      operator = new FakeOperator({ progress: true });
+      operator.queue('shop/starved');
+      chain(120, () => PAGE);
+      operator.run(PRIMARY);
+      assert.equal((await found('reconcile-loop', 'reconcile-stuck'))[1].causedBy, 'reconcile-loop');
+    });
+
     it('is silent about a rollout that takes many objects through three steps each', async () => {
       chain(400, (turn) => `shop/member-${Math.floor(turn / 3)}`);
       await found();
@@ -179,9 +200,12 @@ describe('the rules about writes', () => {
     it('names the field manager that reverts a field, until it stops', async () => {
       repeat(6, 15_000, scaledBack);
       const [{ message, subject }] = await found('field-fight');
-      assert.match(message, /\/spec\/replicas of ConfigMap shop\/page.*and the field manager autoscaler keeps/);
+      assert.match(message, /spec\.replicas of ConfigMap shop\/page.*and the field manager autoscaler keeps/);
       assert.deepEqual(subject?.code, CALLER);
-      assert.match((await judged()).verdict.message, /looping.*shop\/page \(\/spec\/replicas\).*manager autoscaler/);
+      assert.match(
+        (await judged()).verdict.message,
+        /looping.*shop\/page \(spec\.replicas\).*manager autoscaler/,
+      );
       operator.wait(50_000);
       await found();
     });
@@ -192,7 +216,10 @@ describe('the rules about writes', () => {
         changes(change('/data/colour', 'red', 'blue'), { primary: 'shop/twin' });
       });
       const findings = await found('field-fight');
-      assert.match(findings[0].message, /Site shop\/site keeps.*the reconcile of Site shop\/twin in Sites\.rec/);
+      assert.match(
+        findings[0].message,
+        /Site shop\/site keeps.*the reconcile of Site shop\/twin in Sites\.rec/,
+      );
       const twin = await judged('shop/twin');
       assert.deepEqual([twin.verdict.state, findingsAbout(findings, twin)], ['looping', findings]);
     });
@@ -245,11 +272,13 @@ describe('the rules about writes', () => {
     const error = { type: 'KubernetesClientException', message: 'the object has been modified', code: 409 };
     const refused = (sent: number, fields = {}) =>
       update({ code: 409, resourceVersion: undefined, sentResourceVersion: `${sent}`, ...fields });
-    const overtaken = (run: object, write = {}) => () => {
-      const sent = version;
-      updatedBy('agent', '/data/load');
-      operator.reconcile({ ...run, writes: [refused(sent, write)] });
-    };
+    const overtaken =
+      (run: object, write = {}) =>
+      () => {
+        const sent = version;
+        updatedBy('agent', '/data/load');
+        operator.reconcile({ ...run, writes: [refused(sent, write)] });
+      };
 
     it('explains the failure of a run that its own earlier write overtakes', async () => {
       repeat(4, 2000, () => {
@@ -257,7 +286,10 @@ describe('the rules about writes', () => {
         operator.reconcile({ error, writes: [update({ caller: { ...CALLER, line: 40 } }), refused(sent)] });
       });
       const [stale, failing] = await found('stale-write', 'reconcile-failing');
-      assert.match(stale.message, /Sites\.java:42\)\. The last sent version 103, and the same reconcile in .*:40\) had/);
+      assert.match(
+        stale.message,
+        /Sites\.java:42\)\. The last sent version 103, and the same reconcile in .*:40\) had/,
+      );
       assert.equal(failing.causedBy, 'stale-write');
     });
 
@@ -283,7 +315,11 @@ describe('the rules about writes', () => {
     });
 
     it("leaves an apply that meets another manager's field to reconcile-failing", async () => {
-      repeat(4, 2000, overtaken({ error: { ...error, message: 'Apply failed with 1 conflict' } }, { verb: 'apply' }));
+      repeat(
+        4,
+        2000,
+        overtaken({ error: { ...error, message: 'Apply failed with 1 conflict' } }, { verb: 'apply' }),
+      );
       await found('reconcile-failing');
     });
   });
@@ -302,7 +338,7 @@ describe('the rules about writes', () => {
       writes(pruned);
       writes();
       const [{ message }] = await found('fields-dropped');
-      assert.match(message, /discards \/status\/shards\/0\/zone\. The installed CRD sites\.example\.test/);
+      assert.match(message, /discards status\.shards\[0\]\.zone\. The installed CRD sites\.example\.test/);
       writes({ ...SITE, subresource: 'status' });
       await found();
     });
@@ -312,12 +348,15 @@ describe('the rules about writes', () => {
       await found();
       assert.ok(operator.diagnoser.unsettled);
       operator.wait(3000);
-      assert.match((await found('fields-dropped'))[0].message, /sets \/status\/phase .* with patchStatus/);
+      assert.match((await found('fields-dropped'))[0].message, /sets status\.phase .* with patchStatus/);
     });
 
     it('names an annotation that went to the status twice, and no default or old value that went with it', async () => {
       const send = (field: object) => () =>
-        operator.reconcile({ causes: [edited()], writes: [update({ ...SITE, subresource: 'status', fields: [field] })] });
+        operator.reconcile({
+          causes: [edited()],
+          writes: [update({ ...SITE, subresource: 'status', fields: [field] })],
+        });
       const checksum = send({ path: '/metadata/annotations/checksum', sent: 'a' });
       repeat(3, 4000, send({ path: '/spec/replicas', sent: 1 }));
       await found();
@@ -328,8 +367,13 @@ describe('the rules about writes', () => {
       await found();
       checksum();
       const [{ message }] = await found('fields-dropped');
-      assert.match(message, /sets \/metadata\/annotations\/checksum and writes only its status.*patchResourceAndStatus/);
-      operator.reconcile({ writes: [update({ ...SITE, fields: [change('/metadata/annotations/checksum', undefined, 'a')] })] });
+      assert.match(
+        message,
+        /sets metadata\.annotations\.checksum and writes only its status.*patchResourceAndStatus/,
+      );
+      operator.reconcile({
+        writes: [update({ ...SITE, fields: [change('/metadata/annotations/checksum', undefined, 'a')] })],
+      });
       await found();
     });
 
@@ -342,14 +386,26 @@ describe('the rules about writes', () => {
     const template = 'spec.template.metadata.creationTimestamp';
     const nearMisses: Record<string, object[][]> = {
       'defaults and normalised values': [
-        [{ fields: [{ path: '/a', stored: 1 }, { path: '/b', sent: '2000m', stored: '2' }, { path: '/c', sent: false }] }],
+        [
+          {
+            fields: [
+              { path: '/a', stored: 1 },
+              { path: '/b', sent: '2000m', stored: '2' },
+              { path: '/c', sent: false },
+            ],
+          },
+        ],
       ],
-      'a warning about a null': [[{ warnings: [`unknown field "${template}"`, 'unknown field "spec.none"'], fields: [] }]],
+      'a warning about a null': [
+        [{ warnings: [`unknown field "${template}"`, 'unknown field "spec.none"'], fields: [] }],
+      ],
       'a deprecation': [[{ warnings: ['v1 Endpoints is deprecated'] }]],
       'a dry run': [[{ ...pruned, dryRun: true }]],
       'a status that the same run writes properly': [[misdirected, { ...SITE, subresource: 'status' }]],
       'a status that the next run writes properly': [[misdirected], [{ ...SITE, subresource: 'status' }]],
-      'the zero values of a typed status': [[{ ...SITE, fields: [{ path: '/status/ready', before: false, sent: false }] }]],
+      'the zero values of a typed status': [
+        [{ ...SITE, fields: [{ path: '/status/ready', before: false, sent: false }] }],
+      ],
       "a secondary's status": [[{ fields: [{ path: '/status/replicas', before: 3, sent: 0, stored: 3 }] }]],
     };
     for (const [what, runs] of Object.entries(nearMisses)) {
@@ -370,7 +426,8 @@ describe('the rules about writes', () => {
         for (const { wanted, pause, scaled } of steps) {
           operator.wait(pause);
           if (scaled) updatedBy('autoscaler', '/spec/replicas');
-          if (wanted !== stored) changes(change(SALT, stored, wanted), { causes: [heard(), edited()] }, { node: 'web' });
+          if (wanted !== stored)
+            changes(change(SALT, stored, wanted), { causes: [heard(), edited()] }, { node: 'web' });
           else operator.reconcile({ causes: [TIMER] });
           stored = wanted;
           assert.deepEqual(await operator.rules(), []);
