@@ -38,6 +38,7 @@ function missesIn(installation: Installation, controllers: Controller[], needs: 
   const runsAll =
     form === 'markers' ||
     form === 'quarkus' ||
+    run.size === 0 ||
     (run.size * 2 > controllers.length && controllers.every((each) => knowsGroup(everyone, each)));
   const onOpenShift = grants.some(({ apiGroups }) =>
     apiGroups.some((group) => group.endsWith('.openshift.io')),

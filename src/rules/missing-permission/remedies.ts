@@ -99,7 +99,9 @@ function adviceFor(need: Need, lacks: Lack[]): string {
   if (!rule) return `Add a rule for it, in the API group of ${need.type.kind}.`;
   const { form, insertion } = lack.installation;
   if (form === 'markers') return `Add ${spell(rule, 'marker')}.`;
-  return `Add ${form === 'quarkus' && insertion ? spell(rule, insertion.syntax).replace(/^@[a-z.]+/, '@') : describeRule(rule)}.`;
+  if (form === 'quarkus' && insertion)
+    return `Add ${spell(rule, insertion.syntax).replace(/^@[a-z.]+/, '@')}.`;
+  return `Add ${describeRule(rule)}${need.type.scope === 'cluster' ? ' to a ClusterRole' : ''}.`;
 }
 
 function fixFor(need: Need, lacks: Lack[]): Fix | undefined {
@@ -121,10 +123,12 @@ function editFor(need: Need, lack: Lack): Edit | undefined {
   const slip = slipIn(installation, need);
   if (slip) return respell(slip.location, slip.written, resourceOf(need));
   const near = installation.grants.findLast(
-    ({ insertion, reach }) =>
-      insertion?.location.file === need.use.location.file && !(reach && need.type.scope === 'cluster'),
+    ({ insertion }) => insertion?.location.file === need.use.location.file,
   );
-  const insertion = near?.insertion ?? installation.insertion;
+  const main = installation.grants.find(({ insertion }) => insertion === installation.insertion);
+  const isOutOfReach = main?.reach && need.type.scope === 'cluster' && installation.form !== 'markers';
+  const wide = installation.grants.find(({ insertion, reach }) => insertion && !reach);
+  const insertion = near?.insertion ?? (isOutOfReach ? wide?.insertion : installation.insertion);
   const rule = ruleFor(need, lack);
   return insertion && rule && insert(rule, insertion);
 }

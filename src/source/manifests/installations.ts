@@ -27,7 +27,8 @@ export function installationsOf(
   trees: readonly Tree[],
   generator: Generator | undefined,
 ): Installation[] {
-  const isMain = mainRuleTest(needs);
+  const candidates = trees.flatMap(({ form, holdings }) => (form === 'aside' ? [] : holdings));
+  const isMain = mainRuleTest(needs, grantsOf(candidates));
   const holdsPrimary = ({ grants }: Holding): boolean => grants.some(isMain);
   const own = trees.filter(({ form, holdings }) => form !== 'aside' && holdings.some(holdsPrimary));
   const spare = trees.filter((tree) => !own.includes(tree));
@@ -76,6 +77,13 @@ export function installationsOf(
       insertion,
     });
   }
+  const broken = candidates.find(({ role }) => role?.broken);
+  if (all.length === 0 && broken) {
+    const { file, broken: location } = broken.role!;
+    return [
+      { form: 'manifests', title: path.basename(file), grants: [], others: [], open: broken.open, location },
+    ];
+  }
   const shares = all.map((installation) => shareMet(installation, needs));
   const best = Math.max(...shares.map(({ share }) => share));
   const kept = all.filter(({ form }, at) => {
@@ -89,8 +97,11 @@ export function installationsOf(
     : kept;
 }
 
-/** A rule that names one of the operator's primaries and lets it be watched. Many roles name built-in kinds. */
-function mainRuleTest(needs: readonly Need[]): (grant: Grant) => boolean {
+/**
+ * A rule that names one of the operator's primaries and lets it be watched. Many roles name built-in kinds.
+ * If there is none, that is the fault, and any rule in the API group of a primary of its own will do.
+ */
+function mainRuleTest(needs: readonly Need[], all: readonly Grant[]): (grant: Grant) => boolean {
   const primaries = needs.filter(({ use }) => use.action === 'watch' && use.as === 'primary');
   // Where no primary's kind is known, the kinds that the project declares stand in.
   const custom =
@@ -100,8 +111,11 @@ function mainRuleTest(needs: readonly Need[]): (grant: Grant) => boolean {
   const names = (grant: Grant, { type }: Need): boolean =>
     grant.resources.includes(pluralOf(type)) ||
     (isCustom(type) && grant.apiGroups.includes(type.group ?? '?'));
-  return (grant) =>
+  const watches = (grant: Grant): boolean =>
     (custom.length > 0 ? custom : primaries).some((need) => names(grant, need) && permits(grant, need));
+  const isInGroup = ({ apiGroups }: Grant): boolean =>
+    custom.some(({ type }) => type.location && apiGroups.includes(type.group ?? '?'));
+  return all.some(watches) ? watches : isInGroup;
 }
 
 /** What manifests that install no operator add to one that runs under these accounts, or under one that is not known. */

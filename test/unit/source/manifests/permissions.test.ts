@@ -133,6 +133,23 @@ describe('missing-permission in Go source', () => {
       'hint rbac.yaml pods',
       /markers let the operator patch pods, and the chart chart does not/,
     ],
+    'a role that misnames the only primary': [
+      { files: { 'role.yaml': role('op', rule('example.test', 'Widget', 'get, list, watch')) } },
+      'warning main.go &v1.Widget{}',
+      /names "Widget": change that to "widgets"/,
+    ],
+    'a cluster-scoped kind in a Role': [
+      {
+        reconcile: 'check(r.Delete(ctx, &corev1.Node{}))',
+        files: {
+          'role.yaml':
+            role('op', WIDGETS, rule('', 'nodes', 'delete')).replace('ClusterRole', 'Role') +
+            role('wide', rule('', 'namespaces', 'get')),
+        },
+      },
+      'warning main.go Delete',
+      /to a ClusterRole\.$/,
+    ],
     'a create that is limited to names': [
       {
         reconcile: 'check(r.Create(ctx, &corev1.Secret{}))',
