@@ -47,7 +47,9 @@ export function formatFinding(finding: FindingJson): string {
 function formatHeld(held: NonNullable<FindingJson['held']>): string {
   const spans = held
     .slice(-SPANS_LISTED)
-    .map(({ from, to }) => (from === to ? `at ${clock(to)}` : `from ${clock(from)} to ${clock(to)}`));
+    .map(({ from, to }) =>
+      clock(from) === clock(to) ? `at ${clock(to)}` : `from ${clock(from)} to ${clock(to)}`,
+    );
   const times = held.length > SPANS_LISTED ? `${held.length} times, lastly ` : '';
   return `Held ${times}${spans.join(', and ')} (--at ${clock(held.at(-1)!.to, true)})`;
 }

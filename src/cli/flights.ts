@@ -19,7 +19,10 @@ export function formatFlights(reports: FlightReport[], failed: boolean): string 
     if (!diagnosis) return `${title}: ${problem}`;
     return `${title}\n\n${formatDiagnosis(failed ? diagnosis : { ...diagnosis, unaware: undefined })}`;
   });
-  return `\n${parts.join('\n\n')}`;
+  const hint = parts.some((part) => part.includes('not recorded'))
+    ? ['With --messages, the text of errors is recorded too.']
+    : [];
+  return `\n${[...parts, ...hint].join('\n\n')}`;
 }
 
 export function formatDiagnosis(result: DiagnoseResult): string {

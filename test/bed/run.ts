@@ -6,7 +6,7 @@ import { sharedCluster } from '../../dev/cluster';
 import { eventually } from '../../dev/eventually';
 import { goProgram } from '../../dev/go';
 import { Child, temporaryFolder } from '../../dev/processes';
-import { announcements, ProbeClient } from '../../src/live';
+import { announcements, openRecording, ProbeClient } from '../../src/live';
 import { isUnder } from '../../src/launch';
 import { packageFile } from '../../src/package-files';
 import { GO_BUILD_TIMEOUT, goFixture } from './go';
@@ -69,7 +69,7 @@ export function untouchedProject(folder = path.join(temporaryFolder('run'), 'sta
   return folder;
 }
 
-/** Runs that project's operator, sees both of its managers at work, and stops it as Ctrl-C does. */
+/** Runs that project's operator, sees both of its managers at work, stops it as Ctrl-C does, and finds both in its recording. */
 export async function assertProbed(
   command: (argument: string) => string[],
   cwd: string,
@@ -78,7 +78,7 @@ export async function assertProbed(
   const { api, kubeconfig } = await sharedCluster();
   const namespace = await api.namespace('run');
   await api.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace, name: 'letter' } });
-  const run = new Run(command(`-namespace=${namespace}`), {
+  const run = new RecordedRun(command(`-namespace=${namespace}`), {
     cwd,
     env: { ...(await goPath()), KUBECONFIG: kubeconfig, ...env },
   });
@@ -97,6 +97,9 @@ export async function assertProbed(
     run.signal('SIGINT');
     await run.exited;
     assert.throws(() => process.kill(pid, 0));
+    const recording = await openRecording(run.recording);
+    const running = recording.state.controllers.filter((controller) => controller.running);
+    assert.deepEqual([running.length, recording.state.sources.length, recording.cutOff], [2, 2, undefined]);
     return { state, output: run.output };
   } finally {
     await run.stop();

@@ -18,9 +18,13 @@ const (
 type handover struct {
 	unanswered int32
 	occasion   string
+	patience   time.Duration
 }
 
-var atStart, atStop = &handover{occasion: "start"}, &handover{occasion: "stop"}
+var (
+	atStart = &handover{occasion: "start", patience: handoverPatience}
+	atStop  = &handover{occasion: "stop", patience: handoverPatience}
+)
 
 // Starting waits until a flight recorder, if there is one, follows the operator.
 func (p *Probe) Starting() {
@@ -47,7 +51,7 @@ func (h *handover) await() {
 		return // The recorder has ended, and has taken its folder away.
 	}
 	_ = file.Close() // Nothing was written.
-	for began := time.Now(); time.Since(began) < handoverPatience; time.Sleep(handoverPoll) {
+	for began := time.Now(); time.Since(began) < h.patience; time.Sleep(handoverPoll) {
 		if _, err := os.Stat(file.Name()); err != nil {
 			return
 		}

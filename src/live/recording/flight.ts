@@ -219,9 +219,12 @@ export class Flight {
   private isAtRest(): boolean {
     if (!this.written) return false;
     const { state, at } = this.written;
+    const { findings = [], unsettled } = this.known;
+    const isUnexamined = this.lookedAt + PAUSE_MS.least < at;
     const busy =
-      this.known.unsettled ||
-      this.lookedAt + PAUSE_MS.least < at ||
+      unsettled ||
+      findings.length > 0 ||
+      isUnexamined ||
       state.controllers.some(({ phases }) => phases.running);
     return Date.now() - at < (busy ? LOOK_MS : AT_REST_MS);
   }

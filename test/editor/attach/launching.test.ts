@@ -34,7 +34,7 @@ describe('an operator that is started from the editor', function () {
     await lamps.stop();
   });
 
-  it('attaches by itself from an Operator Terminal, once, through a freeze and a restart', async () => {
+  it('attaches by itself from an Operator Terminal, once, through a freeze and a restart, and keeps the runs', async () => {
     await announcementOf(await lamps.start());
     const argumentFile = path.join(temporaryFolder('terminal'), 'arguments');
     writeFileSync(argumentFile, (await Lamps.args()).map((word) => JSON.stringify(word)).join('\n'));
@@ -59,9 +59,15 @@ describe('an operator that is started from the editor', function () {
       assert.deepEqual(host.findings.of(session.id), []);
 
       process.kill(pid, 'SIGKILL');
+      const killed = pid;
       await eventually(() => assert.notEqual(session.info.process.pid, pid));
       ({ pid } = session.info.process);
       assert.equal(await onlySession('live'), session);
+
+      await vscode.commands.executeCommand('cacheglass.openRecentRun');
+      const recording = host.sessions.all.find(({ status }) => status.kind === 'recording');
+      assert.equal(recording.info.process.pid, killed);
+      assert.equal((await recording.read('objects', { name: 'desk-settings' })).total, 1);
     } finally {
       terminal.dispose();
     }
@@ -99,7 +105,13 @@ describe('an operator that is started from the editor', function () {
     });
     const own = { ...(await goPath()), OWN: '1' };
     try {
-      await vscode.debug.startDebugging(undefined, { type: 'go', request: 'launch', name: 'Go', env: own, cacheglass: true });
+      await vscode.debug.startDebugging(undefined, {
+        type: 'go',
+        request: 'launch',
+        name: 'Go',
+        env: own,
+        cacheglass: true,
+      });
     } finally {
       fakeDebugger.dispose();
     }
