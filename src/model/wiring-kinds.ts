@@ -77,6 +77,8 @@ export interface WriteUse extends Use {
   action: 'write';
   /** `apply` is a server-side apply: a patch, which also needs `create` when the object is new. */
   verb: 'create' | 'update' | 'patch' | 'apply' | 'delete' | 'deletecollection';
+  /** It creates an object beside the primary that is known to have no owner. */
+  ownerless?: boolean;
   /** `status`, `scale`, `exec`, `eviction` and the like. */
   subresource?: string;
 }

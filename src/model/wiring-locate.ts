@@ -33,6 +33,7 @@ function locatePart(
   dependent: DependentWiring | undefined,
   source: SourceWiring | undefined,
 ): Location | undefined {
+  const isPrimary = kind === undefined || kind === controller?.kind;
   switch (part) {
     case 'mapper':
       return (
@@ -40,9 +41,16 @@ function locatePart(
         source?.mapper?.location
       );
     case 'selector':
-      return source ? (source.labelSelector?.location ?? source.unresolvedSelector) : undefined;
-    case 'namespaces':
-      return source?.namespaces?.location;
+      if (source) return source.labelSelector?.location ?? source.unresolvedSelector;
+      return isPrimary
+        ? (controller?.properties?.selector ?? controller?.labelSelector?.location)
+        : undefined;
+    case 'namespaces': {
+      const inherits = source
+        ? source.namespaces?.entries.every(({ means }) => means === 'controller')
+        : isPrimary;
+      return (inherits ? controller?.properties?.namespaces : undefined) ?? source?.namespaces?.location;
+    }
     case 'activation':
       return dependent?.conditions.activation?.location;
     case 'equals':

@@ -1,7 +1,7 @@
 import type { Subject } from './finding';
 import type { Location } from './location';
 
-export type Named = 'dependent' | 'source' | 'index';
+export type Named = 'dependent' | 'source' | 'index' | 'controller';
 
 /** A place where code refers to something by name. */
 export interface NameUse {
@@ -34,7 +34,7 @@ export interface Candidate {
 
 /** Names that all go into one table of the framework whenever the last does, in that order. */
 export interface NameTable {
-  of: Named;
+  of: Exclude<Named, 'controller'>;
   /** Whose table it is, for messages: a controller or a cache. */
   holder: string;
   /** What the framework does with a name that is taken. */

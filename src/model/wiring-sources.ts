@@ -43,6 +43,8 @@ export interface SourceWiring extends Declared {
   dependent?: string;
   /** It is registered only on some paths, or while an activation condition holds. */
   conditional?: boolean;
+  /** Where set-up asks for its API group, and for nothing more, to decide whether to register it. */
+  groupProbe?: Location;
   /** Secondary to primary. */
   mapper?: MapperWiring;
   /** Primary to secondary; absent when there is none. */
@@ -98,6 +100,8 @@ export interface MapperWiring {
   keys?: { of: 'label' | 'annotation'; key: string; role: 'name' | 'namespace'; location: Location }[];
   /** Where it searches the cache of primaries. */
   searchesPrimaries?: Location;
+  /** Of the object that it maps, it reads the name and nothing else. */
+  byNameAlone?: boolean;
   apiCalls?: Location[];
   /** It takes an object's own key for the primary's, and the operator creates such objects under another. */
   otherKey?: { part: 'name' | 'namespace'; location: Location };
@@ -114,7 +118,9 @@ export interface MapperTarget {
 export interface Namespaces {
   entries: NamespaceEntry[];
   location: Location;
-  origin: 'default' | 'annotation' | 'code';
+  origin: 'default' | 'annotation' | 'code' | 'property';
+  /** To add a namespace, put the prefix and its name at `location`. */
+  insertion?: { location: Location; prefix: string };
   /** Makes the source follow its controller. */
   inherit?: Fix;
 }

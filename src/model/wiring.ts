@@ -81,6 +81,14 @@ export interface ControllerWiring extends Declared {
   labelSelector?: SelectorUse;
   /** Configuration or code elsewhere may replace the namespaces that the source declares. */
   namespacesOverridden?: boolean;
+  /** What the application's properties give it under the profiles that are not active by default. */
+  namespacesInProfiles?: (Namespaces & { profile: string })[];
+  /** Where the application's properties set these, even to a value that the environment fills in. */
+  properties?: { namespaces?: Location; selector?: Location };
+  /** A superclass's annotations that its host does not apply to it. */
+  ignoredAnnotations?: { name: string; className: string; location: Location; fix?: Fix }[];
+  /** It has a `cleanup` method. */
+  cleansUp?: boolean;
   /** It may find its primary whatever namespace a mapper names it with. */
   mayIgnoreNamespace?: boolean;
   /** The registered sources of secondaries, those of dependents included. */
@@ -121,6 +129,8 @@ export interface ConditionWiring {
   location: Location;
   /** Where its outcome comes to depend on the primary. */
   readsPrimary?: Location;
+  /** Where it asks which APIs the cluster serves. `about` is the group, CRD or kind that it names. */
+  probes?: { location: Location; about?: string; ownKind?: boolean }[];
   /** Its outcome, when that is always the same. */
   constant?: boolean;
 }
@@ -144,6 +154,14 @@ export interface DependentWiring extends Declared {
   /** Where the reconciler runs it although its source is never registered. */
   unregisteredUse?: Location;
   desired: CreatedObject[];
+  /** Where it implements a mapper from its objects to primaries. */
+  ownMapper?: Location;
+  /** The code that picks its object among those of its type passes over the one that it creates. */
+  missesOwnObject?: { location: Location; names?: { primary: string; made: string; sought: string } };
+  /** Without this field of the primary its precondition is false, and `desired` makes this call on null. */
+  throwsWhenOff?: { field: string; location: Location };
+  /** The reconciler runs it, and no code runs its deletion. The value is the call that is missing. */
+  neverDeleted?: string;
   /** A superclass's `@KubernetesDependent` that does not apply, since the class has none of its own. */
   ignoredAnnotation?: { className: string; location: Location; fix?: Fix };
 }
@@ -175,6 +193,8 @@ export interface Lookup {
   /** How it picks a source, beyond the type. */
   by: 'type' | 'name' | 'other';
   name?: NameUse;
+  /** A `catch` around it names what a failed lookup throws. */
+  caught?: boolean;
   /** It reads the source's cache, not what the mappers gave to the primary. */
   direct?: boolean;
 }

@@ -42,6 +42,7 @@ export * from './retries-exhausted/rule';
 export * from './selector-excludes-own-object/rule';
 export * from './selector-matches-everything/rule';
 export * from './stale-write/rule';
+export * from './unknown-controller/rule';
 export * from './unknown-dependency/rule';
 export * from './unknown-index/rule';
 export * from './unmerged-service-files/rule';

@@ -5,7 +5,12 @@ import type { Position } from '../model/location';
 import type { NameUse, Wiring } from '../model/wiring';
 import { uriOf } from './convert';
 
-const kinds = { dependent: 'Dependent', source: 'Event source', index: 'Index' } as const;
+const kinds = {
+  dependent: 'Dependent',
+  source: 'Event source',
+  index: 'Index',
+  controller: 'Controller',
+} as const;
 
 export function completeName(wiring: Wiring, file: string, position: Position): CompletionItem[] {
   const items = new Map<string, CompletionItem>();

@@ -12,9 +12,11 @@ import {
   type SourceRule,
   sourcesOfType,
 } from '../engine/source/common';
+import { ownObjectFaults } from './own-object';
 
 export const source: SourceRule = controllerRule('ambiguous-secondary', function* (controller) {
   for (const lookup of controller.lookups ?? []) yield* lookupFaults(controller, lookup);
+  yield* ownObjectFaults(controller);
   const { major, version } = controller.framework;
   // Before 4.1 a dependent reads its own source.
   if (major !== 4 || (version && !isFrom(controller, '4.1.0'))) return;
@@ -23,7 +25,7 @@ export const source: SourceRule = controllerRule('ambiguous-secondary', function
 
 function* lookupFaults(
   controller: ControllerWiring,
-  { type, plural, by, direct, location }: Lookup,
+  { type, plural, by, direct, caught, location }: Lookup,
 ): Iterable<Fault> {
   if (plural || by !== 'type') return;
   const subject = { kind: type.kind, part: 'lookup' } as const;
@@ -42,7 +44,7 @@ function* lookupFaults(
         ? `Pass the name of one: ${list(names, 'disjunction')}.`
         : 'Name the sources, and pass one of the names.';
     yield {
-      severity: 'error',
+      severity: caught ? 'warning' : 'error',
       message:
         `${nameOf(controller)} has ${sources.length} event sources for ${type.kind}, so a lookup by type alone will throw. ` +
         advice,
@@ -50,7 +52,7 @@ function* lookupFaults(
       related: sources.map(relatedSource),
       subject,
     };
-  } else if (bulk && !direct) {
+  } else if (bulk && !direct && !caught) {
     yield {
       severity: 'warning',
       message:

@@ -3,7 +3,7 @@ import { source } from './source';
 
 export const annotationNotInherited: Rule<'annotation-not-inherited'> = {
   id: 'annotation-not-inherited',
-  title: "A superclass's @KubernetesDependent is ignored",
+  title: "A superclass's annotation is ignored",
   stage: 'setup',
   source,
   languages: ['Java'],

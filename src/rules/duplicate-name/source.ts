@@ -1,7 +1,7 @@
-import type { Named, NameEntry, NameTable } from '../../model/wiring';
+import type { NameEntry, NameTable } from '../../model/wiring';
 import { quote, type SourceRule, wiringRule } from '../engine/source/common';
 
-const words: Record<Named, { plural: string; error?: string; advice: string }> = {
+const words: Record<NameTable['of'], { plural: string; error?: string; advice: string }> = {
   dependent: { plural: 'dependents', advice: 'Give each a name of its own.' },
   source: { plural: 'event sources', error: 'already registered', advice: 'Give each a name of its own.' },
   index: {

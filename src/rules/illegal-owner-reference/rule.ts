@@ -1,16 +1,17 @@
 import type { Rule } from '../engine/rule';
 import { live } from './live';
 import { log } from './log';
+import { ofOwnerless } from './ownerless';
 import { source } from './source';
 import { signatures } from './signatures';
 
 export const illegalOwnerReference: Rule<'illegal-owner-reference'> = {
   id: 'illegal-owner-reference',
-  title: 'An owner reference is not allowed',
+  title: 'An owner reference is missing or not allowed',
   stage: 'call',
   signatures,
   live,
   log,
-  source,
+  source: (wiring) => [...source(wiring), ...ofOwnerless(wiring)],
   languages: ['Java', 'Go'],
 };

@@ -1,6 +1,7 @@
 import type { Rule } from '../engine/rule';
 import { live } from './live';
 import { log } from './log';
+import { ofOptionalKinds } from './optional-kinds';
 import { source } from './source';
 import { UNDECODABLE } from './signatures';
 
@@ -12,6 +13,6 @@ export const informerStopped: Rule<'informer-stopped'> = {
   signatures: [UNDECODABLE],
   live,
   log,
-  source,
-  languages: ['Go'],
+  source: (wiring) => [...source(wiring), ...ofOptionalKinds(wiring)],
+  languages: ['Java', 'Go'],
 };

@@ -9,10 +9,12 @@ import {
   sourcesOfType,
   withArticle,
 } from '../engine/source/common';
+import { byNameFaults } from './by-name';
 
 type Expectation = NonNullable<MapperWiring['expects']>;
 
 export const source: SourceRule = controllerRule('mapper-wrong-primary', function* (controller) {
+  yield* byNameFaults(controller);
   const { primary } = controller;
   for (const source of controller.sources) {
     const expects = source.mapper?.expects;

@@ -1,4 +1,5 @@
-import type { ControllerWiring, DependentWiring, Lookup } from '../../model/wiring';
+import { isDeepStrictEqual } from 'node:util';
+import type { ControllerWiring, DependentWiring, Lookup, Wiring } from '../../model/wiring';
 import { dependentsOf } from '../../model/wiring-locate';
 import { aboutDependent, nameOf } from '../../model/wiring-subjects';
 import { sameType } from '../../model/wiring-types';
@@ -14,10 +15,27 @@ import {
   withArticle,
 } from '../engine/source/common';
 
-export const source: SourceRule = controllerRule('missing-event-source', function* (controller) {
-  for (const dependent of dependentsOf(controller)) yield* dependentFaults(controller, dependent);
-  for (const lookup of controller.lookups ?? []) yield* lookupFaults(controller, lookup);
-});
+export const source: SourceRule = (wiring) =>
+  controllerRule('missing-event-source', function* (controller) {
+    for (const dependent of dependentsOf(controller)) yield* dependentFaults(controller, dependent);
+    for (const lookup of controller.lookups ?? []) {
+      if (!lookup.caught) yield* lookupFaults(controller, lookup);
+      else if (!servesAnother(wiring, lookup)) yield* Array.from(lookupFaults(controller, lookup), asCaught);
+    }
+  })(wiring);
+
+/** Code that controllers share may catch the failure because only some of them have the source. */
+function servesAnother({ controllers }: Wiring, { location }: Lookup): boolean {
+  return controllers.some((other) =>
+    other.lookups?.some(
+      (each) => isDeepStrictEqual(each.location, location) && [...lookupFaults(other, each)].length === 0,
+    ),
+  );
+}
+
+function asCaught(fault: Fault): Fault {
+  return { ...fault, severity: 'warning', message: `${fault.message} The catch around it only hides that.` };
+}
 
 function* dependentFaults(controller: ControllerWiring, dependent: DependentWiring): Iterable<Fault> {
   const { borrows, traits, conditions, unregisteredUse, type } = dependent;

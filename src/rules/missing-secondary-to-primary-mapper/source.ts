@@ -1,5 +1,7 @@
+import type { DependentWiring, SourceWiring } from '../../model/wiring';
+import { dependentsOf } from '../../model/wiring-locate';
 import { aboutSource, nameOf } from '../../model/wiring-subjects';
-import { controllerRule, kindOf, type SourceRule, withArticle } from '../engine/source/common';
+import { controllerRule, kindOf, quote, type SourceRule, withArticle } from '../engine/source/common';
 
 export const source: SourceRule = controllerRule(
   'missing-secondary-to-primary-mapper',
@@ -8,6 +10,7 @@ export const source: SourceRule = controllerRule(
       const { mapper, reverseMapper } = source;
       const kind = kindOf(source);
       const subject = aboutSource(source, 'mapper');
+      const borrower = dependentsOf(controller).find((each) => losesMapper(each, source));
       if (mapper?.strategy === 'none') {
         yield {
           severity: 'error',
@@ -17,6 +20,16 @@ export const source: SourceRule = controllerRule(
             `Implement SecondaryToPrimaryMapper<${kind}>, or share a source with useEventSourceWithName.`,
           location: mapper.location,
           related: [[controller.location, `${nameOf(controller)} uses this dependent.`]],
+          subject,
+        };
+      } else if (mapper?.byDefault && borrower?.ownMapper) {
+        yield {
+          severity: 'warning',
+          message:
+            `${nameOf(borrower)} uses the event source ${quote(source.name ?? '')}, so JOSDK never calls this mapper. That source goes by ` +
+            `owner reference, and will not find ${withArticle(kind)} without one. Give the mapper to the source with withSecondaryToPrimaryMapper.`,
+          location: borrower.ownMapper,
+          related: [[mapper.location, 'This source has no mapper of its own.']],
           subject,
         };
       } else if (mapper?.byDefault && reverseMapper && !source.filtered) {
@@ -39,3 +52,17 @@ export const source: SourceRule = controllerRule(
     }
   },
 );
+
+/** It has a mapper for objects that it gives no owner, and borrows a source that goes by owner. */
+function losesMapper(
+  { ownMapper, borrows, traits }: DependentWiring,
+  { name, mapper }: SourceWiring,
+): boolean {
+  return (
+    ownMapper !== undefined &&
+    borrows !== undefined &&
+    borrows.name === name &&
+    mapper?.strategy === 'owner' &&
+    traits?.creates === false
+  );
+}

@@ -1,4 +1,5 @@
-import type { ControllerWiring, NamespaceEntry, Read, SourceWiring } from '../../model/wiring';
+import type { Fix } from '../../model/finding';
+import type { ControllerWiring, NamespaceEntry, Namespaces, Read, SourceWiring } from '../../model/wiring';
 import { aboutSource } from '../../model/wiring-subjects';
 import {
   controllerRule,
@@ -12,7 +13,10 @@ import {
 } from '../engine/source/common';
 
 const ofSources = controllerRule('namespace-not-watched', (controller) =>
-  controller.sources.flatMap((source) => [...sourceFaults(controller, source)]),
+  controller.sources.flatMap((source) => {
+    const faults = [...sourceFaults(controller, source)];
+    return faults.length > 0 ? faults : faultsInProfiles(controller, source);
+  }),
 );
 const ofReads = wiringRule('namespace-not-watched', ({ reads }) =>
   reads.flatMap((read) => [...readFaults(read)]),
@@ -24,6 +28,27 @@ export const source: SourceRule = (wiring) => [...ofSources(wiring), ...ofReads(
 /** A sentinel may stand for any namespace. */
 function isOutside(name: string | undefined, watched: NamespaceEntry[]): name is string {
   return Boolean(name) && !watched.some((entry) => entry.means ?? entry.name === name);
+}
+
+/** A profile that is not active by default may be meant for a part of the operator's work. */
+function faultsInProfiles(controller: ControllerWiring, source: SourceWiring): Fault[] {
+  return (controller.namespacesInProfiles ?? []).flatMap((namespaces) =>
+    Array.from(sourceFaults({ ...controller, namespaces, namespacesOverridden: false }, source), (fault) => ({
+      ...fault,
+      severity: 'hint',
+      message: `In the profile ${quote(namespaces.profile)}: ${fault.message}`,
+    })),
+  );
+}
+
+function addNamespace(namespaces: Namespaces | undefined, name: string): Fix | undefined {
+  const { insertion } = namespaces ?? {};
+  return (
+    insertion && {
+      title: `Watch ${quote(name)} too`,
+      edits: [{ ...insertion.location, newText: insertion.prefix + name }],
+    }
+  );
 }
 
 function* sourceFaults(controller: ControllerWiring, source: SourceWiring): Iterable<Fault> {
@@ -58,6 +83,12 @@ function* sourceFaults(controller: ControllerWiring, source: SourceWiring): Iter
         `It will never see the ${kind}, so ${effect}. Watch ${quote(namespace.name)} too.`,
       location: namespace.location,
       related: [[declaration, 'The watched namespaces are set here.']],
+      fixes: [
+        addNamespace(
+          watched === source.namespaces.entries ? undefined : controller.namespaces,
+          namespace.name,
+        ),
+      ],
       subject,
     };
   }

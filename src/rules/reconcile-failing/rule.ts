@@ -1,6 +1,7 @@
 import type { Rule } from '../engine/rule';
 import { live } from './live';
 import { log } from './log';
+import { source } from './source';
 
 export const reconcileFailing: Rule<'reconcile-failing'> = {
   id: 'reconcile-failing',
@@ -9,4 +10,6 @@ export const reconcileFailing: Rule<'reconcile-failing'> = {
   causes: ['watch', 'cache', 'mapping', 'call'],
   live,
   log,
+  source,
+  languages: ['Java'],
 };

@@ -1,7 +1,11 @@
-import { nameOf } from '../../model/wiring-subjects';
-import { controllerRule, type SourceRule } from '../engine/source/common';
+import type { ControllerWiring, DependentWiring } from '../../model/wiring';
+import { dependentsOf } from '../../model/wiring-locate';
+import { aboutDependent, nameOf } from '../../model/wiring-subjects';
+import { sameType } from '../../model/wiring-types';
+import { controllerRule, type Fault, kindOf, type SourceRule } from '../engine/source/common';
 
 export const source: SourceRule = controllerRule('workflow-invocation-mismatch', function* (controller) {
+  for (const dependent of dependentsOf(controller)) yield* deletionFaults(controller, dependent);
   for (const { invocation, location } of controller.workflows) {
     if (!invocation) continue;
     const { explicit, calls, callsComplete, enable } = invocation;
@@ -27,3 +31,25 @@ export const source: SourceRule = controllerRule('workflow-invocation-mismatch',
     }
   }
 });
+
+function* deletionFaults(controller: ControllerWiring, dependent: DependentWiring): Iterable<Fault> {
+  const { neverDeleted, traits, desired, conditions, type } = dependent;
+  if (!neverDeleted || !traits?.deletes || traits.garbageCollected) return;
+  const mayBeOwned = desired.length === 0 || desired.some(({ ownerReference }) => ownerReference !== false);
+  const isDeletedByHand = controller.kinds?.uses.some(
+    (use) => use.action === 'write' && use.verb.startsWith('delete') && !use.by && sameType(use.type, type),
+  );
+  // It may be a Deleter for the sake of its precondition alone.
+  if ((traits.kubernetes && mayBeOwned) || isDeletedByHand || (conditions.reconcile && !controller.cleansUp))
+    return;
+  const name = nameOf(controller);
+  yield {
+    severity: controller.cleansUp && traits.kubernetes && !conditions.reconcile ? 'warning' : 'hint',
+    message:
+      `${nameOf(dependent)} is a Deleter, but ${name} never calls ${neverDeleted}, so its ${kindOf(dependent)} will ` +
+      `outlive the ${kindOf(controller)}. ${controller.cleansUp ? 'Call it' : 'Implement Cleaner, and call it'} in cleanup.`,
+    location: dependent.registration,
+    related: [[dependent.location, `${nameOf(dependent)} is declared here.`]],
+    subject: aboutDependent(dependent),
+  };
+}

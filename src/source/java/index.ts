@@ -7,6 +7,7 @@ import { isBuildInput } from '../build';
 import type { Files, Frontend } from '../frontend';
 import { crashGap } from '../gaps';
 import { withPermissions } from '../manifests';
+import { Applications } from './application';
 import { Catalog } from './catalog';
 import { isTestSource } from './evaluator/objects';
 import { looseSourceIn, type Reconcilers, reconcilersIn, selectorsIn } from './josdk/entry-points';
@@ -30,12 +31,15 @@ interface Outcome {
 /** Keeps each analysis until something that it asked about changes. */
 class JavaFrontend implements Frontend {
   private catalog?: Catalog;
+  private readonly applications: Applications;
   private readonly analyses = new Map<string, Outcome>();
 
   constructor(
     private readonly files: Files,
     private readonly parser: Parser,
-  ) {}
+  ) {
+    this.applications = new Applications(files);
+  }
 
   wiring(): Wiring {
     const catalog = (this.catalog ??= new Catalog(this.files, this.parser));
@@ -65,12 +69,14 @@ class JavaFrontend implements Frontend {
     const operatorUses = this.operatorUses(catalog, controllers);
     const gaps = [...this.analyses.values()].flatMap((outcome) => outcome.gaps);
     return combineWirings([
-      ...reconcilers,
+      ...reconcilers.map((each) => ({ ...each, controllers: [] })),
+      ...this.applications.configure(controllers),
       { selectors: distinct(selectors), looseSources, operatorUses, annotatedRules, gaps },
     ]);
   }
 
   changed(file: string): void {
+    this.applications.changed(file);
     if (isBuildInput(file)) this.analyses.clear();
     const keys = this.catalog?.update(path.normalize(file)) ?? [];
     for (const [name, { asked }] of this.analyses)

@@ -4,6 +4,7 @@ import {
   dependent,
   informer,
   JOSDK_4,
+  OWN_NAMESPACE,
   reconciler,
   reconciler4,
   ruleTests,
@@ -20,6 +21,13 @@ const undiscriminated = reconciler4({ annotation: pair }) + dependent({ name: '�
 
 ruleTests('ambiguous-secondary', {
   valid: {
+    'a target with the desired name':
+      reconciler({ annotation: workflow('type = Html.class') }) +
+      dependent({
+        metadata: `.withName(primary.getMetadata().getName() + "-html")${OWN_NAMESPACE}`,
+        members:
+          'protected ResourceID «targetSecondaryResourceID»(WebPage page, Context<WebPage> context) { return new ResourceID(page.getMetadata().getName() + "-html", page.getMetadata().getNamespace()); }',
+      }),
     'a name': reconciler({ sources, reconcile: 'context.getSecondaryResource(Secret.class, "tls");' }),
     'a plural lookup': reconciler({ sources, reconcile: 'context.getSecondaryResources(Secret.class);' }),
     'two dependents of one type in version 5':
@@ -45,6 +53,17 @@ ruleTests('ambiguous-secondary', {
     },
   },
   invalid: {
+    'a target with another name than the desired one': {
+      code:
+        reconciler({ annotation: workflow('type = Html.class') }) +
+        dependent({
+          metadata: `.withName(primary.getMetadata().getName() + "-html")${OWN_NAMESPACE}`,
+          members:
+            'protected ResourceID «targetSecondaryResourceID»(WebPage page, Context<WebPage> context) { return new ResourceID(page.getMetadata().getName() + "-page", page.getMetadata().getNamespace()); }',
+        }),
+      severity: 'warning',
+      says: /creates the ConfigMap "example-html", but this looks for "example-page"/,
+    },
     'a lookup with two dependents whose sources overlap': {
       code:
         reconciler({

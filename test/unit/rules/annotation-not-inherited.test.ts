@@ -1,4 +1,4 @@
-import { reconciler, ruleTests, workflow } from '../../bed/java-source';
+import { dependent, reconciler, ruleTests, workflow } from '../../bed/java-source';
 
 const annotation = '@KubernetesDependent(informer = @Informer(labelSelector = "app=web"))';
 const family = (onBase: string, onSubclass = '') =>
@@ -9,11 +9,23 @@ class «Html» extends Base<ConfigMap> {}`;
 
 ruleTests('annotation-not-inherited', {
   valid: {
+    'a workflow that plain JOSDK inherits':
+      `${workflow('type = Html.class')} abstract class Base implements Reconciler<WebPage> { // …\n} class Pages extends Base {}` +
+      dependent(),
     'an annotation of its own': family(annotation, '@KubernetesDependent'),
     'a superclass that sets nothing': family('@KubernetesDependent'),
     'Quarkus, which reads annotations itself': { host: 'quarkus', code: family(annotation) },
   },
   invalid: {
+    'a workflow on a superclass under Quarkus': {
+      code:
+        `${workflow('type = Html.class')} abstract class Base implements Reconciler<WebPage> { // …\n} class «Pages» extends Base {}` +
+        dependent(),
+      host: 'quarkus',
+      severity: 'warning',
+      says: /Quarkus reads @Workflow only on the reconciler's own class/,
+      fixed: 'Html.class)})\nclass Pages',
+    },
     'settings on the superclass': {
       code: family(annotation),
       severity: 'warning',

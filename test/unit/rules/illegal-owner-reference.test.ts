@@ -6,6 +6,10 @@ const watching = (namespace: string) =>
 
 ruleTests('illegal-owner-reference', {
   valid: {
+    'an object without an owner that the reconciler deletes': reconciler({
+      reconcile: `var client = context.getClient(); client.secrets().withName("old").delete();
+        client.resource(new SecretBuilder().withNewMetadata()${OWN_NAMESPACE}.endMetadata().build()).create();`,
+    }),
     "the primary's namespace": managed + dependent({ metadata: OWN_NAMESPACE }),
     'a cluster-scoped dependent that is not garbage-collected':
       managed + dependent({ type: 'ClusterRole', base: 'CRUDNoGCKubernetesDependentResource' }),
@@ -27,6 +31,18 @@ ruleTests('illegal-owner-reference', {
       managed + dependent({ metadata: '.withNamespace(primary.getSpec().secretName())' }),
   },
   invalid: {
+    'a dependent that neither owns nor deletes its object': {
+      code:
+        reconciler({ annotation: workflow('type = Html.class') }) +
+        dependent({
+          name: '«Html»',
+          base: 'KubernetesDependentResource',
+          implements: 'Creator<ConfigMap, WebPage>',
+          metadata: OWN_NAMESPACE,
+        }),
+      severity: 'hint',
+      says: /will stay when the WebPage is deleted/,
+    },
     'a cluster-scoped dependent': {
       code: managed + dependent({ name: '«Html»', type: 'ClusterRole' }),
       says: /namespaced WebPage cannot own a cluster-scoped ClusterRole/,

@@ -7,6 +7,12 @@ const nextVersion =
 
 ruleTests('mapper-wrong-primary', {
   valid: {
+    'a search by name in one namespace': reconciler({
+      sources: informer(
+        'Secret',
+        '.withNamespaces("vault").withSecondaryToPrimaryMapper(secret -> context.getPrimaryCache().list(page -> page.getSpec().secretName().equals(secret.getMetadata().getName())).map(ResourceID::fromResource).collect(Collectors.toSet()))',
+      ),
+    }),
     "the primary's class": mapped('Mappers.fromDefaultAnnotations(WebPage.class)'),
     'another version for an owner mapper since 5.3.4':
       mapped('Mappers.fromOwnerReferences(PageV2.class)') + nextVersion,
@@ -15,6 +21,16 @@ ruleTests('mapper-wrong-primary', {
     ),
   },
   invalid: {
+    'a search by name in all namespaces': {
+      code: reconciler({
+        sources: informer(
+          'Secret',
+          '.withSecondaryToPrimaryMapper(secret -> «context.getPrimaryCache().list(page -> page.getSpec().secretName().equals(secret.getMetadata().getName()))».map(ResourceID::fromResource).collect(Collectors.toSet()))',
+        ),
+      }),
+      severity: 'hint',
+      says: /by the Secret's name alone/,
+    },
     'another class in a stock mapper': {
       code: mapped('Mappers.fromOwnerReferences(«Tenant.class»)'),
       says: /belong to a Tenant, but ShopReconciler reconciles WebPage/,

@@ -11,6 +11,13 @@ const standalone = {
 
 ruleTests('missing-event-source', {
   valid: {
+    'a caught lookup in code that also serves a controller with the source':
+      reconciler({ reconcile: 'Reader.read(context);' }) +
+      reconciler({ reconcile: 'Reader.read(context);', sources: informer('Secret') }).replace(
+        'Shop',
+        'Other',
+      ) +
+      `class Reader { static void read(Context<WebPage> context) { try { ${lookup} } catch (IllegalArgumentException e) {} } }`,
     "another dependent's source":
       reconciler({
         annotation: workflow(
@@ -53,6 +60,11 @@ ruleTests('missing-event-source', {
     }),
   },
   invalid: {
+    'a lookup whose failure is caught': {
+      code: reconciler({ reconcile: `try { ${lookup} } catch (IllegalArgumentException e) {}` }),
+      severity: 'warning',
+      says: /The catch around it only hides that/,
+    },
     'a misspelt shared source': {
       code: borrowing('useEventSourceWithName = "«map»"'),
       says: /no ConfigMap source of that name.* Did you mean "maps"/,

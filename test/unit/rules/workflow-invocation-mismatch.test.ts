@@ -1,4 +1,4 @@
-import { dependent, reconciler, ruleTests, workflow } from '../../bed/java-source';
+import { dependent, OWN_NAMESPACE, reconciler, ruleTests, workflow } from '../../bed/java-source';
 
 const call = 'context.managedWorkflowAndDependentResourceContext().«reconcileManagedWorkflow»();';
 const implicit = workflow('type = Html.class');
@@ -6,6 +6,14 @@ const explicit = implicit.replace('(', '(«explicitInvocation = true», ');
 
 ruleTests('workflow-invocation-mismatch', {
   valid: {
+    'a standalone Deleter that cleanup runs':
+      reconciler({
+        members:
+          'Html html = «new Html()»; public DeleteControl cleanup(WebPage page, Context<WebPage> context) { html.delete(page, context); return DeleteControl.defaultDelete(); }',
+        sources: 'html.initEventSource(context)',
+        reconcile: 'html.reconcile(primary, context);',
+      }).replace('Reconciler<WebPage>', '$&, Cleaner<WebPage>') +
+      dependent({ base: 'CRUDNoGCKubernetesDependentResource', metadata: OWN_NAMESPACE }),
     'a call in a helper':
       reconciler({
         annotation: explicit,
@@ -18,6 +26,18 @@ ruleTests('workflow-invocation-mismatch', {
     },
   },
   invalid: {
+    'a standalone Deleter that cleanup leaves out': {
+      code:
+        reconciler({
+          members:
+            'Html html = «new Html()»; public DeleteControl cleanup(WebPage page, Context<WebPage> context) {  return DeleteControl.defaultDelete(); }',
+          sources: 'html.initEventSource(context)',
+          reconcile: 'html.reconcile(primary, context);',
+        }).replace('Reconciler<WebPage>', '$&, Cleaner<WebPage>') +
+        dependent({ base: 'CRUDNoGCKubernetesDependentResource', metadata: OWN_NAMESPACE }),
+      severity: 'warning',
+      says: /never calls its delete\(\)/,
+    },
     'a call without the flag': {
       code: reconciler({ annotation: implicit, reconcile: call }) + dependent(),
       says: /will throw in every reconcile/,

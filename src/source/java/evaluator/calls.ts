@@ -82,6 +82,7 @@ export function callOn(machine: Machine, receiver: Value, call: Call): Value {
       return instance ? callOn(machine, instance, call) : unfollowed(machine, call);
     }
     case 'primitive':
+      if (isNull(receiver) && machine.branchStart === 0) machine.nullCalls.push(call.at);
       return UNKNOWN;
   }
 }

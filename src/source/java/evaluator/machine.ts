@@ -56,6 +56,8 @@ export class Machine {
   readonly guards: { condition: Syntax; passed?: boolean }[] = [];
   /** The files whose code ran. */
   readonly visited = new Set<JavaFile>();
+  /** The calls that are certain to have been made on null. */
+  readonly nullCalls: Syntax[] = [];
   /** How often code with a syntax error ran. */
   syntaxErrors = 0;
   /** How often a limit cut the evaluation short. */

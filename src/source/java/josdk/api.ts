@@ -6,7 +6,7 @@ import { Sequence } from '../library/sequence';
 import { isJosdk, libraryType, type TypeRef } from '../types';
 import { asDependent, Dependent } from './dependent';
 import { EventSource } from './event-source';
-import { ResourceId, StockMapper } from './mapping';
+import { isMapped, ResourceId, StockMapper } from './mapping';
 import type { Observations } from './observations';
 import {
   ALL_NAMESPACES,
@@ -98,6 +98,7 @@ export class JosdkApi implements Library {
         return this.newSettings(type.simple, call);
       case 'ResourceID.fromResource':
       case 'ResourceID.fromOwnerReference':
+        if (isMapped(args[0])) this.observations.reads.push({ root: 'mapped', path: ['*'] });
         return new ResourceId(machine, call);
       case 'ResourceID.fromFirstOwnerReference':
         return new Sequence(machine, [{ value: new ResourceId(machine, call), optional: true }]);

@@ -35,6 +35,7 @@ export interface ApiRequest {
   foreign?: boolean;
   /** It creates an object that the primary owns. */
   owned?: boolean;
+  ownerless?: boolean;
 }
 
 /** What the calls before a request have said about it. */
@@ -121,6 +122,8 @@ export class Client {
     const type = target.type ?? (typed && object ? typeOfObject(machine, object) : undefined);
     const creates =
       /^(create|serverSideApply)/.test(call.name) && !target.dryRun && !target.subresource && !target.foreign;
+    const created =
+      object && creates ? describeCreated(object, at.file.classAround(at)?.label ?? '', at) : undefined;
     observations.apiCalls.push(at);
     if (type?.simple === 'CustomResourceDefinition' && /^(get|list)$/.test(call.name))
       observations.probes.push({ call, about: stringOf(target.name) });
@@ -134,13 +137,15 @@ export class Client {
         at: at.field('name') ?? at,
         conditional: conditional ?? isConditional(machine, at),
         foreign: target.foreign,
+        ownerless:
+          verb === 'create' && created?.ownerReference === false && created.namespace?.from === 'primary',
         owned: creates && verb === steps[0]!.verb && object && optionsOf(object).some(isOwnedByPrimary),
       });
     }
     if (object && creates) {
       observations.creations.push({
         type: modelOf(object)?.type,
-        object: describeCreated(object, at.file.classAround(at)?.label ?? '', at),
+        object: created,
         apply:
           call.name === 'serverSideApply'
             ? { fieldManager: target.fieldManager, bare: isBare(object) }

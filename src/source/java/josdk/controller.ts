@@ -1,4 +1,10 @@
-import type { ControllerWiring, Gap, SourceWiring } from '../../../model/wiring';
+import type {
+  ControllerWiring,
+  DependentWiring,
+  Gap,
+  SourceWiring,
+  WorkflowWiring,
+} from '../../../model/wiring';
 import { isCheckable, isSupported } from '../../../model/wiring-subjects';
 import { sameType } from '../../../model/wiring-types';
 import { instantiateUnseen } from '../evaluator/objects';
@@ -9,12 +15,12 @@ import type { Syntax } from '../syntax/syntax';
 import type { Analysis } from './analysis';
 import { EventSource } from './event-source';
 import { describeKinds } from './kinds';
-import { inheritedAnnotation, type ManagedNode, managedNodes } from './managed';
+import { ignoredAnnotations, inheritedAnnotation, type ManagedNode, managedNodes } from './managed';
 import { Registry } from './registry';
 import { ALL_NAMESPACES, Settings } from './settings';
 import { describeNamespaces } from './sources';
 import { selectorUse } from './text';
-import { describeLookups, noteCreations, noteIndexUses } from './uses';
+import { describeLookups, noteCreations, noteGroupProbes, noteIndexUses } from './uses';
 import {
   describeBuilt,
   describeInvocation,
@@ -57,6 +63,7 @@ export function describeController(analysis: Analysis): ControllerWiring {
   observations.started = true;
   observations.contextEscaped = false;
   const { sources } = registry;
+  noteGroupProbes(analysis, sources);
   const errorsBefore = machine.syntaxErrors;
   const fullyRun = runReconciles(analysis, reconciler, nodes, followsWiring(analysis, reconciler));
   // A slip in `reconcile` hides only what that code does, so the wiring itself stays trusted.
@@ -76,6 +83,7 @@ export function describeController(analysis: Analysis): ControllerWiring {
   }
   const lookups = describeLookups(analysis, registry);
   const workflows = [...(managed ? [managed] : []), ...built];
+  if (fullyRun) noteDeletions(analysis, managed, built, standalone);
   noteIndexUses(analysis);
   noteCreations(analysis, sources, lookups);
   registry.noteReads();
@@ -97,12 +105,36 @@ export function describeController(analysis: Analysis): ControllerWiring {
     workflows,
     standalone,
     lookups,
+    ignoredAnnotations: ignoredAnnotations(analysis),
+    cleansUp: types.josdkAncestor(subject, 'Cleaner') !== undefined,
     halfTyped: isHalfTyped(analysis),
     gaps: gapsOf(analysis),
   };
   // Requests are made anywhere. The search for them comes last, so that its limits take nothing from the wiring.
   const followed = isCheckable(controller) && runReconciles(analysis, reconciler, nodes, followsRequests());
   return { ...controller, kinds: describeKinds(analysis, controller, configuration, followed) };
+}
+
+function noteDeletions(
+  analysis: Analysis,
+  managed: WorkflowWiring | undefined,
+  built: WorkflowWiring[],
+  standalone: DependentWiring[],
+): void {
+  const { types, subject, observations } = analysis;
+  const note = (dependents: DependentWiring[], missing: string, pattern: RegExp): void => {
+    if (!mentioned(analysis, pattern)) for (const dependent of dependents) dependent.neverDeleted = missing;
+  };
+  // Without a `cleanup` of the reconciler's own, JOSDK runs that of the workflow.
+  if (managed?.invocation?.explicit && types.josdkAncestor(subject, 'Cleaner'))
+    note(managed.dependents, 'cleanupManageWorkflow()', /\bcleanupManaged?Workflow\b/);
+  if (observations.reconciled.size === 0) return;
+  note(
+    built.flatMap(({ dependents }) => dependents),
+    "the workflow's cleanup()",
+    /(\.|::)\s*cleanup\b|::delete\b|\.delete\([^()]*,/,
+  );
+  note(standalone, 'its delete()', /::delete\b|\.delete\([^()]*,/);
 }
 
 function gapsOf({ machine, types, subject, framework }: Analysis): Gap[] {
@@ -135,9 +167,7 @@ function describeConfiguration(
     name: given === '' ? subject.simpleName.toLowerCase() : given,
     namespaces: describeNamespaces(settings, ALL_NAMESPACES),
     labelSelector: selector && selectorUse(selector),
-    namespacesOverridden:
-      analysis.framework.host !== undefined ||
-      types.project.marked('overrides', subject.file.path).length > 0,
+    namespacesOverridden: types.project.marked('overrides', subject.file.path).length > 0,
   };
 }
 

@@ -36,7 +36,7 @@ export class Dependent extends Native {
   source?: Value;
   handedSource = false;
   borrows?: Setting;
-  hasDiscriminator = false;
+  discriminator?: Setting;
   /** Unseen code may have configured it. */
   open: boolean;
 
@@ -107,7 +107,7 @@ export class Dependent extends Native {
         this.borrows = setting;
         return UNKNOWN;
       case 'setResourceDiscriminator':
-        this.hasDiscriminator = true;
+        this.discriminator = setting;
         return UNKNOWN;
       case 'name':
         return (

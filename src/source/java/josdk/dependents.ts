@@ -5,19 +5,18 @@ import type {
   DependentTraits,
   DependentWiring,
 } from '../../../model/wiring';
-import { instantiateUnseen } from '../evaluator/objects';
 import { booleanOf, classOf, optionsOf, UNKNOWN, type Value } from '../evaluator/values';
 import { Dictionary } from '../library/dictionary';
-import { annotationNamed, type ClassInfo } from '../syntax/class-info';
-import type { Syntax } from '../syntax/syntax';
+import { annotationNamed } from '../syntax/class-info';
 import { type Analysis, classId } from './analysis';
 import { DEFAULT_NAME_KEY, DEFAULT_NAMESPACE_KEY, DEFAULT_TYPE_KEY } from './api';
 import { describeCreated } from './created';
 import type { Dependent } from './dependent';
-import { imports, insert } from './edits';
+import { copyAnnotation } from './edits';
 import { isAnnotated } from './managed';
 import { addedTo } from './observations';
 import type { Setting } from './settings';
+import { missesOwnObject, objectOf, throwsWhenOff } from './trials';
 import type { WorkflowNode } from './workflow';
 
 /** What a dependent's class and conditions say. Names and sources are the workflow's business. */
@@ -40,6 +39,8 @@ export function describeDependent(analysis: Analysis, node: WorkflowNode): Depen
   const dependent = analysis.dependent(node.dependent);
   const type = analysis.resources.describe(dependent.type);
   const traits = analysis.types.isFullyKnown(info) ? traitsOf(analysis, dependent) : undefined;
+  const isPlain = traits?.kubernetes === true && traits.creates && !traits.bulk;
+  const { reconcile } = node.conditions;
   analysis.dependentClasses.add(classId(info));
   return {
     ...described,
@@ -49,6 +50,12 @@ export function describeDependent(analysis: Analysis, node: WorkflowNode): Depen
     type,
     traits,
     desired: traits ? desiredOf(analysis, dependent, traits) : [],
+    ownMapper: dependent.is('SecondaryToPrimaryMapper')
+      ? analysis.types.method(info, 'toPrimaryResourceIDs', 1)?.node.field('name')?.location
+      : undefined,
+    missesOwnObject: isPlain && !traits.customReferences ? missesOwnObject(analysis, dependent) : undefined,
+    throwsWhenOff:
+      isPlain && traits.deletes && reconcile ? throwsWhenOff(analysis, dependent, reconcile) : undefined,
   };
 }
 
@@ -65,7 +72,7 @@ function traitsOf(analysis: Analysis, dependent: Dependent): DependentTraits {
     bulk: dependent.is('BulkDependentResource'),
     findsOwnObject:
       dependent.open ||
-      dependent.hasDiscriminator ||
+      dependent.discriminator !== undefined ||
       settings?.open === true ||
       settings?.get('ResourceDiscriminator') !== undefined ||
       dependent.overrides('getSecondaryResource', 'reconcile'),
@@ -139,21 +146,32 @@ function asSent(created: CreatedObject, dependent: Dependent, traits: DependentT
   };
 }
 
-function describeCondition(analysis: Analysis, { value, at }: Setting, kind: ConditionKind): ConditionWiring {
-  const { machine, observations } = analysis;
-  const info = classOf(value)?.info;
-  const condition = info ? machine.run(() => instantiateUnseen(machine, info, 'fewest')) : value;
+function describeCondition(analysis: Analysis, setting: Setting, kind: ConditionKind): ConditionWiring {
+  const { observations } = analysis;
+  const { value, at } = setting;
+  const condition = objectOf(analysis, setting);
   const described = {
     location: at.location,
     className: condition.kind === 'instance' ? condition.info.binaryName : undefined,
   };
+  if (classOf(value)?.simple === 'CRDPresentActivationCondition')
+    return { ...described, probes: [{ location: at.location, ownKind: true }] };
   if (condition.kind !== 'instance' && condition.kind !== 'closure') return described;
+  const probesBefore = observations.probes.length;
   let outcome: Value = UNKNOWN;
   const [read] = addedTo(observations.primaryReads, () => {
     outcome = analysis.call(condition, 'isMet', [UNKNOWN, ...analysis.reconcileArguments], at);
   });
   const varies = kind === 'activation' && booleanOf(outcome) === undefined;
-  return { ...described, constant: booleanOf(outcome), readsPrimary: varies ? read?.location : undefined };
+  const probes = observations.probes
+    .slice(probesBefore)
+    .map(({ call, about }) => ({ location: call.at.location, about }));
+  return {
+    ...described,
+    probes,
+    constant: booleanOf(outcome),
+    readsPrimary: varies ? read?.location : undefined,
+  };
 }
 
 /** A superclass's annotation, for a managed dependent that has none. */
@@ -173,22 +191,5 @@ export function ignoredAnnotation(
   const parent = hierarchy.find(isAnnotated);
   if (!parent || hierarchy.some(({ node }) => node.code.includes('configureWith'))) return undefined;
   const annotation = annotationNamed(parent.node, 'KubernetesDependent')!;
-  return { className: parent.label, location: annotation.location, fix: copyFix(annotation, info) };
-}
-
-function copyFix(
-  annotation: Syntax,
-  { file, node }: ClassInfo,
-): NonNullable<DependentWiring['ignoredAnnotation']>['fix'] {
-  // Constants and classes that the annotation names may be out of reach in the other file.
-  const isSelfContained = !/[\p{L}_$]/u.test(annotation.code.replace(/@\w+|\w+\s*=|\b(true|false)\b/g, ''));
-  if (!isSelfContained && annotation.file !== file) return undefined;
-  const needed = [
-    'io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependent',
-    ...['Informer', 'Field']
-      .filter((name) => annotation.code.includes(`@${name}`))
-      .map((name) => `io.javaoperatorsdk.operator.api.config.informer.${name}`),
-  ];
-  const copy = insert(file, node.start, annotation.text + file.newline + file.indentAt(node.start));
-  return { title: 'Copy the annotation to this class', edits: [...imports(file, ...needed), copy] };
+  return { className: parent.label, location: annotation.location, fix: copyAnnotation(annotation, info) };
 }

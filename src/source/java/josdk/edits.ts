@@ -1,4 +1,4 @@
-import type { Edit } from '../../../model/finding';
+import type { Edit, Fix } from '../../../model/finding';
 import type { ClassInfo } from '../syntax/class-info';
 import type { JavaFile } from '../syntax/java-file';
 import type { Syntax } from '../syntax/syntax';
@@ -46,8 +46,21 @@ export function imports(file: JavaFile, ...names: string[]): Edit[] {
   return [insert(file, last.end, lines.map((line) => file.newline + line).join(''))];
 }
 
-/** Makes the class implement an interface with this method. Tabs in the lines stand for the file's indentation. */
-export function implement(info: ClassInfo, type: string, lines: string[]): Edit[] {
+export function copyAnnotation(annotation: Syntax, { file, node }: ClassInfo): Fix | undefined {
+  // Constants and classes that the annotation names may be out of reach in the other file.
+  const isSelfContained = !/[\p{L}_$]/u.test(annotation.code.replace(/@\w+|\w+\s*=|\b(true|false)\b/g, ''));
+  if (!isSelfContained && annotation.file !== file) return undefined;
+  const used = Array.from(annotation.code.matchAll(/@(\w+)/g), ([, name]) =>
+    annotation.file.imports.find((each) => each.name.endsWith(`.${name}`)),
+  );
+  if (annotation.file !== file && used.includes(undefined)) return undefined;
+  const copy = insert(file, node.start, annotation.text + file.newline + file.indentAt(node.start));
+  const needed = imports(file, ...used.flatMap((each) => each?.name ?? []));
+  return { title: 'Copy the annotation to this class', edits: [...needed, copy] };
+}
+
+/** Adds a method to the class, and the interface that declares it. Tabs in the lines stand for the file's indentation. */
+export function implement(info: ClassInfo, type: string | undefined, lines: string[]): Edit[] {
   const { file, node } = info;
   const body = node.field('body')!;
   const interfaces = node.field('interfaces');
@@ -58,7 +71,7 @@ export function implement(info: ClassInfo, type: string, lines: string[]): Edit[
   const method = lines.map((line) => file.newline + outer + step + line.replaceAll('\t', step)).join('');
   const end = info.members.at(-1)?.end ?? body.start + 1;
   return [
-    insert(file, header.end, interfaces ? `, ${type}` : ` implements ${type}`),
+    ...(type ? [insert(file, header.end, interfaces ? `, ${type}` : ` implements ${type}`)] : []),
     insert(file, end, file.newline + method),
   ];
 }

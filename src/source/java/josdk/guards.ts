@@ -17,3 +17,17 @@ export function isConditional({ guards }: Machine, at: Syntax): boolean {
     )
   );
 }
+
+/** Whether the running code deals with a failure, or with something that is absent or not ready. */
+export function isWaiting({ guards, stack }: Machine, at: Syntax): boolean {
+  const isLacking = ({ parent, code }: Syntax): boolean => {
+    const branch = parent?.field('consequence');
+    const isInside = branch?.file === at.file && branch.start <= at.start && at.end <= branch.end;
+    return isInside && /==\s*null|\.isEmpty\(|!\s*[\w.()]*(Ready|Present)/.test(code);
+  };
+  return (
+    at.closest('catch_clause') !== undefined ||
+    stack[0]?.parent?.field('name')?.text === 'updateErrorStatus' ||
+    guards.some(({ condition }) => isLacking(condition))
+  );
+}

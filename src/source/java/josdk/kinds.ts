@@ -1,10 +1,19 @@
 // What a controller watches, reads, writes and owns: by its own code, and by what JOSDK does for it.
 import compare from 'semver/functions/compare';
-import type { ControllerWiring, DependentWiring, KindUse, KindUses, WriteUse } from '../../../model/wiring';
+import type {
+  ControllerWiring,
+  DependentWiring,
+  KindUse,
+  KindUses,
+  MapperWiring,
+  WriteUse,
+} from '../../../model/wiring';
 import { dependentsOf } from '../../../model/wiring-locate';
 import { nameOf } from '../../../model/wiring-subjects';
+import { sameType } from '../../../model/wiring-types';
 import { attribute } from '../syntax/class-info';
 import type { Syntax } from '../syntax/syntax';
+import { addWatch } from './add-watch';
 import type { Analysis } from './analysis';
 import { getsOwnerReference } from './declarations';
 import { distinctUses, usesOfRequest } from './requests';
@@ -16,14 +25,26 @@ export function describeKinds(
   configuration: Syntax | undefined,
   followed: boolean,
 ): KindUses {
-  const { requests, requeues } = analysis.observations;
+  const { requests, requeues, waits } = analysis.observations;
   const informers = controller.sources.filter(({ informer }) => informer);
   const ofRequests = requests.map((request) => usesOfRequest(analysis, request));
   const interval = attribute(configuration, 'maxReconciliationInterval');
   const uses: KindUse[] = [
     ...primaryUses(analysis, controller),
-    ...informers.flatMap(({ type, location, conditional, foreign }): KindUse[] =>
-      type ? [{ action: 'watch', as: 'secondary', type, location, conditional, foreign }] : [],
+    ...informers.flatMap(({ type, location, conditional, foreign, mapper }): KindUse[] =>
+      type
+        ? [
+            {
+              action: 'watch',
+              as: 'secondary',
+              type,
+              location,
+              conditional,
+              foreign,
+              ownedOnly: isOwnedOnly(mapper),
+            },
+          ]
+        : [],
     ),
     ...dependentsOf(controller).flatMap((dependent) => dependentUses(analysis, controller, dependent)),
     ...(controller.lookups ?? [])
@@ -35,7 +56,9 @@ export function describeKinds(
         type,
         location,
       })),
-    ...ofRequests.flat(),
+    ...ofRequests
+      .flat()
+      .map((use) => (use.action === 'own' ? { ...use, addWatch: addWatch(analysis, use.type) } : use)),
   ];
   const isGeneric = ({ type }: Partial<Pick<KindUse, 'type'>>): boolean =>
     !type || /^(GenericKubernetesResource|HasMetadata)$/.test(type.kind);
@@ -47,12 +70,17 @@ export function describeKinds(
       !informers.some(isGeneric) &&
       !requests.some(({ verb, at }) => verb === 'inform' || at.text === 'watch'),
     requestsComplete: followed && ofRequests.every((each) => each.length > 0) && !uses.some(isGeneric),
+    waits: [...new Set(waits)].map(({ location }) => location),
     requeues: [...new Set([...requeues, ...(interval ? [interval] : [])])].map(({ location }) => location),
   };
 }
 
+function isOwnedOnly(mapper: MapperWiring | undefined): boolean {
+  return mapper?.strategy === 'owner' || (mapper?.strategy === 'annotation' && mapper.byDefault === true);
+}
+
 function primaryUses(
-  { observations, types, subject, resources, primary }: Analysis,
+  { observations, resources, primary }: Analysis,
   controller: ControllerWiring,
 ): KindUse[] {
   const { location, framework, workflows } = controller;
@@ -71,7 +99,7 @@ function primaryUses(
     ),
   );
   const hasFinalizer =
-    types.josdkAncestor(subject, 'Cleaner') !== undefined ||
+    controller.cleansUp === true ||
     workflows.some(
       ({ style, dependents }) =>
         style === 'managed' && dependents.some(({ traits }) => traits?.deletes && !traits.garbageCollected),
@@ -84,27 +112,36 @@ function primaryUses(
 
 function dependentUses(
   analysis: Analysis,
-  { primary }: ControllerWiring,
+  { primary, sources, sourcesComplete }: ControllerWiring,
   dependent: DependentWiring,
 ): KindUse[] {
   const { type, traits, conditions, location, optional } = dependent;
   if (!type || !traits?.kubernetes) return [];
+  // Without a source it fails at its lookup, before any request.
+  if (sourcesComplete && !traits.findsOwnObject && !sources.some((source) => sameType(source.type, type)))
+    return [];
   const use = {
     type,
     location,
     by: nameOf(dependent),
     conditional: optional === true || conditions.activation !== undefined,
   };
-  const write = (verb: WriteUse['verb'], doubtful = false): KindUse => ({
+  const write = (verb: WriteUse['verb'], doubtful = false): WriteUse => ({
     ...use,
     action: 'write',
     verb,
     conditional: use.conditional || doubtful || traits.customWrites,
   });
+  const ownerless =
+    !traits.deletes &&
+    dependent.desired.length > 0 &&
+    dependent.desired.every(
+      ({ ownerReference, namespace }) => ownerReference === false && namespace?.from === 'primary',
+    );
   const applies = usesApply(analysis, dependent);
   const isDeleted = traits.deletes && (!traits.garbageCollected || traits.bulk || conditions.reconcile);
   return [
-    ...(traits.creates ? [write('create')] : []),
+    ...(traits.creates ? [{ ...write('create'), ownerless }] : []),
     ...(applies !== false && (traits.creates || traits.updates) ? [write('patch', !applies)] : []),
     ...(applies !== true && traits.updates ? [write('update', applies === undefined)] : []),
     ...(isDeleted ? [write('delete')] : []),

@@ -1,8 +1,10 @@
+import type { ControllerWiring } from '../../../model/wiring';
 import { instantiateUnseen } from '../evaluator/objects';
 import { classOf, type Instance, stringOf, text } from '../evaluator/values';
 import { annotationNamed, attribute, type ClassInfo, elementsOf } from '../syntax/class-info';
 import type { Syntax } from '../syntax/syntax';
 import type { Analysis } from './analysis';
+import { copyAnnotation } from './edits';
 import { type Setting, Settings } from './settings';
 import { conditionKinds, type WorkflowNode } from './workflow';
 
@@ -12,13 +14,34 @@ export interface ManagedNode extends WorkflowNode {
   borrows?: Setting;
 }
 
-/** The nearest such annotation on the class or a superclass, for those that are `@Inherited`. */
-export function inheritedAnnotation({ types, subject }: Analysis, name: string): Syntax | undefined {
+/** The nearest such annotation on the class or a superclass. Quarkus looks at the class alone. */
+export function inheritedAnnotation(analysis: Analysis, name: string): Syntax | undefined {
+  const holder = holderOf(analysis, name);
+  const applies = holder === analysis.subject || analysis.framework.host !== 'quarkus';
+  return holder && applies ? annotationNamed(holder.node, name) : undefined;
+}
+
+export function ignoredAnnotations(analysis: Analysis): ControllerWiring['ignoredAnnotations'] {
+  return ['ControllerConfiguration', 'Workflow'].flatMap((name) => {
+    const holder = holderOf(analysis, name);
+    const annotation = holder && annotationNamed(holder.node, name);
+    if (!holder || !annotation?.field('arguments')?.children.length || inheritedAnnotation(analysis, name))
+      return [];
+    return [
+      {
+        name,
+        className: holder.label,
+        location: annotation.location,
+        fix: copyAnnotation(annotation, analysis.subject),
+      },
+    ];
+  });
+}
+
+function holderOf({ types, subject }: Analysis, name: string): ClassInfo | undefined {
   return types
     .hierarchy(subject)
-    .filter(({ isInterface }) => !isInterface)
-    .map(({ node }) => annotationNamed(node, name))
-    .find((annotation) => annotation);
+    .find(({ isInterface, node }) => !isInterface && annotationNamed(node, name));
 }
 
 /** Makes the dependents that `@Workflow` or `@ControllerConfiguration` lists. */

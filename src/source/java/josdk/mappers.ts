@@ -1,5 +1,14 @@
 import type { MapperTarget, MapperWiring } from '../../../model/wiring';
-import { type Call, isNull, optionsOf, stringOf, traced, UNKNOWN, type Value } from '../evaluator/values';
+import {
+  type Call,
+  isNull,
+  optionsOf,
+  stringOf,
+  type Trace,
+  traced,
+  UNKNOWN,
+  type Value,
+} from '../evaluator/values';
 import { Sequence } from '../library/sequence';
 import type { TypeRef } from '../types';
 import type { Analysis } from './analysis';
@@ -25,6 +34,7 @@ export function describeMapper(
   if (!declared && value.kind !== 'closure') return { strategy: 'unknown', location, targets: [] };
   let result: Value = UNKNOWN;
   const searches = observations.primarySearches.length;
+  const readsBefore = observations.reads.length;
   const apiCalls = addedTo(observations.apiCalls, () => {
     result = analysis.call(value, method, [traced('mapped', mapped)], at);
   }).map((call) => call.location);
@@ -40,8 +50,16 @@ export function describeMapper(
     targets: choosesByScope(ids) ? [{ namespace: 'unknown', location }] : targets,
     keys: keysOf(ids),
     searchesPrimaries: observations.primarySearches[searches]?.location,
+    byNameAlone: readsNameAlone(observations.reads.slice(readsBefore)),
     apiCalls,
   };
+}
+
+function readsNameAlone(reads: Trace[]): boolean {
+  const paths = reads.filter(({ root }) => root === 'mapped').map(({ path }) => path.join());
+  return (
+    paths.includes('getMetadata,getName') && paths.every((path) => /^getMetadata(,getName\b.*)?$/.test(path))
+  );
 }
 
 function delegateOf(result: Value): StockMapper | undefined {

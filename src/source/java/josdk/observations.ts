@@ -1,6 +1,6 @@
 import type { CreatedObject } from '../../../model/wiring';
 import type { Write } from '../../applies';
-import type { Call, Instance, Value } from '../evaluator/values';
+import type { Call, Instance, Trace, Value } from '../evaluator/values';
 import type { Syntax } from '../syntax/syntax';
 import type { TypeRef } from '../types';
 import type { ApiRequest } from './client';
@@ -27,6 +27,9 @@ export class Observations {
   /** Calls of the factories of `UpdateControl` and its like. */
   readonly controls: Call[] = [];
   readonly requeues: Syntax[] = [];
+  readonly waits: Syntax[] = [];
+  /** The getters that are called on the primary or a mapped object. A path of `*` stands for any. */
+  readonly reads: Trace[] = [];
   readonly workflowCalls: Syntax[] = [];
   readonly workflows: Workflow[] = [];
   /** Dependents that the reconciler's own code runs. */

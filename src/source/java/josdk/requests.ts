@@ -23,7 +23,7 @@ export function usesOfRequest({ resources, primary }: Analysis, request: ApiRequ
     const namedInSpec = path?.[0] === 'getSpec' ? { field: fieldOf(path) } : undefined;
     return [{ ...use, action: 'read', verb, from: 'server', subresource, namedInSpec }];
   }
-  const write: KindUse = { ...use, action: 'write', verb, subresource };
+  const write: KindUse = { ...use, action: 'write', verb, subresource, ownerless: request.ownerless };
   return owned
     ? [write, { ...use, action: 'own', owner: resources.describe(primary), controller: false }]
     : [write];

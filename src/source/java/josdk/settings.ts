@@ -1,3 +1,4 @@
+import type { NamespaceEntry } from '../../../model/wiring';
 import { evaluate } from '../evaluator/expressions';
 import { frameAt, type Machine } from '../evaluator/machine';
 import { type Call, isNull, Native, text, UNKNOWN, type Value } from '../evaluator/values';
@@ -9,6 +10,12 @@ import type { TypeRef } from '../types';
 export const ALL_NAMESPACES = 'JOSDK_ALL_NAMESPACES';
 export const CURRENT_NAMESPACE = 'JOSDK_WATCH_CURRENT';
 export const CONTROLLER_NAMESPACES = 'JOSDK_SAME_AS_CONTROLLER';
+
+export const sentinels = new Map<string, NamespaceEntry['means']>([
+  [ALL_NAMESPACES, 'all'],
+  [CURRENT_NAMESPACE, 'current'],
+  [CONTROLLER_NAMESPACES, 'controller'],
+]);
 
 export interface Setting {
   value: Value;

@@ -1,10 +1,4 @@
-import type {
-  FieldTerm,
-  MapperWiring,
-  NamespaceEntry,
-  Namespaces,
-  SourceWiring,
-} from '../../../model/wiring';
+import type { FieldTerm, MapperWiring, Namespaces, SourceWiring } from '../../../model/wiring';
 import { booleanOf, stringOf } from '../evaluator/values';
 import { Sequence } from '../library/sequence';
 import type { Analysis } from './analysis';
@@ -12,21 +6,9 @@ import { DefaultMapper } from './dependent';
 import { appendArgument } from './edits';
 import type { EventSource } from './event-source';
 import { describeMapper } from './mappers';
-import {
-  ALL_NAMESPACES,
-  CONTROLLER_NAMESPACES,
-  CURRENT_NAMESPACE,
-  FieldSelector,
-  type Settings,
-} from './settings';
+import { ALL_NAMESPACES, CONTROLLER_NAMESPACES, sentinels, FieldSelector, type Settings } from './settings';
 import { describeDependentDefault, describeInformerDefault } from './stock-mappers';
 import { selectorUse } from './text';
-
-const sentinels = new Map<string, NamespaceEntry['means']>([
-  [ALL_NAMESPACES, 'all'],
-  [CURRENT_NAMESPACE, 'current'],
-  [CONTROLLER_NAMESPACES, 'controller'],
-]);
 
 /** Everything about a source but its name, which depends on how it is registered. */
 export function describeSource(analysis: Analysis, source: EventSource): SourceWiring {

@@ -14,11 +14,14 @@ import { Sequence } from '../library/sequence';
 import type { Syntax } from '../syntax/syntax';
 import { Client } from './client';
 import { EventSource } from './event-source';
+import { isWaiting } from './guards';
 import type { Observations } from './observations';
 
 /** Follows what the framework hands to the operator's code: the context, the client and the resources. */
 export class Traces implements Library {
   readonly primaries: EventSource;
+  /** Set while code is tried on a known primary, whose `values` are by the getters that lead to them. */
+  sample?: { values: Record<string, Value>; secondary?: Value; asked?: boolean };
   private readonly client: Client;
   private readonly shared = new Map<string | undefined, Value[]>();
 
@@ -36,7 +39,9 @@ export class Traces implements Library {
   callUnknown({ trace }: Unknown, call: Call): Value | undefined {
     if (/^addIndexers?$/.test(call.name)) this.observations.strayIndexer = true;
     if (/^reschedule(After)?$/.test(call.name))
-      this.observations.requeues.push(call.at.field('name') ?? call.at);
+      this.observations[isWaiting(this.machine, call.at) ? 'waits' : 'requeues'].push(
+        call.at.field('name') ?? call.at,
+      );
     switch (trace?.root) {
       case 'context':
         return this.callContext(trace, call);
@@ -58,6 +63,8 @@ export class Traces implements Library {
   }
 
   escaped({ trace }: Unknown): void {
+    if (trace?.root === 'mapped' && trace.path.length < 2)
+      this.observations.reads.push({ ...trace, path: ['*'] });
     const isContext =
       trace?.root === 'context' && !trace.path.some((name) => !/Context$|Retriever$/.test(name));
     if (!isContext) return;
@@ -68,6 +75,12 @@ export class Traces implements Library {
   private callContext(trace: Trace, call: Call): Value | undefined {
     const { observations } = this;
     const { name, at } = call;
+    if (this.sample && /^(getSecondaryResource|get(Resource)?EventSources?For)/.test(name)) {
+      const { secondary } = this.sample;
+      if (!secondary || !name.startsWith('getSecondaryResources')) return UNKNOWN;
+      this.sample.asked = true;
+      return Sequence.of(this.machine, [secondary]);
+    }
     if (name === 'getClient') return traced('client');
     if (name === 'getPrimaryCache') return this.primaries;
     if (name === 'getPrimaryResource') return traced('primary');
@@ -102,6 +115,8 @@ export class Traces implements Library {
     const key = stringOf(args[0]);
     if (name === 'get' && key !== undefined) return extend(trace, `get:${key}`);
     if (args.length > 0) return undefined;
-    return extend(trace, name);
+    const result = extend(trace, name);
+    this.observations.reads.push(result.trace!);
+    return (trace.root === 'primary' ? this.sample?.values[result.trace!.path.join()] : undefined) ?? result;
   }
 }

@@ -10,7 +10,7 @@ import { nameLocation, nameUse } from './text';
 export function describeLookups(analysis: Analysis, registry: Registry): Lookup[] {
   return analysis.observations.lookups.flatMap((call) => {
     const lookup = describeLookup(analysis, registry, call);
-    return lookup && !isExpectedToFail(call.at) && !isHalfTyped(call.at) ? [lookup] : [];
+    return lookup && !isHalfTyped(call.at) ? [lookup] : [];
   });
 }
 
@@ -32,6 +32,7 @@ function describeLookup(
     plural,
     by: byType ? 'type' : use ? 'name' : 'other',
     name: use,
+    caught: isExpectedToFail(at),
     direct: name.includes('EventSource') || args.length > 2 || (plural && !byType),
   };
 }
@@ -97,5 +98,20 @@ export function noteCreations(analysis: Analysis, sources: SourceWiring[], looku
       const namespace = object.namespace?.from === 'absent' ? undefined : object.namespace;
       source.creates?.push({ ...object, namespace, presumed: !(isOwned && isOnlySite) });
     }
+  }
+}
+
+/** Call it right after set-up. fabric8's own classes are left out: their groups have one version, and come whole. */
+export function noteGroupProbes({ observations: { probes } }: Analysis, sources: SourceWiring[]): void {
+  if (!probes.every(({ call }) => /^(get|has)ApiGroup$/.test(call.name))) return;
+  for (const source of sources) {
+    const { type, conditional, informer, dependent } = source;
+    if (!type || !conditional || !informer || dependent || type.id.startsWith('io.fabric8.')) continue;
+    const packages = type.id.toLowerCase().split('.');
+    const isOwn = (group = ''): boolean =>
+      type.group === undefined
+        ? group.split('.').every((part) => packages.includes(part))
+        : type.group === group;
+    source.groupProbe = probes.find(({ about }) => isOwn(about))?.call.at.location;
   }
 }

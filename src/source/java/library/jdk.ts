@@ -5,6 +5,7 @@ import {
   concatenate,
   either,
   isNull,
+  NULL,
   optionsOf,
   primitive,
   text,
@@ -96,6 +97,13 @@ export class Jdk implements Library {
       case 'Collections.unmodifiableSet':
       case 'Objects.requireNonNull':
         return first;
+      case 'Objects.isNull':
+      case 'Objects.nonNull': {
+        const absent = areEqual(first, NULL);
+        return args.length === 1 && absent !== undefined
+          ? primitive(absent === (name === 'isNull'))
+          : undefined;
+      }
       case 'Objects.equals':
         return primitive(areEqual(first, rest[0] ?? UNKNOWN));
       case 'Boolean.toString':

@@ -1,0 +1,33 @@
+import { informer, reconciler, ruleTests } from '../../bed/java-source';
+
+const read = (name: string) => `var secret = context.getClient().secrets().withName(${name}).«get»();`;
+const named = read('primary.getSpec().secretName()');
+const again = 'return UpdateControl.<WebPage>noUpdate().rescheduleAfter(60000);';
+const hint = { severity: 'hint', says: /Secret that is named in spec\.secretName/ } as const;
+
+ruleTests('read-kind-not-watched', {
+  valid: {
+    'an object with a fixed name': reconciler({ reconcile: read('"licence"') }),
+    'a timed run': reconciler({ reconcile: `${named} if (secret != null) ${again}` }),
+    'a watch with a mapper': reconciler({
+      reconcile: named,
+      sources: informer(
+        'Secret',
+        '.withSecondaryToPrimaryMapper(secret -> Set.of(ResourceID.fromResource(secret)))',
+      ),
+    }),
+  },
+  invalid: {
+    'a read in an injected service': {
+      ...hint,
+      code:
+        reconciler({ members: 'Vault vault;', reconcile: 'vault.open(primary.getSpec().secretName());' }) +
+        'class Vault { KubernetesClient client; void open(String name) { client.secrets().withName(name).«get»(); } }',
+    },
+    'a run that is asked for only while the object is absent': {
+      ...hint,
+      code: reconciler({ reconcile: `${named} if (secret == null) ${again}` }),
+    },
+    'a watch by owner': { ...hint, code: reconciler({ reconcile: named, sources: informer('Secret') }) },
+  },
+});

@@ -1,0 +1,114 @@
+import assert from 'node:assert/strict';
+import type { KindUse } from '../../../../src/model/wiring';
+import {
+  condition,
+  dependent,
+  type Example,
+  ExampleProject,
+  JOSDK_4,
+  reconciler,
+  workflow,
+  workflow4,
+} from '../../../bed/java-source';
+
+/** `?` marks a conditional use, and `!` a foreign one. */
+function spell(use: KindUse): string {
+  const subresource = 'subresource' in use && use.subresource ? `/${use.subresource}` : '';
+  const marks = `${use.conditional ? '?' : ''}${use.foreign ? '!' : ''}`;
+  const group = use.type.group && !use.type.location ? `.${use.type.group}` : '';
+  return `${'verb' in use ? use.verb : use.action} ${use.type.kind}${group}${subresource}${marks}`;
+}
+
+/** Without the watch of the primary. */
+async function usesOf(example: Example | string): Promise<string> {
+  const { controllers } = (await ExampleProject.open(example)).wiring;
+  return controllers[0].kinds!.uses.slice(1).map(spell).join(', ');
+}
+
+describe("a Java controller's uses of kinds", () => {
+  for (const [code, expected] of [
+    ['client.configMaps().inNamespace("a").list();', 'list ConfigMap'],
+    [
+      'client.apps().deployments().withName("a").edit(d -> d);',
+      'patch Deployment.apps, get Deployment.apps?',
+    ],
+    ['client.pods().withLabel("a").delete();', 'deletecollection Pod'],
+    ['client.pods().withName("a").getLog();', 'get Pod/log'],
+    [
+      'client.v1().events().list(); client.events().v1().events().list();',
+      'list Event, list Event.events.k8s.io',
+    ],
+    ['client.resource(primary).updateStatus();', 'update WebPage/status'],
+    ['client.resource(primary).status().patch();', 'patch WebPage/status, get WebPage/status?'],
+    [
+      'var old = client.secrets().withName("a").get(); if (old != null) client.resource(old).delete();',
+      'get Secret, delete Secret',
+    ],
+    ['if (Boolean.getBoolean("x")) client.nodes().list();', 'list Node?'],
+    ['if (!settings.isEnabled()) return null; client.nodes().list();', 'list Node?'],
+    ['try { client.nodes().list(); } catch (Exception e) { if (e.getCode() != 403) throw e; }', 'list Node?'],
+    [
+      'KubernetesClient far = new KubernetesClientBuilder().withConfig(text).build(); far.nodes().list();',
+      'list Node!',
+    ],
+    [
+      'if (primary.getSpec() == null) return UpdateControl.patchResourceAndStatus(primary);',
+      'patch WebPage, patch WebPage/status',
+    ],
+    ['context.resourceOperations().serverSideApplyPrimaryStatus(primary);', 'apply WebPage/status'],
+  ]) {
+    it(`are "${expected}" for ${code}`, async () => {
+      assert.equal(
+        await usesOf(reconciler({ reconcile: `var client = context.getClient(); ${code}` })),
+        expected,
+      );
+    });
+  }
+
+  it('hold what JOSDK does for a dependent', async () => {
+    const managed = (type: string, base?: string, attributes = '') =>
+      reconciler({ annotation: workflow(`type = Html.class${attributes}`) }) +
+      dependent({ type, base }) +
+      condition('primary == null', type);
+    assert.equal(
+      await usesOf(managed('Service')),
+      'watch Service, create Service, patch Service, own Service',
+    );
+    assert.equal(
+      await usesOf(managed('Secret', 'CRUDNoGCKubernetesDependentResource')),
+      'patch WebPage, watch Secret, create Secret, update Secret, delete Secret',
+    );
+    assert.equal(
+      await usesOf(managed('Service', undefined, ', activationCondition = IsOn.class')),
+      'watch Service?, create Service?, patch Service?, own Service?',
+    );
+    const old =
+      reconciler({ annotation: workflow4('type = Html.class') }) +
+      dependent({ base: 'CRUDNoGCKubernetesDependentResource' });
+    assert.match(await usesOf({ code: old, josdk: JOSDK_4 }), /^update WebPage, /);
+  });
+
+  it('are incomplete when a request is for an unknown kind', async () => {
+    const complete = async (reconcile: string) =>
+      (await ExampleProject.open(reconciler({ reconcile }))).wiring.controllers[0].kinds!.requestsComplete;
+    assert.equal(await complete('context.getClient().pods().list();'), true);
+    assert.equal(await complete('context.getClient().resourceList(Library.objects()).create();'), false);
+  });
+
+  it('leave to the operator what no controller is seen to do', async () => {
+    const { operatorUses } = (
+      await ExampleProject.open(
+        reconciler({ reconcile: 'context.getClient().pods().list();' }) +
+          `class Tasks { KubernetesClient client;
+            void sweep() { client.secrets().list(); }
+            void start(@Observes StartupEvent event) { client.nodes().list(); }
+            void make() { new Operator(o -> o.withLeaderElectionConfiguration(new LeaderElectionConfiguration("a"))); } }`,
+      )
+    ).wiring;
+    const lease = ['get', 'create', 'update'].map((verb) => `${verb} Lease.coordination.k8s.io`);
+    assert.deepEqual(
+      operatorUses.flatMap(({ uses }) => uses.map(spell)),
+      ['list Secret?', 'list Node', ...lease],
+    );
+  });
+});
