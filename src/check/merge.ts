@@ -27,7 +27,10 @@ export function place(outside: Finding, sourceFindings: readonly Finding[], loca
   if (!twin) {
     // A fault in the build has no line of its own, but its cause has.
     const cause = subject.part === 'build' ? about(causedBy)?.location : undefined;
-    return { finding: { ...outside, location: outside.location ?? cause ?? spot } };
+    // Within a workflow node, the line that hangs or throws says more than the node's class.
+    const isInNode = subject.node !== undefined && subject.code?.line !== undefined && !subject.part;
+    const frame = isInNode ? locate({ code: subject.code }) : undefined;
+    return { finding: { ...outside, location: outside.location ?? cause ?? frame ?? spot } };
   }
   const seen = outside.location ? [{ location: outside.location, message: 'It shows here.' }] : [];
   const finding: Finding = {

@@ -28,11 +28,11 @@ export class Sidebar {
     });
   }
 
-  /** The rows under the operator's row and then these labels. With none, those of the operator's row. */
+  /** The rows under the operator's row and then these labels. One of several caches of a kind is also found by its kind. */
   async rows(...labels: string[]): Promise<Row[]> {
     let nodes = await this.tree.childrenOf((await this.tree.childrenOf())[0]);
     for (const label of labels) {
-      const node = nodes.find(({ row }) => row.label === label);
+      const node = nodes.find(({ row }) => row.label === label || row.description?.endsWith(` · ${label}`));
       assert.ok(
         node,
         `No "${label}" among: ${nodes.map(({ row }) => row.label || row.description).join(', ')}`,

@@ -293,12 +293,10 @@ describe('Source in the editor', () => {
       await settings.update('kubeconfig', (await sharedCluster()).kubeconfig, true);
       await withText(metadata, 'managed-by=websites', `look=${namespace}`, () =>
         eventually(async () => {
-          const [lost, ...rest] = await titles();
+          const [bereft, lost, gained] = await titles();
+          assert.equal(bereft, `${namespace}/shop would lose a secondary`);
           assert.match(lost, new RegExp(`^Would lose \\w+ ${namespace}/shop and \\d more$`));
-          assert.deepEqual(rest, [
-            `Would gain ConfigMap ${namespace}/theme`,
-            `${namespace}/shop would lose a secondary`,
-          ]);
+          assert.equal(gained, `Would gain ConfigMap ${namespace}/theme`);
         }),
       ).finally(() => settings.update('kubeconfig', undefined, true));
       await api.delete(theme);

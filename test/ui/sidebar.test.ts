@@ -9,6 +9,7 @@ import {
   copyExample,
   defineWebsites,
   deleteWebsite,
+  fakeSilentSite,
   makeServerReady,
   startExample,
   website,
@@ -16,8 +17,19 @@ import {
 import { announcementOf } from '../../dev/java';
 import { type Child, temporaryFolder } from '../../dev/processes';
 
+const LONG_NAME = 'customer-relationship-portal-staging';
+
 describe('A walk through the installed extension', () => {
   let [ui, api, operator] = [] as unknown as [Workbench, Api, Child];
+
+  /** Waits until what can be read of the sidebar has these rows, with any others between them. */
+  const readsInOrder = (...patterns: RegExp[]) =>
+    eventually(async () => {
+      const rows = await ui.readableRows();
+      const missing = rows.reduce((left, row) => (left[0]?.test(row) ? left.slice(1) : left), patterns);
+      assert.deepEqual(missing, [], rows.join('\n'));
+      return rows;
+    }, 120_000);
 
   before(async () => {
     const folder = copyExample(temporaryFolder('walk'));
@@ -25,6 +37,8 @@ describe('A walk through the installed extension', () => {
     api = cluster.api;
     await defineWebsites(api);
     await api.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'prod' } });
+    // It takes half a minute to count as stuck.
+    await api.apply(website('prod', 'docs', { importFrom: await fakeSilentSite() }));
     operator = startExample(folder, classpath, cluster.kubeconfig);
     ui = await Workbench.open(folder, { settings: { 'cacheglass.kubeconfig': cluster.kubeconfig } });
   });
@@ -35,12 +49,12 @@ describe('A walk through the installed extension', () => {
 
   after(async () => {
     await Promise.all([ui?.close(), operator?.stop()]);
-    for (const name of ['blog', 'shop', 'intranet']) await deleteWebsite(api, 'prod', name);
+    for (const name of ['blog', 'shop', 'intranet', 'docs', LONG_NAME])
+      await deleteWebsite(api, 'prod', name);
   });
 
   it('shows the wiring in the source, and attaches from the welcome view', async () => {
     await ui.openSidebar();
-    await ui.resizeSidebar(520);
     await ui.row('server', 'after content').waitFor();
     const button = ui.page.locator('.welcome-view').getByRole('button', { name: 'Attach to Operator' });
     await button.waitFor();
@@ -48,18 +62,19 @@ describe('A walk through the installed extension', () => {
     await announcementOf(operator);
     await button.click();
     await ui.entry(`pid ${operator.pid}`).click();
-    await ui.row('website-operator', 'JOSDK 5.5.0 · live').waitFor();
+    await ui.row('website-operator', 'live · JOSDK 5.5.0').waitFor();
     await ui.page.locator('.statusbar-item', { hasText: 'website-operator' }).waitFor();
   });
 
   it('shows rows and node states change', async () => {
     await api.apply(website('prod', 'shop', { team: 'sales', host: 'shop.example.com' }));
-    await ui.row('ConfigMap', /ConfigMap1 · all namespaces/).waitFor();
-    await ui.clickRow('prod/shop', 'server not ready');
+    await ui.row('ConfigMap', /ConfigMap1 · \d+ B/).waitFor();
+    await ui.row('prod/shop', 'server not ready').waitFor();
+    await ui.unfold('prod/shop');
     await ui.row('service', 'waiting for server').waitFor();
     await makeServerReady(api, 'prod', 'shop');
     await ui.row('ingress', /ingressready/).waitFor();
-    await ui.clickRow('prod/shop');
+    await ui.unfold('prod/shop', false);
   });
 
   it('keeps drawing while the operator never rests, and drops the rows of what is deleted', async () => {
@@ -88,14 +103,13 @@ describe('A walk through the installed extension', () => {
   it('finds the planted fault, and goes to its line', async () => {
     await api.apply(website('prod', 'blog'));
     await api.apply(website('prod', 'intranet', { team: 'it', login: true }));
-    await ui.row("A mapper ignores the primary's scope").waitFor();
+    await ui.row('Mapper scope mismatch').waitFor();
     await makeServerReady(api, 'prod', 'intranet');
     await makeServerReady(api, 'prod', 'shop');
     await ui.clickRow('Secret');
-    await ui.clickRow('Objects');
     await ui.clickRow('Primary → secondary');
     await ui.row('intranet', 'did you mean prod/intranet?').waitFor();
-    await ui.clickRow('prod/blog');
+    await ui.clickRow('Secret');
     const intranet = ui.row('prod/intranet', '409');
     // The row's buttons are there only under the mouse, and a new finding moves the row.
     await eventually(async () => {
@@ -107,6 +121,62 @@ describe('A walk through the installed extension', () => {
     await ui.screenshots('explanation');
     await ui.webview.getByRole('button', { name: 'Go to Code' }).click();
     await ui.editorText('withSecondaryToPrimaryMapper').waitFor();
+  });
+
+  it('leads with the causes, and cuts off no verdict, count or age at the default width', async () => {
+    await api.apply(website('prod', LONG_NAME, { host: 'Bad_Host' }));
+    await makeServerReady(api, 'prod', LONG_NAME);
+    assert.equal((await ui.page.locator('.part.sidebar').boundingBox())!.width, 300);
+    const rows = await readsInOrder(
+      /^website-operator \| live/,
+      /^Mapper scope mismatch/,
+      /^Create conflict/,
+      /^1 stuck$/,
+      /^prod\/docs \| \d+ (s|min)/,
+      /^2 failing$/,
+      /^….*portal-staging \| \d+× 422/,
+      /^prod\/intranet \| \d+× 409/,
+      /^prod\/blog \| waiting/,
+      /^prod\/shop \| settled$/,
+      /^Secret \| 1 · \d+ B$/,
+    );
+    assert.doesNotMatch(rows.join('\n'), /all namespaces/);
+    await ui.page.locator('.statusbar-item', { hasText: '1 stuck, 2 failing' }).waitFor();
+    await ui.page
+      .locator('.activitybar li:has(a[aria-label^="Cacheglass"]) .badge', { hasText: '3' })
+      .waitFor();
+  });
+
+  it('goes from a hang to its line, which says so', async () => {
+    const finding = ui.row('Reconcile stuck');
+    await eventually(async () => {
+      await finding.hover();
+      await finding.getByRole('button', { name: 'Go to Code' }).click({ timeout: 5000 });
+      await ui.editorText('getInputStream').waitFor({ timeout: 10_000 });
+    });
+    await ui.page.locator('.codelens-decoration', { hasText: /prod\/docs\sis\sstuck\shere/ }).waitFor();
+    await ui.screenshots('trouble');
+  });
+
+  it('opens the object whose name was pasted, however soon Enter follows', async () => {
+    await api.apply({
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { namespace: 'prod', name: 'zebra', labels: { 'managed-by': 'websites' } },
+    });
+    await ui.row('ConfigMap', /ConfigMap5/).waitFor();
+    await ui.command('Cacheglass: Find Object');
+    await ui.entry('prod/blog').waitFor();
+    // In one turn of the page, so that no answer can come between the two.
+    await ui.input.evaluate((input: HTMLInputElement) => {
+      input.value = 'prod/zebra';
+      input.dispatchEvent(new Event('input', { bubbles: true }));
+      input.dispatchEvent(
+        new KeyboardEvent('keydown', { key: 'Enter', code: 'Enter', keyCode: 13, bubbles: true }),
+      );
+    });
+    await ui.editorText('name: zebra').waitFor();
+    await api.delete({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace: 'prod', name: 'zebra' } });
   });
 
   it('says which link breaks for an object that is in no cache', async () => {
@@ -142,7 +212,26 @@ describe('A walk through the installed extension', () => {
     await ui.row('website-operator', 'live').waitFor();
     await ui.row('prod/shop').waitFor();
     await operator.stop();
-    await ui.row('website-operator', /disconnected · \d+ s old/).waitFor();
-    await ui.row('prod/shop').waitFor();
+    await readsInOrder(
+      /^Disconnected \| \d+ s old$/,
+      /^prod\/docs \| was stuck/,
+      /^prod\/intranet \| was failing/,
+      /^prod\/shop \| was settled/,
+    );
+    await ui.screenshots('stale');
+  });
+
+  it('leads from the welcome view to the walkthrough, and has the manual with its picture and links', async () => {
+    await ui.command('Cacheglass: Detach');
+    await ui.page.locator('.welcome-view').getByText('walkthrough', { exact: true }).click();
+    await ui.page.getByText('Explore a recorded operator').first().waitFor();
+    await ui.screenshots('walkthrough');
+    await ui.command('Cacheglass: Open Manual');
+    const picture = ui.webview.getByRole('img').first();
+    await eventually(async () =>
+      assert.ok(await picture.evaluate((img: HTMLImageElement) => img.naturalWidth)),
+    );
+    await ui.webview.getByRole('link', { name: 'Exploring' }).click();
+    await ui.webview.getByRole('heading', { name: 'Exploring a running operator' }).waitFor();
   });
 });

@@ -15,8 +15,9 @@ import { type RunningController, runningControllers } from './running-wiring';
 import { SelectorLenses } from './selector-lenses';
 import { TroubleLenses } from './trouble-lenses';
 
-/** The editor waits for a quiet moment before it asks again, so a faster pace would starve it. */
 const REFRESH_MS = 1000;
+/** The editor asks nothing while no source is in sight. */
+const PATIENCE_MS = 15_000;
 /** Ages move, and a run becomes stuck, without any word from the operator. */
 const AGE_REFRESH_MS = 5000;
 
@@ -24,6 +25,8 @@ const AGE_REFRESH_MS = 5000;
 export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable;
+  /** When the editor was told to ask again, until it has had its answer. */
+  private toldAt: number | undefined;
   private readonly troubles: TroubleLenses;
   private readonly selectors: SelectorLenses;
 
@@ -34,7 +37,12 @@ export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
     private readonly sourceCode: SourceCode,
   ) {
     const { sessions } = host;
-    const throttle = new Throttle(() => this.changed.fire(), REFRESH_MS);
+    // The editor waits for a quiet moment, as long as its last answers took, and starts over each time that it is told.
+    const throttle: Throttle = new Throttle(() => {
+      if (this.toldAt !== undefined && Date.now() - this.toldAt < PATIENCE_MS) return throttle.request();
+      this.toldAt = Date.now();
+      this.changed.fire();
+    }, REFRESH_MS);
     const refresh = (): void => throttle.request();
     const ageing = setInterval(() => sessions.all.length > 0 && refresh(), AGE_REFRESH_MS);
     this.troubles = new TroubleLenses(host);
@@ -54,7 +62,16 @@ export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
     );
   }
 
-  async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+  provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+    this.toldAt = Date.now();
+    return this.lensesIn(document).finally(() => (this.toldAt = undefined));
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private async lensesIn(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const sessions = this.host.sessions.all;
     if (sessions.length === 0 || !vscode.workspace.getConfiguration('cacheglass').get('codeLens.enabled'))
       return [];
@@ -72,10 +89,6 @@ export class Lenses implements vscode.CodeLensProvider, vscode.Disposable {
       ].map(async (lenses) => (await lenses).map((lens) => toCodeLens(lens, session, sessions.length > 1))),
     );
     return (await Promise.all(groups)).flat();
-  }
-
-  dispose(): void {
-    this.subscriptions.dispose();
   }
 }
 
@@ -113,13 +126,13 @@ async function countsOf(session: Session, running: RunningController, file: stri
 }
 
 function toCodeLens(
-  { location, text, tooltip, command, argument }: Lens,
+  { location, icon, text, tooltip, command, argument }: Lens,
   { info, status }: Session,
   nameOperator: boolean,
 ): vscode.CodeLens {
   const title = dotted(nameOperator && info.name, text, status.kind !== 'live' && describeStatus(status));
   return new vscode.CodeLens(editorRange(location.range), {
-    title: inert(title),
+    title: `${icon ? `$(${icon}) ` : ''}${inert(title)}`,
     tooltip,
     command,
     arguments: [argument],

@@ -115,7 +115,7 @@ async function primariesOf(reader: Reader, edit: SelectorEdit, lost: ObjectSumma
   );
 }
 
-/** One short sentence each for the losses, the gains and the primaries, over all the caches of one selector. */
+/** One short sentence each for the primaries, the losses and the gains, over all the caches of one selector. */
 export function describeImpacts(impacts: readonly Impact[]): string[] {
   const describe = (verb: string, keysOf: (impact: Impact) => string[], isPartial: boolean): string => {
     const names = [
@@ -131,6 +131,7 @@ export function describeImpacts(impacts: readonly Impact[]): string[] {
   const bereft = new Set(impacts.flatMap((each) => each.bereft));
   const whom = bereft.size > 2 ? count(bereft.size, 'primary', 'primaries') : listOf(bereft);
   return [
+    ...(bereft.size > 0 ? [`${whom} would lose a secondary`] : []),
     describe(
       'lose',
       ({ lost }) => lost,
@@ -141,7 +142,6 @@ export function describeImpacts(impacts: readonly Impact[]): string[] {
       ({ gained }) => gained,
       impacts.some(({ gainedGap }) => gainedGap),
     ),
-    ...(bereft.size > 0 ? [`${whom} would lose a secondary`] : []),
   ];
 }
 

@@ -37,7 +37,14 @@ export class TroubleLenses {
         primary: worst.primary.key,
       };
       return [
-        { location, text, tooltip: worst.verdict.message, command: 'cacheglass.showPrimary', argument },
+        {
+          location,
+          icon: 'error',
+          text,
+          tooltip: worst.verdict.message,
+          command: 'cacheglass.showPrimary',
+          argument,
+        },
       ];
     });
     return (await Promise.all(lenses)).flat();

@@ -5,7 +5,7 @@ const SCHEME = 'cacheglass-badge';
 const colors: Record<string, string> = {
   error: 'list.errorForeground',
   warning: 'list.warningForeground',
-  stale: 'disabledForeground',
+  stale: 'list.deemphasizedForeground',
 };
 
 /** A tree row can have a badge only by way of a resource, so the badge is spelt out in a made-up one. */

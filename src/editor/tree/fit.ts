@@ -2,8 +2,8 @@
 // the essential start of the description fits beside it at the default width.
 import type { Row } from './row';
 
-/** In pixels: the sidebar's default width, less the twistie, the icon and the margins. */
-const ROOM = 232;
+/** In pixels: the sidebar's default width, less the twistie, the icon, the margins and the `…` of a cut. */
+const ROOM = 220;
 const INDENT = 8;
 const BADGE = 26;
 const LEAST_CHARACTERS = 6;

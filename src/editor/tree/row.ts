@@ -52,7 +52,8 @@ export function stale(row: Row, remark: string): Row {
   return {
     ...row,
     stale: true,
-    icon: icon && { name: icon.name.replace(/~spin$/, ''), color: 'disabledForeground' },
+    // Without an icon, a row with a badge would get that of a file.
+    icon: { name: icon?.name.replace(/~spin$/, '') ?? 'blank', color: 'list.deemphasizedForeground' },
     tooltip: () => `${remark}\n\n${tooltipOf(row)}`,
     children: children && (async (pages) => (await children(pages)).map((child) => stale(child, remark))),
   };

@@ -5,6 +5,7 @@ import { badgeUri } from './badges';
 import { Clicks } from './clicks';
 import { fittedLabel } from './fit';
 import { Pacer, QUIET_MS } from './pacer';
+import { Redraws } from './redraws';
 import { type Row, tooltipOf } from './row';
 import { Tree, type TreeNode } from './tree';
 
@@ -23,10 +24,14 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
   readonly onDidChangeTreeData = this.changed.event;
   private readonly pacer = new Pacer<TreeNode>(
     async () => (this.view.visible ? this.tree.refresh() : undefined),
+    (nodes) => this.redraws.draw(nodes),
+  );
+  private readonly redraws: Redraws = new Redraws(
     (nodes) => {
       this.clicks.sweep();
       this.changed.fire(nodes.includes(this.tree.root) ? undefined : nodes);
     },
+    (node) => this.pacer.add(node),
   );
   private readonly clicks: Clicks;
   private readonly heldRows = new Set<TreeNode>();
@@ -42,7 +47,10 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
     this.clicks = new Clicks(id, click);
     this.view = vscode.window.createTreeView(id, { treeDataProvider: this, showCollapseAll: true });
     this.view.onDidChangeVisibility(() => this.refresh());
-    this.view.onDidCollapseElement(({ element }) => (element.open = false));
+    this.view.onDidCollapseElement(({ element }) => {
+      element.open = false;
+      this.redraws.heard(element);
+    });
     this.view.onDidExpandElement(({ element }) => {
       // VS Code does not ask again for children that it has seen.
       if (element.children.length > 0) element.open = true;
@@ -70,6 +78,7 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
   }
 
   getChildren(node?: TreeNode): Promise<TreeNode[]> {
+    this.redraws.heard(node ?? this.tree.root);
     return this.tree.childrenOf(node);
   }
 
@@ -106,7 +115,7 @@ export class RowsView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
 
   dispose(): void {
     clearTimeout(this.holding);
-    for (const each of [this.pacer, this.clicks, this.view, this.changed]) each.dispose();
+    for (const each of [this.pacer, this.redraws, this.clicks, this.view, this.changed]) each.dispose();
   }
 
   private hold(node: TreeNode): void {

@@ -41,7 +41,9 @@ describe('faults in the cluster', () => {
     const { kubeconfig } = cluster;
     const caches = (bench: Watched) => bench.sidebar.rows(bench.controller, 'Caches');
     const maps = async (bench: Watched) =>
-      (await caches(bench)).find(({ label }) => label === 'ConfigMap')!.description!;
+      (await caches(bench)).find(
+        ({ label, description }) => label === 'ConfigMap' || description?.endsWith(' · ConfigMap'),
+      )!.description!;
     const diagnosers = await onBoth(
       async ({ sidebar: { session } }) =>
         new Diagnoser(session, { cluster: (await connectCluster(session, { kubeconfig })).cluster }),

@@ -84,6 +84,12 @@ describe('findings from outside the source', () => {
     );
   });
 
+  it("stand on a frame inside a workflow node, and not on the node's class", async () => {
+    const code = { className: 'com.example.websites.Metadata', file: 'Metadata.java', line: 14 };
+    const findings = await report(live('reconcile-stuck', { controller, node: 'content', code }));
+    assert.match(textAt(findings.find(({ rule }) => rule === 'reconcile-stuck').location), /^return Map.of/);
+  });
+
   it('stand on their cause when that is in the build', async () => {
     analysis.edit(path.join(folder, 'pom.xml'), project(plugin('shade'))['pom.xml']);
     const findings = await report(

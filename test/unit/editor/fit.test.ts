@@ -25,7 +25,7 @@ describe('A label in the sidebar', () => {
   it('always leaves room for what is essential, and splits no character', () => {
     const property = fc.property(fc.string({ unit: 'grapheme', maxLength: 320, size: 'max' }), (label) => {
       const shown = fitted(label);
-      assert.ok(widthOf(shown) + 0.9 * widthOf('12× 409') <= 216, shown);
+      assert.ok(widthOf(shown) + 0.9 * widthOf('12× 409') <= 204, shown);
       assert.doesNotMatch(shown, /\p{Surrogate}/u);
     });
     fc.assert(property, { seed: 18, numRuns: 100 });

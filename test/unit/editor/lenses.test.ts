@@ -62,9 +62,9 @@ describe('The lenses on an edited selector', () => {
   it('name what is lost and gained, and the owners of what is lost', async () => {
     const objects = [...cached, object('c', { tier: 'x' }), object('d', {})];
     assert.deepEqual(await sentences('tier=x', { objects, isWhole: true }), [
+      'n/b would lose a secondary',
       'Would lose Pod n/b',
       'Would gain Pod n/c',
-      'n/b would lose a secondary',
     ]);
   });
 

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
+import { mock } from 'node:test';
+import { Redraws } from '../../../src/editor/tree/redraws';
 import type { Row } from '../../../src/editor/tree/row';
 import { Tree, type TreeNode } from '../../../src/editor/tree/tree';
 
@@ -108,6 +110,35 @@ describe('A live tree', () => {
     release();
     await hung;
     assert.equal(slow.children[0].row.label, '2');
+  });
+
+  it('sends no redraw until the editor has asked for the rows of the last, or has long been silent', async () => {
+    const tree = new Tree(
+      rowsOf(() => ({ open: { a: 1 }, closed: {} })),
+      () => undefined,
+    );
+    const [open, closed] = await tree.childrenOf();
+    await tree.childrenOf(open);
+    const sent: string[] = [];
+    const redraws = new Redraws(
+      (nodes) => sent.push(...nodes.map(({ row }) => row.id)),
+      (node) => redraws.draw([node]),
+    );
+    mock.timers.enable({ apis: ['Date', 'setTimeout'] });
+    try {
+      for (const node of [tree.root, closed, closed]) redraws.draw([node]);
+      redraws.heard(tree.root);
+      mock.timers.tick(3000);
+      assert.deepEqual(sent, ['']);
+      redraws.heard(open);
+      mock.timers.tick(1000);
+      assert.deepEqual(sent, ['', 'closed']);
+      for (const node of [open, closed]) redraws.draw([node]);
+      mock.timers.tick(5000);
+      assert.deepEqual(sent, ['', 'closed', 'open', 'closed']);
+    } finally {
+      mock.timers.reset();
+    }
   });
 
   it('shows an error in place of the rows, and drops a repeated id', async () => {

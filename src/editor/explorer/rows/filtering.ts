@@ -27,7 +27,7 @@ export async function countOf<R extends 'objects' | 'primaries'>(
   query: Query<R>,
   whole: number,
 ): Promise<{ text: string; isFiltered: boolean }> {
-  if (!isFiltering(scope)) return { text: grouped(whole), isFiltered: false };
+  if (!isFiltering(scope) || whole === 0) return { text: grouped(whole), isFiltered: false };
   const page = await scope.reader.read(route, { ...query, ...scope.filter, limit: 0 }).catch(() => undefined);
   return { text: partOf(page?.total, whole), isFiltered: true };
 }

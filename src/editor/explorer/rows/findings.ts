@@ -2,7 +2,7 @@ import * as path from 'node:path';
 import { type Fault, faultsOf, severityOf } from '../../../model/faults';
 import type { Finding, RuleId } from '../../../model/finding';
 import { ruleTitles } from '../../../rules';
-import { count, dotted } from '../../core/text';
+import { count } from '../../core/text';
 import { severityIcons } from '../../tree/icons';
 import type { Row } from '../../tree/row';
 import type { Scope } from './scope';
@@ -48,8 +48,11 @@ function faultRow(scope: Scope, fault: Fault): Row {
     tooltip: `${ruleTitles[symptom.rule]}, because of the finding above\n\n${symptom.message}`,
     icon: { name: 'indent' },
   });
+  const row = findingRow(scope, fault.cause);
   return {
-    ...findingRow(scope, fault.cause),
+    ...row,
+    // VS Code opens only a new row by itself, and the first symptom may come later than its cause.
+    id: `${row.id}${fault.symptoms.length > 0 ? '+' : ''}`,
     icon: severityIcons[severityOf(fault)],
     children: fault.symptoms.length > 0 ? () => withDistinctIds(fault.symptoms.map(symptomRow)) : undefined,
     expanded: true,
@@ -63,15 +66,13 @@ function findingRow({ session }: Scope, finding: Finding): Row {
     location,
     subject: { controller, sourceId, node, kind, code, primaries } = {},
   } = finding;
+  const line = location && `${path.basename(location.file)}:${location.range.start.line + 1}`;
   return {
     // A menu that is open must not find its row given to another finding.
     id: JSON.stringify([rule, controller, sourceId, node, code]),
     label: shortNameOf(rule),
-    description: dotted(
-      node ?? kind ?? primaries?.[0],
-      location && `${path.basename(location.file)}:${location.range.start.line + 1}`,
-    ),
-    tooltip: `${ruleTitles[rule]}\n\n${message}`,
+    description: node ?? kind ?? primaries?.[0],
+    tooltip: [ruleTitles[rule], message, line].filter(Boolean).join('\n\n'),
     words: ['finding', location && 'code'],
     place: { sessionId: session.id, location },
     action: { command: 'cacheglass.showFinding', argument: finding },

@@ -73,7 +73,7 @@ function objectRows(
     return {
       ...row,
       label: namespace !== undefined || object.primary ? object.name : object.key,
-      essential: delivery ?? '',
+      essential: delivery,
       description: dotted(delivery, row.description),
     };
   });

@@ -12,7 +12,7 @@ import { pagedRows, type Scope } from './scope';
 /** So many of a group show at first, which leaves the next group in sight. */
 const FEW = 5;
 
-/** The primaries in trouble, of all controllers. A filter hides none of them. */
+/** The primaries in trouble, of all controllers. */
 export async function troubledOf({ session, verdicts }: Scope): Promise<Judged[]> {
   const found = session.state.controllers.map((controller) =>
     verdicts.troubled(controller).catch(() => verdicts.lastTroubled(controller)),
