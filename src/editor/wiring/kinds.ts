@@ -5,7 +5,7 @@ import type { ControllerWiring, Installation, KindUse, Permissions } from '../..
 import { type KindRow, kindTable } from '../../model/wiring-kinds';
 import { idOf, isMet, pluralOf } from '../../model/wiring-needs';
 import { listOf } from '../../model/wording';
-import { type Miss, missesOf } from '../../rules/missing-permission/misses';
+import { type Miss, missesOf } from '../../model/wiring-misses';
 import { dotted } from '../core/text';
 import { note } from '../tree/row';
 import { type Draft, identified, leaf, parent } from './drafts';

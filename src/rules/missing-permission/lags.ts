@@ -4,7 +4,7 @@ import { describeRule, grants, type Permission, permissionsOf } from '../../mode
 import type { Installation, Permissions } from '../../model/wiring';
 import { resourceOf } from '../../model/wiring-needs';
 import { type Fault, list } from '../engine/source/common';
-import { missesOf } from './misses';
+import { missesOf } from '../../model/wiring-misses';
 import { insert, placeIn } from './rule-edits';
 
 /** One that lacks a greater share of the markers is meant to differ from them. */

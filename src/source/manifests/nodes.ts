@@ -1,5 +1,5 @@
 // Reads YAML nodes. A key may occur twice, since both branches of a template are taken.
-import { type Document, isAlias, isMap, isScalar, isSeq, type Node, parseDocument } from 'yaml';
+import { type Document, isAlias, isMap, isScalar, isSeq, type Node, parseDocument, type Scalar } from 'yaml';
 
 export interface Parsed {
   document: Document;
@@ -51,5 +51,10 @@ export function itemsAt(parsed: Parsed, node: unknown, ...keys: string[]): Node[
 }
 
 export function textsAt(parsed: Parsed, node: unknown, ...keys: string[]): string[] {
-  return at(parsed, node, ...keys).flatMap((each) => (isScalar(each) ? String(each.value ?? '') : []));
+  return at(parsed, node, ...keys).flatMap((each) => (isScalar(each) ? textOf(each) : []));
+}
+
+/** Under the failsafe schema, a scalar is a string or is empty. */
+export function textOf({ value }: Scalar): string {
+  return typeof value === 'string' ? value : '';
 }

@@ -3,7 +3,7 @@ import { isMap, isScalar, isSeq, type Node, visit, type YAMLSeq } from 'yaml';
 import type { Location } from '../../model/location';
 import type { Grant, Insertion } from '../../model/wiring';
 import { SourceText } from '../source-text';
-import { at, documentsIn, itemsAt, type Parsed, textsAt } from './nodes';
+import { at, documentsIn, itemsAt, type Parsed, textOf, textsAt } from './nodes';
 import { BLOCK_HOLE, isTemplated, locate, type Rendering, verbatim } from './template';
 
 export interface DeclaredRole {
@@ -70,7 +70,8 @@ class Reader {
     if (at(parsed, node, 'roleRef').length > 0) this.binding(node);
     const mayBeRole = (kind: string): boolean =>
       /Role$/.test(kind) || (isTemplated(kind) && !/Binding/i.test(kind));
-    if (kinds.some(mayBeRole)) this.role(node, kinds);
+    const looksLikeRole = at(parsed, node, 'rules').length > 0 && /^apiVersion:\s*["']?rbac\./m.test(parsed.text);
+    if (looksLikeRole || kinds.some(mayBeRole)) this.role(node, kinds);
     else if (kinds.includes('ClusterServiceVersion')) this.serviceVersion(node);
     else if (kinds.length === 0 || /^(Kustomization|Component)$/.test(kinds[0]!)) this.looseRules(node);
   }
@@ -166,7 +167,7 @@ class Reader {
       // What is not a list is made by a template, or is about to be typed.
       if (items.length === 0) return [{ text: '*' }];
       return items.map((item) => {
-        const text = String(item.value ?? '');
+        const text = textOf(item);
         if (!isTemplated(text)) return { text, node: item };
         return { text: /\/(status|finalizers)$/.test(text) ? text.replace(/^.*\//, '*/') : '*' };
       });

@@ -30,6 +30,8 @@ describe('reading roles', () => {
     'a byte order mark': `\uFEFF${BLOCK}`,
     CRLF: BLOCK.replaceAll('\n', '\r\n'),
     'lone carriage returns': BLOCK.replaceAll('\n', '\r'),
+    'a mistyped kind': BLOCK.replace('ClusterRole', 'clusterrole'),
+    'a no-break space': BLOCK.replace(': rbac', ':\u00a0rbac'),
     'UTF-16': Buffer.from(`\uFEFF${BLOCK}`, 'utf16le'),
     'several documents': `# A comment\n---\nkind: ServiceAccount\n...\n--- # the role\n${BLOCK}---\n`,
     anchors: `x: &read [get, list]\n${HEAD}- { apiGroups: [''], resources: [secrets], verbs: *read }`,

@@ -1,7 +1,7 @@
 // Which of an operator's needs each way to install it leaves unmet. The rules and the table of kinds both ask here.
-import { groupsOf } from '../../model/groups';
-import type { Grant, Installation, Need, Permissions } from '../../model/wiring';
-import { isCustom, isMet, permits, pluralOf } from '../../model/wiring-needs';
+import { groupsOf } from './groups';
+import type { Grant, Installation, Need, Permissions } from './wiring';
+import { isCustom, isMet, permits, pluralOf } from './wiring-needs';
 
 export interface Miss {
   need: Need;
