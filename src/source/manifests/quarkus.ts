@@ -1,10 +1,11 @@
 // The roles that the Quarkus extension generates for an operator.
 import * as path from 'node:path';
-import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
+
 import { groupsOf } from '../../model/groups';
 import type { AnnotatedRules, ControllerWiring, Grant, Insertion, ResourceClass } from '../../model/wiring';
 import { pluralOf } from '../../model/wiring-needs';
 import type { Files } from '../frontend';
+import { readApplication } from '../java/application/properties';
 import { SourceText } from '../source-text';
 import { VIEW } from './built-in-roles';
 import type { Generator } from './installations';
@@ -22,7 +23,11 @@ export function quarkusRoles(
   annotated: AnnotatedRules[],
   name: (type: ResourceClass) => ResourceClass,
 ): Generator | undefined {
-  const settings = settingsIn(files, path.dirname(controllers[0]!.framework.buildFile!));
+  const settings = readApplication(files, path.dirname(controllers[0]!.framework.buildFile!))
+    .properties.filter(
+      ({ profiles }) => profiles.length === 0 || profiles.some((name) => !/^(dev|test)$/.test(name)),
+    )
+    .map(({ key, value }): Setting => [key, value.text]);
   if (settings.some(([key, value]) => key.endsWith('.disable-rbac-generation') && value !== 'false'))
     return undefined;
   const on = (type: ResourceClass | undefined, verbs: string[], subresources = ['']): Grant[] =>
@@ -100,20 +105,4 @@ function aboveClass(files: Files, { location: { file, range } }: ControllerWirin
   if (!/^(public |final )*class /.test(source.text.split('\n')[start.line] ?? '')) return undefined;
   const syntax = { annotation: 'io.quarkiverse.operatorsdk.annotations.RBACRule' };
   return { location: { file, range: { start, end: start } }, syntax, before: '', after: source.newline };
-}
-
-function settingsIn(files: Files, folder: string): Setting[] {
-  const text = (name: string): string => files.text(path.join(folder, 'src/main/resources', name)) ?? '';
-  const flat = (node: unknown, key: string): Setting[] => {
-    if (isMap(node)) return node.items.flatMap((pair) => flat(pair.value, `${key}.${String(pair.key)}`));
-    if (isSeq(node)) return node.items.flatMap((item, index) => flat(item, `${key}.${index}`));
-    return isScalar(node) ? [[key, String(node.value ?? '')]] : [];
-  };
-  const lines = text('application.properties').matchAll(/^[ \t]*([^#!\s=:]+)[ \t]*[=:][ \t]*(.*?)\s*$/gm);
-  return [
-    ...[...lines].map(([, key, value]): Setting => [key!, value!]),
-    ...['application.yaml', 'application.yml'].flatMap((name) =>
-      flat(parseDocument(text(name)).contents, ''),
-    ),
-  ];
 }

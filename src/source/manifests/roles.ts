@@ -70,7 +70,8 @@ class Reader {
     if (at(parsed, node, 'roleRef').length > 0) this.binding(node);
     const mayBeRole = (kind: string): boolean =>
       /Role$/.test(kind) || (isTemplated(kind) && !/Binding/i.test(kind));
-    const looksLikeRole = at(parsed, node, 'rules').length > 0 && /^apiVersion:\s*["']?rbac\./m.test(parsed.text);
+    const looksLikeRole =
+      at(parsed, node, 'rules').length > 0 && /^apiVersion:\s*["']?rbac\./m.test(parsed.text);
     if (looksLikeRole || kinds.some(mayBeRole)) this.role(node, kinds);
     else if (kinds.includes('ClusterServiceVersion')) this.serviceVersion(node);
     else if (kinds.length === 0 || /^(Kustomization|Component)$/.test(kinds[0]!)) this.looseRules(node);
