@@ -54,7 +54,7 @@ export interface SourceWiring extends Declared {
   unresolvedSelector?: Location;
   fieldSelector?: FieldTerm[];
   namespaces?: Namespaces;
-  /** It has event filters. */
+  /** It has an event filter that may drop every event of some type. */
   filtered?: boolean;
   generationFilter?: GenerationFilter;
   /** Where a reconcile fetches an object of this type whose status it goes on to read. */
@@ -98,7 +98,7 @@ export interface MapperWiring {
   expects?: { type: ResourceClass; compares: 'kind' | 'owner' | 'type'; location: Location; fix?: Fix };
   /** The labels and annotations without which it finds no primary, or not the right one. */
   keys?: { of: 'label' | 'annotation'; key: string; role: 'name' | 'namespace'; location: Location }[];
-  /** Where it searches the cache of primaries. */
+  /** Where it searches the primaries, in their cache or through the client. */
   searchesPrimaries?: Location;
   /** Of the object that it maps, it reads the name and nothing else. */
   byNameAlone?: boolean;

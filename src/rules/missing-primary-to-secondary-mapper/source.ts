@@ -28,7 +28,7 @@ export const source: SourceRule = controllerRule(
       yield {
         severity: 'warning',
         message:
-          `This mapper finds the ${primary} by searching the cache, and runs only when ${withArticle(kind)} changes. For a ` +
+          `This mapper finds the ${primary} by a search, and runs only when ${withArticle(kind)} changes. For a ` +
           `${primary} that is created after its ${kind}, the lookup stays empty until the ${kind} changes again. ` +
           (source.dependent
             ? 'Give the dependent a shared source with withPrimaryToSecondaryMapper.'

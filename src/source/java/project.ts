@@ -20,11 +20,11 @@ export class Project {
     return nearestFirst(this.find(`name:${name}`), near);
   }
 
-  /** The texts of the files in this file's module that bear the mark. */
+  /** The texts of the files in this file's module that bear the mark. A test's count only for a test. */
   marked(mark: Mark, near: string): string[] {
     const module = this.buildOf(near)?.file;
     return this.find(`mark:${mark}`)
-      .filter((file) => this.buildOf(file)?.file === module)
+      .filter((file) => this.buildOf(file)?.file === module && (!isTestSource(file) || isTestSource(near)))
       .map((file) => this.text(file) ?? '');
   }
 
@@ -57,4 +57,8 @@ export function sharedFolders(a: string, b: string): number {
   const others = b.split(path.sep);
   const differing = a.split(path.sep).findIndex((segment, index) => segment !== others[index]);
   return differing < 0 ? others.length : differing;
+}
+
+export function isTestSource(file: string): boolean {
+  return /[\\/]src[\\/]test[\\/]/.test(file);
 }

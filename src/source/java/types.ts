@@ -19,6 +19,9 @@ export interface TypeRef {
 type Bindings = Map<string, TypeRef | undefined>;
 
 const MAX_ANCESTORS = 100;
+/** Types that are modelled, or that know nothing of JOSDK. */
+const INERT_SUPERTYPE =
+  /^(javax?|jakarta|io\.(fabric8|javaoperatorsdk|quarkus|micrometer)|org\.(springframework|eclipse\.microprofile))\.|^(AutoCloseable|Cloneable|Comparable|Runnable)$/;
 
 export function typeOf(info: ClassInfo): TypeRef {
   return { name: info.name, simple: info.simpleName, info, args: [] };
@@ -118,10 +121,7 @@ export class Types {
 
   /** No supertype comes from a library that could bring in behaviour of its own. */
   isFullyKnown(info: ClassInfo): boolean {
-    return this.ancestors(info).every(
-      ({ info, name }) =>
-        info ?? /^(java|io\.fabric8|io\.javaoperatorsdk)\.|^(AutoCloseable|Cloneable|Comparable)$/.test(name),
-    );
+    return this.ancestors(info).every(({ info, name }) => info ?? INERT_SUPERTYPE.test(name));
   }
 
   /** The nearest implementation in the workspace. */

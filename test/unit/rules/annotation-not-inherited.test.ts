@@ -1,4 +1,4 @@
-import { dependent, reconciler, ruleTests, workflow } from '../../bed/java-source';
+import { dependent, JOSDK_4, reconciler, ruleTests, workflow } from '../../bed/java-source';
 
 const annotation = '@KubernetesDependent(informer = @Informer(labelSelector = "app=web"))';
 const family = (onBase: string, onSubclass = '') =>
@@ -14,7 +14,15 @@ ruleTests('annotation-not-inherited', {
       dependent(),
     'an annotation of its own': family(annotation, '@KubernetesDependent'),
     'a superclass that sets nothing': family('@KubernetesDependent'),
-    'Quarkus, which reads annotations itself': { host: 'quarkus', code: family(annotation) },
+    'Quarkus with version 4, which reads annotations itself': {
+      host: 'quarkus',
+      josdk: JOSDK_4,
+      compiles: false,
+      code: family('@KubernetesDependent(labelSelector = "app=web")').replace(
+        '@Workflow',
+        '@ControllerConfiguration',
+      ),
+    },
   },
   invalid: {
     'a workflow on a superclass under Quarkus': {

@@ -40,7 +40,8 @@ ruleTests('missing-event-source', {
           public Optional<ConfigMap> getSecondaryResource(WebPage page, Context<WebPage> context) { ${lookup} return Optional.empty(); }`,
       }),
     'dynamic registration': reconciler({
-      reconcile: `context.eventSourceRetriever().dynamicallyRegisterEventSource(null); ${lookup}`,
+      reconcile: `context.eventSourceRetriever().dynamicallyRegisterEventSource(later); ${lookup}`,
+      members: 'EventSource<Secret, WebPage> later;',
     }),
     'the source of a dependent with an activation condition':
       reconciler({
@@ -60,6 +61,21 @@ ruleTests('missing-event-source', {
     }),
   },
   invalid: {
+    'a lookup beside the dynamic registration of another type': {
+      code: reconciler({
+        reconcile: `var start = context.eventSourceRetriever().eventSourceContextForDynamicRegistration();
+          context.eventSourceRetriever().dynamicallyRegisterEventSource(${maps.replace(/context\)$/, 'start)')});
+          context.getSecondaryResource(ConfigMap.class); ${lookup}`,
+      }),
+      says: /no event source for Secret/,
+    },
+    'a lookup in a reconciler that is also a Runnable': {
+      code: reconciler({ members: 'public void run() {}', reconcile: lookup }).replace(
+        'Reconciler<WebPage>',
+        '$&, Runnable',
+      ),
+      says: /no event source for Secret/,
+    },
     'a lookup whose failure is caught': {
       code: reconciler({ reconcile: `try { ${lookup} } catch (IllegalArgumentException e) {}` }),
       severity: 'warning',

@@ -11,7 +11,8 @@ ruleTests('missing-secondary-to-primary-mapper', {
     }),
     'secondaries that get an owner reference': reconciler({
       sources: informer('Secret', reverse),
-      reconcile: 'new Secret().addOwnerReference(primary);',
+      reconcile:
+        'var made = new Secret(); made.addOwnerReference(primary); context.getClient().resource(made).create();',
     }),
     'a read-only dependent with a shared source':
       reconciler({
@@ -35,6 +36,17 @@ ruleTests('missing-secondary-to-primary-mapper', {
     'a read-only dependent that no workflow lists': reconciler({}) + dependent(readOnly),
   },
   invalid: {
+    'a filter that passes some events, beside an owner on another kind': {
+      code: reconciler({
+        sources: `new InformerEventSource<Secret, WebPage>(«InformerEventSourceConfiguration.from(Secret.class, WebPage.class)»
+          .withGenericFilter(secret -> secret.getType() != null)
+          .withPrimaryToSecondaryMapper((WebPage page) -> Set.of(ResourceID.fromResource(page))).build(), context), ${informer('ConfigMap')}`,
+        reconcile:
+          'var html = new ConfigMap(); html.addOwnerReference(primary); context.getClient().resource(html).create();',
+      }),
+      severity: 'warning',
+      says: /and none is set/,
+    },
     'a mapper for lookups alone': {
       code: reconciler({ sources: informer('Secret', reverse) }).replace(
         /InformerEventSourceConfiguration.from\(.*?\)/,

@@ -1,3 +1,4 @@
+import { isTestSource } from '../project';
 import { annotationNamed, type ClassInfo, type Field, hasModifier, type Method } from '../syntax/class-info';
 import type { Syntax } from '../syntax/syntax';
 import type { TypeRef } from '../types';
@@ -75,10 +76,6 @@ export function injected(machine: Machine, { declared, trace }: Unknown): Instan
   for (const held of self.fields.values()) if (held.kind === 'native') forget(machine, held);
   made.set(declared, self);
   return self;
-}
-
-export function isTestSource(file: string): boolean {
-  return /[\\/]src[\\/]test[\\/]/.test(file);
 }
 
 export function enumConstant(machine: Machine, { owner, node }: Field): Value {

@@ -2,6 +2,7 @@ import type {
   ControllerWiring,
   DependentWiring,
   Gap,
+  KindUses,
   SourceWiring,
   WorkflowWiring,
 } from '../../../model/wiring';
@@ -29,7 +30,7 @@ import {
   registerNode,
 } from './workflows';
 
-const DYNAMIC_REGISTRATION = /\bdynamicallyRegisterEventSource\b/;
+const DYNAMIC_REGISTRATION = /\bdynamicallyRegisterEventSource\b/g;
 const OWNER_REFERENCE =
   /(add|set|with)\w*OwnerReference|OwnerReferenceBuilder|getOwnerReferences\(\)\s*\.add/;
 const WORKFLOW_CALL = /\breconcileManagedWorkflow\b/;
@@ -62,12 +63,19 @@ export function describeController(analysis: Analysis): ControllerWiring {
   const setUpIsCut = machine.cuts > 0;
   observations.started = true;
   observations.contextEscaped = false;
-  const { sources } = registry;
-  noteGroupProbes(analysis, sources);
+  const setUpProbes = [...observations.probes];
   const errorsBefore = machine.syntaxErrors;
   const fullyRun = runReconciles(analysis, reconciler, nodes, followsWiring(analysis, reconciler));
   // A slip in `reconcile` hides only what that code does, so the wiring itself stays trusted.
   machine.syntaxErrors = errorsBefore;
+  for (const { args } of observations.registrations)
+    registry.add(
+      args.at(-1) ?? UNKNOWN,
+      true,
+      args.length > 1 ? { value: args[0]!, at: subject.nameNode } : undefined,
+    );
+  const { sources } = registry;
+  noteGroupProbes(setUpProbes, sources);
   if (mayRegisterLater(analysis) || setUpIsCut || !types.isFullyKnown(subject)) registry.complete = false;
 
   const managed =
@@ -88,7 +96,6 @@ export function describeController(analysis: Analysis): ControllerWiring {
   noteCreations(analysis, sources, lookups);
   registry.noteReads();
   for (const source of sources) {
-    source.mayBeOwned = mayBeOwned(analysis, source, fullyRun);
     source.readDirectly ||= lookups.some(({ type, direct }) => direct && sameType(type, source.type));
   }
 
@@ -112,7 +119,9 @@ export function describeController(analysis: Analysis): ControllerWiring {
   };
   // Requests are made anywhere. The search for them comes last, so that its limits take nothing from the wiring.
   const followed = isCheckable(controller) && runReconciles(analysis, reconciler, nodes, followsRequests());
-  return { ...controller, kinds: describeKinds(analysis, controller, configuration, followed) };
+  const kinds = describeKinds(analysis, controller, configuration, followed);
+  for (const source of sources) source.mayBeOwned = mayBeOwned(analysis, source, kinds);
+  return { ...controller, kinds };
 }
 
 function noteDeletions(
@@ -262,9 +271,15 @@ function mayRegisterLater(analysis: Analysis): boolean {
   const { observations, types, subject } = analysis;
   return (
     observations.hiddenSources ||
-    mentioned(analysis, DYNAMIC_REGISTRATION) ||
+    hasUnseenRegistration(analysis) ||
     (observations.contextEscaped && types.project.marked('registers', subject.file.path).length > 0)
   );
+}
+
+function hasUnseenRegistration({ types, observations }: Analysis): boolean {
+  const seen = new Set(observations.registrations.map(({ at }) => at));
+  const written = [...types.project.consulted].flatMap(({ code }) => code.match(DYNAMIC_REGISTRATION) ?? []);
+  return written.length > seen.size;
 }
 
 function standaloneOf({ observations }: Analysis, managed: ManagedNode[]): Instance[] {
@@ -274,12 +289,15 @@ function standaloneOf({ observations }: Analysis, managed: ManagedNode[]): Insta
   );
 }
 
-function mayBeOwned(analysis: Analysis, source: SourceWiring, fullyRun: boolean): boolean {
+function mayBeOwned(analysis: Analysis, source: SourceWiring, { uses, requestsComplete }: KindUses): boolean {
+  if (source.dependent !== undefined || source.creates?.length) return true;
+  const mayBeWritten =
+    !requestsComplete || uses.some(({ action, type }) => action === 'write' && sameType(type, source.type));
   return (
-    !fullyRun ||
-    source.dependent !== undefined ||
-    Boolean(source.creates?.length) ||
-    mentioned(analysis, OWNER_REFERENCE)
+    mayBeWritten &&
+    (analysis.observations.contextEscaped ||
+      analysis.machine.cuts > 0 ||
+      mentioned(analysis, OWNER_REFERENCE))
   );
 }
 

@@ -93,8 +93,12 @@ export function makeManaged(analysis: Analysis, info: ClassInfo): Instance | und
   const reconfigured = types.project
     .marked('reconfigures', analysis.subject.file.path)
     .some((source) => source.includes(analysis.subject.simpleName));
-  // Quarkus reads annotations in its own way, and `@Configured` brings a converter of the operator's own.
-  const readsInherited = analysis.framework.host === 'quarkus' && !annotation && hierarchy.some(isAnnotated);
+  // Quarkus read annotations in its own way before JOSDK 5, and `@Configured` brings a converter of the operator's own.
+  const readsInherited =
+    analysis.framework.host === 'quarkus' &&
+    analysis.framework.major !== 5 &&
+    !annotation &&
+    hierarchy.some(isAnnotated);
   dependent.open =
     readsInherited ||
     instance.escaped === true ||

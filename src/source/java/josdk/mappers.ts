@@ -34,6 +34,7 @@ export function describeMapper(
   if (!declared && value.kind !== 'closure') return { strategy: 'unknown', location, targets: [] };
   let result: Value = UNKNOWN;
   const searches = observations.primarySearches.length;
+  const requestsBefore = observations.requests.length;
   const readsBefore = observations.reads.length;
   const apiCalls = addedTo(observations.apiCalls, () => {
     result = analysis.call(value, method, [traced('mapped', mapped)], at);
@@ -49,7 +50,12 @@ export function describeMapper(
     location,
     targets: choosesByScope(ids) ? [{ namespace: 'unknown', location }] : targets,
     keys: keysOf(ids),
-    searchesPrimaries: observations.primarySearches[searches]?.location,
+    searchesPrimaries: (
+      observations.primarySearches[searches] ??
+      observations.requests
+        .slice(requestsBefore)
+        .find(({ verb, type }) => verb === 'list' && type && type.name === analysis.primary?.name)?.at
+    )?.location,
     byNameAlone: readsNameAlone(observations.reads.slice(readsBefore)),
     apiCalls,
   };

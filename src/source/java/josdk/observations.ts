@@ -16,6 +16,8 @@ export class Observations {
   hiddenSources = false;
   /** An indexer went to a source that cannot be identified. */
   strayIndexer = false;
+  /** Calls that register a source during a reconcile. */
+  readonly registrations: Call[] = [];
   readonly lookups: Call[] = [];
   readonly indexUses: { source: EventSource; name: Value; at: Syntax }[] = [];
   readonly primarySearches: Syntax[] = [];

@@ -1,5 +1,5 @@
 import type { FieldTerm, MapperWiring, Namespaces, SourceWiring } from '../../../model/wiring';
-import { booleanOf, stringOf } from '../evaluator/values';
+import { booleanOf, stringOf, UNKNOWN } from '../evaluator/values';
 import { Sequence } from '../library/sequence';
 import type { Analysis } from './analysis';
 import { DefaultMapper } from './dependent';
@@ -42,8 +42,18 @@ export function describeSource(analysis: Analysis, source: EventSource): SourceW
     unresolvedSelector: labelSelector ? undefined : selector?.at.location,
     fieldSelector: fieldTerms(settings),
     namespaces: describeNamespaces(settings, inheritsByDefault ? CONTROLLER_NAMESPACES : ALL_NAMESPACES),
-    filtered: source.filtered || [...settings.values.keys()].some((name) => name.endsWith('Filter')),
+    filtered: source.filtered || hasClosedFilter(analysis, settings),
   };
+}
+
+/** A filter that looks at its object lets some events through, so those are meant to arrive. */
+function hasClosedFilter(analysis: Analysis, { values }: Settings): boolean {
+  return [...values].some(([name, { value, at }]) => {
+    if (!name.endsWith('Filter')) return false;
+    return (
+      value.kind !== 'closure' || booleanOf(analysis.call(value, 'accept', [UNKNOWN, UNKNOWN], at)) === false
+    );
+  });
 }
 
 function hasOwnClient(settings: Settings): boolean {

@@ -88,7 +88,8 @@ export class Traces implements Library {
       return this.primaries;
     if (/^managed\w+Context$/.test(trace.path.at(-1) ?? '') && /^(put|get|getMandatory)$/.test(name))
       return this.share(call);
-    if (name === 'reconcileManagedWorkflow') observations.workflowCalls.push(at.field('name') ?? at);
+    if (name === 'dynamicallyRegisterEventSource') observations.registrations.push(call);
+    else if (name === 'reconcileManagedWorkflow') observations.workflowCalls.push(at.field('name') ?? at);
     else if (/^(getSecondaryResource|get(Resource)?EventSources?For)/.test(name))
       observations.lookups.push(call);
     else if (trace.path.at(-1) === 'resourceOperations') return this.client.operate(call);

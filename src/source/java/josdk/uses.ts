@@ -4,6 +4,7 @@ import { storedObject } from '../../applies';
 import { type Call, classOf, isNull } from '../evaluator/values';
 import type { Syntax } from '../syntax/syntax';
 import type { Analysis } from './analysis';
+import type { Observations } from './observations';
 import type { Registry } from './registry';
 import { nameLocation, nameUse } from './text';
 
@@ -101,8 +102,8 @@ export function noteCreations(analysis: Analysis, sources: SourceWiring[], looku
   }
 }
 
-/** Call it right after set-up. fabric8's own classes are left out: their groups have one version, and come whole. */
-export function noteGroupProbes({ observations: { probes } }: Analysis, sources: SourceWiring[]): void {
+/** The probes are those of set-up. fabric8's own classes are left out: their groups have one version, and come whole. */
+export function noteGroupProbes(probes: Observations['probes'], sources: SourceWiring[]): void {
   if (!probes.every(({ call }) => /^(get|has)ApiGroup$/.test(call.name))) return;
   for (const source of sources) {
     const { type, conditional, informer, dependent } = source;
