@@ -9,6 +9,8 @@ export interface KindUses {
   uses: KindUse[];
   /** No other watch can exist, and the kind of each is known. */
   watchesComplete: boolean;
+  /** That holds for the built-in kinds, at least. */
+  builtInWatchesComplete?: boolean;
   /** All the code that is given a client was followed, and the kind of each request is known. */
   requestsComplete: boolean;
   /** Where it asks to run again although all is well: a requeue, a reschedule, an interval or a timer. */

@@ -43,6 +43,7 @@ const packages: Record<string, string> = {
   toolscache: 'k8s.io/client-go/tools/cache',
   corev1ac: 'k8s.io/client-go/applyconfigurations/core/v1',
   metav1ac: 'k8s.io/client-go/applyconfigurations/meta/v1',
+  unstructured: 'k8s.io/apimachinery/pkg/apis/meta/v1/unstructured',
   ptr: 'k8s.io/utils/ptr',
   ctrl: 'sigs.k8s.io/controller-runtime',
   ...Object.fromEntries(

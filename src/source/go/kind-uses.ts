@@ -47,14 +47,14 @@ export function controllerUses(draft: ControllerDraft, runtime: Runtime, module:
       ? { ...use, namedInSpec: { field: each.field } }
       : use;
   });
+  const allSeen = !draft.escaped && !runtime.m.incomplete;
+  const unknown = draft.watches.filter(({ type, informer }) => !type && informer !== false);
   const places = (polls: boolean) =>
     distinct(draft.requeues.flatMap((requeue) => (requeue.polls === polls ? [requeue.location] : [])));
   return {
     uses: distinct([...watches, ...uses]),
-    watchesComplete:
-      !draft.escaped &&
-      !runtime.m.incomplete &&
-      draft.watches.every(({ type, informer }) => type ?? informer === false),
+    watchesComplete: allSeen && unknown.length === 0,
+    builtInWatchesComplete: allSeen && unknown.every((watch) => draft.handlers.get(watch)!.custom),
     requestsComplete: draft.followed === true && !draft.unseenRequests && !runtime.m.incomplete,
     requeues: places(true),
     waits: places(false),

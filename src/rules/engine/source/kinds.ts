@@ -1,4 +1,5 @@
 import type { ControllerWiring, ResourceClass, WatchUse, Wiring } from '../../../model/wiring';
+import { isCustom } from '../../../model/wiring-needs';
 import { sameType } from '../../../model/wiring-types';
 
 /**
@@ -8,12 +9,13 @@ import { sameType } from '../../../model/wiring-types';
 export function triggersOf(
   { controllers }: Wiring,
   controller: ControllerWiring,
-  { kind }: ResourceClass,
+  wanted: ResourceClass,
 ): WatchUse[] | undefined {
-  if (!controller.kinds?.watchesComplete) return undefined;
+  const { watchesComplete, builtInWatchesComplete } = controller.kinds ?? {};
+  if (!watchesComplete && !(builtInWatchesComplete && !isCustom(wanted))) return undefined;
   return controllers
     .filter((other) => other === controller || sameType(other.primary, controller.primary))
     .flatMap(({ kinds }) => kinds?.uses ?? [])
     .filter((use) => use.action === 'watch')
-    .filter(({ as, type }) => (as === 'primary' || as === 'secondary') && type.kind === kind);
+    .filter(({ as, type }) => (as === 'primary' || as === 'secondary') && type.kind === wanted.kind);
 }

@@ -35,7 +35,7 @@ export class Clients {
     if (!typed) this.noteUse(call, second, third);
     if (call.name === 'Get' && third) {
       this.read(call, call.receiver, third, 'Get', readField(m, second, 'Namespace'));
-      this.runtime.noteKey(second, third);
+      this.runtime.reconciles.noteKey(second, third);
       this.beforeGet.set(third, {
         created: describeCreated(m, this.runtime.kinds, third, call.node),
         call: call.node,
@@ -61,7 +61,7 @@ export class Clients {
     for (const verb of ['create', by === 'CreateOrPatch' ? 'patch' : 'update'] as const)
       uses.request({ action: 'write', verb, by }, call.node, client, object);
     if (this.canCreate(client))
-      this.runtime.noteCreated(describeCreated(m, kinds, object, call.node), this.managerOf(client));
+      this.runtime.reconciles.noteCreated(describeCreated(m, kinds, object, call.node), this.managerOf(client));
     this.fill(object);
     return m.heap.unknown();
   }
@@ -97,7 +97,7 @@ export class Clients {
     const { m } = this.runtime;
     const apply = applyOf(m, call);
     if ((call.name !== 'Create' && !apply) || isDryRun(m, call) || !this.canCreate(call.receiver)) return;
-    this.runtime.noteCreated({ ...this.describe(object, call.node), apply }, this.managerOf(call.receiver));
+    this.runtime.reconciles.noteCreated({ ...this.describe(object, call.node), apply }, this.managerOf(call.receiver));
   }
 
   /** False for a client that makes dry runs, or writes a subresource. */
@@ -199,9 +199,9 @@ export class Clients {
               : undefined,
         };
       });
-      this.runtime.noteCached(read, manager);
+      this.runtime.reconciles.noteCached(read, manager);
     }
-    if (from === 'server' && verb !== 'DeleteAllOf') this.runtime.noteUncached(read);
+    if (from === 'server' && verb !== 'DeleteAllOf') this.runtime.reconciles.noteUncached(read);
     this.runtime.reads.push(read);
     return read;
   }

@@ -2,7 +2,7 @@ import type { Location } from '../../../model/location';
 import type { MapperWiring, Read, ResourceClass, SourceWiring } from '../../../model/wiring';
 import type { LibraryCall } from '../evaluator/machine';
 import { knownField } from '../evaluator/members';
-import { isCall, present, textOf, type Value } from '../evaluator/values';
+import { isCall, isStruct, present, textOf, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { type Delivery, METADATA_ONLY } from './callbacks';
 import { argumentNodes } from './edits';
@@ -31,8 +31,7 @@ export interface ControllerDraft {
   uncached: Set<string>;
   /** The call of For. */
   forCall?: Syntax;
-  /** How each watch finds primaries: by owner, by the object's own name, or through these reads. */
-  handlers: Map<SourceWiring, { reads: Read[]; byOwner: boolean; byName: boolean; metadataOnly: boolean }>;
+  handlers: Map<SourceWiring, Handling>;
   /** The kinds that Reconcile reads by the request's own name. */
   requested: Set<ResourceClass | undefined>;
   /** Where it adds a finalizer and ends without asking for another run. */
@@ -46,6 +45,17 @@ export interface ControllerDraft {
   followed?: boolean;
   /** It gives a client to code that cannot be seen, or makes a request of unknown kind. */
   unseenRequests?: boolean;
+}
+
+/** What the table of kinds needs of a watch, beyond its source. */
+interface Handling {
+  /** How it finds primaries: through these reads, by owner, or by the object's own name. */
+  reads: Read[];
+  byOwner: boolean;
+  byName: boolean;
+  metadataOnly: boolean;
+  /** It is of one unstructured object, which is how a kind without a Go type is watched. */
+  custom: boolean;
 }
 
 interface Builder {
@@ -74,7 +84,7 @@ export class Controllers {
         name: textOf(first) ?? '',
         reconciler: knownField(this.runtime.m, third, 'Reconciler'),
       });
-      this.runtime.reconcileLater(draft);
+      this.runtime.reconciles.runLater(draft);
       return call;
     }
     const builder = call.receiver && this.builders.get(call.receiver);
@@ -124,7 +134,7 @@ export class Controllers {
         draft.name ||= draft.primary?.kind.toLowerCase() ?? '';
         draft.forCall = calls.find(({ verb }) => verb === 'For')?.call.node;
         for (const each of calls) this.watch(builder, each);
-        this.runtime.reconcileLater(draft);
+        this.runtime.reconciles.runLater(draft);
     }
   }
 
@@ -144,6 +154,7 @@ export class Controllers {
     draft.handlers.set(watch, {
       reads: runtime.reads.slice(before),
       byOwner: call.verb === 'Owns' || ownerHandler(handler) !== undefined,
+      custom: isStruct(call.object, 'unstructured.Unstructured') && !call.call.node.enclosing('for_statement'),
       byName: isObjectHandler(handler),
       metadataOnly: call.options.some(
         (option) => option.kind === 'term' && option.name === 'builder.OnlyMetadata',

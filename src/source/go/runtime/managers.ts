@@ -33,7 +33,6 @@ export class Manager {
   escaped = false;
   readonly node: Syntax;
   readonly config?: Value;
-  readonly cachedReads: Read[] = [];
   private readonly turn: object;
   private readonly options?: Value;
   /** By kind and field. */

@@ -2,7 +2,7 @@ import type { Read, SetupSlip } from '../../../model/wiring';
 import { copyEntries } from '../evaluator/builtins';
 import { callMethod, callValue, convert } from '../evaluator/calls';
 import type { Library, LibraryCall, Machine } from '../evaluator/machine';
-import { boundMethod, embeddedValues, readField } from '../evaluator/members';
+import { embeddedValues, readField } from '../evaluator/members';
 import { isCall, isStruct, optionsOf, present, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import type { GoType } from '../project/types';
@@ -16,10 +16,10 @@ import { flagsReadEarly } from './flags';
 import { Indexes } from './indexes';
 import { Kinds } from './kinds';
 import { fillFromFile, Manager } from './managers';
-import { callAccessor, type Created, objectKey, type OwnerCall, setOwner } from './objects';
-import { delaysIn, requeueOf, returnAfter, startsTimer } from './requeues';
+import { callAccessor, objectKey, type OwnerCall, setOwner } from './objects';
+import { Reconciles } from './reconciles';
+import { requeueOf } from './requeues';
 import { Selectors } from './selectors';
-import { testsSetting } from './settings';
 import { Uses } from './uses';
 
 /** Functions that only describe something. They change no argument, and their result stands for itself. */
@@ -51,18 +51,11 @@ export class Runtime implements Library {
   /** What the manager runs once it has started. */
   readonly pending: (() => void)[] = [];
   readonly slips: SetupSlip[] = [];
+  readonly reconciles = new Reconciles(this);
   readonly uses = new Uses(this);
   readonly clients = new Clients(this);
   /** The controller whose Reconcile or callback runs now. */
   acting?: ControllerDraft;
-  private reconciling?: {
-    draft: ControllerDraft;
-    name: Value;
-    namespace: Value;
-    testsNamespace: boolean;
-    method: Syntax;
-    turn: object;
-  };
 
   constructor(readonly m: Machine) {
     this.kinds = new Kinds(m);
@@ -76,7 +69,8 @@ export class Runtime implements Library {
     this.selectors.observe(call);
     this.entryPoints.observe(call);
     this.uses.observe(call);
-    this.observe(call);
+    this.reconciles.observe(call);
+    this.slips.push(...flagsReadEarly(call));
     if (isTypedStep(call)) return call;
     return (
       this.controllers.call(call) ??
@@ -84,16 +78,6 @@ export class Runtime implements Library {
       this.callbacks.callQueue(call) ??
       (call.receiver ? this.callMethod(call, call.receiver) : this.callFunction(call))
     );
-  }
-
-  private observe(call: LibraryCall): void {
-    const { m, reconciling: run } = this;
-    this.slips.push(...flagsReadEarly(call));
-    if (!run) return;
-    if (startsTimer(call, m.turn !== run.turn))
-      run.draft.requeues.push({ location: call.node.location, polls: true });
-    if (call.name === 'controllerutil.AddFinalizer' && this.kinds.of(call.args[0]) === run.draft.primary)
-      run.draft.awaitsFinalizer ??= returnAfter(call.node, run.method);
   }
 
   private callFunction(call: LibraryCall): Value | undefined {
@@ -216,73 +200,12 @@ export class Runtime implements Library {
     return this.callbacks.hasType(value, type);
   }
 
-  reconcileLater(draft: ControllerDraft): void {
-    const { m } = this;
-    const given = draft.reconciler && present(draft.reconciler);
-    // This adapter reads the primary, and passes that in place of the request.
-    const takesObject = isCall(given, 'reconcile.AsReconciler');
-    const reconciler = takesObject ? given.args[1] && present(given.args[1]) : given;
-    const method =
-      reconciler?.kind === 'closure' ? reconciler : reconciler && boundMethod(m, reconciler, 'Reconcile');
-    if (method?.kind !== 'closure') return;
-    this.pending.push(() => {
-      const request = m.heap.unknown({ id: 'reconcile.Request' });
-      const testsNamespace =
-        /Namespace\s*[!=]=\s*(""|\w+\.NamespaceNone)|\breq\w*(\.\w+)?\.Namespace\s*[!=]=|len\([\w.]*Namespace\)/.test(
-          method.node.text,
-        );
-      this.reconciling = {
-        draft,
-        name: readField(m, request, 'Name'),
-        namespace: readField(m, request, 'Namespace'),
-        testsNamespace,
-        method: method.node,
-        turn: m.turn,
-      };
-      const args = [m.heap.unknown({ id: 'context.Context' }), takesObject ? m.heap.unknown() : request];
-      const before = new Map(m.runs);
-      this.actFor(draft, () => callValue(m, method, args, draft.node));
-      const ran = [...m.runs].flatMap(([node, runs]) => (before.get(node) === runs ? [] : [node]));
-      draft.followed = ran.includes(method.node);
-      draft.requeues.push(...ran.flatMap(delaysIn).map(({ location }) => ({ location, polls: true })));
-      this.reconciling = undefined;
-    });
-  }
-
   actFor<T>(draft: ControllerDraft, run: () => T): T {
     const { acting } = this;
     this.acting = draft;
     const result = run();
     this.acting = acting;
     return result;
-  }
-
-  /** A Get of this key into this object. */
-  noteKey(key: Value, object: Value): void {
-    const run = this.reconciling;
-    const kind = this.kinds.of(object);
-    if (run && readField(this.m, key, 'Name') === run.name) run.draft.requested.add(kind);
-    // A setting treats all requests alike. Any other test may keep some of them from this read.
-    const screened = this.m.guards.some((guard) => /req|name|key/i.test(guard.text) || !testsSetting(guard));
-    if (!run || screened || readField(this.m, key, 'Namespace') !== run.namespace) return;
-    // Without For, the primary is what Reconcile reads by the request itself.
-    if (
-      !run.draft.watches.some(({ role }) => role === 'primary') &&
-      readField(this.m, key, 'Name') === run.name
-    )
-      run.draft.primary ??= kind;
-    if (kind === run.draft.primary && !run.testsNamespace) run.draft.needsNamespace = true;
-  }
-
-  noteCached(read: Read, manager: Manager): void {
-    const draft = this.reconciling?.draft;
-    manager.cachedReads.push(read);
-    if (read.type && draft?.manager === manager && !draft.cached.has(read.type.id))
-      draft.cached.set(read.type.id, read);
-  }
-
-  noteUncached({ type }: Read): void {
-    if (type) this.reconciling?.draft.uncached.add(type.id);
   }
 
   /** Beside other managers, one whose configuration is neither theirs nor the process's own may be another cluster's. */
@@ -299,13 +222,5 @@ export class Runtime implements Library {
     const given = value && present(value);
     if (isCall(given, 'cluster.New') || isStruct(given, 'cluster.Cluster')) return true;
     return given?.kind === 'term' && this.isOfOtherCluster(given.receiver);
-  }
-
-  /** Another manager, or a client that cannot be traced, may write to another cluster. */
-  noteCreated(created: Created, manager: Manager | undefined): void {
-    const draft = this.reconciling?.draft;
-    const here = manager !== undefined && manager === draft?.manager;
-    const { location, by, presumed } = created.object;
-    draft?.creations.push(here ? created : { ...created, object: { location, by, presumed } });
   }
 }

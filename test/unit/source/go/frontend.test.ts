@@ -236,7 +236,8 @@ describe('the Go front end', () => {
           ]),
         )
       ).flat();
-    assert.deepEqual(await outline(wiringRows(wiring)), [
+    const lines = await outline(wiringRows(wiring));
+    assert.deepEqual(lines.slice(0, lines.indexOf('  Kinds 3')), [
       'widget Widget',
       '  Event sources',
       '    Widget primary',

@@ -103,6 +103,14 @@ ruleCases(
     'timed runs': { reconcile: owned + POLL },
   },
   {
+    'a built-in kind beside a watch of an unstructured one': {
+      reconcile: owned,
+      watches: '.Owns(&unstructured.Unstructured{})',
+      at: 'SetControllerReference',
+      severity: 'hint',
+      message: /ConfigMap/,
+      fixed: 'Owns(&corev1.ConfigMap{})',
+    },
     'a workload': {
       reconcile: deployment + WAIT,
       at: 'SetControllerReference',
