@@ -4,7 +4,7 @@ import { type KindRow, kindTable } from '../../model/wiring-kinds';
 import { nameOf } from '../../model/wiring-subjects';
 import { sameType } from '../../model/wiring-types';
 import { controllerRule, type Fault, type SourceRule } from '../engine/source/common';
-import { triggersOf } from '../engine/source/kinds';
+import { runsOnce, triggersOf } from '../engine/source/kinds';
 
 /** Kinds that fail or finish by themselves. Any other changes only when somebody changes it. */
 const workloads = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Job', 'Pod'];
@@ -41,6 +41,7 @@ function faultOf(
   const mayBeSent = !kinds.requestsComplete && type.kind !== 'Pod';
   if (!sent && !mayBeSent) return undefined;
   const isWorkload = workloads.includes(type.kind);
+  if (!isWorkload && runsOnce(controller)) return undefined;
   const [requeue] = kinds.requeues;
   // Timed runs serve as well as a watch to see a Job finish.
   const isAwaited = type.kind === 'Job' && Boolean(kinds.waits?.length);

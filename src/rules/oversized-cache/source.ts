@@ -9,7 +9,8 @@ const plentiful = ['Secret', 'ConfigMap', 'Pod', 'Service'];
 export const source: SourceRule = wiringRule('oversized-cache', ({ operatorUses, controllers }) =>
   operatorUses.flatMap(({ buildFile, uses }) => {
     const own = controllers.filter(({ framework }) => framework.buildFile === buildFile);
-    const isKnown = own.length > 0 && own.every((each) => isCheckable(each) && each.kinds?.builtInWatchesComplete);
+    const isKnown =
+      own.length > 0 && own.every((each) => isCheckable(each) && each.kinds?.builtInWatchesComplete);
     return isKnown ? [...faultsIn([...own.flatMap(({ kinds }) => kinds?.uses ?? []), ...uses])] : [];
   }),
 );

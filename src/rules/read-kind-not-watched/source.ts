@@ -3,13 +3,15 @@ import type { ControllerWiring, ReadUse, WatchUse, Wiring } from '../../model/wi
 import { type KindRow, kindTable } from '../../model/wiring-kinds';
 import { nameOf } from '../../model/wiring-subjects';
 import { controllerRule, type Fault, kindOf, list, type SourceRule } from '../engine/source/common';
-import { triggersOf } from '../engine/source/kinds';
+import { runsOnce, triggersOf } from '../engine/source/kinds';
 
 /** Kinds that an operator reads to see that they exist, or that hardly change. */
 const settled = [
   'Namespace',
   'Node',
   'ServiceAccount',
+  'Issuer',
+  'ClusterIssuer',
   'StorageClass',
   'PriorityClass',
   'CustomResourceDefinition',
@@ -17,7 +19,7 @@ const settled = [
 
 export const source: SourceRule = (wiring) =>
   controllerRule('read-kind-not-watched', (controller) =>
-    controller.kinds?.requeues.length === 0
+    controller.kinds?.requeues.length === 0 && !runsOnce(controller)
       ? kindTable(controller.kinds.uses).flatMap((row) => faultOf(wiring, controller, row) ?? [])
       : [],
   )(wiring);

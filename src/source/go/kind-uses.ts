@@ -56,7 +56,7 @@ export function controllerUses(draft: ControllerDraft, runtime: Runtime, module:
     watchesComplete: allSeen && unknown.length === 0,
     builtInWatchesComplete: allSeen && unknown.every((watch) => draft.handlers.get(watch)!.custom),
     requestsComplete: draft.followed === true && !draft.unseenRequests && !runtime.m.incomplete,
-    requeues: places(true),
+    requeues: [...places(true), ...(draft.manager?.resyncs ?? [])],
     waits: places(false),
   };
 }

@@ -19,3 +19,8 @@ export function triggersOf(
     .filter((use) => use.action === 'watch')
     .filter(({ as, type }) => (as === 'primary' || as === 'secondary') && type.kind === wanted.kind);
 }
+
+/** A primary of such a name stands for work that ends, after which drift does no harm. */
+export function runsOnce({ primary }: ControllerWiring): boolean {
+  return /(Backup|Restore|Migration)$/.test(primary?.kind ?? '');
+}

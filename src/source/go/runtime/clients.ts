@@ -61,7 +61,10 @@ export class Clients {
     for (const verb of ['create', by === 'CreateOrPatch' ? 'patch' : 'update'] as const)
       uses.request({ action: 'write', verb, by }, call.node, client, object);
     if (this.canCreate(client))
-      this.runtime.reconciles.noteCreated(describeCreated(m, kinds, object, call.node), this.managerOf(client));
+      this.runtime.reconciles.noteCreated(
+        describeCreated(m, kinds, object, call.node),
+        this.managerOf(client),
+      );
     this.fill(object);
     return m.heap.unknown();
   }
@@ -97,7 +100,10 @@ export class Clients {
     const { m } = this.runtime;
     const apply = applyOf(m, call);
     if ((call.name !== 'Create' && !apply) || isDryRun(m, call) || !this.canCreate(call.receiver)) return;
-    this.runtime.reconciles.noteCreated({ ...this.describe(object, call.node), apply }, this.managerOf(call.receiver));
+    this.runtime.reconciles.noteCreated(
+      { ...this.describe(object, call.node), apply },
+      this.managerOf(call.receiver),
+    );
   }
 
   /** False for a client that makes dry runs, or writes a subresource. */

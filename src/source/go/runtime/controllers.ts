@@ -154,7 +154,8 @@ export class Controllers {
     draft.handlers.set(watch, {
       reads: runtime.reads.slice(before),
       byOwner: call.verb === 'Owns' || ownerHandler(handler) !== undefined,
-      custom: isStruct(call.object, 'unstructured.Unstructured') && !call.call.node.enclosing('for_statement'),
+      custom:
+        isStruct(call.object, 'unstructured.Unstructured') && !call.call.node.enclosing('for_statement'),
       byName: isObjectHandler(handler),
       metadataOnly: call.options.some(
         (option) => option.kind === 'term' && option.name === 'builder.OnlyMetadata',

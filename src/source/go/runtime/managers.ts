@@ -19,9 +19,11 @@ import {
 } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { kindNamedBy } from './cache-options';
-import { addElement, textLocation } from './edits';
+import { addElement, calleeName, textLocation } from './edits';
 import type { Kinds } from './kinds';
 import type { Selectors } from './selectors';
+
+const shortResync = /sync-?period.*\btime\.(Second|Minute)\b/i;
 
 /** One call of NewManager, and what its options mean for each kind. */
 export class Manager {
@@ -72,6 +74,13 @@ export class Manager {
   indexCalls(kind: ResourceClass): Term[] {
     const cells = [...(this.indexes.get(kind.id)?.values() ?? [])];
     return cells.map(({ value }) => value).filter((value) => value.kind === 'term');
+  }
+
+  /** Where it is told to deliver every object again within minutes, as the file that makes it spells the period. */
+  get resyncs(): Location[] {
+    const periods = [this.option('Cache', 'SyncPeriod'), this.option('SyncPeriod')];
+    const isSet = periods.some((period) => !period || !isZero(period));
+    return isSet && shortResync.test(this.node.file.text) ? [calleeName(this.node).location] : [];
   }
 
   /** Undefined unless it may hold a Lease to elect a leader. */

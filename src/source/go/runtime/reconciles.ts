@@ -11,7 +11,8 @@ import { delaysIn, returnAfter, startsTimer } from './requeues';
 import type { Runtime } from './runtime';
 import { testsSetting } from './settings';
 
-const namespaceTest = /Namespace\s*[!=]=\s*(""|\w+\.NamespaceNone)|\breq\w*(\.\w+)?\.Namespace\s*[!=]=|len\([\w.]*Namespace\)/;
+const namespaceTest =
+  /Namespace\s*[!=]=\s*(""|\w+\.NamespaceNone)|\breq\w*(\.\w+)?\.Namespace\s*[!=]=|len\([\w.]*Namespace\)/;
 
 interface Run {
   draft: ControllerDraft;
@@ -79,10 +80,7 @@ export class Reconciles {
     const screened = m.guards.some((guard) => /req|name|key/i.test(guard.text) || !testsSetting(guard));
     if (!run || screened || readField(m, key, 'Namespace') !== run.namespace) return;
     // Without For, the primary is what Reconcile reads by the request itself.
-    if (
-      !run.draft.watches.some(({ role }) => role === 'primary') &&
-      readField(m, key, 'Name') === run.name
-    )
+    if (!run.draft.watches.some(({ role }) => role === 'primary') && readField(m, key, 'Name') === run.name)
       run.draft.primary ??= kind;
     if (kind === run.draft.primary && !run.testsNamespace) run.draft.needsNamespace = true;
   }
@@ -96,7 +94,6 @@ export class Reconciles {
   noteUncached({ type }: Read): void {
     if (type) this.running?.draft.uncached.add(type.id);
   }
-
 
   /** Another manager, or a client that cannot be traced, may write to another cluster. */
   noteCreated(created: Created, manager: Manager | undefined): void {

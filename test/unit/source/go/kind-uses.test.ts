@@ -101,6 +101,10 @@ ruleCases(
     'an object without an owner': { reconcile: child() + CREATE },
     'an object that is never sent': { reconcile: child() + CONTROL },
     'timed runs': { reconcile: owned + POLL },
+    'a short period for all caches': {
+      reconcile: owned,
+      options: 'Cache: cache.Options{SyncPeriod: ptr.To(time.Minute)}',
+    },
   },
   {
     'a built-in kind beside a watch of an unstructured one': {
