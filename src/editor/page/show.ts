@@ -42,7 +42,7 @@ async function runningPage(host: Host, running: Running, target: Target): Promis
     target,
     findings: host.findings.shown(session.id),
     code: codeFinderOf(host),
-    open: (change) => retarget(host, { ...target, ...change }),
+    open: (change) => retarget(host, { ...target, ...runningTarget(running), ...change }),
     run,
     followGraph: async (workflow, action) =>
       action.type === 'listPrimaries'

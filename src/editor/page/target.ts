@@ -48,6 +48,12 @@ export function runningControllers(host: Host): Running[] {
 
 export function findRunning(host: Host, target: Target): Running | undefined {
   if (target.preferSource) return undefined;
+  // Another operator's primary of the same name is another object.
+  if (target.primary !== undefined) {
+    const session = host.sessions.following(target.sessionId ?? '');
+    const controller = session?.state.controllers.find(({ name }) => name === target.name);
+    return session && controller && { session, controller };
+  }
   // A running operator comes before a recording of it.
   const all = runningControllers(host).sort((a, b) => Number(isRecording(a)) - Number(isRecording(b)));
   return (

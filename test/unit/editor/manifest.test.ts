@@ -34,7 +34,6 @@ describe("The extension's manifest and pages", () => {
     const conditional = contributes.menus.commandPalette.map(({ command }) => command);
     const always = contributes.commands.filter(({ command }) => !conditional.includes(command));
     assert.deepEqual(always.map(({ command }) => command.replace('cacheglass.', '')).sort(), [
-      'copyWorkflowAsMermaid',
       'diagnoseLog',
       'diagnoseLogInClipboard',
       'openManual',
