@@ -90,7 +90,7 @@ export async function sightOf(
         ? ({ status: 'ok', message: 'It can. The last lookup returned it.' } as const)
         : ({
             status: 'note',
-            message: 'It is cached and mapped to this primary. The last lookup was not seen to return it.',
+            message: 'It is cached and mapped to this primary. No lookup was seen to return it.',
           } as const);
     items.push({ ...each, kind: kindIn(each.source), ...(isInDoubt ? await explain(each, true) : plain) });
   }

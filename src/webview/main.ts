@@ -44,7 +44,7 @@ function draw(): void {
         'main',
         null,
         headline(page),
-        sections.map((section, index) => h(PageSection, { key: section.heading ?? index, section })),
+        sections.map((section, index) => h(PageSection, { key: index, section })),
       ),
     ),
     document.body,

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { run } from '../../dev/tools';
 import { packageFile } from '../../src/package-files';
 import { Workbench } from '../bed/editor-workbench';
+import { assertTwoClicks } from '../bed/two-clicks';
 import { eventually } from '../../dev/eventually';
 import { reconcilerOf } from '../../dev/example';
 import { Child, temporaryFolder } from '../../dev/processes';
@@ -30,7 +31,7 @@ describe('npm start', () => {
     await demo?.stop('SIGINT');
   });
 
-  it('opens an editor that is attached to the example, with its fault on show', async () => {
+  it('opens an editor that is attached to the example, with its three faults on show', async () => {
     demo = new Child(process.execPath, ['--require', 'tsx/cjs', 'scripts/start.ts'], {
       cwd: packageFile(),
       env: { TMPDIR: scratch, CACHEGLASS_CODE_SERVER: process.env.CACHEGLASS_CODE_SERVER ?? '4.114.0' },
@@ -46,12 +47,20 @@ describe('npm start', () => {
     await ui.row('prod/intranet', '409').waitFor();
     await ui.row('Mapper scope mismatch').waitFor();
     await ui.editorText('package com.example.websites').waitFor();
+    for (const row of ['1 stuck', 'prod/archive', '2 failing', 'prod/news']) await ui.row(row).waitFor();
+  });
+
+  it('leads from the 409 to the line', async () => {
+    const route = { file: reconcilerOf(folder), line: /fromOwnerReferences/ };
+    // The dark one is media/screenshot.png.
+    await assertTwoClicks(ui, { ...route, row: 'prod/intranet', says: /already exists.*Apply Fix/, screenshot: 'demo' });
   });
 
   it('restarts the operator when the fix is saved, and the findings clear', async () => {
     const file = reconcilerOf(folder);
     writeFileSync(file, readFileSync(file, 'utf8').replace('Website.class, true', 'Website.class'));
-    await ui.row('prod/intranet', /waiting|settled/).waitFor();
+    await ui.page.locator('.tab', { hasText: 'prod/intranet' }).click();
+    await ui.webview.getByRole('heading', { name: /prod\/intranet is (waiting|settled)/ }).waitFor();
     await ui.row('Mapper scope mismatch').waitFor({ state: 'detached' });
   });
 

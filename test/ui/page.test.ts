@@ -18,6 +18,7 @@ describe('A page in a browser, with a fake of the editor', () => {
   before(async () => {
     browser = await launchBrowser();
     tab = await browser.newPage({ viewport: { width: 500, height: 800 } });
+    await tab.setContent('<!doctype html>');
     await tab.evaluate(
       'window.sent = []; window.acquireVsCodeApi = () => ({ postMessage: (m) => sent.push(m) }); 0',
     );

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { answer, decisiveStep, type PlacedExplanation, type Question } from '../../app/explanation';
 import type { Session } from '../../live/session';
@@ -10,7 +9,7 @@ import type { Line, Link, Page } from '../../webview/page';
 import { projectOf } from '../core/find-code';
 import type { Host } from '../core/host';
 import { codeFinderOf } from '../page/code-finder';
-import { findingLine, findingPage, ruleLink } from '../page/findings';
+import { findingLine, findingPage, ruleLink, successorOf } from '../page/findings';
 import { run, showTarget } from '../page/show';
 import { runningTarget } from '../page/target';
 import { failureLines } from '../page/trouble';
@@ -49,7 +48,7 @@ export async function showExplanation(
   }: Page): Promise<Page> => {
     const own = await head();
     const now = { heading: 'The primary now', lines: [{ status, text: [`${title}.`, ...lead].join(' ') }] };
-    const rest = sections.filter(({ heading }) => !/findings$/i.test(heading ?? ''));
+    const rest = sections.filter(({ heading }) => !heading?.startsWith('Findings'));
     return { ...own, choices, origin, stale, sections: [...own.sections, now, ...rest] };
   };
   await showTarget(host, { ...target, answer: above });
@@ -99,36 +98,20 @@ async function answerPage(
 /** It follows the finding as its wording and its line change, and says when it is gone. */
 export function showFinding(host: Host, chosen: Finding): Promise<void> {
   const { findings, sessions } = host;
-  const identityOf = ({ rule, subject: { controller, sourceId, node, code } = {} }: Finding): unknown[] => [
-    rule,
-    controller,
-    sourceId,
-    node,
-    code,
-  ];
-  const isAlike = (each: Finding): boolean => isDeepStrictEqual(identityOf(each), identityOf(chosen));
   const owner =
     findings.owners.find((id) => findings.shown(id).includes(chosen)) ??
-    findings.owners.find((id) => findings.shown(id).some(isAlike));
+    findings.owners.find((id) => successorOf(chosen, findings.shown(id)));
   const load = async (): Promise<Page> => {
-    const all = findings.shown(owner ?? '');
-    const alike = all.filter(isAlike);
-    const { primaries = [] } = chosen.subject ?? {};
-    const current =
-      alike.find(({ subject }) => subject?.primaries?.some((key) => primaries.includes(key))) ??
-      (alike.length === 1 ? alike[0] : undefined);
-    const page = await findingPage(
-      { code: codeFinderOf(host), run },
-      current ?? chosen,
-      current ? all : [chosen],
-      owner,
-    );
-    const session = sessions.get(owner);
-    const gone =
-      owner !== undefined &&
-      !current &&
-      ({ status: 'note', subtitle: 'This is no longer reported.' } as const);
-    return { ...page, ...(session && originOf(session)), ...gone };
+    const session = sessions.following(owner ?? '');
+    const all = findings.shown(session?.id ?? '');
+    const current = successorOf(chosen, all);
+    const means = { code: codeFinderOf(host), run };
+    const page = await findingPage(means, current ?? chosen, current ? all : [chosen], session?.id);
+    const origin = session && originOf(session);
+    if (current || owner === undefined) return { ...page, ...origin };
+    return !origin || origin.stale
+      ? { ...page, ...origin, status: 'notChecked', subtitle: 'The operator is out of reach. This may still hold.' }
+      : { ...page, ...origin, status: 'note', subtitle: 'This is no longer reported.' };
   };
   return host.page.show(load, { preserveFocus: true });
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { faultOf } from '../../model/faults';
 import type { Finding, RuleId } from '../../model/finding';
 import { ruleTitles } from '../../rules';
@@ -63,4 +64,14 @@ export async function findingPage(
       { heading: 'Affected', lines: affected.filter(({ links }) => links?.length) },
     ],
   };
+}
+
+/** The finding that now tells of the same fault. Its words, its line and its list of primaries may all have changed. */
+export function successorOf({ rule, subject: was = {} }: Finding, all: readonly Finding[]): Finding | undefined {
+  const akin = all.filter(
+    (each) => each.rule === rule && each.subject?.controller === was.controller && each.subject?.sourceId === was.sourceId,
+  );
+  const sharing = akin.filter(({ subject }) => subject?.primaries?.some((key) => was.primaries?.includes(key)));
+  const isHere = ({ subject }: Finding): boolean => subject?.node === was.node && isDeepStrictEqual(subject?.code, was.code);
+  return sharing.find(isHere) ?? sharing[0] ?? akin.find(isHere);
 }

@@ -35,9 +35,12 @@ export async function primaryPage(context: Context, verdicts: Verdicts, key: str
   const shown = target.before === undefined ? latest : await read(target.before);
   const cause = leadingFinding(judged, latest.findings, context.findings);
   const source = primarySourceOf(verdicts.state, controller)?.id;
-  const [line, findings, trouble, error, secondaries, runs] = await Promise.all([
+  const symptoms = cause ? faultOf(cause, context.findings).symptoms : [];
+  const linesOf = (some: Finding[]): Promise<Line[]> => Promise.all(some.map((each) => findingLine(context, each)));
+  const [line, findings, following, trouble, error, secondaries, runs] = await Promise.all([
     cause ? code.ofFinding(cause) : code.of(verdict.code),
-    Promise.all(latest.findings.filter((each) => each !== cause).map((each) => findingLine(context, each))),
+    linesOf(latest.findings.filter((each) => each !== cause && !symptoms.includes(each))),
+    linesOf(latest.findings.filter((each) => symptoms.includes(each))),
     troubleSection(context, verdicts, judged),
     errorSection(context, judged, latest.runs.at(-1)),
     secondariesSection(context, verdicts, judged, latest),
@@ -67,7 +70,8 @@ export async function primaryPage(context: Context, verdicts: Verdicts, key: str
       error,
       secondaries,
       runs,
-      { heading: cause ? 'Other findings' : 'Findings', lines: findings },
+      { heading: 'Findings', lines: findings },
+      { heading: 'Findings that follow from the cause', folded: true, lines: following },
       { heading: 'Not known', lines: latest.notes.map((text): Line => ({ status: 'notChecked', text })) },
     ],
   };

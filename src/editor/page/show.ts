@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { trackerOf } from '../../live/verdicts';
 import { shortName } from '../../model/operator/entry-wording';
+import { latestWorkflowRun } from '../../model/operator/run-errors';
 import { kindOf } from '../../model/operator/topology';
 import type { Choice, Page } from '../../webview/page';
 import type { Host } from '../core/host';
@@ -37,9 +38,17 @@ async function runningPage(host: Host, running: Running, target: Target): Promis
   const { session, controller } = running;
   const showPrimary = (primary?: string): unknown =>
     retarget(host, { ...runningTarget(running), workflow: target.workflow, primary });
+  const tracker = trackerOf(session);
+  // The diagnoser keeps a live operator's history current. A recording may have been moved since it looked.
+  const verdicts =
+    session.status.kind === 'recording' ? await tracker.read() : tracker.at(session.info, session.state);
+  const { primary } = target;
+  const judged = primary === undefined ? undefined : await verdicts.of(controller, primary);
+  // Of several workflows, the one that ran last.
+  const lastRun = judged && latestWorkflowRun(target.run ?? judged.primary);
   const context: Context = {
     ...running,
-    target,
+    target: { ...target, workflow: target.workflow ?? lastRun?.workflow },
     findings: host.findings.shown(session.id),
     code: codeFinderOf(host),
     open: (change) => retarget(host, { ...target, ...runningTarget(running), ...change }),
@@ -49,11 +58,6 @@ async function runningPage(host: Host, running: Running, target: Target): Promis
         ? showPrimary(await choosePrimaryIn(running, action.node, action.state))
         : followRunning(host, running, workflow, action),
   };
-  const tracker = trackerOf(session);
-  // The diagnoser keeps a live operator's history current. A recording may have been moved since it looked.
-  const verdicts =
-    session.status.kind === 'recording' ? await tracker.read() : tracker.at(session.info, session.state);
-  const { primary } = target;
   const workflow = workflowOf(context);
   const choices: Choice[] = [
     ...(primary === undefined ? [controllerChoice(host, target)] : []),

@@ -128,8 +128,11 @@ async function holderLines(
 }
 
 function frameLinks(code: CodeSource, frames: CodeRef[]): Promise<Link[]> {
+  // javac's bridge to a generic method repeats its name, on the line of the class.
+  const isBridge = ({ className, function: name, line = 0 }: CodeRef, inner?: CodeRef): boolean =>
+    !!className && inner?.className === className && inner.function === name && line < (inner.line ?? 0);
   return Promise.all(
-    frames
+    frames.filter((frame, index) => !isBridge(frame, frames[index - 1]))
       .slice(0, MAX_FRAMES)
       .map(async (frame) => ({ label: describeFrame(frame), follow: (await code.of(frame))?.follow })),
   );

@@ -22,8 +22,7 @@ export function workflowOf({
   target,
 }: Pick<Context, 'controller' | 'target'>): Workflow | undefined {
   const workflows = controller.workflows ?? [];
-  const wanted = target.workflow ?? target.run?.runs?.[0]?.workflow;
-  return workflows.find(({ id }) => id === wanted) ?? workflows.find(({ nodes }) => nodes.length);
+  return workflows.find(({ id }) => id === target.workflow) ?? workflows.find(({ nodes }) => nodes.length);
 }
 
 export function primaryWorkflow(

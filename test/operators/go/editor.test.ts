@@ -16,13 +16,13 @@ describe('a Go operator in the installed extension', () => {
   const bench = new Bench();
   let ui: Workbench;
   const rows = () => ui.page.locator('.sidebar .monaco-list-row');
-  const row = (text: string | RegExp) => rows().filter({ hasText: text }).first();
+  const timelineRows = () => ui.page.locator('.part.panel .monaco-list-row');
+  const timelineRow = (text: string | RegExp) => timelineRows().filter({ hasText: text }).first();
   const sidebarText = async () => (await rows().allInnerTexts()).join('\n');
   const reportWith = async (text: string | RegExp) => {
     await ui.webview.locator('body', { hasText: text }).waitFor();
     return ui.webview.locator('body').innerText();
   };
-  const unfold = (title: string) => ui.command(`Cacheglass: Focus on ${title} View`);
 
   function assertFitsGo(text: string) {
     assert.doesNotMatch(text, JOSDK_ONLY);
@@ -121,33 +121,28 @@ describe('a Go operator in the installed extension', () => {
   it('shows events, predicates, reconciles, lookups, writes and lost facts on the timeline', async () => {
     await ui.clickRow('widgets');
     await ui.command('Cacheglass: Show Timeline');
-    await ui.foldView('Operators');
+    await ui.command('View: Toggle Maximized Panel');
     await bench.reconciles('hostile');
     await bench.cached(bench.secrets, bench.manifest('Secret', 'loose'));
     await bench.widget('doomed', { fail: `login ${PLANTED} refused`, terminal: true });
     const runs = (await bench.client.read('history', { type: 'reconcile', primary: bench.key('shop') })).items
       .length;
     await bench.reconciles('shop', 'second');
-    await row(/Gap: \d+ not captured/).waitFor();
-    await row(/Secret \S+loose added.*dropped by filter "names a widget"/).waitFor();
+    await timelineRow(/Gap: \d+ not captured/).waitFor();
+    await timelineRow(/Secret \S+loose added.*dropped by filter "names a widget"/).waitFor();
     // The last thing to happen is the reconcile for the operator's own write. After it, the rows stand still.
     await eventually(async () =>
       assert.equal(
-        await rows()
-          .filter({ hasText: /^Reconcile \S+shop/ })
-          .count(),
+        await timelineRows().filter({ hasText: /Reconcile \S+shop/ }).count(),
         runs + 2,
       ),
     );
-    await row(/Reconcile \S+doomed.*failed/).click();
-    await rows()
-      .filter({ hasText: /Reconcile \S+shop/ })
-      .nth(1)
-      .click();
-    await row(/^Error ?terminal error: login <redacted> refused/).waitFor();
-    await row(/^Pod ?found nothing · spec\.nodeName=node-1/).waitFor();
-    await row(/update configmaps \S+shop.*200/).waitFor();
-    await row(/ConfigMap \S+shop updated/).click();
+    await timelineRow(/Reconcile \S+doomed.*failed.*terminal error: login <redacted> refused/).waitFor();
+    assertFitsGo((await timelineRows().allInnerTexts()).join('\n'));
+    await timelineRows().filter({ hasText: /Reconcile \S+shop/ }).nth(1).click();
+    const page = await reportWith(/Pod found nothing · spec\.nodeName=node-1.*update configmaps \S+shop 200/);
+    assertFitsGo(page);
+    await timelineRow(/ConfigMap \S+shop updated/).click();
     await ui.page
       .locator('.monaco-diff-editor .modified .view-line', { hasText: 'data.text: second' })
       .waitFor();
@@ -168,8 +163,7 @@ describe('a Go operator in the installed extension', () => {
     const file = path.join(temporaryFolder(), 'widgets.cacheglass');
     assert.equal((await cacheglass(['record', bench.subject.operator.pid, '-o', file])).code, 0);
     await bench.subject.operator.stop();
-    await row('Gap: Nothing newer is known').waitFor();
-    await unfold('Operators');
+    await timelineRow('Gap: Nothing newer is known').waitFor();
     await ui.command('Cacheglass: Detach');
     await ui.command('Cacheglass: Open Recording');
     await eventually(async () => assert.match(await ui.input.inputValue(), /^\//));
@@ -177,7 +171,7 @@ describe('a Go operator in the installed extension', () => {
     await ui.entry('widgets.cacheglass').click();
     await ui.row('widgets', /recorded/).waitFor();
     await ui.row(bench.key('doomed'), /no retry left/).waitFor();
-    await row(/Reconcile \S+shop/).waitFor();
+    await timelineRow(/Reconcile \S+shop/).waitFor();
     await ui.screenshots('go-recording');
     assertFitsGo(await sidebarText());
   });

@@ -5,7 +5,7 @@ import { memoryOf } from '../../../src/app/memory';
 import { noProject } from '../../../src/app/project';
 import { rolesText } from '../../../src/app/rbac-text';
 import { toMermaid } from '../../../src/editor/graph/mermaid';
-import { findingPage } from '../../../src/editor/page/findings';
+import { findingPage, successorOf } from '../../../src/editor/page/findings';
 import { memoryPage } from '../../../src/editor/page/memory';
 import { primaryPage } from '../../../src/editor/page/primary';
 import { headlineOf } from '../../../src/editor/page/wording';
@@ -116,6 +116,13 @@ describe('the pages of the example recording', () => {
     const symptom = findings.find(({ rule }) => rule === 'create-conflict');
     const page = await findingPage(fakeContext(session, {}).context, symptom, findings);
     assert.deepEqual([page.lead, page.code.label], [[symptom.message], 'mapper-scope-mismatch']);
+  });
+
+  it("follow a finding whose line moves, and never pass to another primary's", () => {
+    const stuck = findings.find(({ rule }) => rule === 'reconcile-stuck');
+    const moved = (primaries: string[]) => ({ ...stuck, subject: { ...stuck.subject, primaries, code: { line: 1 } } });
+    const [own, other] = [moved(['prod/archive']), moved(['prod/blog'])];
+    assert.deepEqual([successorOf(stuck, [other, own]), successorOf(stuck, [other])], [own, undefined]);
   });
 
   it('picture memory by cache, namespace and field, with bars that add up', async () => {
