@@ -35,7 +35,6 @@ export function GraphFrame({ graph }: { graph: GraphView }): Child {
   const current = nodes.find(({ id }) => id === selected);
   const focal = current?.id ?? graph.verdict?.node ?? nodes[0]?.id ?? '';
 
-  useEffect(() => setSelected(graph.selected), [graph.selected]);
   useLayoutEffect(() => {
     const { x = 0, y = 0 } = layout.corners.get(focal) ?? {};
     const frame = scroller.current!;

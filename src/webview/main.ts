@@ -88,9 +88,9 @@ function headline({ status, subtitle, title, lead = [], cause, code, links = [] 
   );
 }
 
-function actions({ follow, fixes = [] }: Code): Child {
+function actions({ follow, fix }: Code): Child {
   return [
     follow && button({ class: 'action' }, follow, 'Go to Code'),
-    ...fixes.map((fix) => link({ ...fix, label: `Apply Fix: ${fix.label}` }, { class: 'action secondary' })),
+    fix && link({ ...fix, label: `Apply Fix: ${fix.label}` }, { class: 'action secondary' }),
   ];
 }

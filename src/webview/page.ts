@@ -39,7 +39,7 @@ export interface Choice extends Link {
 /** A line of the user's source. The label names it. */
 export interface Code extends Link {
   excerpt?: string;
-  fixes?: (Link & { changes: { sign: '-' | '+'; text: string }[] })[];
+  fix?: Link & { changes: { sign: '-' | '+' | '…'; text: string }[] };
 }
 
 /** One without content is left out. */
@@ -47,8 +47,8 @@ export interface Section {
   heading?: string;
   /** It starts closed. */
   folded?: boolean;
-  /** It is scrolled to whenever this changes. */
-  reveal?: number;
+  /** The page opens at it. */
+  reveal?: boolean;
   note?: string;
   links?: Link[];
   graph?: GraphView;

@@ -9,7 +9,7 @@ export function PageSection({ section }: { section: Section }): Child {
   const { heading, folded, reveal, note, graph, table, chart, lines = [] } = section;
   const root = useRef<HTMLElement>(null);
   useEffect(() => {
-    if (reveal !== undefined) root.current?.scrollIntoView({ block: 'start' });
+    if (reveal) root.current?.scrollIntoView({ block: 'start' });
   }, [reveal]);
   if (!note && !graph && !table && !chart && lines.length === 0) return null;
   const content = [
@@ -28,9 +28,9 @@ export function PageSection({ section }: { section: Section }): Child {
   );
 }
 
-/** The line, and what its first fix would make of it. */
+/** The line, and what its fix would make of it. */
 export function excerpt(code: Code): Child {
-  const { changes = [] } = code.fixes?.[0] ?? {};
+  const { changes = [] } = code.fix ?? {};
   const isReplaced = changes.some(({ sign, text }) => sign === '-' && text === code.excerpt);
   return h(
     'div',
@@ -38,7 +38,7 @@ export function excerpt(code: Code): Child {
     link(code),
     !isReplaced && code.excerpt && h('pre', null, code.excerpt),
     changes.map(({ sign, text }) =>
-      h('pre', { class: sign === '+' ? 'added' : 'removed' }, `${sign} ${text}`),
+      h('pre', { class: { '+': 'added', '-': 'removed', '…': 'quiet' }[sign] }, `${sign} ${text}`),
     ),
   );
 }
@@ -77,7 +77,7 @@ function tableOf({ columns, rows }: Table): Child {
 function chartOf({ axis, rows }: Chart): Child {
   return h(
     'div',
-    { class: 'chart' },
+    { class: axis ? 'chart' : 'chart sizes' },
     axis &&
       h('div', { class: 'bar' }, h('div', { class: 'axis' }, ...axis.map((end) => h('span', null, end)))),
     h('ul', null, rows.map(barOf)),

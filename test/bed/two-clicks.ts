@@ -18,7 +18,7 @@ export async function assertTwoClicks(
   ui: Workbench,
   { row, says, file, line, screenshot }: Route,
 ): Promise<void> {
-  await ui.command('View: Show Explorer');
+  await ui.page.locator('.activitybar a[aria-label^="Search"]').click();
   await ui.openSidebar();
   await ui.clickRow(row);
   const headline = ui.webview.locator('.headline', { hasText: says });

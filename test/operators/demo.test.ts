@@ -53,7 +53,12 @@ describe('npm start', () => {
   it('leads from the 409 to the line', async () => {
     const route = { file: reconcilerOf(folder), line: /fromOwnerReferences/ };
     // The dark one is media/screenshot.png.
-    await assertTwoClicks(ui, { ...route, row: 'prod/intranet', says: /already exists.*Apply Fix/, screenshot: 'demo' });
+    await assertTwoClicks(ui, {
+      ...route,
+      row: 'prod/intranet',
+      says: /already exists.*Apply Fix/,
+      screenshot: 'demo',
+    });
   });
 
   it('restarts the operator when the fix is saved, and the findings clear', async () => {

@@ -31,7 +31,7 @@ describe('A page in a browser, with a fake of the editor', () => {
   it('shows markup as text in every part', async () => {
     const text = MARKUP;
     const link = { label: text, follow: () => undefined };
-    const code = { ...link, excerpt: text, fixes: [{ ...link, changes: [{ sign: '+' as const, text }] }] };
+    const code = { ...link, excerpt: text, fix: { ...link, changes: [{ sign: '+' as const, text }] } };
     const line = { status: 'broken' as const, text, code, frames: [link], links: [link] };
     const chart = { rows: [{ ...link, key: text, prefix: text, detail: text, amount: text }] };
     const section = {

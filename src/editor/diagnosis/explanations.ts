@@ -110,7 +110,12 @@ export function showFinding(host: Host, chosen: Finding): Promise<void> {
     const origin = session && originOf(session);
     if (current || owner === undefined) return { ...page, ...origin };
     return !origin || origin.stale
-      ? { ...page, ...origin, status: 'notChecked', subtitle: 'The operator is out of reach. This may still hold.' }
+      ? {
+          ...page,
+          ...origin,
+          status: 'notChecked',
+          subtitle: 'The operator is out of reach. This may still hold.',
+        }
       : { ...page, ...origin, status: 'note', subtitle: 'This is no longer reported.' };
   };
   return host.page.show(load, { preserveFocus: true });

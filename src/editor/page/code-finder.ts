@@ -9,7 +9,7 @@ import type { Code } from '../../webview/page';
 import { locateSubject } from '../core/find-code';
 import type { Host } from '../core/host';
 import { editorRange, showLocation } from '../core/locations';
-import { oneLine } from '../core/text';
+import { count, oneLine } from '../core/text';
 import type { CodeSource } from './context';
 
 /** A language server that is starting must not hold up a page. Its answer is drawn when it comes. */
@@ -17,7 +17,7 @@ const PATIENCE_MS = 300;
 const MAX_KNOWN = 500;
 const MAX_CHANGED_LINES = 12;
 
-type Change = NonNullable<Code['fixes']>[number]['changes'][number];
+type Change = NonNullable<Code['fix']>['changes'][number];
 
 const finders = new WeakMap<Host, CodeFinder>();
 
@@ -61,16 +61,15 @@ class CodeFinder implements CodeSource {
     const { rule, location, subject, fixes } = finding;
     const code = await (location ? this.at(location) : this.of(subject?.code));
     if (!code || !fixes) return code;
-    const withFixes = this.remember([rule, location, fixes], async () => {
-      const safe = (await this.host.sourceCode.current?.fixes(finding)) ?? [];
-      const described = safe.map(async ({ title, edits }) => ({
-        label: title,
-        changes: (await Promise.all(edits.map(changesOf))).flat().slice(0, MAX_CHANGED_LINES),
-        follow: () => this.apply(finding, title),
-      }));
-      return { ...code, fixes: await Promise.all(described) };
+    const fixable = await this.remember([rule, location, fixes], async () => {
+      const [fix] = (await this.host.sourceCode.current?.fixes(finding)) ?? [];
+      if (!fix) return code;
+      const changes = (await Promise.all(fix.edits.map(changesOf))).flat();
+      const rest = changes.splice(MAX_CHANGED_LINES);
+      if (rest.length > 0) changes.push({ sign: '…', text: `and ${count(rest.length, 'more line')}` });
+      return { ...code, fix: { label: fix.title, changes, follow: () => this.apply(finding, fix.title) } };
     });
-    return { ...code, fixes: (await withFixes)?.fixes };
+    return { ...code, fix: fixable?.fix };
   }
 
   /** It asks for the edits again, since the source may have changed since they were shown. */

@@ -11,7 +11,7 @@ export interface CodeSource {
   /** It has no `follow` when the source is not in the workspace. */
   of(code: CodeRef | undefined): Promise<Code | undefined>;
   at(location: Location | undefined): Promise<Code | undefined>;
-  /** With its fixes. */
+  /** With its preferred fix. */
   ofFinding(finding: Finding): Promise<Code | undefined>;
 }
 

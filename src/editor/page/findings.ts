@@ -67,11 +67,20 @@ export async function findingPage(
 }
 
 /** The finding that now tells of the same fault. Its words, its line and its list of primaries may all have changed. */
-export function successorOf({ rule, subject: was = {} }: Finding, all: readonly Finding[]): Finding | undefined {
+export function successorOf(
+  { rule, subject: was = {} }: Finding,
+  all: readonly Finding[],
+): Finding | undefined {
   const akin = all.filter(
-    (each) => each.rule === rule && each.subject?.controller === was.controller && each.subject?.sourceId === was.sourceId,
+    (each) =>
+      each.rule === rule &&
+      each.subject?.controller === was.controller &&
+      each.subject?.sourceId === was.sourceId,
   );
-  const sharing = akin.filter(({ subject }) => subject?.primaries?.some((key) => was.primaries?.includes(key)));
-  const isHere = ({ subject }: Finding): boolean => subject?.node === was.node && isDeepStrictEqual(subject?.code, was.code);
+  const sharing = akin.filter(({ subject }) =>
+    subject?.primaries?.some((key) => was.primaries?.includes(key)),
+  );
+  const isHere = ({ subject }: Finding): boolean =>
+    subject?.node === was.node && isDeepStrictEqual(subject?.code, was.code);
   return sharing.find(isHere) ?? sharing[0] ?? akin.find(isHere);
 }

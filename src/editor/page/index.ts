@@ -62,7 +62,7 @@ export function register(host: Host): void {
 }
 
 function partsOf({ workflow, node, run }: Partial<RunPlace> = {}): Target {
-  return { workflow, node, run, before: run && run.seq + 1, reveal: run?.seq };
+  return { workflow, node, run, before: run && run.seq + 1, reveal: !!run, askedAt: Date.now() };
 }
 
 function targetAt(host: Host, place: RunPlace | undefined): Target | undefined {

@@ -10,7 +10,12 @@ export const manifest = {
       command('copyWorkflowAsMermaid', 'Copy Workflow Graph as Mermaid'),
     ],
     menus: {
-      commandPalette: [inPalette('showPrimary'), inPalette('showMemory'), inPalette('showRole'), inPalette('copyWorkflowAsMermaid', "activeWebviewPanelId == 'cacheglass.page'")],
+      commandPalette: [
+        inPalette('showPrimary'),
+        inPalette('showMemory'),
+        inPalette('showRole'),
+        inPalette('copyWorkflowAsMermaid', "activeWebviewPanelId == 'cacheglass.page'"),
+      ],
       'view/item/context': [
         onRow('showPrimary', '1_diagnosis@0', 'primary|node'),
         onRow('showMemory', '2_history@3', 'operator|source'),

@@ -36,7 +36,8 @@ export async function primaryPage(context: Context, verdicts: Verdicts, key: str
   const cause = leadingFinding(judged, latest.findings, context.findings);
   const source = primarySourceOf(verdicts.state, controller)?.id;
   const symptoms = cause ? faultOf(cause, context.findings).symptoms : [];
-  const linesOf = (some: Finding[]): Promise<Line[]> => Promise.all(some.map((each) => findingLine(context, each)));
+  const linesOf = (some: Finding[]): Promise<Line[]> =>
+    Promise.all(some.map((each) => findingLine(context, each)));
   const [line, findings, following, trouble, error, secondaries, runs] = await Promise.all([
     cause ? code.ofFinding(cause) : code.of(verdict.code),
     linesOf(latest.findings.filter((each) => each !== cause && !symptoms.includes(each))),

@@ -24,7 +24,7 @@ export function showTarget(host: Host, target: Target, options?: ShowOptions): P
   return host.page.show(async () => {
     const running = findRunning(host, target);
     const page = await (running ? runningPage(host, running, target) : sourcePage(host, target));
-    const id = JSON.stringify([target.name, target.className, target.primary]);
+    const id = JSON.stringify([target.name, target.className, target.primary, target.askedAt]);
     return target.answer ? target.answer({ id, ...page }) : { id, ...page };
   }, options);
 }

@@ -22,8 +22,10 @@ export interface Target {
   run?: ReconcileEntry;
   /** Lists the runs before this sequence number, rather than the latest. */
   before?: number;
-  /** The sequence number of a run that was chosen elsewhere, and is to be scrolled to. */
-  reveal?: number;
+  /** When it was asked for from outside the page. Each time, the page starts at its top. */
+  askedAt?: number;
+  /** The run was chosen elsewhere, and is to be scrolled to. */
+  reveal?: boolean;
   /** The node whose details are open. */
   node?: string;
   allSecondaries?: boolean;

@@ -132,7 +132,8 @@ function frameLinks(code: CodeSource, frames: CodeRef[]): Promise<Link[]> {
   const isBridge = ({ className, function: name, line = 0 }: CodeRef, inner?: CodeRef): boolean =>
     !!className && inner?.className === className && inner.function === name && line < (inner.line ?? 0);
   return Promise.all(
-    frames.filter((frame, index) => !isBridge(frame, frames[index - 1]))
+    frames
+      .filter((frame, index) => !isBridge(frame, frames[index - 1]))
       .slice(0, MAX_FRAMES)
       .map(async (frame) => ({ label: describeFrame(frame), follow: (await code.of(frame))?.follow })),
   );

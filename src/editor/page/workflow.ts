@@ -85,7 +85,12 @@ export async function overviewPage(context: Context, verdicts: Verdicts): Promis
   const lines = troubled.slice(0, TROUBLED_LISTED).map(({ primary, verdict }): Line => ({
     status: verdict.state,
     text: verdict.message,
-    links: [{ label: `Open ${primary.key}`, follow: () => open({ primary: primary.key }) }],
+    links: [
+      {
+        label: `Open ${primary.key}`,
+        follow: () => open({ primary: primary.key, node: undefined, kind: undefined }),
+      },
+    ],
   }));
   const note = [
     worst && counted.verdict?.node !== undefined && held,

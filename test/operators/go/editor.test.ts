@@ -133,13 +133,18 @@ describe('a Go operator in the installed extension', () => {
     // The last thing to happen is the reconcile for the operator's own write. After it, the rows stand still.
     await eventually(async () =>
       assert.equal(
-        await timelineRows().filter({ hasText: /Reconcile \S+shop/ }).count(),
+        await timelineRows()
+          .filter({ hasText: /Reconcile \S+shop/ })
+          .count(),
         runs + 2,
       ),
     );
     await timelineRow(/Reconcile \S+doomed.*failed.*terminal error: login <redacted> refused/).waitFor();
     assertFitsGo((await timelineRows().allInnerTexts()).join('\n'));
-    await timelineRows().filter({ hasText: /Reconcile \S+shop/ }).nth(1).click();
+    await timelineRows()
+      .filter({ hasText: /Reconcile \S+shop/ })
+      .nth(1)
+      .click();
     const page = await reportWith(/Pod found nothing · spec\.nodeName=node-1.*update configmaps \S+shop 200/);
     assertFitsGo(page);
     await timelineRow(/ConfigMap \S+shop updated/).click();

@@ -120,7 +120,10 @@ describe('the pages of the example recording', () => {
 
   it("follow a finding whose line moves, and never pass to another primary's", () => {
     const stuck = findings.find(({ rule }) => rule === 'reconcile-stuck');
-    const moved = (primaries: string[]) => ({ ...stuck, subject: { ...stuck.subject, primaries, code: { line: 1 } } });
+    const moved = (primaries: string[]) => ({
+      ...stuck,
+      subject: { ...stuck.subject, primaries, code: { line: 1 } },
+    });
     const [own, other] = [moved(['prod/archive']), moved(['prod/blog'])];
     assert.deepEqual([successorOf(stuck, [other, own]), successorOf(stuck, [other])], [own, undefined]);
   });
