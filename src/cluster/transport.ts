@@ -1,4 +1,5 @@
 // The one place where a request to an API server is made.
+import { setMaxListeners } from 'node:events';
 import * as http from 'node:http';
 import * as https from 'node:https';
 import { isIP } from 'node:net';
@@ -83,6 +84,8 @@ export class Transport {
     };
     signal?.throwIfAborted();
     const cancel = () => stop.abort();
+    // One comparison sends many requests at once, and Node would warn of a leak.
+    if (signal) setMaxListeners(0, signal);
     signal?.addEventListener('abort', cancel);
     const timer = setTimeout(() => stop.abort(new Error(`no answer in ${timeoutMs / 1000} s`)), timeoutMs);
     try {

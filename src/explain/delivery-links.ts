@@ -59,7 +59,7 @@ function permitted(inquiry: Inquiry): Outcome | undefined {
     );
   }
   if (!health) return notChecked('The operator has no informer for it that could have been refused.');
-  if (health.informer && forbiddenOf(health.informer, []))
+  if (health.informer && forbiddenOf(health.informer, [], inquiry.state.now))
     return notChecked(
       'Its watch is being refused (403), but not yet for longer than a restart of the API server explains.',
     );

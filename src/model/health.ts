@@ -52,7 +52,7 @@ export function informerHealth(informer: Informer, now: number, history: readonl
     ...(rule && { rule }),
   });
   const { failing, stoppedBy } = informer;
-  const forbidden = forbiddenOf(informer, history);
+  const forbidden = forbiddenOf(informer, history, now);
   if (forbidden?.lasting)
     return verdict('broken', `forbidden to ${forbidden.verb}`, 'missing-watch-permission');
   if (stoppedBy) return verdict('broken', 'informer stopped', 'informer-stopped');

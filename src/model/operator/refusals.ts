@@ -13,6 +13,8 @@ import { holdsKindOf } from './topology';
 /** An API server that is starting answers 403 and 404 until it has loaded its roles and custom kinds. */
 const SERVER_WARM_UP_MS = 20_000;
 const REPEATED_MS = 4000;
+/** A client tries again a second after its first error, and within a minute after any. */
+const NO_RETRY_MS = { first: 8000, later: 90_000 };
 /** A binding that has just been made takes a moment to reach the authorizer. */
 const NEW_BINDING_MS = 1000;
 
@@ -27,7 +29,7 @@ export function currentRefusal(informer: Informer): WatchError | undefined {
 }
 
 /** Whether the server has refused with its current code for longer than a restart explains. */
-export function isLastingRefusal(informer: Informer, history: readonly WatchEntry[]): boolean {
+export function isLastingRefusal(informer: Informer, history: readonly WatchEntry[], now: number): boolean {
   const last = currentRefusal(informer);
   if (!last) return false;
   if (informer.synced === false && history.length === 0) return true;
@@ -35,6 +37,9 @@ export function isLastingRefusal(informer: Informer, history: readonly WatchEntr
   const refusals = errors.slice(errors.findLastIndex(({ code }) => code !== last.code) + 1);
   const afterOutage = refusals.length < errors.length || refusals.length < (informer.failing?.count ?? 0);
   if (!afterOutage && informer.synced === false) return true;
+  // fabric8 can stop for good at the first refusal of a watch.
+  const isFirst = errors.length === 1 && !afterOutage;
+  if (now - last.at >= NO_RETRY_MS[isFirst ? 'first' : 'later']) return true;
   return spanOf(refusals) >= (afterOutage ? SERVER_WARM_UP_MS : REPEATED_MS);
 }
 
@@ -47,13 +52,17 @@ export interface Forbidden {
 }
 
 /** The 403 that an informer is getting. `history` has its watch entries, oldest first. */
-export function forbiddenOf(informer: Informer, history: readonly WatchEntry[]): Forbidden | undefined {
+export function forbiddenOf(
+  informer: Informer,
+  history: readonly WatchEntry[],
+  now: number,
+): Forbidden | undefined {
   const fatal = chainOf(informer.stoppedBy).find(({ code }) => code === 403);
   const last = currentRefusal(informer);
   if (!fatal && last?.code !== 403) return undefined;
   const message = last?.message ?? fatal?.message ?? '';
   const verb = last?.verb === 'watch' || namesIn([FORBIDDEN], message)?.[1] === 'watch' ? 'watch' : 'list';
-  return { verb, message, lasting: !!fatal || isLastingRefusal(informer, history) };
+  return { verb, message, lasting: !!fatal || isLastingRefusal(informer, history, now) };
 }
 
 export interface DeniedRequest extends RequestCount {

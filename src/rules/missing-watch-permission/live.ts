@@ -10,7 +10,11 @@ import type { LiveRule } from '../engine/live/evidence';
 export const live: LiveRule = {
   *check(evidence) {
     const refused = evidence.informers.flatMap(({ source, informer }) => {
-      const forbidden = forbiddenOf(informer, evidence.history.watchEntries(source.id, informer.namespace));
+      const forbidden = forbiddenOf(
+        informer,
+        evidence.history.watchEntries(source.id, informer.namespace),
+        evidence.state.now,
+      );
       if (forbidden?.lasting === false) evidence.unsettled = true;
       if (!forbidden?.lasting) return [];
       const [user = 'The operator', , resource] = namesIn([FORBIDDEN], forbidden.message) ?? [];

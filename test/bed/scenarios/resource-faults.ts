@@ -25,9 +25,9 @@ export const resourceFaults: Scenario[] = [
   {
     name: 'ApplyWithoutPermission',
     josdk: JOSDK_5,
-    live: ['missing-permission', 'reconcile-failing'],
+    live: ['missing-permission'],
     says: /may not patch serviceaccounts in apply-without.*verbs: \["create", "patch"\]/,
-    lines: ['serverSideApply()', 'serverSideApply()'],
+    lines: ['serverSideApply()'],
     prepare: async (scene) => scene.isFaulty || allow(scene, 'serviceaccounts'),
     provoke: (scene) => scene.create(),
     symptom: /serviceaccounts "web" is forbidden/,

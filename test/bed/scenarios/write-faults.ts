@@ -101,4 +101,13 @@ export const writeFaults: Scenario[] = [
       assert.equal((await scene.api.get(scene.primary))!.status, undefined);
     },
   },
+  {
+    name: 'AnnotationInStatus',
+    josdk: JOSDK_5,
+    live: ['fields-dropped'],
+    says: /sets metadata\.annotations\S* and writes only its status.*patchResourceAndStatus/,
+    symptom: async (scene) =>
+      assert.equal((await scene.reconciled()).metadata.annotations?.checksum, undefined),
+    works: async (scene) => assert.equal((await scene.reconciled()).metadata.annotations?.checksum, '1'),
+  },
 ];

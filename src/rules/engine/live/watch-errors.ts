@@ -16,7 +16,11 @@ export function errorsInARow(
 
 /** Until a refusal is known to last, the pass is unsettled. */
 export function isRefusedForGood(evidence: Evidence, source: Source, informer: Informer): boolean {
-  const lasting = isLastingRefusal(informer, evidence.history.watchEntries(source.id, informer.namespace));
+  const lasting = isLastingRefusal(
+    informer,
+    evidence.history.watchEntries(source.id, informer.namespace),
+    evidence.state.now,
+  );
   if (!lasting && currentRefusal(informer)) evidence.unsettled = true;
   return lasting;
 }

@@ -78,6 +78,21 @@ describe('live rules about watches', () => {
     assert.deepEqual(await operator.rules(), ['missing-watch-permission']);
   });
 
+  it('reports one refusal after which the client never tries again', async () => {
+    operator.watchError(FORBIDDEN);
+    operator.wait(3000);
+    assert.deepEqual(await operator.rules(), []);
+    operator.wait(5000);
+    assert.deepEqual(await operator.rules(), ['missing-watch-permission']);
+  });
+
+  it('waits for the slow retry of a client that has been through an outage', async () => {
+    fail(6, REFUSED);
+    operator.watchError(FORBIDDEN);
+    operator.wait(60_000);
+    assert.deepEqual(await operator.rules(), []);
+  });
+
   it('reports a role that grants list and not watch, although each list clears the error', async () => {
     for (let count = 0; count < 4; count++) {
       operator.relist();
