@@ -10,6 +10,8 @@ import type { State } from '../protocol/state';
 
 /** A controller with more primaries has only its suspects judged, until it stops. */
 const JUDGED_ALWAYS = 500;
+/** A test that deletes its objects and stops at once does not wait for them to go. */
+const TEARDOWN_MS = 2000;
 
 /** A primary when it was last seen. */
 export interface Sighting extends Judged {
@@ -56,29 +58,25 @@ export class Sightings {
   worthTelling(): Sighting[] {
     return [...this.closed.values(), ...this.latest.values()]
       .filter(({ verdict, dropped }) => verdict.state !== 'settled' || dropped.length > 0)
+      .filter((sighting) => !isJustDeleted(sighting))
       .sort(worstFirst);
   }
 
   private see(judged: Judged, state: State): void {
     const { controller, primary, verdict } = judged;
     const id = idOf(controller.name, primary.key);
-    const before = this.latest.get(id)?.primary.uid;
-    if (before && primary.uid && before !== primary.uid) this.leave(id);
-    this.closed.delete(`${controller.name} ${primary.uid}`);
-    // The deletion that ends a test says nothing of how the test went, unless it is in trouble itself.
-    if ((primary.deletionTimestamp || !primary.cached) && !isTroubled(verdict.state)) {
-      if (this.latest.get(id)?.primary.deletionTimestamp) this.latest.delete(id);
-      return this.leave(id);
-    }
-    this.latest.set(id, {
-      ...judged,
-      at: state.now,
-      state,
-      dropped: this.dropped.of(controller.name, primary.key),
-    });
+    const before = this.latest.get(id)?.primary;
+    const isGone = !primary.cached && !isTroubled(verdict.state);
+    // The deletion that ends a test must not hide how the test went.
+    const isNewlyDeleted = primary.deletionTimestamp && !before?.deletionTimestamp;
+    if (isGone || isNewlyDeleted || (primary.uid && before?.uid !== primary.uid)) this.leave(id);
+    if (isGone) return;
+    if (!primary.deletionTimestamp) this.closed.delete(`${controller.name} ${primary.uid}`);
+    const dropped = this.dropped.of(controller.name, primary.key);
+    this.latest.set(id, { ...judged, at: state.now, state, dropped });
   }
 
-  /** What happened to a primary between its last sighting and its deletion. */
+  /** What happened to a primary after its last sighting. */
   private follow(entry: HistoryEntry, state: State): void {
     if (entry.type === 'reconcile' && entry.kind === 'reconcile' && isComplete(entry)) {
       const id = idOf(entry.controller, entry.primary);
@@ -86,19 +84,19 @@ export class Sightings {
       if (seen && entry.at > seen.at && entry.uid === seen.primary.uid) this.latest.delete(id);
     }
     if (entry.type !== 'event' || !isDeletion(entry)) return;
-    for (const controller of state.controllers)
-      if (primarySourceOf(state, controller)?.id === entry.source)
-        this.leave(idOf(controller.name, entry.key));
+    for (const controller of state.controllers) {
+      if (primarySourceOf(state, controller)?.id !== entry.source) continue;
+      const id = idOf(controller.name, entry.key);
+      if (this.latest.get(id)?.primary.deletionTimestamp) this.latest.delete(id);
+      else this.leave(id);
+    }
   }
 
-  /** A primary that goes in the middle of ordinary work, or once its deletion goes through, has shown no fault. */
+  /** A primary that goes in the middle of ordinary work has shown no fault. */
   private leave(id: string): void {
-    const seen = this.latest.get(id);
-    if (!seen) return;
-    const { verdict, primary } = seen;
-    if ((verdict.state === 'working' && !verdict.suspect) || primary.deletionTimestamp)
-      this.latest.delete(id);
-    else this.close(id);
+    const verdict = this.latest.get(id)?.verdict;
+    if (verdict?.state === 'working' && !verdict.suspect) this.latest.delete(id);
+    else if (verdict) this.close(id);
   }
 
   private close(id: string): void {
@@ -119,6 +117,12 @@ export class Sightings {
 
 function idOf(controller: string, primary: string): string {
   return `${controller} ${primary}`;
+}
+
+function isJustDeleted({ primary, verdict, at }: Sighting): boolean {
+  return (
+    !!primary.deletionTimestamp && !isTroubled(verdict.state) && at - (verdict.since ?? at) < TEARDOWN_MS
+  );
 }
 
 function isComplete({ outcome, runs = [] }: ReconcileEntry): boolean {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { sharedCluster } from '../../../dev/cluster';
+import { controlPlanePrograms } from '../../../dev/control-plane-programs';
 import { temporaryFolder } from '../../../dev/processes';
 import { findProgram, run } from '../../../dev/tools';
 import { packageFile } from '../../../src/package-files';
@@ -52,6 +53,34 @@ describe('an untouched Go project, with Cacheglass installed', function () {
       await ui.row('stamps', /live · controller-runtime/).waitFor({ timeout: 300_000 });
     } finally {
       await ui.screenshots('go-terminal');
+      await ui.close();
+    }
+  });
+
+  it('opens a failing envtest suite at its fault, after it has ended in an Operator Terminal', async () => {
+    const { etcd, apiserver } = await controlPlanePrograms();
+    const env = {
+      ...(await goPath()),
+      TEST_ASSET_ETCD: etcd,
+      TEST_ASSET_KUBE_APISERVER: apiserver,
+      FAILING_SPECS: '1',
+    };
+    const ui = await Workbench.open(untouchedProject(), {
+      settings: { 'terminal.integrated.env.linux': env },
+    });
+    try {
+      await ui.openSidebar();
+      await ui.command('Cacheglass: Open Operator Terminal');
+      await ui.page.locator('.terminal-wrapper.active .xterm').click();
+      await ui.page.keyboard.type('go test -vet=off -count=1 ./internal/...\n');
+      await ui.page
+        .locator('.notification-toast')
+        .getByRole('button', { name: 'Open Recording' })
+        .click({ timeout: 600_000 });
+      await ui.row('controller.test', /recording/i).waitFor();
+      await ui.page.locator('.sidebar .monaco-list-row', { hasText: /loud/ }).first().waitFor();
+    } finally {
+      await ui.screenshots('go-recent-run');
       await ui.close();
     }
   });
