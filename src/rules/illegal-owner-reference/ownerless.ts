@@ -3,7 +3,7 @@ import { nameOf } from '../../model/wiring-subjects';
 import { controllerRule, kindOf, type SourceRule, sourcesOfType } from '../engine/source/common';
 
 /** Kinds that are meant to stay, or that expire. */
-const lasting = ['PersistentVolumeClaim', 'Event', 'Lease', 'Job'];
+const lasting = ['PersistentVolumeClaim', 'Event', 'Lease', 'Job', 'OperatorGroup', 'Subscription'];
 
 export const ofOwnerless: SourceRule = controllerRule('illegal-owner-reference', function* (controller) {
   for (const { type, writes } of kindTable(controller.kinds?.uses ?? [])) {

@@ -105,6 +105,7 @@ class JavaFrontend implements Frontend {
   /** The requests in the controllers' modules that no controller is seen to make. */
   private operatorUses(catalog: Catalog, controllers: ControllerWiring[]): OperatorUses[] {
     const modules = new Set(controllers.filter(isCheckable).map(({ framework }) => framework.buildFile));
+    if (modules.size === 0) return [];
     const placeOf = ({ location }: KindUse): string => JSON.stringify(location);
     const seen = new Set(controllers.flatMap(({ kinds }) => kinds?.uses.map(placeOf) ?? []));
     return catalog

@@ -86,7 +86,7 @@ export class JosdkApi implements Library {
 
   callStatic(type: TypeRef, call: Call): Value | undefined {
     const { machine } = this;
-    const { name, args, at } = call;
+    const { name, args } = call;
     if (!isJosdk(type)) return undefined;
     if (type.simple === 'Mappers' && /^from(Owner|Label|Annotation|Default)/.test(name)) {
       return new StockMapper(machine, call);

@@ -98,7 +98,7 @@ function leaderElection({ resources }: Analysis, file: JavaFile): KindUse[] {
   const isPlain =
     at.parent?.type === 'method_invocation' && /^\(\s*new\b/.test(at.parent.field('arguments')?.code ?? '');
   const conditional = !isPlain || at.closest('if_statement', 'ternary_expression') !== undefined;
-  const use = { type: resources.describe(LEASE)!, location: at.location, by: 'Leader election', conditional };
+  const use = { type: resources.describe(LEASE), location: at.location, by: 'Leader election', conditional };
   return [
     { ...use, action: 'read', verb: 'get', from: 'server' },
     { ...use, action: 'write', verb: 'create' },
