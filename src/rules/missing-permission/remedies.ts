@@ -7,7 +7,7 @@ import type { Installation, Need } from '../../model/wiring';
 import { groupOf, resourceOf } from '../../model/wiring-needs';
 import { type Fault, list } from '../engine/source/common';
 import { insert, placeIn, respell, spell } from './rule-edits';
-import type { Lack, Shortfall } from './shortfalls';
+import { isDerived, type Lack, type Shortfall } from './shortfalls';
 
 /** `use` says what the operator does, and `effect` what comes of a refusal. */
 export function faultOf(shortfall: Shortfall, use: string, effect: string): Fault {
@@ -24,11 +24,9 @@ export function faultOf(shortfall: Shortfall, use: string, effect: string): Faul
     },
   };
   const fromMarkers = lacking.some(({ installation }) => installation.form === 'markers');
-  // What is generated from the markers lacks what they lack.
-  const named = [
-    ...lacking.filter((lack) => !isDerived(lack)),
-    ...(fromMarkers ? [] : lacking.filter(isDerived)),
-  ];
+  const named = lacking.toSorted(
+    (a, b) => Number(isDerived(a.installation)) - Number(isDerived(b.installation)),
+  );
   const output = granting.find(({ form }) => form === 'generated');
   const fleeting = fromMarkers && named.length === 1 ? output : undefined;
   const consequence = fleeting
@@ -61,10 +59,6 @@ export function faultOf(shortfall: Shortfall, use: string, effect: string): Faul
   };
 }
 
-function isDerived({ installation: { form } }: Lack): boolean {
-  return form === 'generated' || form === 'snapshot';
-}
-
 function placeOf(installation: Installation, need: Need): Location | undefined {
   return slipIn(installation, need)?.location ?? placeIn(installation, resourceOf(need));
 }
@@ -88,7 +82,7 @@ function lackOf(need: Need, lacks: Group<Lack>): string {
 }
 
 function adviceFor(need: Need, lacks: Lack[]): string {
-  const lack = lacks.find((each) => !isDerived(each));
+  const lack = lacks.find((each) => !isDerived(each.installation));
   if (!lack)
     return lacks.some(({ installation }) => installation.form === 'generated')
       ? 'The markers allow it, so run "make manifests".'
@@ -106,7 +100,7 @@ function adviceFor(need: Need, lacks: Lack[]): string {
 
 function fixFor(need: Need, lacks: Lack[]): Fix | undefined {
   const mended = lacks.flatMap((lack) => {
-    const edit = isDerived(lack) ? undefined : editFor(need, lack);
+    const edit = isDerived(lack.installation) ? undefined : editFor(need, lack);
     return edit ? [{ edit, form: lack.installation.form }] : [];
   });
   if (mended.length === 0) return undefined;

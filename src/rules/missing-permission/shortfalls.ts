@@ -32,8 +32,12 @@ export function shortfallsOf(permissions: Permissions, wanted: (need: Need) => b
       !installations.some(({ form, grants }) => form === 'generated' && isMet(grants, need)));
   const misses = missesOf(permissions, wanted);
   return groupsOf(misses, ({ need }) => `${need.type.group} ${resourceOf(need)}`).map((all) => {
-    const harmful = all.find(harms);
-    const told = all.filter(({ sure }) => sure || !harmful);
+    const isHarmful = all.some(harms);
+    const grave = all.filter(({ sure }) => sure || !isHarmful);
+    // What is built from the markers is mended through them.
+    const inMarkers = grave.some(({ installation }) => installation.form === 'markers');
+    const told = grave.filter(({ installation }) => !(inMarkers && isDerived(installation)));
+    const harmful = told.find(harms);
     const lacking = groupsOf(told, ({ installation }) => installation).map((same): Lack => ({
       installation: same[0].installation,
       verbs: verbsOf(same),
@@ -44,10 +48,10 @@ export function shortfallsOf(permissions: Permissions, wanted: (need: Need) => b
         harmful ??
         told.find(({ need }) => !need.doubtful) ??
         told.find(({ need }) => need.cause !== 'adoption') ??
-        all[0]
+        told[0]!
       ).need,
       verbs: verbsOf(told),
-      severity: harmful ? 'warning' : 'hint',
+      severity: isHarmful ? 'warning' : 'hint',
       lacking: lacking as Group<Lack>,
       granting: installations.filter(
         (each) =>
@@ -56,6 +60,10 @@ export function shortfallsOf(permissions: Permissions, wanted: (need: Need) => b
       ),
     };
   });
+}
+
+export function isDerived({ form }: Installation): boolean {
+  return form === 'generated' || form === 'snapshot';
 }
 
 function verbsOf(misses: Miss[]): string[] {

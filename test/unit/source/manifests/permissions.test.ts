@@ -189,6 +189,21 @@ describe('missing-permission in Go source', () => {
       assert.match(found.message, message);
     });
 
+  it('describes the request that the markers lack, whatever else a bundle does', async () => {
+    const root = writeTree(
+      goProject({
+        top: markers + marker('""', 'secrets', 'create'),
+        reconcile: `if os.Getenv("MAY") != "" {\ncheck(r.Create(ctx, &corev1.Secret{}))\n${DELETE}\n}`,
+        files: { 'dist/install.yaml': role('op', WIDGETS) },
+      }),
+    );
+    const [{ message }] = await permissionFindings(root);
+    assert.match(
+      message,
+      /^Reconciler deletes a Secret under a condition, but no RBAC marker lets the operator delete secrets\./,
+    );
+  });
+
   it('says to generate the role again when only the markers have it', async () => {
     const parts = files({ 'config/rbac/role.yaml': role('op', WIDGETS) });
     const root = writeTree(goProject({ ...parts, top: markers + marker('""', 'secrets', 'delete') }));
