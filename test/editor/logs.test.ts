@@ -3,14 +3,14 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
 import { eventually } from '../../dev/eventually';
-import { exhausted, logged, noSource } from '../unit/logs/samples';
+import { exhausted, failing, logged, noSource } from '../unit/logs/samples';
 import { extension, workspace } from './support';
 
 describe('Diagnose Log', () => {
   const folder = path.join(workspace, 'logs');
   const log = vscode.Uri.file(path.join(folder, 'shop-operator.log'));
   const source = path.join(folder, 'shop', 'Till.java');
-  const failure = [logged('ERROR', 'Failed'), noSource, '\tat shop.Till.ring(Till.java:3)'];
+  const failure = [logged('ERROR', failing('east/shop')), noSource, '\tat shop.Till.ring(Till.java:3)'];
   const text = [logged('INFO', 'Fine'), ...failure, ...failure, exhausted('east/shop'), ''].join('\r\n');
   const shown = (uri: vscode.Uri) =>
     vscode.languages

@@ -346,7 +346,7 @@ describe('The sidebar, attached to the example operator', () => {
       host.findings
         .shown(owner)
         .map(({ rule }) => rule)
-        .filter((rule) => rule !== 'reconcile-failing');
+        .filter((rule) => rule !== 'reconcile-failing' && rule !== 'retries-exhausted');
     await eventually(() => assert.deepEqual(rulesOf(id), ['create-conflict']));
     const seen = new Set<string>();
     const listener = host.findings.onDidChange(() => rulesOf('replica').forEach((rule) => seen.add(rule)));
