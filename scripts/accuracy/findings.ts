@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import * as path from 'node:path';
 import { z } from 'zod';
 
 const finding = z.object({
@@ -10,8 +11,7 @@ const finding = z.object({
   subject: z.unknown().optional(),
 });
 
-const unreadFiles = z.array(z.object({ file: z.string().optional() })).default([]);
-const cliOutput = z.object({ findings: z.array(finding), skipped: unreadFiles, notChecked: unreadFiles });
+const cliOutput = z.object({ findings: z.array(finding), notChecked: z.array(z.string()) });
 
 export type PrintedFinding = z.infer<typeof finding>;
 export type CliOutput = z.infer<typeof cliOutput>;
@@ -36,8 +36,8 @@ export function runCli(cli: string, args: string[], cwd: string): CliOutput {
  * lines. Among several that are the same, the message tells which went.
  */
 export function removedFindings(before: CliOutput, after: CliOutput): PrintedFinding[] {
-  const wasRead = (output: CliOutput, file: string | undefined): boolean =>
-    ![...output.skipped, ...output.notChecked].some((unread) => unread.file === file);
+  const wasRead = ({ notChecked }: CliOutput, file: string | undefined): boolean =>
+    !file || !notChecked.some((sentence) => sentence.includes(path.basename(file)));
   const remaining = [...after.findings];
   const takeTwin = (old: PrintedFinding, sameMessage: boolean): boolean => {
     const at = remaining.findIndex(

@@ -140,10 +140,9 @@ describe('accuracy on real faults', function () {
       line,
       subject: { code: { line } },
     });
-    const output = (findings: ReturnType<typeof finding>[], skipped: { file: string }[] = []) => ({
+    const output = (findings: ReturnType<typeof finding>[], notChecked: string[] = []) => ({
       findings,
-      skipped,
-      notChecked: [],
+      notChecked,
     });
 
     it('tells by its message which of two alike went', () => {
@@ -156,7 +155,8 @@ describe('accuracy on real faults', function () {
     });
 
     it('leaves out one whose file could not be read after the fix', () => {
-      assert.deepEqual(removedFindings(output([finding('a')]), output([], [{ file: 'main.go' }])), []);
+      const broken = output([], ['main.go has a syntax error at line 3.']);
+      assert.deepEqual(removedFindings(output([finding('a')]), broken), []);
     });
   });
 
