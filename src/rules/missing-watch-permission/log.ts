@@ -1,9 +1,19 @@
 import { captures } from '../../logs/text';
 import { FORBIDDEN } from '../../model/server-signatures';
 import { type Report, Tally } from '../engine/log/report';
-import type { LogRule } from '../engine/log/rule';
+import { allOf, type LogRule, type LogRuleFactory } from '../engine/log/rule';
+import { statedRule } from '../engine/log/stated';
 
-export function log(): LogRule {
+/** client-go does not read the body of a refused watch, and has words of its own for every other answer than 403. */
+const unexplainedRefusals = statedRule('missing-watch-permission', {
+  pattern: /ailed to watch \*?[^\s:]+: unknown \(get ([a-z0-9]+)\.?([a-z0-9.-]*)\)/,
+  message: (resource, group) =>
+    `The operator may not watch ${resource} (403), so its informer sees a change only when it lists again. Add to its role: {apiGroups: ["${group}"], resources: ["${resource}"], verbs: ["watch"]}.`,
+});
+
+export const log: LogRuleFactory = allOf(refusals, unexplainedRefusals);
+
+function refusals(): LogRule {
   const tally = new Tally<string[]>();
   return {
     cue: /cannot (?:list|watch) resource/,

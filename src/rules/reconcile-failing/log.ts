@@ -17,7 +17,7 @@ import { claimsOn, listNames, type Report, type Sightings, Tally } from '../engi
 import { anyOf, type LogRule } from '../engine/log/rule';
 
 const FAILED_RUN =
-  /Reconciler error|rror during event processing|during workflow execution|panic in reconciler/;
+  /Reconciler error|rror during (?:event processing|error status)|updateErrorStatus failed|during workflow execution|panic in reconciler/;
 const IN_RUN = /ReconciliationDispatcher\.|NodeExecutor\.|internal\/controller\/controller\.go/;
 /** A line that is an error by its words, as when it is pasted alone. */
 const REFUSAL = /" is invalid: |denied the request: |failed calling webhook "|Failure executing: /;

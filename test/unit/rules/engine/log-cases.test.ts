@@ -76,6 +76,21 @@ describe('logs of common faults', () => {
     assert.match(gist(await inText(...conflicts(5))), /^warning /);
   });
 
+  it('take a failure to write the error status for one of the reconcile', async () => {
+    const line = logged('ERROR', `Error during error status handling.: ${modified('a', 'PUT')}`);
+    assert.match(gist(await inText(line)), /^hint reconcile-failing: A reconcile failed with [^\n]*$/);
+  });
+
+  for (const [resource, rule] of [
+    ['pods', '[""], resources: ["pods"]'],
+    ['crates.shop.example', '["shop.example"], resources: ["crates"]'],
+  ])
+    it(`name a refused watch of ${resource} that client-go calls unknown`, async () => {
+      const said = gist(await inText(klog(`Failed to watch *v1.Some: unknown (get ${resource})`)));
+      assert.match(said, /^error missing-watch-permission: [^\n]*$/);
+      assert.ok(said.includes(`{apiGroups: ${rule}, verbs: ["watch"]}`), said);
+    });
+
   it('read an exception that a paste has broken, with its stack further down', async () => {
     const findings = await inText(
       `Caused by: ${modified('a').replace('fieldManager=', 'fieldManager=\n')}`,
