@@ -1,6 +1,7 @@
 import * as path from 'node:path';
 import type { ControllerWiring, Gap, Wiring } from '../model/wiring';
-import { isCheckable } from '../model/wiring-subjects';
+import { isCheckable, nameOf } from '../model/wiring-subjects';
+import { listOf } from '../model/wording';
 import { startOf } from '../source/gaps';
 
 /** What a check of the source covered, and what it could not. */
@@ -46,7 +47,7 @@ export function measureCoverage(input: CoverageInput): SourceCoverage {
       ({ location }) => !isCheckable(controller) || !location || !excludes(location.file),
     );
   const checked = controllers.filter((each) => gapsOf(each).every(({ cause }) => cause === 'budget'));
-  const notChecked = distinct([...gaps, ...controllers.flatMap(gapsOf)]);
+  const notChecked = distinct([...gaps, ...controllers.flatMap(gapsOf), ...roleGaps(checked, wiring)]);
 
   // A build file that is asked for by name, a library of dependents and a client-go program need no controller.
   const needsNoController =
@@ -74,6 +75,17 @@ function skippedGap({ file, reason }: CoverageInput['skipped'][number]): Gap {
     message: `${path.basename(file)} was skipped. ${reason}`,
     location: startOf(file),
   };
+}
+
+function roleGaps(controllers: ControllerWiring[], { permissions }: Wiring): Gap[] {
+  const withRoles = permissions.filter(({ installations }) => installations.length > 0);
+  const without = controllers.filter(
+    ({ framework }) => !withRoles.some(({ buildFile }) => buildFile === framework.buildFile),
+  );
+  if (without.length === 0) return [];
+  const which = without.length < controllers.length ? ` for ${listOf(without.map(nameOf))}` : '';
+  const message = `Permissions were not checked${which}: no role for the operator was found.`;
+  return [{ cause: 'role', message }];
 }
 
 function noController(targets: readonly string[]): Gap {

@@ -100,6 +100,9 @@ public class ${name} implements Reconciler<ConfigMap> {
 
 export const JAVA = 'src/main/java/com/example';
 
+/** What a check says of a project that has none. */
+export const NO_ROLE = 'Permissions were not checked: no role for the operator was found.';
+
 /** A Maven project with one reconciler. */
 export function operatorTree(selector: string, more: Tree = {}): Tree {
   return {

@@ -32,7 +32,11 @@ export class CoverageStatus implements vscode.Disposable {
       inert(
         `${nothingChecked ? '' : 'Not checked: '}${oneLine(first.message, 70)}${others.length > 0 ? ` (+${others.length})` : ''}`,
       );
-    item.severity = first ? vscode.LanguageStatusSeverity.Warning : vscode.LanguageStatusSeverity.Information;
+    // Many projects keep their roles elsewhere, which is nothing to mend.
+    const needsMending = notChecked.some(({ cause, location }) => cause !== 'role' || location);
+    item.severity = needsMending
+      ? vscode.LanguageStatusSeverity.Warning
+      : vscode.LanguageStatusSeverity.Information;
     item.command = first && {
       title: 'Details',
       command: 'cacheglass.showSourceCoverage',

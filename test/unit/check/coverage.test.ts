@@ -8,7 +8,7 @@ import { createGoFrontend } from '../../../src/source/go';
 import { createJavaFrontend } from '../../../src/source/java';
 import { Workspace } from '../../../src/source/workspace';
 import { goProject } from '../../bed/go-projects';
-import { JAVA, operatorTree, writeTree } from '../../bed/projects';
+import { JAVA, NO_ROLE, operatorTree, writeTree } from '../../bed/projects';
 
 const CASES = path.resolve('test/fixtures/cases');
 const RECONCILER = 'src/main/java/example/beacon/BeaconReconciler.java';
@@ -24,8 +24,14 @@ function copyOf(name: string, changes: Record<string, string | ((text: string) =
   return root;
 }
 
+const ROLE = `kind: ClusterRole
+metadata: { name: beacon }
+rules: [{ apiGroups: ['*'], resources: [beacons], verbs: ['*'] }]
+`;
+
 const sound = (changes = {}) =>
   copyOf('unread/java-merge-markers', {
+    'role.yaml': ROLE,
     [RECONCILER]: (text) => text.replace(/<{7}[^]*={7}\n|>{7}.*\n/g, ''),
     ...changes,
   });
@@ -59,6 +65,22 @@ describe('what a check of the source covers', () => {
       [checked, messages, nothingChecked],
       [{ controllers: 1, files: 2, buildFiles: 1 }, [], false],
     );
+  });
+
+  it('says that permissions were not checked without a role, whichever part is asked for', async () => {
+    const root = sound({ 'role.yaml': '' });
+    for (const targets of [[], ['src'], [RECONCILER]]) {
+      const { checked, messages } = await coverageOf(root, ...targets);
+      assert.deepEqual([checked.controllers, messages], [1, [NO_ROLE]]);
+    }
+  });
+
+  it('names the controllers of the module that has no role', async () => {
+    const root = writeTree(goProject({}), path.join(writeTree({}), 'go'));
+    cpSync(sound(), path.join(root, '../java'), { recursive: true });
+    const { checked, messages } = await coverageOf(path.dirname(root));
+    assert.equal(checked.controllers, 2);
+    assert.deepEqual(messages, [NO_ROLE.replace(':', ' for Reconciler:')]);
   });
 
   for (const [slip, from, to, line] of [

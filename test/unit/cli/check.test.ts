@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import { CheckResult } from '../../../src/app/check';
 import { cacheglass, cacheglassJson } from '../../bed/cli';
 import { plugin, project } from '../../bed/fat-jars';
-import { constants, JAVA, operatorTree, reconciler, writeTree } from '../../bed/projects';
+import { constants, JAVA, NO_ROLE, operatorTree, reconciler, writeTree } from '../../bed/projects';
 
 const faulty = operatorTree('Labels.SELECTOR', { [`${JAVA}/Labels.java`]: constants('app:web') });
 const place = ({ rule, file, line, column }) => `${rule} ${file}:${line}:${column}`;
@@ -15,14 +15,14 @@ describe('cacheglass check', () => {
     assert.deepEqual([code, stderr], [1, '']);
     assert.match(
       stdout,
-      /^src\/main\/java\/com\/example\/Labels.java:4:38: error: .*\[invalid-selector\]\n.*SampleReconciler.java:8:42: .*\n\n1 error in 1 controller and 1 build file.\n$/,
+      /^src\/main\/java\/com\/example\/Labels.java:4:38: error: .*\[invalid-selector\]\n.*SampleReconciler.java:8:42: .*\n\n1 error in 1 controller and 1 build file. Not checked: Permissions .*\n$/,
     );
   });
 
   it('exits with 0 when clean, and says what it checked', async () => {
     assert.deepEqual(await cacheglass(['check', writeTree(operatorTree('"a=b"'))]), {
       code: 0,
-      stdout: 'No findings in 1 controller and 1 build file.\n',
+      stdout: `No findings in 1 controller and 1 build file. Not checked: ${NO_ROLE}\n`,
       stderr: '',
     });
   });
@@ -49,7 +49,7 @@ describe('cacheglass check', () => {
     assert.equal(code, 0);
     assert.match(
       stdout,
-      /^No findings in 1 controller.*\. Not checked: Other.java has a syntax error at line \d+/,
+      /^No findings in 1 controller.*\. Not checked:\n {2}Other.java has a syntax error at line \d+/,
     );
   });
 
@@ -72,7 +72,7 @@ describe('cacheglass check', () => {
     const { json } = await cacheglassJson(['check'], { cwd });
     assert.deepEqual(json.findings.map(place), [FAULT]);
     assert.deepEqual(json.skipped, [{ file: `${JAVA}/Huge.java`, reason: 'It is larger than 4 MB.' }]);
-    assert.deepEqual(json.notChecked, ['Huge.java was skipped. It is larger than 4 MB.']);
+    assert.deepEqual(json.notChecked, ['Huge.java was skipped. It is larger than 4 MB.', NO_ROLE]);
   });
 
   it('writes SARIF with rules, related places and fixes', async () => {

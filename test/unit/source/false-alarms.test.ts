@@ -6,7 +6,7 @@ import { packageFile } from '../../../src/package-files';
 import type { GoParts } from '../../bed/go-projects';
 import { ExampleProject } from '../../bed/java-source/project';
 import { informer, reconciler } from '../../bed/java-source/snippets';
-import { writeTree } from '../../bed/projects';
+import { NO_ROLE, writeTree } from '../../bed/projects';
 import { child, CONTROL, CREATE, findingsOf, withoutAdvice } from './go/support';
 
 const CLEAN = packageFile('test', 'fixtures', 'cases', 'clean');
@@ -19,7 +19,8 @@ describe('sound projects that look faulty', () => {
       const analysis = new Analysis([root]);
       const [{ findings }, { checked, notChecked }] = [await analysis.report(), await analysis.coverage()];
       analysis.dispose();
-      assert.deepEqual([checked.controllers, notChecked], [1, []]);
+      const gaps = notChecked.filter(({ message }) => message !== NO_ROLE);
+      assert.deepEqual([checked.controllers, gaps], [1, []]);
       assert.deepEqual(
         withoutAdvice(findings).map(({ severity, message }) => [
           severity,
