@@ -6,7 +6,7 @@ import { messageOf } from '../model/errors';
 import type { Subject } from '../model/finding';
 import { reporterOf } from '../model/operator/findings';
 import { whyIncomparable } from '../model/operator/selection';
-import { subjectOf as subjectOfSource } from '../model/operator/topology';
+import { subjectOf as subjectOfSource, subjectOfMapper } from '../model/operator/topology';
 import type { Judged } from '../model/operator/verdict';
 import type { EventEntry, HistoryEntry, ReconcileEntry } from '../protocol/history';
 import type { ObjectSummary } from '../protocol/objects';
@@ -88,7 +88,8 @@ export function subjectOf(
   part?: Subject['part'],
   node?: string,
 ): Subject {
-  return { ...subjectOfSource(controller, source, node), part, primaries: [primary], objects: [key] };
+  const subject = (part === 'mapper' ? subjectOfMapper : subjectOfSource)(controller, source, node);
+  return { ...subject, part, primaries: [primary], objects: [key] };
 }
 
 /** A break at the line where the primary is in trouble. Undefined when it is not. */

@@ -51,6 +51,8 @@ describe('From the sidebar to the faulty line in two clicks, at the default widt
       vsix: await packageExtension(),
       settings: { 'cacheglass.kubeconfig': kubeconfig },
     });
+    await ui.openSidebar();
+    await ui.row('website-reconciler').waitFor();
   });
 
   afterEach(async function () {

@@ -1,7 +1,7 @@
 import { frameworkOf } from '../../model/frameworks';
 import { keyOf, parseKey } from '../../model/keys';
 import { describeMisfiled, hasWrongScope, isMisfiled } from '../../model/operator/mapper-scope';
-import { isOwnedBy, kindOf, primaryIndexOf, subjectOf } from '../../model/operator/topology';
+import { isOwnedBy, kindOf, primaryIndexOf, subjectOf, subjectOfMapper } from '../../model/operator/topology';
 import { listOf } from '../../model/wording';
 import type { State } from '../../protocol/state';
 import { type Evidence, type Link, type LiveRule, SAMPLE } from '../engine/live/evidence';
@@ -31,8 +31,7 @@ export const live: LiveRule = {
         severity: 'error',
         message: `The mapper gives ${source.type.kind} ${first.object} to ${describeMisfiled(controller, first.named)}. ${kind} ${listOf(primaries)} ${primaryIndexOf(source) ? `cannot find its ${source.type.kind} and ` : ''}is not reconciled when it changes. ${advice(evidence.state, link)}`,
         subject: {
-          ...subjectOf(controller, source),
-          part: 'mapper',
+          ...subjectOfMapper(controller, source),
           primaries,
           objects: found.map(({ object }) => object),
         },

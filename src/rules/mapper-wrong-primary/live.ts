@@ -1,6 +1,6 @@
 import { type Group, groupsOf } from '../../model/groups';
 import { parseKey } from '../../model/keys';
-import { isOwnedBy, kindOf, nodesOf, subjectOf } from '../../model/operator/topology';
+import { isOwnedBy, kindOf, nodesOf, subjectOfMapper } from '../../model/operator/topology';
 import { listOf } from '../../model/wording';
 import type { Owner } from '../../protocol/common';
 import { type Evidence, type Link, type LiveFault, type LiveRule, SAMPLE } from '../engine/live/evidence';
@@ -40,8 +40,7 @@ async function readsOtherKind(
     severity: 'error',
     message: `The mapper for ${source.type.kind} looks for owners of kind ${ownerKind}, but ${controller.name} reconciles ${kindOf(controller)}. It gives ${listOf(objects)} to no primary, so lookups miss it and changes to it trigger nothing. Give the mapper ${kindOf(controller)} as its owner type.`,
     subject: {
-      ...subjectOf(controller, source),
-      part: 'mapper',
+      ...subjectOfMapper(controller, source),
       primaries: lost.map(({ primary }) => primary),
       objects,
     },
@@ -75,8 +74,7 @@ function namesakeFault({ controller, source }: Link, found: Group<Namesake>): Li
     severity: 'warning',
     message: `The mapper gives ${source.type.kind} ${first.object} to ${kind} ${first.primary}, but its owner is ${owner}. Lookups for ${first.primary} return an object that is not its own, or fail because they find two. ${advice}`,
     subject: {
-      ...subjectOf(controller, source),
-      part: 'mapper',
+      ...subjectOfMapper(controller, source),
       primaries: found.map(({ primary }) => primary),
       objects: found.map(({ object }) => object),
     },
