@@ -51,6 +51,7 @@ export async function primaryPage(context: Context, verdicts: Verdicts, key: str
     name: key,
     // Only what is waiting for a timer has nothing to worry about.
     status: verdict.state === 'waiting' && verdict.node !== undefined ? 'notReady' : verdict.state,
+    subtitle: verdicts.state.controllers.length > 1 ? `In the controller ${controller.name}` : undefined,
     ...headlineOf(verdict.message),
     cause: cause && {
       title: `${verdict.trouble ? 'Cause' : 'But'}: ${ruleTitles[cause.rule]}`,

@@ -27,6 +27,9 @@ import { count, dotted } from '../core/text';
 import { traceCauses } from '../timeline/causes';
 import type { Context } from './context';
 
+/** A row for every short run that is under way would make the list jump. */
+const NOTICEABLE_MS = 2000;
+
 type Step = Omit<Bar, 'key'>;
 type Scale = (time: number) => number;
 
@@ -42,7 +45,8 @@ export async function runsSection(
   // The chosen run stays, though the operator's history moves on.
   const isGone = target.run && !account.runs.some(({ seq }) => seq === target.run?.seq);
   const runs = [...(isGone ? [target.run!] : []), ...account.runs].sort((a, b) => b.seq - a.seq);
-  const since = isHeld ? undefined : runningSince(info, judged.primary);
+  const began = isHeld ? undefined : runningSince(info, judged.primary);
+  const since = began !== undefined && state.now - began >= NOTICEABLE_MS ? began : undefined;
   const [newest] = runs;
   if (!newest && since === undefined && !isHeld) return {};
   const unfolded = target.run ?? newest;
