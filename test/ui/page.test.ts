@@ -71,7 +71,9 @@ describe('A page in a browser, with a fake of the editor', () => {
         .observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true })`);
     await draw({ ...page, lead: ['A moment later.'] });
     // Preact writes an empty text again.
-    const changed = await tab.evaluate('changes.map(({ target }) => target.data ?? target.nodeName).filter(Boolean)');
+    const changed = await tab.evaluate(
+      'changes.map(({ target }) => target.data ?? target.nodeName).filter(Boolean)',
+    );
     assert.deepEqual(changed, ['A moment later.']);
     await tab.keyboard.press('Enter');
     assert.equal(await tab.evaluate('sent.at(-1).version'), version);

@@ -62,7 +62,9 @@ export function subjectOf(controller: Controller | undefined, source?: Source, n
 /** Where the source does not show the mapper, the function that runs is still the place to go. */
 export function subjectOfMapper(controller: Controller, source: Source, nodeName?: string): Subject {
   const subject = subjectOf(controller, source, nodeName);
-  const custom = controller.inputs.filter((input) => input.source === source.id && input.mapper?.kind === 'custom');
+  const custom = controller.inputs.filter(
+    (input) => input.source === source.id && input.mapper?.kind === 'custom',
+  );
   const code = custom.length === 1 && !subject.node ? custom[0]?.mapper?.code : undefined;
   return { ...subject, part: 'mapper', code: code ?? subject.code };
 }
