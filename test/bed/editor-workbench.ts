@@ -71,7 +71,9 @@ export class Workbench {
 
   private async quickOpen(text: string, entry: string): Promise<void> {
     // The palette lists only what was there when it opened.
+    let tries = 0;
     await eventually(async () => {
+      if (tries++ > 0) await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('F1');
       await this.input.fill(text, { timeout: 5000 });
       await clickInList(this.page, PICKER_ROWS, (row) => holds(row.text, entry), 5000);

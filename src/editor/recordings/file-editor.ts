@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { RecordingSession } from '../../live';
 import { messageOf } from '../../model/errors';
+import { clock } from '../../model/operator/entry-wording';
 import type { Host } from '../core/host';
 import { count } from '../core/text';
 import { showRecording } from './open';
@@ -27,10 +28,13 @@ export class RecordingFileEditor implements vscode.CustomReadonlyEditorProvider 
   }
 }
 
-function describe({ info, times, bodies, cutOff }: RecordingSession): string[] {
+function describe({ info, times, position, state, bodies, cutOff }: RecordingSession): string[] {
   const from = new Date(times[0]!).toLocaleString();
   return [
     `A recording of ${info.name}: ${count(times.length, 'moment')} from ${from}, ${bodies ? 'with' : 'without'} object bodies. ${cutOff ?? ''}`,
     'It is open in the Cacheglass sidebar, and stays there when you close this tab.',
+    ...(position < times.length - 1
+      ? [`It was opened at ${clock(state.now)}, the last moment of its trouble. The arrows of the timeline lead to the others.`]
+      : []),
   ];
 }

@@ -49,6 +49,7 @@ const RecordedFinding = z.object({
 });
 export type RecordedFinding = z.infer<typeof RecordedFinding>;
 
+/* eslint-disable @typescript-eslint/no-unnecessary-type-assertion -- Without them, a route is not tied to its schemas. */
 const wholeAnswer = <R extends WholeQuery['route']>(route: R) =>
   z.object({
     type: z.literal('answer'),
@@ -56,6 +57,7 @@ const wholeAnswer = <R extends WholeQuery['route']>(route: R) =>
     query: routes[route].query as (typeof routes)[R]['query'],
     answer: routes[route].answer as (typeof routes)[R]['answer'],
   });
+/* eslint-enable @typescript-eslint/no-unnecessary-type-assertion */
 
 const Commit = z.object({
   type: z.literal('commit'),
