@@ -34,7 +34,9 @@ function describe({ info, times, position, state, bodies, cutOff }: RecordingSes
     `A recording of ${info.name}: ${count(times.length, 'moment')} from ${from}, ${bodies ? 'with' : 'without'} object bodies. ${cutOff ?? ''}`,
     'It is open in the Cacheglass sidebar, and stays there when you close this tab.',
     ...(position < times.length - 1
-      ? [`It was opened at ${clock(state.now)}, the last moment of its trouble. The arrows of the timeline lead to the others.`]
+      ? [
+          `It was opened at ${clock(state.now)}, the last moment of its trouble. The arrows of the timeline lead to the others.`,
+        ]
       : []),
   ];
 }

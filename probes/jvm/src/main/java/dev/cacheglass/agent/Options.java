@@ -123,7 +123,8 @@ final class Options {
     String name = !isClass && jar.find() ? jar.group(1) : main.substring(main.lastIndexOf('.') + 1);
     Path folder = Path.of(System.getProperty("user.dir")).getFileName();
     boolean bland =
-        name.matches("(?i)|app|application|main|runner|quarkus-run|surefirebooter|.*launcher");
+        name.matches("(?i)|app|application|main|runner|quarkus-run|.*launcher")
+            || name.matches("(?i)surefirebooter|ForkedBooter|GradleWorkerMain|RemoteTestRunner");
     return bland && folder != null ? folder.toString() : name.isEmpty() ? "operator" : name;
   }
 }
