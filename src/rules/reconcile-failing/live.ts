@@ -1,3 +1,4 @@
+import { hasWrongScope } from '../../model/operator/mapper-scope';
 import { describePlace } from '../../model/operator/run-errors';
 import type { LiveRule } from '../engine/live/evidence';
 import { errorGroups } from '../engine/live/failures';
@@ -11,7 +12,9 @@ export const live: LiveRule = {
       const [{ controller }] = members;
       const { code, node } = subject;
       const place = describePlace(controller, code, node);
-      const gone = members.some(({ primary }) => !primary.cached)
+      const gone = members.some(
+        ({ primary }) => !primary.cached && !hasWrongScope(primary.key, controller.type),
+      )
         ? ' A primary that has been deleted is among them: take "not found" for success.'
         : '';
       const advice = causedBy

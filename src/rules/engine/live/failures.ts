@@ -1,7 +1,8 @@
 import { chainOf, textOf, type Thrown } from '../../../model/failure';
-import type { RuleId, Subject } from '../../../model/finding';
+import type { Finding, RuleId, Subject } from '../../../model/finding';
 import { type Group, groupsOf } from '../../../model/groups';
 import { ownFrame } from '../../../model/operator/frames';
+import { hasWrongScope } from '../../../model/operator/mapper-scope';
 import { hasFailed } from '../../../model/operator/rulings/failure';
 import { describeErrors, distinctErrors, errorsOf } from '../../../model/operator/run-errors';
 import { kindOf, subjectOf } from '../../../model/operator/topology';
@@ -85,11 +86,21 @@ export async function errorGroups<K extends FailureKind>(
         names: `${kindOf(controller)} ${listOf(primaries)}`,
         error: describeErrors(group),
         subject: { ...subjectOf(controller, undefined, node), code, primaries },
-        causedBy: evidence.findingFor(controller, primaries, node)?.rule,
+        causedBy: (
+          evidence.findingFor(controller, primaries, node) ?? misfiling(evidence, controller, primaries)
+        )?.rule,
       });
     }
   }
   return groups;
+}
+
+/** A key of the wrong scope is no primary, so the finding about the mapper that made it does not list it. */
+function misfiling({ findings }: Evidence, controller: Controller, keys: string[]): Finding | undefined {
+  if (!keys.every((key) => hasWrongScope(key, controller.type))) return undefined;
+  return findings.find(
+    ({ rule, subject }) => rule === 'mapper-scope-mismatch' && subject?.controller === controller.name,
+  );
 }
 
 /** The failing primaries that threw a matching exception, grouped by controller, node and `keyOf`: by default, what matched. */

@@ -72,6 +72,20 @@ describe('live rules, on what only looks like a fault', () => {
     assert.deepEqual(await settledRules(), []);
   });
 
+  it('takes the failing runs of a key without its namespace for a symptom of the mapper', async () => {
+    operator.store(PAGE, { owners: [OWNER] });
+    operator.event({ primaries: ['site'] });
+    const error = { type: 'Error', message: 'Not found' };
+    for (let run = 0; run < 4; run++) {
+      operator.wait(3000);
+      operator.reconcile({ primary: 'site', error });
+    }
+    operator.primary('site', { cached: false, phase: 'retrying', lastError: error });
+    const [cause, symptom] = await operator.diagnoser.diagnose();
+    assert.deepEqual([cause.rule, symptom.causedBy], ['mapper-scope-mismatch', 'mapper-scope-mismatch']);
+    assert.doesNotMatch(symptom.message, /deleted/);
+  });
+
   it('does not blame the scope for the children of a deleted primary, or of a namesake of another kind', async () => {
     operator.store(PAGE, { owners: [{ ...OWNER, name: 'gone' }] });
     operator.index('shop/gone', [PAGE]);
