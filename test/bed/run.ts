@@ -74,6 +74,7 @@ export async function assertProbed(
   command: (argument: string) => string[],
   cwd: string,
   env: NodeJS.ProcessEnv = {},
+  { isKilled = false } = {},
 ) {
   const { api, kubeconfig } = await sharedCluster();
   const namespace = await api.namespace('run');
@@ -99,7 +100,9 @@ export async function assertProbed(
     assert.throws(() => process.kill(pid, 0));
     const recording = await openRecording(run.recording);
     const running = recording.state.controllers.filter((controller) => controller.running);
-    assert.deepEqual([running.length, recording.state.sources.length, recording.cutOff], [2, 2, undefined]);
+    if (isKilled) assert.match(recording.cutOff!, /was killed/);
+    else
+      assert.deepEqual([running.length, recording.state.sources.length, recording.cutOff], [2, 2, undefined]);
     return { state, output: run.output };
   } finally {
     await run.stop();

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
+import { openRecording } from '../../../src/live';
 import { splitOptions } from '../../../src/live/jvm/launch';
 import { eventually } from '../../../dev/eventually';
 import { announcementOf, javaProgram } from '../../../dev/java';
@@ -10,6 +11,8 @@ import { temporaryFolder } from '../../../dev/processes';
 import { run } from '../../../dev/tools';
 import { goPath } from '../../bed/run';
 import { extension } from '../support';
+
+const holdsFloor = async (reader) => (await reader.read('objects', { name: 'floor-settings' })).total === 1;
 
 describe('an operator that is started from the editor', function () {
   this.timeout(180_000);
@@ -58,6 +61,9 @@ describe('an operator that is started from the editor', function () {
       await lamps.expectCached(session, ['desk', 'floor']);
       assert.deepEqual(host.findings.of(session.id), []);
 
+      // A kill may lose the last second.
+      const file = path.join(host.context.storageUri.fsPath, 'runs', `LampOperator-${pid}.cacheglass`);
+      await eventually(async () => assert.ok(await holdsFloor(await openRecording(file))));
       process.kill(pid, 'SIGKILL');
       const killed = pid;
       await eventually(() => assert.notEqual(session.info.process.pid, pid));
@@ -67,7 +73,7 @@ describe('an operator that is started from the editor', function () {
       await vscode.commands.executeCommand('cacheglass.openRecentRun');
       const recording = host.sessions.all.find(({ status }) => status.kind === 'recording');
       assert.equal(recording.info.process.pid, killed);
-      assert.equal((await recording.read('objects', { name: 'desk-settings' })).total, 1);
+      assert.ok(await holdsFloor(recording));
     } finally {
       terminal.dispose();
     }

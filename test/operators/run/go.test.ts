@@ -163,6 +163,8 @@ describe('a Go project under `cacheglass run`', function () {
       (argument) => [dlv, ...debug, `--output=${out}/program`, '--', argument],
       project,
       { XDG_CONFIG_HOME: out },
+      // Delve answers Ctrl-C by killing the program.
+      { isKilled: true },
     );
     assert.equal(state.framework?.version, '0.19.7');
     assert.match(output, /patched in vendor/);
