@@ -43,12 +43,16 @@ export async function sightOf(
     state.sources.find(({ id }) => id === source)?.type.kind ?? source;
   const same = (a: Secondary, b: Secondary): boolean =>
     a.key === b.key && kindIn(a.source) === kindIn(b.source);
-  const groups = await secondariesOf(verdicts, controller, primary.key);
+  const own = primarySourceOf(state, controller)?.id;
+  // Other primaries that a run only looks at are no secondaries.
+  const arePeers = controller.inputs.every(({ source, role }) => source !== own || role === 'primary');
+  const groups = (await secondariesOf(verdicts, controller, primary.key)).filter(
+    ({ source }) => source !== own || !arePeers,
+  );
   const listed = groups.flatMap(({ source, keys, from }) => keys.map((key) => ({ source, key, from })));
   const accused = findings.flatMap(({ subject: { sourceId: source, primaries, objects = [] } = {} }) =>
     source && primaries?.length === 1 ? objects.map((key) => ({ source, key })) : [],
   );
-  const own = primarySourceOf(state, controller)?.id;
   const unlisted = [...accused, ...expectedBy(state, judged, runs.at(-1))].filter(
     (each, index, all) =>
       !(each.source === own && each.key === primary.key) &&

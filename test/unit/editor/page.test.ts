@@ -73,6 +73,14 @@ describe('the pages of the example recording', () => {
     assert.equal(server.conditions[0].detail, '1 of 3 replicas are ready');
   });
 
+  it('do not take the other sites of its team for secondaries', async () => {
+    const { rows } = sectionOf((await about('blog')).page, 'Secondaries').table;
+    assert.deepEqual(
+      rows.map(([kind]) => kind.label),
+      ['ConfigMap', 'Deployment', 'Service'],
+    );
+  });
+
   it('lead from a cause to its diff, and hold the list while an earlier run is open', async () => {
     const { page, followed } = await about('blog');
     const { rows } = sectionOf(page, 'Runs').chart;
