@@ -25,7 +25,7 @@ export function callBuiltin(
   }
   if (name === 'make') {
     const type = m.types.resolve(first);
-    if (isMapType(m, type)) return { ...m.heap.struct(type, node), isMap: true };
+    if (isMapType(m, type)) return m.heap.map(type, node);
     const empty = nodes[1]?.text === '0';
     return m.types.underlying(type)?.id === '[]'
       ? m.heap.list(empty ? [] : [m.heap.unknown()], !empty)
@@ -56,7 +56,8 @@ export function asList(m: Machine, value: Value): Extract<Value, { kind: 'list' 
     );
   if (value.kind !== 'struct') return m.heap.list([m.heap.unknown()], true);
   const item = m.heap.unknown(m.types.underlying(value.type)?.element);
-  return m.heap.list([{ ...item, origin: { holder: value } }], true);
+  item.origin = { holder: value, field: undefined };
+  return m.heap.list([item], true);
 }
 
 /** Functions and methods that leave their arguments as they are. */

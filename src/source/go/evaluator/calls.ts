@@ -1,14 +1,15 @@
-import type { Syntax } from '../project/syntax';
+import { perNode, type Syntax } from '../project/syntax';
 import type { GoType } from '../project/types';
 import { callBuiltin, callStandard } from './builtins';
 import { addressed, copied, stored } from './copies';
 import { evaluate, evaluateMany, withType } from './expressions';
+import { NO_WRITES } from './heap';
 import { isMapType } from './literals';
 import type { Frame, LibraryCall, Machine } from './machine';
 import { boundMethod, readField } from './members';
 import { importOf } from './names';
 import { runBlock } from './statements';
-import { type Cell, type Closure, isOpen, NIL, optionsOf, present, Scope, type Value } from './values';
+import { type Closure, isOpen, NIL, optionsOf, present, Scope, type Value, viewOf } from './values';
 
 const MAX_DEPTH = 24;
 const MAX_STEPS = 3_000_000;
@@ -16,19 +17,24 @@ const MAX_STEPS = 3_000_000;
 const TEXT_BUDGET = 60_000;
 const MIN_RUNS = 4;
 
-export function evaluateCall(m: Machine, node: Syntax, scope: Scope): Value | undefined {
+const partsOf = perNode((call) => {
   // One argument after type arguments parses as a conversion.
-  const callee = node.field('function') ?? node.field('type')!;
-  const argNodes = node.field('arguments')?.children ?? node.fields('operand');
+  const callee = call.field('function') ?? call.field('type')!;
+  return {
+    callee,
+    argNodes: call.field('arguments')?.children ?? call.fields('operand'),
+    isType: /^(pointer|slice|map|array)_type$|^parenthesized/.test(callee.type) && !/^\(\s*func/.test(callee.text),
+  };
+});
+
+export function evaluateCall(m: Machine, node: Syntax, scope: Scope): Value | undefined {
+  const { callee, argNodes, isType } = partsOf(node);
   const evaluateArgs = () => argumentsOf(m, argNodes, scope);
   if (callee.type === 'selector_expression' && !importOf(m, callee.field('operand'), scope)) {
     const receiver = evaluate(m, callee.field('operand'), scope);
     return callMethod(m, receiver, callee.field('field')?.text ?? '', evaluateArgs(), node);
   }
-  const target =
-    /^(pointer|slice|map|array)_type$|^parenthesized/.test(callee.type) && !/^\(\s*func/.test(callee.text)
-      ? undefined
-      : evaluateMany(m, callee, scope);
+  const target = isType ? undefined : evaluateMany(m, callee, scope);
   if (target) return callValue(m, target, evaluateArgs(), node);
   const type = m.types.resolve(callee);
   if (type) return convert(m, evaluateArgs()[0], type, node);
@@ -59,14 +65,14 @@ function spread(m: Machine, value: Value): Value[] {
 
 export function convert(m: Machine, value: Value | undefined, type: GoType, node: Syntax): Value | undefined {
   if (value?.kind === 'struct' && isMapType(m, type))
-    return { ...value, type, isMap: true, node: value.node ?? node };
+    return Object.assign(viewOf(value), { type, isMap: true, node: value.node ?? node });
   if (value?.kind === 'nil' && type.spec) return m.heap.zero(type);
   return value && withType(m, value, type);
 }
 
 export function callMethod(m: Machine, holder: Value, name: string, args: Value[], node: Syntax): Value {
   return callEach(m, present(holder), (receiver) => {
-    if (/^DeepCopy(Object)?$/.test(name)) return addressed(m.heap.copy(receiver));
+    if (name === 'DeepCopy' || name === 'DeepCopyObject') return addressed(m.heap.copy(receiver));
     const method = boundMethod(m, receiver, name);
     if (method) return callValue(m, method, args, node);
     const held =
@@ -80,7 +86,7 @@ export function callMethod(m: Machine, holder: Value, name: string, args: Value[
 export function callValue(m: Machine, callee: Value, args: Value[], node: Syntax): Value {
   return callEach(m, present(callee), (target) => {
     if (target.kind === 'closure') return invoke(m, target, args);
-    if (target.kind === 'term' && !target.args) return callLibrary(m, { ...target, args, node });
+    if (target.kind === 'term' && !target.args) return callLibrary(m, { kind: 'term', name: target.name, receiver: target.receiver, args, node });
     return callUnseen(m, args, node);
   });
 }
@@ -145,7 +151,7 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
   const frame: Frame = {
     node,
     results: [],
-    failures: new Set(),
+    failures: [],
     namedResults,
     exits: [],
     deferred: [],
@@ -154,7 +160,7 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
   const { guards } = m;
   m.frames.push(frame);
   runBlock(m, body, scope);
-  m.heap.join([new Map<Cell, Value>(), ...frame.exits]);
+  m.heap.join([NO_WRITES, ...frame.exits]);
   for (const run of frame.deferred.reverse()) run();
   m.frames.pop();
   m.guards = guards;
@@ -172,16 +178,14 @@ function received(m: Machine, method: Syntax, receiver: Value): Value {
 }
 
 /** Statements are run in the order of their text, which a `goto` does not keep to. */
-function hasGoto(body: Syntax): boolean {
-  return [...body.holding(/\bgoto\b/)].some(({ type }) => type === 'goto_statement');
-}
+const hasGoto = perNode((body) => body.text.includes('goto') && [...body.holding(/\bgoto\b/)].some(({ type }) => type === 'goto_statement'));
 
 /** Callers stop at an error, so the half-built object that comes with one is not among what they go on with. */
 function usableResults({ results, failures }: Frame, types: (GoType | undefined)[]): Value[][] {
   if (results.length === 0) return [[]];
-  if (types.at(-1)?.id !== 'error' || failures.size === results.length) return results;
+  if (types.at(-1)?.id !== 'error' || failures.length === results.length) return results;
   return results.map((values) =>
-    failures.has(values)
+    failures.includes(values)
       ? values.map((value, at) =>
           at < values.length - 1 && value.kind === 'struct' && value.node ? NIL : value,
         )
@@ -194,7 +198,8 @@ export function zeroOf(m: Machine, type: Syntax | undefined): Value {
 }
 
 function unionOfResults(m: Machine, results: Value[][]): Value {
-  const width = Math.max(1, ...results.map(({ length }) => length));
+  let width = 1;
+  for (const { length } of results) width = Math.max(width, length);
   const items: Value[] = [];
   for (let at = 0; at < width; at++)
     items.push(m.heap.union(results.map((values) => values[at] ?? m.heap.unknown())));
@@ -214,13 +219,16 @@ interface Parameter {
 }
 
 function parametersOf(list: Syntax | undefined): Parameter[] {
-  if (list?.type !== 'parameter_list') return [];
-  return list.children.flatMap((declaration) => {
+  return list?.type === 'parameter_list' ? parametersIn(list) : [];
+}
+
+const parametersIn = perNode((list) =>
+  list.children.flatMap((declaration): Parameter[] => {
     const names: (string | undefined)[] = declaration.fields('name').map(({ text }) => text);
     const [type, variadic] = [declaration.field('type'), declaration.type.startsWith('variadic')];
     return (names.length > 0 ? names : [undefined]).map((name) => ({ name, type, variadic }));
-  });
-}
+  }),
+);
 
 function bind(m: Machine, list: Syntax | undefined, args: Value[], scope: Scope): void {
   const parameters = parametersOf(list);

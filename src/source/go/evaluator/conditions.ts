@@ -1,4 +1,4 @@
-import type { Syntax } from '../project/syntax';
+import { perNode, type Syntax } from '../project/syntax';
 import { evaluate } from './expressions';
 import type { Machine } from './machine';
 import { isConstant } from './names';
@@ -10,9 +10,10 @@ import { isOpen, type Scope, type Value } from './values';
  */
 export function decide(m: Machine, node: Syntax | undefined, scope: Scope): boolean | undefined {
   if (!node) return undefined;
-  const [left, right] = node.children;
+  const left = node.children[0];
+  const right = node.children[1];
   if (node.type === 'parenthesized_expression') return decide(m, left, scope);
-  const operator = /^(unary|binary)_expression$/.test(node.type) ? node.operator : undefined;
+  const operator = node.type === 'unary_expression' || node.type === 'binary_expression' ? node.operator : undefined;
   if (operator === '!') return negate(decide(m, left, scope));
   if (operator === '&&' || operator === '||') {
     const decisive = operator === '||';
@@ -32,13 +33,15 @@ export function decide(m: Machine, node: Syntax | undefined, scope: Scope): bool
   return value?.kind === 'flag' ? value.value : undefined;
 }
 
+const isLiteral = perNode(({ type }) => /^(true|false|nil|.*string_literal)$/.test(type));
+
 /** Inside a loop nothing is certain, because its body is run only once. */
 export function certain(m: Machine, node: Syntax | undefined, scope: Scope): Value | undefined {
   const value = evaluate(m, node, scope);
   const plain =
     node?.type === 'identifier'
       ? scope.find(node.text)
-      : node && /^(true|false|nil|.*string_literal)$/.test(node.type);
+      : node && isLiteral(node);
   const known = plain ? true : value.kind === 'text' && node !== undefined && isConstant(m, node, scope);
   return known && m.loops === 0 ? value : undefined;
 }
@@ -56,16 +59,14 @@ function negate(outcome: boolean | undefined): boolean | undefined {
 }
 
 /** Nearly every line of Go stands behind such a check, so it is not counted as a condition. */
-export function isErrorCheck(condition: Syntax): boolean {
-  return /^\w*[eE]rr\w*\s*[!=]=\s*nil$/.test(condition.text);
-}
+export const isErrorCheck = perNode(({ text }) => /^\w*[eE]rr\w*\s*[!=]=\s*nil$/.test(text));
 
 /** Whether a return statement gives values together with an error that cannot be nil. */
-export function returnsError(statement: Syntax): boolean {
+export const returnsError = perNode((statement) => {
   const values = statement.children[0]?.children ?? [];
   const error = values.length > 1 ? values.at(-1)!.text : undefined;
   if (!error) return false;
   const block = statement.parent?.parent;
   const check = block?.parent?.field('consequence') === block ? block?.parent?.field('condition') : undefined;
   return /^(fmt\.Errorf|errors\.(New|Errorf))\(/.test(error) || check?.text === `${error} != nil`;
-}
+});

@@ -1,44 +1,48 @@
-import type { Syntax } from '../project/syntax';
+import { perNode, type Syntax } from '../project/syntax';
 import { asList } from './builtins';
 import { certain, decide, equal, isErrorCheck } from './conditions';
 import { copied } from './copies';
 import { evaluate, withType } from './expressions';
-import type { Writes } from './heap';
+import { NO_WRITES, type Writes } from './heap';
 import type { Machine } from './machine';
 import { entriesOf } from './members';
 import { type Flow, runBlock, runStatement } from './statements';
-import { isOpen, present, Scope, type Value } from './values';
+import { isOpen, present, Scope, type Value, viewOf } from './values';
 
 const MAX_UNROLLED = 40;
+
+const mayReturn = perNode(({ text }) => /\breturn\b/.test(text));
 
 /** Runs each path from the same state, and goes on with what any of those that carry on has left. */
 function fork(m: Machine, guard: Syntax | undefined, paths: (() => Flow)[]): Flow {
   const { guards } = m;
   const guarded = guard && !isErrorCheck(guard) ? [...guards, guard] : guards;
-  const ended = paths.map((path) => {
+  const { frame } = m;
+  const staying: Writes[] = [];
+  const returning: Writes[] = [];
+  let goesOn: Flow | undefined;
+  let leaves = false;
+  for (const path of paths) {
     let flow = 'next' as Flow;
     m.guards = guarded;
-    m.frame.branches++;
+    frame.branches++;
     const writes = m.heap.branch(() => (flow = path()));
-    m.frame.branches--;
-    return { flow, writes };
-  });
-  const writesOf = (wanted: (flow: Flow) => boolean): Writes[] =>
-    ended.filter(({ flow }) => wanted(flow)).map(({ writes }) => writes);
-  const staying = writesOf((flow) => flow !== 'return');
-  if (staying.length > 0) m.frame.exits.push(...writesOf((flow) => flow === 'return'));
-  m.heap.join(staying.length > 0 ? staying : writesOf(() => true));
+    frame.branches--;
+    leaves ||= flow !== 'next';
+    (flow === 'return' ? returning : staying).push(writes);
+    // Where the paths part ways, going on leaves out the code of none of them.
+    if (flow !== 'return') goesOn = (goesOn ?? flow) === flow ? flow : 'next';
+  }
+  if (goesOn) for (const writes of returning) if (writes !== NO_WRITES) frame.exits.push(writes);
+  m.heap.join(goesOn ? staying : returning);
   // What follows a path that leaves is as conditional as that path.
-  m.guards = ended.every(({ flow }) => flow === 'next') ? guards : guarded;
-  const [flow = 'return', another] = new Set(
-    ended.map(({ flow }) => flow).filter((flow) => flow !== 'return'),
-  );
-  // Where the paths part ways, going on leaves out the code of none of them.
-  return another ? 'next' : flow;
+  m.guards = leaves ? guarded : guards;
+  return goesOn ?? 'return';
 }
 
 /** Drops the label of a jump that names this loop or switch. */
 function within(statement: Syntax, flow: Flow): Flow {
+  if (flow === 'next' || flow === 'return') return flow;
   const label = statement.parent?.field('label')?.text;
   return (['break', 'continue'] as const).find((jump) => flow === `${jump} ${label ?? ''}`) ?? flow;
 }
@@ -48,10 +52,9 @@ export function runIf(m: Machine, node: Syntax, outer: Scope): Flow {
   runStatement(m, node.field('initializer'), scope);
   const condition = node.field('condition');
   const outcome = decide(m, condition, scope);
-  const [yes, no] = ['consequence', 'alternative'].map(
-    (field) => () => runStatement(m, node.field(field), scope),
-  );
-  return outcome === undefined ? fork(m, condition, [yes!, no!]) : outcome ? yes!() : no!();
+  const yes = () => runStatement(m, node.field('consequence'), scope);
+  const no = () => runStatement(m, node.field('alternative'), scope);
+  return outcome === undefined ? fork(m, condition, [yes, no]) : outcome ? yes() : no();
 }
 
 export function runSwitch(m: Machine, node: Syntax, outer: Scope): Flow {
@@ -92,7 +95,7 @@ export function runSwitch(m: Machine, node: Syntax, outer: Scope): Flow {
 function narrowed(m: Machine, subject: Value, tests: Syntax[]): Value {
   const type = tests.length === 1 ? m.types.resolve(tests[0]) : undefined;
   return subject.kind === 'struct' && !m.library.hasType(subject, type)
-    ? withType(m, { ...subject }, type)
+    ? withType(m, viewOf(subject), type)
     : subject;
 }
 
@@ -126,7 +129,7 @@ export function runLoop(m: Machine, node: Syntax, outer: Scope): Flow {
     const flow = sure ? run() : fork(m, clause ?? node, [run, () => 'next']);
     if (flow === 'break') break;
     if (flow !== 'next' && flow !== 'continue') return flow;
-    if (!/\breturn\b/.test(node.text)) m.guards = guards;
+    if (!mayReturn(node)) m.guards = guards;
   }
   return 'next';
 }

@@ -2,7 +2,7 @@
 // nothing points to can be told to need a copy.
 import type { Syntax } from '../project/syntax';
 import type { Machine } from './machine';
-import { type Cell, optionsOf, type Struct, type Value } from './values';
+import { type Cell, emptyLike, optionsOf, ownFields, type Struct, type Value } from './values';
 
 /** From now on the value may be reached through a pointer. */
 export function addressed<V extends Value>(value: V): V {
@@ -12,14 +12,16 @@ export function addressed<V extends Value>(value: V): V {
 
 /** What a new place gets of a value. The maps, slices and pointers in it stay shared. */
 export function copied(m: Machine, value: Value): Value {
-  return mapStructs(m, value, (struct) => (struct.byValue ? copyOf(m, struct) : struct));
+  if (value.kind === 'either') return m.heap.union(value.options.map((each) => copied(m, each)));
+  return value.kind === 'struct' && value.byValue ? copyOf(m, value) : value;
 }
 
 /** The same for the value of an expression. One that has just been built is in no other place, and is kept. */
 export function stored(m: Machine, value: Value, node: Syntax | undefined): Value {
-  if (node?.type === 'unary_expression' && node.operator === '*')
-    return mapStructs(m, value, (struct) => (struct.node && !struct.isMap ? copyOf(m, struct) : struct));
-  return /^(identifier|(selector|index)_expression)$/.test(node?.type ?? '') ? copied(m, value) : value;
+  const type = node?.type;
+  if (type === 'unary_expression' && node!.operator === '*') return pointedTo(m, value);
+  const isPlace = type === 'identifier' || type === 'selector_expression' || type === 'index_expression';
+  return isPlace ? copied(m, value) : value;
 }
 
 /** A struct that gets back a copy of itself stays one struct, so that branches join field by field. */
@@ -32,14 +34,14 @@ export function overwrite(m: Machine, cell: Cell, value: Value): void {
   m.heap.write(old.open, value.open.value);
 }
 
-function mapStructs(m: Machine, value: Value, change: (struct: Struct) => Value): Value {
-  if (value.kind === 'either') return m.heap.union(value.options.map((each) => mapStructs(m, each, change)));
-  return value.kind === 'struct' ? change(value) : value;
+function pointedTo(m: Machine, value: Value): Value {
+  if (value.kind === 'either') return m.heap.union(value.options.map((each) => pointedTo(m, each)));
+  return value.kind === 'struct' && value.node && !value.isMap ? copyOf(m, value) : value;
 }
 
 function copyOf(m: Machine, struct: Struct): Struct {
-  const fields = new Map(
-    [...struct.fields].map(([name, cell]) => [name, m.heap.cell(copied(m, cell.value))]),
-  );
-  return { ...struct, fields, open: m.heap.cell(struct.open.value), byValue: true };
+  const copy = emptyLike(struct, m.heap.cell(struct.open.value));
+  copy.byValue = true;
+  struct.fields.forEach((cell, name) => ownFields(copy).set(name, m.heap.cell(copied(m, cell.value))));
+  return copy;
 }

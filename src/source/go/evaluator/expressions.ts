@@ -1,4 +1,4 @@
-import { stringValue, type Syntax } from '../project/syntax';
+import { perNode, stringValue, type Syntax } from '../project/syntax';
 import type { GoType } from '../project/types';
 import { evaluateCall } from './calls';
 import { addressed } from './copies';
@@ -10,6 +10,8 @@ import { FALSE, isOpen, NIL, optionsOf, present, type Scope, type Text, TRUE, ty
 
 const MAX_TEXT = 10_000;
 
+const textOfLiteral = perNode(stringValue);
+
 export function evaluate(m: Machine, node: Syntax | undefined, scope: Scope): Value {
   const value = node && evaluateMany(m, node, scope);
   return (value?.kind === 'tuple' ? value.items[0] : value) ?? m.heap.unknown();
@@ -18,11 +20,11 @@ export function evaluate(m: Machine, node: Syntax | undefined, scope: Scope): Va
 /** Keeps all the results of a call. `tested` says that a second variable takes whether an assertion held. */
 export function evaluateMany(m: Machine, node: Syntax, scope: Scope, tested = false): Value | undefined {
   m.steps++;
-  const [first] = node.children;
+  const first = node.children[0];
   switch (node.type) {
     case 'interpreted_string_literal':
     case 'raw_string_literal':
-      return { kind: 'text', text: stringValue(node), node, pieces: [{ offset: 0, literal: node }] };
+      return { kind: 'text', text: textOfLiteral(node), node, pieces: [{ offset: 0, literal: node }] };
     case 'true':
     case 'false':
     case 'nil':
@@ -44,7 +46,7 @@ export function evaluateMany(m: Machine, node: Syntax, scope: Scope, tested = fa
     case 'composite_literal':
       return evaluateLiteral(m, node, scope);
     case 'func_literal': {
-      const closure: Value = { kind: 'closure', node, scope };
+      const closure: Value = { kind: 'closure', node, scope, receiver: undefined };
       m.closures.set(node, closure);
       return closure;
     }
@@ -80,7 +82,7 @@ export function evaluateMany(m: Machine, node: Syntax, scope: Scope, tested = fa
 
 /** Gives a declared type to a value that had none. */
 export function withType(m: Machine, value: Value, type: GoType | undefined): Value {
-  if (value.kind !== 'struct' || !type || m.types.isInterface(type)) return value;
+  if (value.kind !== 'struct' || !type || value.type === type || m.types.isInterface(type)) return value;
   const vague =
     !value.type ||
     /^(client|runtime|metav1)\.Object(List)?$/.test(value.type.id) ||
@@ -135,7 +137,7 @@ function evaluateIndex(m: Machine, node: Syntax, scope: Scope): Value | undefine
     return (holder.uncertain ? undefined : holder.items[Number(index?.text)]) ?? m.heap.union(holder.items);
   if (holder.kind !== 'struct') return undefined;
   const unknown = m.heap.unknown(m.types.underlying(holder.type)?.element);
-  unknown.origin = { holder };
+  unknown.origin = { holder, field: undefined };
   if (key.kind === 'text') {
     const held = holder.fields.get(key.text)?.value ?? NIL;
     return m.heap.union(optionsOf(held).map((option) => (option === NIL ? unknown : option)));

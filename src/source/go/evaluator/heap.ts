@@ -2,12 +2,14 @@ import type { Syntax } from '../project/syntax';
 import type { GoType } from '../project/types';
 import {
   type Cell,
+  emptyLike,
   FALSE,
   isOpen,
   isZero,
   type List,
+  newStruct,
   NIL,
-  optionsOf,
+  ownFields,
   type Struct,
   TRUE,
   type Value,
@@ -18,14 +20,28 @@ const MAX_IMPLEMENTATIONS = 16;
 const MAX_ITEMS = 200;
 
 /** What a branch wrote to cells that are older than it. */
-export type Writes = Map<Cell, Value>;
+export type Writes = ReadonlyMap<Cell, Value>;
+
+export const NO_WRITES: Writes = new Map();
+
+interface Journal {
+  began: number;
+  before: Map<Cell, Value> | undefined;
+}
+
+interface Walk {
+  id: number;
+  /** A struct bears the id instead. */
+  seen: Set<Value> | undefined;
+}
 
 /** Owns every write, so that a branch can be run, undone, and joined with the others. */
 export class Heap {
   private clock = 0;
-  private readonly journals: { began: number; before: Writes }[] = [];
+  private walks = 0;
+  private journal: Journal = { began: 0, before: undefined };
 
-  /** `lost` hears of each value that passes out of sight. */
+  /** `lost` hears of each struct and term that passes out of sight. */
   constructor(private readonly lost: (value: Value) => void) {}
 
   cell(value: Value, born = this.clock): Cell {
@@ -33,21 +49,29 @@ export class Heap {
   }
 
   struct(type?: GoType, node?: Syntax, born = this.clock): Struct {
-    return { kind: 'struct', type, node, fields: new Map(), open: { value: FALSE, born } };
+    return newStruct(type, node, { value: FALSE, born });
+  }
+
+  map(type: GoType | undefined, node: Syntax): Struct {
+    const map = this.struct(type, node);
+    map.isMap = true;
+    return map;
   }
 
   zero(type?: GoType, born = this.clock): Struct {
-    return { ...this.struct(type, undefined, born), zero: true };
+    const zero = this.struct(type, undefined, born);
+    zero.zero = true;
+    return zero;
   }
 
   unknown(type?: GoType, born = this.clock): Struct {
-    return { kind: 'struct', type, fields: new Map(), open: { value: TRUE, born } };
+    return newStruct(type, undefined, { value: TRUE, born });
   }
 
   write(cell: Cell, value: Value): void {
-    const journal = this.journals.at(-1);
-    if (journal && cell.born < journal.began && !journal.before.has(cell))
-      journal.before.set(cell, cell.value);
+    const { journal } = this;
+    if (cell.born < journal.began && !journal.before?.has(cell))
+      (journal.before ??= new Map()).set(cell, cell.value);
     cell.value = value;
   }
 
@@ -58,40 +82,42 @@ export class Heap {
       const { born } = struct.open;
       const value = isOpen(struct) ? this.unknown(type, born) : nilByDefault ? NIL : this.zero(type, born);
       if (value.kind === 'struct') value.origin = { holder: struct, field: name };
-      struct.fields.set(name, (cell = { value, born }));
+      ownFields(struct).set(name, (cell = { value, born }));
     }
     return cell;
   }
 
   /** Runs a branch, and gives its writes instead of keeping them. */
   branch(run: () => void): Writes {
-    const journal = { began: ++this.clock, before: new Map<Cell, Value>() };
-    this.journals.push(journal);
-    try {
-      run();
-      const writes: Writes = new Map();
-      for (const cell of journal.before.keys()) writes.set(cell, cell.value);
-      return writes;
-    } finally {
-      this.journals.pop();
-      for (const [cell, value] of journal.before) cell.value = value;
-    }
+    const outer = this.journal;
+    const journal: Journal = (this.journal = { began: ++this.clock, before: undefined });
+    run();
+    this.journal = outer;
+    const writes = journal.before;
+    writes?.forEach((before, cell) => {
+      writes.set(cell, cell.value);
+      cell.value = before;
+    });
+    return writes ?? NO_WRITES;
   }
 
   /** Makes each cell hold what any one of the branches left in it. */
   join(branches: Writes[]): void {
-    const cells = new Set<Cell>();
-    for (const writes of branches) for (const cell of writes.keys()) cells.add(cell);
-    for (const cell of cells)
-      this.write(cell, this.union(branches.map((writes) => writes.get(cell) ?? cell.value)));
+    let cells: Set<Cell> | undefined;
+    for (const writes of branches)
+      if (writes !== NO_WRITES) for (const cell of writes.keys()) (cells ??= new Set()).add(cell);
+    cells?.forEach((cell) =>
+      this.write(cell, this.union(branches.map((writes) => writes.get(cell) ?? cell.value))),
+    );
   }
 
   union(values: Value[]): Value {
     if (values.length === 1) return values[0]!;
     const options: Value[] = [];
-    for (const value of values)
-      for (const option of optionsOf(value))
-        if (!options.some((each) => same(each, option))) options.push(option);
+    for (const value of values) {
+      if (value.kind !== 'either') addOption(options, value);
+      else for (const option of value.options) addOption(options, option);
+    }
     if (options.length === 1) return options[0]!;
     const lists = options.filter((option) => option.kind === 'list');
     if (lists.length > 0 && options.every((option) => option.kind === 'list' || isZero(option)))
@@ -104,21 +130,35 @@ export class Heap {
   list(items: Value[], uncertain?: boolean, node?: Syntax): List {
     if (items.length <= MAX_ITEMS) return { kind: 'list', items, uncertain, node };
     for (const item of items) this.forget(item);
-    return { kind: 'list', items: [this.unknown()], uncertain: true };
+    return { kind: 'list', items: [this.unknown()], uncertain: true, node: undefined };
   }
 
   /** Code that cannot be seen may now change the value, and all that it leads to. */
-  forget(value: Value, seen = new Set<Value>()): void {
-    if (seen.has(value)) return;
-    seen.add(value);
-    this.lost(value);
-    if (value.kind === 'either') for (const option of value.options) this.forget(option, seen);
-    else if (value.kind === 'list' || value.kind === 'tuple')
-      for (const item of value.items) this.forget(item, seen);
-    else if (value.kind === 'reference') this.forgetCell(value.cell, seen);
-    else if (value.kind === 'struct') {
-      if (!isOpen(value)) this.write(value.open, TRUE);
-      for (const cell of value.fields.values()) this.forgetCell(cell, seen);
+  forget(value: Value): void {
+    this.forgetAll(value, { id: ++this.walks, seen: undefined });
+  }
+
+  private forgetAll(value: Value, walk: Walk): void {
+    switch (value.kind) {
+      case 'struct':
+        if (value.walk === walk.id) return;
+        value.walk = walk.id;
+        this.lost(value);
+        if (!isOpen(value)) this.write(value.open, TRUE);
+        if (value.fields.size > 0) for (const cell of value.fields.values()) this.forgetCell(cell, walk);
+        return;
+      case 'term':
+        return this.lost(value);
+      case 'either':
+        for (const option of value.options) this.forgetAll(option, walk);
+        return;
+      case 'list':
+      case 'tuple':
+      case 'reference':
+        if (walk.seen?.has(value)) return;
+        (walk.seen ??= new Set()).add(value);
+        if (value.kind === 'reference') this.forgetCell(value.cell, walk);
+        else for (const item of value.items) this.forgetAll(item, walk);
     }
   }
 
@@ -129,33 +169,45 @@ export class Heap {
       const old = cell.value.kind === 'struct' ? cell.value : undefined;
       // What was unknown stays the same unknown, or each request in a branch would add an option to the field.
       if (old?.origin?.holder === struct && !old.zero && !old.isMap && !old.node) this.refill(old);
-      else this.write(cell, { ...this.unknown(old?.type, cell.born), origin: { holder: struct, field } });
+      else {
+        const fresh = this.unknown(old?.type, cell.born);
+        fresh.origin = { holder: struct, field };
+        this.write(cell, fresh);
+      }
     }
   }
 
   /** Clients, managers and functions stay what they are: nothing swaps them behind an operator's back. */
-  private forgetCell(cell: Cell, seen: Set<Value>): void {
-    this.forget(cell.value, seen);
-    if (optionsOf(cell.value).some(({ kind }) => kind !== 'struct' && kind !== 'term' && kind !== 'closure'))
+  private forgetCell(cell: Cell, walk: Walk): void {
+    this.forgetAll(cell.value, walk);
+    const { value } = cell;
+    if (value.kind === 'either' ? !value.options.every(stays) : !stays(value))
       this.write(cell, this.unknown(undefined, cell.born));
   }
 
-  copy(value: Value, copies = new Map<Value, Value>()): Value {
-    if (value.kind === 'list') return { ...value, items: value.items.map((item) => this.copy(item, copies)) };
-    if (value.kind === 'either') return this.union(value.options.map((option) => this.copy(option, copies)));
+  copy(value: Value): Value {
+    const isPlain = value.kind !== 'list' && value.kind !== 'either' && value.kind !== 'struct';
+    return isPlain ? value : this.copyAll(value, new Map());
+  }
+
+  private copyAll(value: Value, copies: Map<Value, Value>): Value {
+    if (value.kind === 'list')
+      return this.list(value.items.map((item) => this.copyAll(item, copies)), value.uncertain, value.node);
+    if (value.kind === 'either') return this.union(value.options.map((option) => this.copyAll(option, copies)));
     if (value.kind !== 'struct') return value;
     const known = copies.get(value);
     if (known) return known;
-    const copy: Struct = {
-      ...value,
-      fields: new Map(),
-      keys: value.keys && new Map(value.keys),
-      open: this.cell(value.open.value),
-    };
+    const copy = emptyLike(value, this.cell(value.open.value));
+    copy.keys &&= new Map(copy.keys);
     copies.set(value, copy);
-    for (const [name, cell] of value.fields) copy.fields.set(name, this.cell(this.copy(cell.value, copies)));
+    if (value.fields.size > 0)
+      value.fields.forEach((cell, name) => ownFields(copy).set(name, this.cell(this.copyAll(cell.value, copies))));
     return copy;
   }
+}
+
+function stays({ kind }: Value): boolean {
+  return kind === 'struct' || kind === 'term' || kind === 'closure';
 }
 
 /** A switch that picks among the workspace's own types is followed further: each has code of its own. */
@@ -167,6 +219,8 @@ function limitFor(options: Value[]): number {
   return new Set(types).size >= options.length - 1 ? MAX_IMPLEMENTATIONS : MAX_OPTIONS;
 }
 
-function same(a: Value, b: Value): boolean {
-  return a === b || (a.kind === 'text' && b.kind === 'text' && a.text === b.text);
+function addOption(options: Value[], added: Value): void {
+  for (const each of options)
+    if (each === added || (added.kind === 'text' && each.kind === 'text' && each.text === added.text)) return;
+  options.push(added);
 }

@@ -4,7 +4,7 @@ import { stored } from './copies';
 import { evaluate } from './expressions';
 import type { Machine } from './machine';
 import { entryCells, writeCells } from './members';
-import type { Scope, Value } from './values';
+import { ownFields, type Scope, type Value } from './values';
 
 const libraryMaps = /^(client\.Matching(Labels|Fields)|labels\.Set|fields\.Set)$/;
 
@@ -54,7 +54,7 @@ function build(m: Machine, type: GoType | undefined, body: Syntax, node: Syntax,
     if (key && (struct.isMap || key.children[0]?.type !== 'identifier'))
       return writeCells(m, entryCells(m, struct, usedAt(element(key, shape?.key), key)), value);
     const name = key?.text ?? m.types.fields(type)?.[at]?.name ?? positionalName(type, at);
-    struct.fields.set(name, m.heap.cell(value));
+    ownFields(struct).set(name, m.heap.cell(value));
   });
   // The fields of a library's struct that are given by position cannot be told apart.
   if (struct.fields.has('0')) m.heap.forget(struct);
@@ -63,7 +63,7 @@ function build(m: Machine, type: GoType | undefined, body: Syntax, node: Syntax,
 
 /** A finding about a key belongs at this use of it, not at a constant that many places share. */
 function usedAt(value: Value, key: Syntax): Value {
-  return value.kind === 'text' ? { ...value, node: key.children[0] ?? key } : value;
+  return value.kind === 'text' ? { kind: 'text', text: value.text, node: key.children[0] ?? key, pieces: value.pieces } : value;
 }
 
 function positionalName(type: GoType | undefined, at: number): string {

@@ -1,7 +1,7 @@
 import type { GoPackage, Project } from '../project/project';
 import type { Syntax } from '../project/syntax';
 import { type GoType, Types } from '../project/types';
-import { Heap, type Writes } from './heap';
+import { Heap, NO_WRITES, type Writes } from './heap';
 import type { Cell, Scope, Term, Value } from './values';
 
 /** A call that the workspace does not declare. */
@@ -33,7 +33,7 @@ export interface Frame {
   node: Syntax;
   results: Value[][];
   /** Those of the results that come with an error for certain. */
-  failures: Set<Value[]>;
+  failures: Value[][];
   namedResults: Cell[];
   /** What the branches that returned early wrote. It counts again once the function has returned. */
   exits: Writes[];
@@ -71,12 +71,12 @@ export class Machine {
   }
 
   get frame(): Frame {
-    return this.frames.at(-1)!;
+    return this.frames[this.frames.length - 1]!;
   }
 
   declare(scope: Scope, name: string, value: Value): Cell {
     const cell = this.heap.cell(value);
-    if (name !== '_') scope.cells.set(name, cell);
+    if (name !== '_') scope.declare(name, cell);
     return cell;
   }
 
@@ -84,7 +84,7 @@ export class Machine {
   eventually(run: () => void): void {
     const { turn } = this;
     this.turn = {};
-    this.heap.join([this.heap.branch(run), new Map<Cell, Value>()]);
+    this.heap.join([this.heap.branch(run), NO_WRITES]);
     this.turn = turn;
   }
 }

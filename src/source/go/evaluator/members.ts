@@ -9,7 +9,7 @@ const metadataFields = /^(Name|GenerateName|Namespace|Labels|Annotations|OwnerRe
 /** Whether the type embeds `ObjectMeta`. For a library's type, its versioned package has to tell. */
 export function hasMetadata(m: Machine, type: GoType | undefined): boolean {
   if (type?.spec)
-    return m.types.fields(type)?.some(({ embedded, name }) => embedded && name === 'ObjectMeta') ?? false;
+    return m.types.embedded(type).some(({ name }) => name === 'ObjectMeta');
   return /\/v\d\w*\.\w+$|^metav1\.PartialObjectMetadata$/.test(type?.id ?? '');
 }
 
@@ -23,7 +23,11 @@ function libraryEmbedding(m: Machine, { type, fields }: Struct, name: string): G
 /** The cells that `holder.name` may be. */
 export function fieldCells(m: Machine, holder: Value, name: string): Cell[] {
   const value = present(holder);
-  if (value.kind === 'either') return value.options.flatMap((option) => fieldCells(m, option, name));
+  if (value.kind === 'either') {
+    const cells: Cell[] = [];
+    for (const option of value.options) cells.push(...fieldCells(m, option, name));
+    return cells;
+  }
   if (value.kind === 'reference') return fieldCells(m, value.cell.value, name);
   if (value.kind !== 'struct') return [];
   const { through, field } = m.types.member(value.type, name);
@@ -34,7 +38,9 @@ export function fieldCells(m: Machine, holder: Value, name: string): Cell[] {
 }
 
 export function readField(m: Machine, holder: Value, name: string): Value {
-  const values = fieldCells(m, holder, name).map((cell) => cell.value);
+  const cells = fieldCells(m, holder, name);
+  if (holder.kind === 'struct' && cells.length === 1) return cells[0]!.value;
+  const values = cells.map((cell) => cell.value);
   if (optionsOf(holder).some(({ kind }) => kind === 'term')) values.push(m.heap.unknown());
   return m.heap.union(values);
 }
@@ -75,6 +81,7 @@ export function entryCells(m: Machine, holder: Value, key: Value): Cell[] {
 
 /** `holder.name`: a method of the workspace, bound to its receiver, or else a field. */
 export function readMember(m: Machine, holder: Value, name: string): Value {
+  if (holder.kind === 'struct') return boundMethod(m, holder, name) ?? readField(m, holder, name);
   const methods = optionsOf(present(holder)).map((option) => boundMethod(m, option, name));
   return methods.every((method) => method !== undefined) ? m.heap.union(methods) : readField(m, holder, name);
 }
@@ -82,13 +89,13 @@ export function readMember(m: Machine, holder: Value, name: string): Value {
 export function boundMethod(m: Machine, receiver: Value, name: string): Value | undefined {
   if (receiver.kind !== 'struct') return undefined;
   const { method: node, through } = m.types.member(receiver.type, name);
-  if (node) return { kind: 'closure', node, receiver };
+  if (node) return { kind: 'closure', node, scope: undefined, receiver };
   if (through !== undefined) return boundMethod(m, present(readField(m, receiver, through)), name);
   // An embedded interface gets its methods from the value that it holds.
-  for (const field of m.types.fields(receiver.type) ?? []) {
-    const held = field.embedded && receiver.fields.get(field.name)?.value;
+  for (const field of m.types.embedded(receiver.type)) {
+    const held = receiver.fields.get(field.name)?.value;
     const inner = held && held.kind === 'struct' && m.types.member(held.type, name).method;
-    if (inner) return { kind: 'closure', node: inner, receiver: held };
+    if (inner) return { kind: 'closure', node: inner, scope: undefined, receiver: held };
   }
   return undefined;
 }
@@ -96,8 +103,8 @@ export function boundMethod(m: Machine, receiver: Value, name: string): Value | 
 /** The library values that a struct embeds, such as the client of a reconciler, at any depth. */
 export function embeddedValues(m: Machine, holder: Value, depth = 0): Value[] {
   if (holder.kind !== 'struct' || depth > 4) return [];
-  return (m.types.fields(holder.type) ?? [])
-    .filter(({ embedded }) => embedded)
+  return m.types
+    .embedded(holder.type)
     .map(({ name }) => present(readField(m, holder, name)))
     .flatMap((value) => [value, ...embeddedValues(m, value, depth + 1)]);
 }

@@ -60,8 +60,8 @@ export function isConstant(m: Machine, node: Syntax, scope: Scope): boolean {
 
 /** The import path, when the node is the name of a package. */
 export function importOf(m: Machine, node: Syntax | undefined, scope: Scope): string | undefined {
-  if (!node || !/^(package_)?identifier$/.test(node.type) || scope.find(node.text)) return undefined;
-  return m.project.imports(node.file).get(node.text);
+  if (node?.type !== 'identifier' && node?.type !== 'package_identifier') return undefined;
+  return scope.find(node.text) ? undefined : m.project.imports(node.file).get(node.text);
 }
 
 export function readImported(m: Machine, imported: string, name: string, node: Syntax): Value | undefined {
@@ -69,7 +69,7 @@ export function readImported(m: Machine, imported: string, name: string, node: S
   if (local) return readGlobal(m, local, name);
   const id = qualify(imported, name);
   const text = libraryStrings.get(id);
-  return text === undefined ? { kind: 'term', name: id, node } : { kind: 'text', text, node, pieces: [] };
+  return text === undefined ? { kind: 'term', name: id, receiver: undefined, args: undefined, node } : { kind: 'text', text, node, pieces: [] };
 }
 
 function readGlobal(m: Machine, within: GoPackage, name: string): Value | undefined {
@@ -78,7 +78,7 @@ function readGlobal(m: Machine, within: GoPackage, name: string): Value | undefi
   // Each use gets its own copy of a map or struct, so that what one function adds does not show in all the others.
   if (known) return m.heap.copy(known);
   const node = m.project.declaration(within, name);
-  if (node?.type === 'function_declaration') return { kind: 'closure', node };
+  if (node?.type === 'function_declaration') return { kind: 'closure', node, scope: undefined, receiver: undefined };
   if (node?.type !== 'const_spec' && node?.type !== 'var_spec') return undefined;
   const unknown = m.heap.unknown(m.types.resolve(node.field('type')));
   globals.set(name, unknown);

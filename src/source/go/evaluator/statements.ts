@@ -1,4 +1,4 @@
-import { specsOf, type Syntax } from '../project/syntax';
+import { perNode, specsOf, type Syntax } from '../project/syntax';
 import { zeroOf } from './calls';
 import { returnsError } from './conditions';
 import { runIf, runLoop, runSwitch } from './control';
@@ -14,10 +14,13 @@ type Jump = 'break' | 'continue';
 /** How a statement ends: the next one runs, a case, loop or switch is left, or the function returns. */
 export type Flow = 'next' | 'fallthrough' | Jump | `${Jump} ${string}` | 'return';
 
+const statementsOf = perNode((block) => block.children.find(({ type }) => type === 'statement_list')?.children ?? []);
+const endsProgram = perNode(({ text }) => /^(panic|os\.Exit|k?log\.Fatal\w*)\(/.test(text));
+
 /** Runs a block, or the body of a case. */
 export function runBlock(m: Machine, block: Syntax | undefined, outer: Scope): Flow {
   const scope = new Scope(outer);
-  for (const statement of block?.children.find(({ type }) => type === 'statement_list')?.children ?? []) {
+  for (const statement of block ? statementsOf(block) : []) {
     const flow = runStatement(m, statement, scope);
     if (flow !== 'next') return flow;
   }
@@ -49,11 +52,11 @@ export function runStatement(m: Machine, node: Syntax | undefined, scope: Scope)
       m.frame.results.push(
         first ? resultsOf(m, first, scope) : m.frame.namedResults.map(({ value }) => value),
       );
-      if (returnsError(node)) m.frame.failures.add(m.frame.results.at(-1)!);
+      if (returnsError(node)) m.frame.failures.push(m.frame.results.at(-1)!);
       return 'return';
     case 'expression_statement':
       evaluate(m, first, scope);
-      return /^(panic|os\.Exit|k?log\.Fatal\w*)\(/.test(node.text) ? 'return' : 'next';
+      return endsProgram(node) ? 'return' : 'next';
     case 'go_statement':
       m.eventually(() => evaluate(m, first, scope));
       break;
@@ -109,7 +112,7 @@ function runAssignment(m: Machine, node: Syntax, scope: Scope): void {
   const { operator } = node;
   targets.forEach((target, at) => {
     let value = values[at] ?? m.heap.unknown();
-    if (operator === ':=' && !scope.cells.has(target.text)) return void m.declare(scope, target.text, value);
+    if (operator === ':=' && !scope.own(target.text)) return void m.declare(scope, target.text, value);
     if (target.text === '_') return;
     if (operator === '+=' && m.loops === 0)
       value = concatenate([evaluate(m, target, scope), value], node) ?? m.heap.unknown();
@@ -131,7 +134,10 @@ function assign(m: Machine, target: Syntax, value: Value, scope: Scope): void {
 /** Empty when the target is out of sight. */
 function cellsOf(m: Machine, target: Syntax, scope: Scope): Cell[] {
   const [operand, member] = target.children;
-  if (target.type === 'identifier') return [scope.find(target.text) ?? []].flat();
+  if (target.type === 'identifier') {
+    const cell = scope.find(target.text);
+    return cell ? [cell] : [];
+  }
   if (target.type === 'parenthesized_expression' && operand) return cellsOf(m, operand, scope);
   if (importOf(m, operand, scope) !== undefined) return [];
   const holder = evaluate(m, operand, scope);

@@ -31,7 +31,8 @@ export interface Struct {
   type?: GoType;
   /** Where it is built. */
   node?: Syntax;
-  fields: Map<string, Cell>;
+  /** Add to them through `ownFields`. */
+  fields: ReadonlyMap<string, Cell>;
   /** A map's keys, by the name of their entry in `fields`. */
   keys?: Map<string, Value>;
   isMap?: boolean;
@@ -42,6 +43,8 @@ export interface Struct {
   byValue?: boolean;
   /** It stands for what a field of this struct held when it was first read. An item of a slice has no field. */
   origin?: { holder: Struct; field?: string };
+  /** The last walk of `Heap.forget` that came by. */
+  walk: number;
 }
 
 /** A slice. Items that are not known appear as unknown values. */
@@ -94,14 +97,75 @@ export interface Cell {
   born: number;
 }
 
+interface Variable {
+  name: string;
+  cell: Cell;
+  earlier: Variable | undefined;
+}
+
+/** Most scopes declare nothing, and the others little, so a list serves better than a map. */
 export class Scope {
-  readonly cells = new Map<string, Cell>();
+  private last: Variable | undefined;
 
   constructor(private readonly outer?: Scope) {}
 
-  find(name: string): Cell | undefined {
-    return this.cells.get(name) ?? this.outer?.find(name);
+  declare(name: string, cell: Cell): void {
+    this.last = { name, cell, earlier: this.last };
   }
+
+  own(name: string): Cell | undefined {
+    for (let each = this.last; each; each = each.earlier) if (each.name === name) return each.cell;
+    return undefined;
+  }
+
+  find(name: string): Cell | undefined {
+    let cell = this.own(name);
+    for (let scope = this.outer; scope && !cell; scope = scope.outer) cell = scope.own(name);
+    return cell;
+  }
+}
+
+/** Most structs never get a field, and share this until they do. */
+const NO_FIELDS: ReadonlyMap<string, Cell> = new Map();
+
+/** Every struct is made here, so that all have one layout. */
+export function newStruct(type: GoType | undefined, node: Syntax | undefined, open: Cell): Struct {
+  return {
+    kind: 'struct',
+    type,
+    node,
+    fields: NO_FIELDS,
+    keys: undefined,
+    isMap: undefined,
+    open,
+    zero: undefined,
+    byValue: undefined,
+    origin: undefined,
+    walk: 0,
+  };
+}
+
+/** A struct that is like this one, but has no fields yet. */
+export function emptyLike(struct: Struct, open: Cell): Struct {
+  const like = newStruct(struct.type, struct.node, open);
+  like.keys = struct.keys;
+  like.isMap = struct.isMap;
+  like.zero = struct.zero;
+  like.byValue = struct.byValue;
+  like.origin = struct.origin;
+  return like;
+}
+
+/** The same contents, for a use that gives them another type. */
+export function viewOf(struct: Struct): Struct {
+  const view = emptyLike(struct, struct.open);
+  view.fields = ownFields(struct);
+  return view;
+}
+
+export function ownFields(struct: Struct): Map<string, Cell> {
+  if (struct.fields === NO_FIELDS) struct.fields = new Map();
+  return struct.fields as Map<string, Cell>;
 }
 
 export const NIL: Nil = { kind: 'nil' };
@@ -119,16 +183,21 @@ export function isOpen(struct: Struct): boolean {
 /** Nil, or a value that nothing has set. */
 export function isZero(value: Value): boolean {
   if (value.kind !== 'struct') return value.kind === 'nil';
-  return (
-    value.zero === true && !isOpen(value) && [...value.fields.values()].every((cell) => isZero(cell.value))
-  );
+  if (value.zero !== true || isOpen(value)) return false;
+  for (const cell of value.fields.values()) if (!isZero(cell.value)) return false;
+  return true;
 }
 
 /** The one thing that a value is when it is not nil, as after a check of the error that came with it. */
 export function present(value: Value): Value {
   if (value.kind !== 'either') return value;
-  const set = value.options.filter((option) => !isZero(option));
-  return set.length === 1 ? set[0]! : value;
+  let set: Value | undefined;
+  for (const option of value.options) {
+    if (isZero(option)) continue;
+    if (set) return value;
+    set = option;
+  }
+  return set ?? value;
 }
 
 /** Undefined unless it is one known string. */
@@ -143,5 +212,5 @@ export function isCall(value: Value | undefined, ...names: string[]): value is T
 }
 
 export function isStruct(value: Value | undefined, ...typeIds: string[]): value is Struct & { type: GoType } {
-  return value?.kind === 'struct' && typeIds.includes(value.type?.id ?? '');
+  return value?.kind === 'struct' && value.type !== undefined && typeIds.includes(value.type.id);
 }

@@ -42,13 +42,34 @@ export class GoFile extends SourceText {
   }
 }
 
+const leaves = /identifier$|^(nil|true|false|int_literal)$/;
+const names = new Map<string, string>();
+
+/** The same text as a property's key, which the engine compares by address rather than letter by letter. */
+export function interned(text: string): string {
+  let name = names.get(text);
+  if (name === undefined) names.set((name = Object.keys({ [text]: 0 })[0]!), name);
+  return name;
+}
+
+/** Keeps what `read` makes of each node, for as long as the node lasts. It must depend on the node's file alone. */
+export function perNode<T>(read: (node: Syntax) => T): (node: Syntax) => T {
+  const slot = slots++;
+  return (node) => ((node.facts[slot] ??= { value: read(node) }) as { value: T }).value;
+}
+
+let slots = 0;
+
 /** A named node. It remembers what it has read, because each question to the parser crosses into WebAssembly. */
 export class Syntax {
   readonly type: string;
   readonly start: number;
   readonly end: number;
   readonly text: string;
+  /** What the functions of `perNode` have read. */
+  readonly facts: unknown[] = [];
   private loaded?: Syntax[];
+  private between?: string;
 
   constructor(
     readonly file: GoFile,
@@ -56,10 +77,11 @@ export class Syntax {
     readonly parent?: Syntax,
     private readonly role?: string,
   ) {
-    this.type = node.type;
+    this.type = interned(node.type);
     this.start = node.startIndex;
     this.end = node.endIndex;
-    this.text = file.text.slice(this.start, this.end);
+    const text = file.text.slice(this.start, this.end);
+    this.text = this.type.endsWith('identifier') ? interned(text) : text;
   }
 
   get location(): Location {
@@ -72,13 +94,23 @@ export class Syntax {
 
   /** Without comments. */
   get children(): Syntax[] {
-    return (this.loaded ??= this.node.namedChildren
-      .map((child, at) => new Syntax(this.file, child, this, this.node.fieldNameForNamedChild(at) ?? ''))
-      .filter(({ type }) => type !== 'comment'));
+    return this.loaded ?? this.load();
+  }
+
+  private load(): Syntax[] {
+    const { node, file } = this;
+    const children: Syntax[] = [];
+    if (!leaves.test(this.type))
+      node.namedChildren.forEach((child, at) => {
+        if (child.type !== 'comment')
+          children.push(new Syntax(file, child, this, interned(node.fieldNameForNamedChild(at) ?? '')));
+      });
+    return (this.loaded = children);
   }
 
   field(name: string): Syntax | undefined {
-    return this.children.find(({ role }) => role === name);
+    for (const child of this.children) if (child.role === name) return child;
+    return undefined;
   }
 
   fields(name: string): Syntax[] {
@@ -87,6 +119,10 @@ export class Syntax {
 
   /** The operator of a unary or binary expression, an assignment or a range clause. */
   get operator(): string {
+    return (this.between ??= interned(this.readOperator()));
+  }
+
+  private readOperator(): string {
     const [left, right] = [this.field('left'), this.field('right') ?? this.field('operand')];
     const between = this.file.text.slice(left?.end ?? this.start, right?.start);
     return between.replace(/\/\/.*|\/\*[^]*?\*\/|\brange\b/g, '').trim();

@@ -1,5 +1,5 @@
 import type { GoPackage, Project } from './project';
-import type { GoFile, Syntax } from './syntax';
+import { type GoFile, interned, perNode, type Syntax } from './syntax';
 
 /** A Go type. A pointer has the type of what it points to. */
 export interface GoType {
@@ -32,6 +32,16 @@ const aliases = new Map(
 
 /** The name of a package's member. Members of controller-runtime and apimachinery get their usual short names. */
 export function qualify(importPath: string, name: string): string {
+  let members = qualified.get(importPath);
+  if (!members) qualified.set(importPath, (members = new Map<string, string>()));
+  let id = members.get(name);
+  if (!id) members.set(name, (id = interned(shortName(importPath, name))));
+  return id;
+}
+
+const qualified = new Map<string, Map<string, string>>();
+
+function shortName(importPath: string, name: string): string {
   if (importPath === RUNTIME) return aliases.get(name) ?? `ctrl.${name}`;
   if (/^(cacheglass\.internal|.*\/third_party\/cacheglass)\/ctrlprobe$/.test(importPath))
     return name === 'NewManager' ? 'manager.New' : `ctrlprobe.${name}`;
@@ -65,6 +75,8 @@ export interface Member {
   through?: string;
 }
 
+const declaresInterface = perNode((spec) => spec.field('type')?.type === 'interface_type');
+
 const NO_MEMBER: Member = {};
 const MAX_ALIAS_DEPTH = 20;
 const MAX_EMBEDDING_DEPTH = 5;
@@ -72,6 +84,7 @@ const MAX_EMBEDDING_DEPTH = 5;
 export class Types {
   private readonly resolved = new Map<Syntax, GoType | undefined>();
   private readonly structs = new Map<Syntax, StructField[]>();
+  private readonly embeddings = new Map<Syntax, StructField[]>();
   private readonly members = new Map<Syntax, Map<string, Member>>();
 
   constructor(private readonly project: Project) {}
@@ -79,6 +92,8 @@ export class Types {
   /** Takes a type, or an expression that may name one. */
   resolve(node: Syntax | undefined): GoType | undefined {
     if (!node) return undefined;
+    const known = this.resolved.get(node);
+    if (known) return known;
     if (!this.resolved.has(node)) {
       // An alias that leads back to itself resolves to nothing.
       this.resolved.set(node, undefined);
@@ -135,7 +150,7 @@ export class Types {
   named(within: GoPackage, name: string): GoType | undefined {
     const spec = this.project.declaration(within, name);
     if (spec?.type === 'type_alias') return this.resolve(spec.field('type'));
-    return spec?.type === 'type_spec' ? { id: `${within.path}.${name}`, spec } : undefined;
+    return spec?.type === 'type_spec' ? { id: interned(`${within.path}.${name}`), spec } : undefined;
   }
 
   /** Follows `type A B` to the map, slice, struct or library type behind it. */
@@ -146,7 +161,7 @@ export class Types {
   }
 
   isInterface(type: GoType): boolean {
-    return type.spec?.field('type')?.type === 'interface_type';
+    return type.spec !== undefined && declaresInterface(type.spec);
   }
 
   /** Undefined unless the workspace declares the struct. */
@@ -172,6 +187,13 @@ export class Types {
       });
       this.structs.set(struct, fields);
     }
+    return fields;
+  }
+
+  embedded(type: GoType | undefined): StructField[] {
+    if (!type?.spec) return [];
+    let fields = this.embeddings.get(type.spec);
+    if (!fields) this.embeddings.set(type.spec, (fields = this.fields(type)?.filter(({ embedded }) => embedded) ?? []));
     return fields;
   }
 

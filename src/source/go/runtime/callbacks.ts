@@ -5,7 +5,7 @@ import { asList } from '../evaluator/builtins';
 import { callValue } from '../evaluator/calls';
 import type { LibraryCall, Machine } from '../evaluator/machine';
 import { boundMethod, readField } from '../evaluator/members';
-import { isCall, isStruct, optionsOf, present, type Struct, type Value } from '../evaluator/values';
+import { isCall, isStruct, optionsOf, ownFields, present, type Struct, type Value } from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { type GoType, simpleName } from '../project/types';
 import { replace } from './edits';
@@ -245,7 +245,7 @@ export class Callbacks {
 
   private event(fields: string[], objects: Value[]): Struct {
     const event = this.m.heap.unknown();
-    fields.forEach((name, at) => event.fields.set(name, this.m.heap.cell(objects[at]!)));
+    fields.forEach((name, at) => ownFields(event).set(name, this.m.heap.cell(objects[at]!)));
     return event;
   }
 

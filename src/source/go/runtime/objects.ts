@@ -9,6 +9,7 @@ import {
   isCall,
   isOpen,
   isZero,
+  ownFields,
   present,
   type Struct,
   textOf,
@@ -43,7 +44,7 @@ export function callAccessor(m: Machine, { name, receiver, args }: LibraryCall):
 
 export function objectKey(m: Machine, namespace: Value, name: Value, node: Syntax): Struct {
   const key = m.heap.struct({ id: 'types.NamespacedName' }, node);
-  key.fields.set('Namespace', m.heap.cell(namespace)).set('Name', m.heap.cell(name));
+  ownFields(key).set('Namespace', m.heap.cell(namespace)).set('Name', m.heap.cell(name));
   return key;
 }
 
@@ -91,7 +92,7 @@ export function setOwner(m: Machine, kinds: Kinds, call: LibraryCall): OwnerCall
   };
   if (child) {
     const reference = m.heap.struct({ id: 'metav1.OwnerReference' }, call.node);
-    reference.fields.set(
+    ownFields(reference).set(
       'Controller',
       m.heap.cell(controls ? TRUE : call.args.length > 3 ? m.heap.unknown() : FALSE),
     );

@@ -106,7 +106,7 @@ export class Runtime implements Library {
           first && objectKey(m, readField(m, first, 'Namespace'), readField(m, first, 'Name'), call.node)
         );
       case 'labels.Merge': {
-        const merged = { ...m.heap.struct({ id: 'labels.Set' }, call.node), isMap: true };
+        const merged = m.heap.map({ id: 'labels.Set' }, call.node);
         return first && second && copyEntries(m, copyEntries(m, merged, first, call.node), second, call.node);
       }
       case 'cluster.New':
@@ -172,9 +172,11 @@ export class Runtime implements Library {
   }
 
   lost(value: Value): void {
+    this.indexes.lost(value);
+    // Nearly all that is lost is plain data.
+    if (value.kind === 'struct' && value.type?.id !== 'client.Client' && value.type?.id !== 'manager.Manager') return;
     this.factories.lost(value);
     this.controllers.lost(value);
-    this.indexes.lost(value);
     if (
       this.acting &&
       (isCall(value, 'GetClient', 'GetAPIReader', 'client.New') || isStruct(value, 'client.Client'))
