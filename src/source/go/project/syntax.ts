@@ -43,19 +43,24 @@ export class GoFile extends SourceText {
 }
 
 const leaves = /identifier$|^(nil|true|false|int_literal)$/;
+const NO_CHILDREN: Syntax[] = [];
 const names = new Map<string, string>();
 
 /** The same text as a property's key, which the engine compares by address rather than letter by letter. */
 export function interned(text: string): string {
   let name = names.get(text);
-  if (name === undefined) names.set((name = Object.keys({ [text]: 0 })[0]!), name);
+  if (name === undefined) {
+    const holder = Object.create(null) as Record<string, true>;
+    holder[text] = true;
+    names.set((name = Object.keys(holder)[0]!), name);
+  }
   return name;
 }
 
 /** Keeps what `read` makes of each node, for as long as the node lasts. It must depend on the node's file alone. */
 export function perNode<T>(read: (node: Syntax) => T): (node: Syntax) => T {
   const slot = slots++;
-  return (node) => ((node.facts[slot] ??= { value: read(node) }) as { value: T }).value;
+  return (node) => (((node.facts ??= [])[slot] ??= { value: read(node) }) as { value: T }).value;
 }
 
 let slots = 0;
@@ -67,13 +72,16 @@ export class Syntax {
   readonly end: number;
   readonly text: string;
   /** What the functions of `perNode` have read. */
-  readonly facts: unknown[] = [];
+  facts?: unknown[];
+  readonly broken: boolean;
+  /** Until its children are loaded. */
+  private node?: Node;
   private loaded?: Syntax[];
   private between?: string;
 
   constructor(
     readonly file: GoFile,
-    private readonly node: Node,
+    node: Node,
     readonly parent?: Syntax,
     private readonly role?: string,
   ) {
@@ -81,15 +89,14 @@ export class Syntax {
     this.start = node.startIndex;
     this.end = node.endIndex;
     const text = file.text.slice(this.start, this.end);
+    this.broken = file.syntaxError !== undefined && node.hasError;
+    if (leaves.test(this.type)) this.loaded = NO_CHILDREN;
+    else this.node = node;
     this.text = this.type.endsWith('identifier') ? interned(text) : text;
   }
 
   get location(): Location {
     return this.file.location(this.start, this.end);
-  }
-
-  get broken(): boolean {
-    return this.file.syntaxError !== undefined && this.node.hasError;
   }
 
   /** Without comments. */
@@ -100,12 +107,13 @@ export class Syntax {
   private load(): Syntax[] {
     const { node, file } = this;
     const children: Syntax[] = [];
-    if (!leaves.test(this.type))
-      node.namedChildren.forEach((child, at) => {
-        if (child.type !== 'comment')
-          children.push(new Syntax(file, child, this, interned(node.fieldNameForNamedChild(at) ?? '')));
-      });
-    return (this.loaded = children);
+    node!.namedChildren.forEach((each, at) => {
+      const child = new Syntax(file, each, this, interned(node!.fieldNameForNamedChild(at) ?? ''));
+      if (child.type !== 'comment') children.push(child);
+    });
+    this.node = undefined;
+    // A copy has no room to grow, which would be most of its size.
+    return (this.loaded = children.slice());
   }
 
   field(name: string): Syntax | undefined {
