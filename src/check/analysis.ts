@@ -8,7 +8,7 @@ import { folderOf, isWithin, projectRoot } from '../source/workspace/paths';
 import type { ConfigProblem } from './config';
 import { CONFIG_FILE } from './config-names';
 import { measureCoverage, type SourceCoverage } from './coverage';
-import { addsOnlyComments, isWorse, type Outcome, titled } from './fixes';
+import { addsOnlyComments, batchesOf, editsOf, isWorse, keyOf, type Outcome, titled } from './fixes';
 import { Frontends } from './frontends';
 import { locateSubject } from './locate';
 import { merge, place } from './merge';
@@ -38,13 +38,17 @@ export class Analysis {
   /** Whether each fix that was tried since the last change is safe, by its edits. */
   private readonly tried = new Map<string, boolean>();
 
-  /** The targets are absolute paths. `context` is more to read, for targets that belong to no project. */
+  /**
+   * The targets are absolute paths. `context` is more to read, for targets that belong to no project. While
+   * `isOutdated` holds, a question that needs a long evaluation fails with `Outdated`, and may be asked again.
+   */
   constructor(
     private readonly targets: readonly string[],
     context: readonly string[] = [],
+    isOutdated?: () => boolean,
   ) {
     const projects = targets.flatMap((target) => projectRoot(target) ?? []);
-    this.workspace = new Workspace([...new Set([...projects, ...context, ...targets])]);
+    this.workspace = new Workspace([...new Set([...projects, ...context, ...targets])], isOutdated);
     this.frontends = new Frontends(this.workspace);
     this.policy = new Policy(this.workspace);
   }
@@ -93,11 +97,13 @@ export class Analysis {
   }
 
   /**
-   * The findings without the fixes that would raise a new one anywhere in the project. Each fix costs as much as an edit
+   * The findings without the fixes that would raise a new one anywhere in the project. A trial costs as much as an edit
    * of its files, so `report` leaves this to those who show fixes.
    */
   async checkFixes(findings: readonly Finding[]): Promise<Finding[]> {
     if (findings.some(({ fixes }) => fixes)) await this.frontends.ready();
+    for (const batch of batchesOf(findings, (fix) => !this.tried.has(keyOf(fix))))
+      if (this.survives(editsOf(batch))) for (const fix of batch) this.tried.set(keyOf(fix), true);
     return findings.map((finding) => {
       if (!finding.fixes) return finding;
       const fixes = finding.fixes.filter((fix) => this.isSafe(fix)).map((fix) => titled(fix, finding));
@@ -172,7 +178,7 @@ export class Analysis {
   }
 
   private isSafe(fix: Fix): boolean {
-    const key = JSON.stringify(fix.edits);
+    const key = keyOf(fix);
     if (!this.tried.has(key)) this.tried.set(key, addsOnlyComments(fix) || this.survives(fix.edits));
     return this.tried.get(key)!;
   }

@@ -1,5 +1,6 @@
 import * as path from 'node:path';
-import type { Finding, Fix } from '../model/finding';
+import type { Edit, Finding, Fix, RuleId } from '../model/finding';
+import { groupsOf } from '../model/groups';
 import type { Gap } from '../model/wiring';
 
 /** What the source gives, before a fix or after it. */
@@ -24,6 +25,25 @@ export function addsOnlyComments({ edits }: Fix): boolean {
     ({ range: { start, end }, newText }) =>
       start.line === end.line && end.character === 0 && /^\/\/.*\r?\n$/.test(newText),
   );
+}
+
+export function keyOf({ edits }: Fix): string {
+  return JSON.stringify(edits);
+}
+
+/** Each of these fixes adds a watch. What one more watch raises, such as a missing permission, no other takes away. */
+const independent: RuleId[] = ['created-kind-not-watched'];
+
+/** The groups of wanted fixes that one trial can clear together. */
+export function batchesOf(findings: readonly Finding[], isWanted: (fix: Fix) => boolean): Fix[][] {
+  return groupsOf(findings.filter(({ rule }) => independent.includes(rule)), ({ rule }) => rule)
+    .map((same) => same.flatMap(({ fixes = [] }) => fixes.filter(isWanted)))
+    .filter((batch) => batch.length > 1);
+}
+
+/** An import that several fixes add is added once. */
+export function editsOf(fixes: readonly Fix[]): Edit[] {
+  return [...new Map(fixes.flatMap(({ edits }) => edits).map((edit) => [JSON.stringify(edit), edit])).values()];
 }
 
 /** The fix, with a title that names each file that it edits other than the finding's own. */

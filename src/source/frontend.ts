@@ -11,7 +11,11 @@ export interface Files {
   skip(file: string, reason: string): void;
   /** The build of the module that holds the file. */
   buildOf(file: string): Build | undefined;
+  /** Throws `Outdated` if a newer edit is waiting. Long work calls it often, and keeps nothing that is half done. */
+  checkpoint(): void;
 }
+
+export class Outdated extends Error {}
 
 /** Turns one language's source into wiring. It keeps what it has parsed until told that a file changed. */
 export interface Frontend {

@@ -5,6 +5,7 @@ import type { GoModule, Project } from './project/project';
 import type { IndexRegistration } from './runtime/indexes';
 import type { Runtime } from './runtime/runtime';
 
+const speaksOfConflict = /indexer conflict/;
 const addsIndexes = /\bIndexField\b|\bAddIndexers\(/;
 
 /** The fields of cached Lists, each of which names an index. */
@@ -38,7 +39,7 @@ export function indexUses(project: Project, module: GoModule, runtime: Runtime):
 
 /** A module that speaks of the error is ready for it. */
 export function indexTables(project: Project, module: GoModule, { indexes }: Runtime): NameTable[] {
-  const tolerant = () => module.files.some((file) => project.text(file).includes('indexer conflict'));
+  const tolerant = () => module.files.some((file) => project.holds(file, speaksOfConflict));
   return indexes.tables.length === 0 || tolerant() ? [] : indexes.tables;
 }
 

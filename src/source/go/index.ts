@@ -1,6 +1,6 @@
 import type { Wiring } from '../../model/wiring';
 import { combineWirings } from '../../model/wiring-combine';
-import type { Files, Frontend } from '../frontend';
+import { type Files, type Frontend, Outdated } from '../frontend';
 import { crashGap } from '../gaps';
 import { withPermissions } from '../manifests';
 import { strayControllers } from './gaps';
@@ -29,8 +29,8 @@ export async function createGoFrontend(files: Files): Promise<Frontend> {
     },
     changed(file) {
       if (!relevantFile.test(file) || file.endsWith('_test.go')) return;
+      if (!project.changed(file)) return;
       for (const module of project.modulesReaching(file)) evaluated.delete(module);
-      project.changed(file);
       wiring = undefined;
     },
     dispose: () => project.dispose(),
@@ -47,6 +47,7 @@ function read(project: Project, module: GoModule): Partial<Wiring> | undefined {
   try {
     return moduleWiring(project, module);
   } catch (error) {
+    if (error instanceof Outdated) throw error;
     if (!(error instanceof RangeError)) return { gaps: [crashGap(module.file, error)] };
     project.files.skip(module.file, 'Code in this module nests too deeply to be checked.');
     return undefined;

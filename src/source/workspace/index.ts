@@ -5,7 +5,7 @@ import { messageOf } from '../../model/errors';
 import type { Edit } from '../../model/finding';
 import { decodeText } from '../../model/text';
 import { Builds, isBuildInput } from '../build';
-import type { Files } from '../frontend';
+import { type Files, Outdated } from '../frontend';
 import { Listing } from './listing';
 import { kindOf } from './paths';
 
@@ -22,7 +22,7 @@ export class Workspace implements Files {
   private readonly bySuffix = new Map<string, string[]>();
   private cachedBuilds?: Builds;
 
-  constructor(roots: readonly string[]) {
+  constructor(roots: readonly string[], private readonly isOutdated = () => false) {
     this.listing = new Listing(roots, (file, reason) => this.skip(file, reason));
   }
 
@@ -55,6 +55,10 @@ export class Workspace implements Files {
 
   skip(file: string, reason: string): undefined {
     this.skipped.set(file, reason);
+  }
+
+  checkpoint(): void {
+    if (this.isOutdated()) throw new Outdated();
   }
 
   buildOf(file: string): Build | undefined {

@@ -49,6 +49,8 @@ export class ExampleProject implements Files {
     this.skipped.set(file, reason);
   }
 
+  checkpoint() {}
+
   buildOf() {
     const { josdk, versions = {}, host } = this.example;
     return josdk === null && !host

@@ -69,6 +69,22 @@ describe('the check of quick fixes', () => {
     ]);
   });
 
+  it('tries the watches that several fixes add in one evaluation', async () => {
+    const owned = (kind: string) =>
+      `{\n${child().replace('ConfigMap', kind)}${CONTROL}${CREATE}\n}`;
+    const reconcile = ['ConfigMap', 'Secret', 'Service'].map(owned).join('\n');
+    let runs = 0;
+    analysis = new Analysis([writeTree(goProject({ reconcile }))], [], () => ++runs < 0);
+    const { findings } = await analysis.report();
+    const once = runs;
+    assert.deepEqual(titlesOf(await analysis.checkFixes(findings)).flat(), [
+      'Add Owns(&corev1.ConfigMap{})',
+      'Add Owns(&corev1.Secret{})',
+      'Add Owns(&corev1.Service{})',
+    ]);
+    assert.equal(runs, 2 * once);
+  });
+
   for (const selector of [
     'labels.SelectorFromSet(labels.Set{"tier": "a", "app": "wbe"})',
     'parsed("tier=a,app=wbe")',

@@ -123,6 +123,7 @@ export function callUnseen(m: Machine, args: Value[], node: Syntax): Value {
 
 /** Runs a function. Parameters without an argument are unknown values of their declared types. */
 export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, args: Value[]): Value {
+  m.project.files.checkpoint();
   const body = node.field('body');
   const runs = m.runs.get(node) ?? 0;
   const spent = runs >= Math.max(MIN_RUNS, TEXT_BUDGET / (node.end - node.start));

@@ -24,9 +24,7 @@ export interface GoPackage {
 /** What a glance at a file's text shows. It is parsed only when the wiring leads to it. */
 interface Entry {
   text: string;
-  /** Every name that the file may declare at its top level, and some more. */
-  names?: Set<string>;
-  derived?: Map<unknown, unknown>;
+  derived: Map<RegExp | ((text: string) => unknown), unknown>;
   parsed?: GoFile;
   declarations?: Map<string, Syntax>;
   imports?: Map<string, string>;
@@ -41,6 +39,19 @@ interface Layout {
 
 const declaredNames =
   /^(?:func\s*(?:\([^)]*\)\s*)?|(?:type|var|const)\s+\(?|[ \t]+)([\p{L}\d_]+(?:,\s*[\p{L}\d_]+)*)/gmu;
+
+/** Every name that a file may declare at its top level, and some more. */
+function namesIn(text: string): Set<string> {
+  const names = new Set<string>();
+  for (const [, list] of text.matchAll(declaredNames))
+    if (list!.includes(',')) for (const name of list!.split(/,\s*/)) names.add(name);
+    else names.add(list!);
+  return names;
+}
+
+function packageName(text: string): string | undefined {
+  return /^package\s+(\w+)/m.exec(text)?.[1];
+}
 
 /** The Go modules of a workspace, with their packages and declarations. */
 export class Project {
@@ -65,13 +76,38 @@ export class Project {
     return files.flatMap((file) => this.entries.get(file)?.parsed?.syntaxError ?? []);
   }
 
-  changed(file: string): void {
-    this.entries.get(file)?.parsed?.dispose();
+  /** Gives whether anything that was read of the file may be different now. */
+  changed(file: string): boolean {
+    const before = this.entries.get(file);
+    before?.parsed?.dispose();
     this.entries.delete(file);
     const within = this.layout?.byFile.get(file);
     // An edit leaves the packages as they are. Only a file that comes or goes, or a go.mod, changes them.
-    if (within && this.files.withSuffix('.go').includes(file)) within.lookedUp.clear();
-    else if (/\.go$|\bgo\.mod$/.test(file)) this.layout = undefined;
+    if (!within || !this.files.withSuffix('.go').includes(file)) {
+      this.layout = undefined;
+      this.forgetImports();
+      return true;
+    }
+    if (before && this.readsAlike(file, before, within)) return false;
+    if (before && packageName(before.text) !== packageName(this.text(file))) this.forgetImports();
+    within.lookedUp.clear();
+    return true;
+  }
+
+  /** Of a file that was not parsed, nothing is known but the answers to some glances. */
+  private readsAlike(file: string, before: Entry, { lookedUp }: GoPackage): boolean {
+    if (before.parsed) return false;
+    for (const [glance, answer] of before.derived) {
+      if (glance === namesIn) continue;
+      const now = glance instanceof RegExp ? this.holds(file, glance) : this.derived(file, glance);
+      if (now !== answer) return false;
+    }
+    return ![...lookedUp.keys()].some((name) => this.mayDeclare(file, name));
+  }
+
+  /** An import goes by the name that its package declares. */
+  private forgetImports(): void {
+    for (const entry of this.entries.values()) entry.imports = undefined;
   }
 
   /** The module of a Go file, and those whose code has led into that one, directly or not. */
@@ -88,24 +124,21 @@ export class Project {
     this.parser.delete();
   }
 
-  text(file: string): string {
-    return this.entry(file).text;
-  }
-
-  /** What `read` makes of the file's text. It is asked again only after a change. */
+  /**
+   * What `read` makes of the file's text. It is asked again only after a change. A text is read only through this,
+   * `holds` and `parse`, so that an edit which changes no answer needs no new evaluation.
+   */
   derived<T>(file: string, read: (text: string) => T): T {
-    const entry = this.entry(file);
-    entry.derived ??= new Map();
-    if (!entry.derived.has(read)) entry.derived.set(read, read(entry.text));
-    return entry.derived.get(read) as T;
+    const { derived, text } = this.entry(file);
+    if (!derived.has(read)) derived.set(read, read(text));
+    return derived.get(read) as T;
   }
 
   /** Whether the file's text holds a match. The answer is kept for as long as the text and the pattern last. */
   holds(file: string, pattern: RegExp): boolean {
-    const entry = this.entry(file);
-    entry.derived ??= new Map();
-    if (!entry.derived.has(pattern)) entry.derived.set(pattern, pattern.test(entry.text));
-    return entry.derived.get(pattern) as boolean;
+    const { derived, text } = this.entry(file);
+    if (!derived.has(pattern)) derived.set(pattern, pattern.test(text));
+    return derived.get(pattern) as boolean;
   }
 
   parse(file: string): GoFile {
@@ -130,16 +163,11 @@ export class Project {
 
   /** A function, or the spec of a type, constant or variable. A method is named `Type.Method`. */
   declaration(within: GoPackage, name: string): Syntax | undefined {
-    if (within.lookedUp.has(name)) return within.lookedUp.get(name);
-    const word = name.slice(name.indexOf('.') + 1);
-    const found = within.files.flatMap((file) => {
-      const entry = this.entry(file);
-      entry.names ??= new Set(
-        [...entry.text.matchAll(declaredNames)].flatMap((match) => match[1]!.split(/,\s*/)),
-      );
-      if (!entry.names.has(word)) return [];
-      return (entry.declarations ??= declarationsOf(this.parse(file))).get(name) ?? [];
-    });
+    const known = within.lookedUp.get(name);
+    if (known ?? within.lookedUp.has(name)) return known;
+    const found = within.files
+      .filter((file) => this.mayDeclare(file, name))
+      .flatMap((file) => (this.entry(file).declarations ??= declarationsOf(this.parse(file))).get(name) ?? []);
     // Several are variants for different build tags, and any of them may be the one.
     within.lookedUp.set(name, found.length === 1 ? found[0] : undefined);
     return within.lookedUp.get(name);
@@ -163,15 +191,23 @@ export class Project {
 
   private defaultName(imported: string, from: GoFile): string {
     const first = this.packageAt(imported, from)?.files[0];
-    const declared = first && /^package\s+(\w+)/m.exec(this.text(first))?.[1];
+    const declared = first && this.derived(first, packageName);
     // A trailing v1 is an API version, and from v2 on it is a module's major version unless the path says "api".
     const unversioned = /\bapis?\//.test(imported) ? imported : imported.replace(/[/.]v([2-9]|\d\d+)$/, '');
     return declared ?? path.posix.basename(unversioned).replace(/^go-|-/g, '');
   }
 
+  private mayDeclare(file: string, name: string): boolean {
+    return this.derived(file, namesIn).has(name.slice(name.indexOf('.') + 1));
+  }
+
+  private text(file: string): string {
+    return this.entry(file).text;
+  }
+
   private entry(file: string): Entry {
     let entry = this.entries.get(file);
-    if (!entry) this.entries.set(file, (entry = { text: this.files.text(file) ?? '' }));
+    if (!entry) this.entries.set(file, (entry = { text: this.files.text(file) ?? '', derived: new Map() }));
     return entry;
   }
 

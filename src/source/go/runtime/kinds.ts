@@ -57,6 +57,10 @@ const selectableFields = new Map(
 
 export const builtInSelectableFields: ReadonlyMap<string, string[]> = selectableFields;
 
+function groupName(text: string): string | undefined {
+  return /^\/\/\s*\+groupName=([\w.-]+)/m.exec(text)?.[1];
+}
+
 export class Kinds {
   private readonly known = new Map<string, ResourceClass | undefined>();
 
@@ -119,7 +123,7 @@ export class Kinds {
     const cluster = /scope="?Cluster|\+genclient:nonNamespaced/.test(comments);
     const group = project
       .packageOf(spec.file)
-      .files.map((file) => /^\/\/\s*\+groupName=([\w.-]+)/m.exec(project.text(file))?.[1])
+      .files.map((file) => project.derived(file, groupName))
       .find(Boolean);
     const fields = [...comments.matchAll(/\+kubebuilder:selectablefield:JSONPath=["`]?\.([\w.]+)/g)].map(
       ([, field]) => field!,
