@@ -36,14 +36,19 @@ const independent: RuleId[] = ['created-kind-not-watched'];
 
 /** The groups of wanted fixes that one trial can clear together. */
 export function batchesOf(findings: readonly Finding[], isWanted: (fix: Fix) => boolean): Fix[][] {
-  return groupsOf(findings.filter(({ rule }) => independent.includes(rule)), ({ rule }) => rule)
+  return groupsOf(
+    findings.filter(({ rule }) => independent.includes(rule)),
+    ({ rule }) => rule,
+  )
     .map((same) => same.flatMap(({ fixes = [] }) => fixes.filter(isWanted)))
     .filter((batch) => batch.length > 1);
 }
 
 /** An import that several fixes add is added once. */
 export function editsOf(fixes: readonly Fix[]): Edit[] {
-  return [...new Map(fixes.flatMap(({ edits }) => edits).map((edit) => [JSON.stringify(edit), edit])).values()];
+  return [
+    ...new Map(fixes.flatMap(({ edits }) => edits).map((edit) => [JSON.stringify(edit), edit])).values(),
+  ];
 }
 
 /** The fix, with a title that names each file that it edits other than the finding's own. */

@@ -1,85 +1,73 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import {
+  type CodeAction,
   CodeActionKind,
+  type CodeActionParams,
+  type CompletionItem,
   type Connection,
-  FileChangeType,
-  type FileEvent,
+  type Hover,
   type InitializeParams,
   type InitializeResult,
+  type LocationLink,
   type TextDocumentPositionParams,
   TextDocuments,
   TextDocumentSyncKind,
   type WorkspaceFolder,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { Analysis } from '../check/analysis';
-import { messageOf } from '../model/errors';
-import type { Finding } from '../model/finding';
-import type { Position } from '../model/location';
-import type { Wiring } from '../model/wiring';
-import { kindOf } from '../source/workspace/paths';
-import { codeActions } from './actions';
-import { diagnosticsByFile, fileOf } from './convert';
+import type { Channel } from './channel';
+import { fileOf } from './convert';
 import { hoverSelector } from './hover';
 import { hoverPermission } from './hover-permissions';
-import type { Notifications, Requests } from './messages';
+import { LastCheck } from './last-check';
+import type { Notifications } from './messages';
 import { completeName, defineName } from './names';
 import { Publisher } from './publisher';
-import { selectorMarks } from './selector-marks';
 
-/** Long enough to take a burst of messages as one, and too short to be felt. */
-const SETTLE_MS = 5;
+/** The editor waits for every server before it shows a list or jumps, so a long check must not hold the others up. */
+const PATIENCE_MS = 100;
 
-/** Keeps one analysis in step with the editor, and answers from it. */
+const forwarded = ['cacheglass/wiring', 'cacheglass/locate', 'cacheglass/fixes', 'cacheglass/place'] as const;
+
+/** Speaks to the editor. It evaluates nothing, and so is always free to answer. */
 export class Server {
   private readonly documents = new TextDocuments(TextDocument);
   private readonly publisher: Publisher;
-  private folders: string[] = [];
-  private current?: Analysis;
-  private readonly outside = new Map<string, readonly Finding[]>();
-  private lastWiring?: Wiring;
+  private readonly last = new LastCheck();
   private hasFailed = false;
-  private timer?: NodeJS.Timeout;
 
-  constructor(private readonly connection: Connection) {
+  /** `editsSent` is shared with the checker, which gives up its work as soon as the count grows. */
+  constructor(
+    private readonly connection: Connection,
+    private readonly checker: Channel,
+    private readonly editsSent: Int32Array,
+  ) {
     this.publisher = new Publisher(connection);
   }
 
   listen(): void {
-    const { connection, documents } = this;
+    const { connection, documents, checker } = this;
     connection.onInitialize((params) => this.initialize(params));
-    connection.onDidChangeWatchedFiles(({ changes }) => this.changedOnDisk(changes));
-    documents.onDidOpen(() => this.folders.length === 0 && this.startAfresh());
+    connection.onDidChangeWatchedFiles(({ changes }) => checker.tell('changedOnDisk', { changes }));
     documents.onDidChangeContent(({ document }) => this.edited(document.uri, document.getText()));
-    documents.onDidClose(({ document }) =>
-      this.folders.length === 0 ? this.startAfresh() : this.edited(document.uri, undefined),
-    );
+    documents.onDidClose(({ document }) => this.edited(document.uri, undefined));
+    connection.onHover((params) => this.hover(params));
+    connection.onCompletion((params) => this.complete(params));
+    connection.onDefinition((params) => this.define(params));
+    connection.onCodeAction((params) => this.actions(params));
+    for (const method of forwarded)
+      connection.onRequest(method, (params: object): Promise<unknown> => checker.ask(method, params));
 
-    connection.onHover((params) =>
-      this.atCursor(params, (...at) => hoverSelector(...at) ?? hoverPermission(...at)),
-    );
-    connection.onCompletion((params) => this.atCursor(params, completeName));
-    connection.onDefinition((params) => this.atCursor(params, defineName));
-    connection.onCodeAction(({ textDocument, range }) =>
-      this.answer(async (analysis) => {
-        const { findings } = await analysis.report(this.outsideFindings);
-        return codeActions(analysis, findings, { file: fileOf(textDocument.uri) ?? '', range });
-      }),
-    );
-
-    this.onRequest('cacheglass/wiring', () => this.analysis.wiring());
-    this.onRequest('cacheglass/locate', async (subject) => (await this.analysis.locate(subject)) ?? null);
-    this.onRequest('cacheglass/fixes', async (finding) => {
-      const placed = await this.analysis.place([{ ...finding, location: undefined, fixes: undefined }]);
-      return (await this.analysis.checkFixes(placed))[0]?.fixes ?? [];
+    checker.on('diagnostics', ({ byFile }) => this.publisher.publish(byFile));
+    checker.on('checked', ({ edits, changed }) => {
+      this.last.checked(edits);
+      if (!changed) return;
+      this.last.wiring = changed.wiring;
+      this.notify('cacheglass/coverage', { coverage: changed.coverage });
+      this.notify('cacheglass/wiringChanged', {});
     });
-    this.onRequest('cacheglass/place', ({ findings, owner }) => {
-      if (owner !== undefined) {
-        if (findings.length > 0) this.outside.set(owner, findings);
-        else this.outside.delete(owner);
-        this.schedule();
-      }
-      return this.analysis.place(findings);
-    });
+    checker.on('failed', ({ cause }) => this.failed(cause));
+    checker.listen();
     documents.listen(connection);
     connection.listen();
   }
@@ -87,16 +75,13 @@ export class Server {
   private initialize({ workspaceFolders, rootUri, capabilities }: InitializeParams): InitializeResult {
     const pathsOf = (folders: Pick<WorkspaceFolder, 'uri'>[]): string[] =>
       folders.flatMap(({ uri }) => fileOf(uri) ?? []);
-    this.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
+    let folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
     this.connection.onInitialized(() => {
-      this.schedule();
+      this.checker.tell('folders', { folders });
       if (!capabilities.workspace?.workspaceFolders) return;
       this.connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-        this.folders = [
-          ...this.folders.filter((each) => !pathsOf(removed).includes(each)),
-          ...pathsOf(added),
-        ];
-        this.startAfresh();
+        folders = [...folders.filter((each) => !pathsOf(removed).includes(each)), ...pathsOf(added)];
+        this.checker.tell('folders', { folders });
       });
     });
     return {
@@ -112,96 +97,63 @@ export class Server {
     };
   }
 
-  /** In a window without folders, the open files are what is checked. */
-  private get analysis(): Analysis {
-    if (!this.current) {
-      const open = this.documents.all().flatMap((document) => {
-        const file = fileOf(document.uri);
-        return file ? [{ file, text: document.getText() }] : [];
-      });
-      this.current = new Analysis(this.folders.length > 0 ? this.folders : open.map(({ file }) => file));
-      for (const { file, text } of open) this.current.edit(file, text);
-    }
-    return this.current;
-  }
-
-  private get outsideFindings(): Finding[] {
-    return [...this.outside.values()].flat();
-  }
-
-  private startAfresh(): void {
-    this.current?.dispose();
-    this.current = undefined;
-    this.schedule();
-  }
-
   private edited(uri: string, text: string | undefined): void {
     const file = fileOf(uri);
-    if (file && (this.current?.edit(file, text) ?? true)) this.schedule();
+    if (!file) return;
+    this.last.edited(Atomics.add(this.editsSent, 0, 1) + 1, file, text);
+    this.checker.tell('edited', { file, text });
   }
 
-  private changedOnDisk(changes: FileEvent[]): void {
-    for (const { uri, type } of changes) {
-      const target = fileOf(uri);
-      // Some systems report a folder as changed whenever something in it is; that has an event of its own.
-      if (!target || (type === FileChangeType.Changed && kindOf(target) === 'folder')) continue;
-      if (this.current?.refresh(target) ?? true) this.schedule();
-    }
+  /** Waits a moment for the check that is under way, and gives whether that ended. The first is waited for in full. */
+  private settles(patient = false): Promise<boolean> {
+    const settled = this.checker.ask('settled', {}).then(() => true);
+    return patient || !this.last.wiring ? settled : Promise.race([settled, delay(PATIENCE_MS, false)]);
   }
 
-  private schedule(): void {
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      void this.answer((analysis) => this.publish(analysis));
-    }, SETTLE_MS);
+  private async hover({ textDocument, position }: TextDocumentPositionParams): Promise<Hover | null> {
+    await this.settles();
+    const file = fileOf(textDocument.uri) ?? '';
+    const { wiring } = this.last;
+    const at = this.last.positionThen(file, position);
+    const hover = wiring && at && (hoverSelector(wiring, file, at) ?? hoverPermission(wiring, file, at));
+    if (!hover) return null;
+    return at === position ? hover : { contents: hover.contents };
   }
 
-  private async publish(analysis: Analysis): Promise<void> {
-    const report = await analysis.report(this.outsideFindings);
-    const wiring = await analysis.wiring();
-    const coverage = await analysis.coverage();
-    if (analysis !== this.current) return;
-    const findings = [...report.findings, ...selectorMarks(report.findings, wiring)];
-    this.publisher.publish(diagnosticsByFile({ ...report, findings }));
-    if (wiring === this.lastWiring) return;
-    this.notify('cacheglass/coverage', { coverage });
-    this.notify('cacheglass/wiringChanged', {});
-    this.lastWiring = wiring;
+  private async define({ textDocument, position }: TextDocumentPositionParams): Promise<LocationLink[]> {
+    await this.settles();
+    const { last } = this;
+    const file = fileOf(textDocument.uri) ?? '';
+    const links = last.wiring && !last.hasChanged(file) ? defineName(last.wiring, file, position) : [];
+    return links.filter(({ targetUri }) => !last.hasChanged(fileOf(targetUri)!));
   }
 
-  private atCursor<T>(
-    { textDocument, position }: TextDocumentPositionParams,
-    feature: (wiring: Wiring, file: string, position: Position) => T,
-  ): Promise<T | null> {
-    return this.answer(async (analysis) =>
-      feature(await analysis.wiring(), fileOf(textDocument.uri) ?? '', position),
-    );
+  /** Names are completed only inside quotes, where a language's own server has little to offer. */
+  private async complete({ textDocument, position }: TextDocumentPositionParams): Promise<CompletionItem[]> {
+    const line = { start: { line: position.line, character: 0 }, end: position };
+    const before = this.documents.get(textDocument.uri)?.getText(line) ?? '';
+    await this.settles(/["`]/.test(before.replace(/"(\\.|[^"\\])*"|`[^`]*`/g, '')));
+    const { last } = this;
+    const file = fileOf(textDocument.uri) ?? '';
+    return last.wiring && !last.hasChanged(file) ? completeName(last.wiring, file, position) : [];
   }
 
-  /** A failure costs one answer. What the analysis holds may be broken by then, so the next starts from nothing. */
-  private async answer<T>(work: (analysis: Analysis) => Promise<T>): Promise<T | null> {
-    try {
-      return await work(this.analysis);
-    } catch (error) {
-      this.connection.console.error(`The analysis failed: ${(error as Error).stack ?? messageOf(error)}`);
-      if (!this.hasFailed)
-        void this.connection.window.showErrorMessage(
-          'Cacheglass could not check the source, and will try again at the next change. "Cacheglass: Show Output" has the cause.',
-        );
-      this.hasFailed = true;
-      this.notify('cacheglass/coverage', {});
-      const broken = this.current;
-      this.current = undefined;
-      broken?.dispose();
-      return null;
-    }
+  /** The editor asks at every move of the cursor, and again when the diagnostics change. */
+  private async actions({ textDocument, range }: CodeActionParams): Promise<CodeAction[] | null> {
+    const selection = { file: fileOf(textDocument.uri) ?? '', range };
+    if (!this.publisher.marks(selection)) await this.settles();
+    return this.publisher.marks(selection) ? this.checker.ask('actions', selection) : [];
   }
 
-  private onRequest<M extends keyof Requests>(
-    method: M,
-    handler: (params: Requests[M]['params']) => Promise<Requests[M]['result']>,
-  ): void {
-    this.connection.onRequest<unknown, void>(method, handler);
+  private failed(cause: string): void {
+    this.connection.console.error(`The analysis failed: ${cause}`);
+    if (!this.hasFailed)
+      void this.connection.window.showErrorMessage(
+        'Cacheglass could not check the source, and will try again at the next change. "Cacheglass: Show Output" has the cause.',
+      );
+    this.hasFailed = true;
+    this.last.wiring = undefined;
+    this.notify('cacheglass/coverage', {});
   }
 
   private notify<M extends keyof Notifications>(method: M, params: Notifications[M]): void {

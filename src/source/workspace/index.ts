@@ -22,7 +22,10 @@ export class Workspace implements Files {
   private readonly bySuffix = new Map<string, string[]>();
   private cachedBuilds?: Builds;
 
-  constructor(roots: readonly string[], private readonly isOutdated = () => false) {
+  constructor(
+    roots: readonly string[],
+    private readonly isOutdated = () => false,
+  ) {
     this.listing = new Listing(roots, (file, reason) => this.skip(file, reason));
   }
 

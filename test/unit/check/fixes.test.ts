@@ -70,8 +70,7 @@ describe('the check of quick fixes', () => {
   });
 
   it('tries the watches that several fixes add in one evaluation', async () => {
-    const owned = (kind: string) =>
-      `{\n${child().replace('ConfigMap', kind)}${CONTROL}${CREATE}\n}`;
+    const owned = (kind: string) => `{\n${child().replace('ConfigMap', kind)}${CONTROL}${CREATE}\n}`;
     const reconcile = ['ConfigMap', 'Secret', 'Service'].map(owned).join('\n');
     let runs = 0;
     analysis = new Analysis([writeTree(goProject({ reconcile }))], [], () => ++runs < 0);

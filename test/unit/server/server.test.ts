@@ -87,12 +87,12 @@ describe('the language server', () => {
   it('offers the fix first, then a comment that silences the finding', async () => {
     const text = project(plugin('shade'))['pom.xml'];
     await client.type(pom, text);
+    await shows(pom, 'unmerged-service-files');
     const actions = await client.ask('codeAction', pom, 'maven-shade');
     assert.deepEqual(
       actions.map(({ title }) => title),
       ['Merge service files', 'Suppress unmerged-service-files on this line'],
     );
-    await shows(pom, 'unmerged-service-files');
     const [{ range, newText }] = actions[1].edit.changes[uriOf(pom)];
     await client.type(
       pom,

@@ -23,7 +23,8 @@ const partsOf = perNode((call) => {
   return {
     callee,
     argNodes: call.field('arguments')?.children ?? call.fields('operand'),
-    isType: /^(pointer|slice|map|array)_type$|^parenthesized/.test(callee.type) && !/^\(\s*func/.test(callee.text),
+    isType:
+      /^(pointer|slice|map|array)_type$|^parenthesized/.test(callee.type) && !/^\(\s*func/.test(callee.text),
   };
 });
 
@@ -86,7 +87,8 @@ export function callMethod(m: Machine, holder: Value, name: string, args: Value[
 export function callValue(m: Machine, callee: Value, args: Value[], node: Syntax): Value {
   return callEach(m, present(callee), (target) => {
     if (target.kind === 'closure') return invoke(m, target, args);
-    if (target.kind === 'term' && !target.args) return callLibrary(m, { kind: 'term', name: target.name, receiver: target.receiver, args, node });
+    if (target.kind === 'term' && !target.args)
+      return callLibrary(m, { kind: 'term', name: target.name, receiver: target.receiver, args, node });
     return callUnseen(m, args, node);
   });
 }
@@ -179,7 +181,10 @@ function received(m: Machine, method: Syntax, receiver: Value): Value {
 }
 
 /** Statements are run in the order of their text, which a `goto` does not keep to. */
-const hasGoto = perNode((body) => body.text.includes('goto') && [...body.holding(/\bgoto\b/)].some(({ type }) => type === 'goto_statement'));
+const hasGoto = perNode(
+  (body) =>
+    body.text.includes('goto') && [...body.holding(/\bgoto\b/)].some(({ type }) => type === 'goto_statement'),
+);
 
 /** Callers stop at an error, so the half-built object that comes with one is not among what they go on with. */
 function usableResults({ results, failures }: Frame, types: (GoType | undefined)[]): Value[][] {

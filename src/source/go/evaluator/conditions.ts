@@ -13,7 +13,8 @@ export function decide(m: Machine, node: Syntax | undefined, scope: Scope): bool
   const left = node.children[0];
   const right = node.children[1];
   if (node.type === 'parenthesized_expression') return decide(m, left, scope);
-  const operator = node.type === 'unary_expression' || node.type === 'binary_expression' ? node.operator : undefined;
+  const operator =
+    node.type === 'unary_expression' || node.type === 'binary_expression' ? node.operator : undefined;
   if (operator === '!') return negate(decide(m, left, scope));
   if (operator === '&&' || operator === '||') {
     const decisive = operator === '||';
@@ -38,10 +39,7 @@ const isLiteral = perNode(({ type }) => /^(true|false|nil|.*string_literal)$/.te
 /** Inside a loop nothing is certain, because its body is run only once. */
 export function certain(m: Machine, node: Syntax | undefined, scope: Scope): Value | undefined {
   const value = evaluate(m, node, scope);
-  const plain =
-    node?.type === 'identifier'
-      ? scope.find(node.text)
-      : node && isLiteral(node);
+  const plain = node?.type === 'identifier' ? scope.find(node.text) : node && isLiteral(node);
   const known = plain ? true : value.kind === 'text' && node !== undefined && isConstant(m, node, scope);
   return known && m.loops === 0 ? value : undefined;
 }

@@ -192,8 +192,13 @@ export class Heap {
 
   private copyAll(value: Value, copies: Map<Value, Value>): Value {
     if (value.kind === 'list')
-      return this.list(value.items.map((item) => this.copyAll(item, copies)), value.uncertain, value.node);
-    if (value.kind === 'either') return this.union(value.options.map((option) => this.copyAll(option, copies)));
+      return this.list(
+        value.items.map((item) => this.copyAll(item, copies)),
+        value.uncertain,
+        value.node,
+      );
+    if (value.kind === 'either')
+      return this.union(value.options.map((option) => this.copyAll(option, copies)));
     if (value.kind !== 'struct') return value;
     const known = copies.get(value);
     if (known) return known;
@@ -201,7 +206,9 @@ export class Heap {
     copy.keys &&= new Map(copy.keys);
     copies.set(value, copy);
     if (value.fields.size > 0)
-      value.fields.forEach((cell, name) => ownFields(copy).set(name, this.cell(this.copyAll(cell.value, copies))));
+      value.fields.forEach((cell, name) =>
+        ownFields(copy).set(name, this.cell(this.copyAll(cell.value, copies))),
+      );
     return copy;
   }
 }

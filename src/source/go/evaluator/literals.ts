@@ -63,7 +63,9 @@ function build(m: Machine, type: GoType | undefined, body: Syntax, node: Syntax,
 
 /** A finding about a key belongs at this use of it, not at a constant that many places share. */
 function usedAt(value: Value, key: Syntax): Value {
-  return value.kind === 'text' ? { kind: 'text', text: value.text, node: key.children[0] ?? key, pieces: value.pieces } : value;
+  return value.kind === 'text'
+    ? { kind: 'text', text: value.text, node: key.children[0] ?? key, pieces: value.pieces }
+    : value;
 }
 
 function positionalName(type: GoType | undefined, at: number): string {

@@ -8,8 +8,7 @@ const metadataFields = /^(Name|GenerateName|Namespace|Labels|Annotations|OwnerRe
 
 /** Whether the type embeds `ObjectMeta`. For a library's type, its versioned package has to tell. */
 export function hasMetadata(m: Machine, type: GoType | undefined): boolean {
-  if (type?.spec)
-    return m.types.embedded(type).some(({ name }) => name === 'ObjectMeta');
+  if (type?.spec) return m.types.embedded(type).some(({ name }) => name === 'ObjectMeta');
   return /\/v\d\w*\.\w+$|^metav1\.PartialObjectMetadata$/.test(type?.id ?? '');
 }
 

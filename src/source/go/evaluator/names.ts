@@ -69,7 +69,9 @@ export function readImported(m: Machine, imported: string, name: string, node: S
   if (local) return readGlobal(m, local, name);
   const id = qualify(imported, name);
   const text = libraryStrings.get(id);
-  return text === undefined ? { kind: 'term', name: id, receiver: undefined, args: undefined, node } : { kind: 'text', text, node, pieces: [] };
+  return text === undefined
+    ? { kind: 'term', name: id, receiver: undefined, args: undefined, node }
+    : { kind: 'text', text, node, pieces: [] };
 }
 
 function readGlobal(m: Machine, within: GoPackage, name: string): Value | undefined {
@@ -78,7 +80,8 @@ function readGlobal(m: Machine, within: GoPackage, name: string): Value | undefi
   // Each use gets its own copy of a map or struct, so that what one function adds does not show in all the others.
   if (known) return m.heap.copy(known);
   const node = m.project.declaration(within, name);
-  if (node?.type === 'function_declaration') return { kind: 'closure', node, scope: undefined, receiver: undefined };
+  if (node?.type === 'function_declaration')
+    return { kind: 'closure', node, scope: undefined, receiver: undefined };
   if (node?.type !== 'const_spec' && node?.type !== 'var_spec') return undefined;
   const unknown = m.heap.unknown(m.types.resolve(node.field('type')));
   globals.set(name, unknown);

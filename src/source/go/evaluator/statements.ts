@@ -14,7 +14,9 @@ type Jump = 'break' | 'continue';
 /** How a statement ends: the next one runs, a case, loop or switch is left, or the function returns. */
 export type Flow = 'next' | 'fallthrough' | Jump | `${Jump} ${string}` | 'return';
 
-const statementsOf = perNode((block) => block.children.find(({ type }) => type === 'statement_list')?.children ?? []);
+const statementsOf = perNode(
+  (block) => block.children.find(({ type }) => type === 'statement_list')?.children ?? [],
+);
 const endsProgram = perNode(({ text }) => /^(panic|os\.Exit|k?log\.Fatal\w*)\(/.test(text));
 
 /** Runs a block, or the body of a case. */

@@ -167,7 +167,9 @@ export class Project {
     if (known ?? within.lookedUp.has(name)) return known;
     const found = within.files
       .filter((file) => this.mayDeclare(file, name))
-      .flatMap((file) => (this.entry(file).declarations ??= declarationsOf(this.parse(file))).get(name) ?? []);
+      .flatMap(
+        (file) => (this.entry(file).declarations ??= declarationsOf(this.parse(file))).get(name) ?? [],
+      );
     // Several are variants for different build tags, and any of them may be the one.
     within.lookedUp.set(name, found.length === 1 ? found[0] : undefined);
     return within.lookedUp.get(name);
@@ -225,7 +227,8 @@ export class Project {
     for (const file of this.files.withSuffix('.go')) {
       const module = deepestFirst.find(({ folder }) => file.startsWith(path.join(folder, path.sep)));
       // The copy of the probe is a library like any other, and its NewManager stands for controller-runtime's.
-      if (module?.path.startsWith('cacheglass.internal/') || /third_party[\\/]cacheglass[\\/]/.test(file)) continue;
+      if (module?.path.startsWith('cacheglass.internal/') || /third_party[\\/]cacheglass[\\/]/.test(file))
+        continue;
       if (!module) withoutModule.push(file);
       const steps = module && path.relative(module.folder, file).split(path.sep);
       if (!steps || steps.some(isIgnoredByGo)) continue;

@@ -193,7 +193,8 @@ export class Types {
   embedded(type: GoType | undefined): StructField[] {
     if (!type?.spec) return [];
     let fields = this.embeddings.get(type.spec);
-    if (!fields) this.embeddings.set(type.spec, (fields = this.fields(type)?.filter(({ embedded }) => embedded) ?? []));
+    if (!fields)
+      this.embeddings.set(type.spec, (fields = this.fields(type)?.filter(({ embedded }) => embedded) ?? []));
     return fields;
   }
 

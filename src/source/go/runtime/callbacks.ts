@@ -5,7 +5,15 @@ import { asList } from '../evaluator/builtins';
 import { callValue } from '../evaluator/calls';
 import type { LibraryCall, Machine } from '../evaluator/machine';
 import { boundMethod, readField } from '../evaluator/members';
-import { isCall, isStruct, optionsOf, ownFields, present, type Struct, type Value } from '../evaluator/values';
+import {
+  isCall,
+  isStruct,
+  optionsOf,
+  ownFields,
+  present,
+  type Struct,
+  type Value,
+} from '../evaluator/values';
 import type { Syntax } from '../project/syntax';
 import { type GoType, simpleName } from '../project/types';
 import { replace } from './edits';

@@ -174,7 +174,8 @@ export class Runtime implements Library {
   lost(value: Value): void {
     this.indexes.lost(value);
     // Nearly all that is lost is plain data.
-    if (value.kind === 'struct' && value.type?.id !== 'client.Client' && value.type?.id !== 'manager.Manager') return;
+    if (value.kind === 'struct' && value.type?.id !== 'client.Client' && value.type?.id !== 'manager.Manager')
+      return;
     this.factories.lost(value);
     this.controllers.lost(value);
     if (

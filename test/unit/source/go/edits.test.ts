@@ -9,7 +9,8 @@ import { child, CONTROL, CREATE, index, list } from './support';
 
 const mainWith = (reconcile: string, main = '') =>
   goProject({
-    options: 'Cache: cache.Options{DefaultLabelSelector: labels.SelectorFromSet(labels.Set{"app": names.App})}',
+    options:
+      'Cache: cache.Options{DefaultLabelSelector: labels.SelectorFromSet(labels.Set{"app": names.App})}',
     watches: '.Owns(&corev1.ConfigMap{})',
     reconcile,
     main,
@@ -46,7 +47,11 @@ const versions: Record<string, (string | undefined)[]> = {
   ],
   'internal/names/doc.go': ['package names\n', 'package renamed\n'],
   'api/v1/doc.go': ['package v1\n', '// +groupName=other.test\npackage v1\n'],
-  'internal/names/new.go': [undefined, names('func more() { labels.Parse("c;d") }'), names('const App = "web"')],
+  'internal/names/new.go': [
+    undefined,
+    names('func more() { labels.Parse("c;d") }'),
+    names('const App = "web"'),
+  ],
 };
 
 describe('a Go module that is edited', () => {
