@@ -90,6 +90,10 @@ export const Write = z.object({
   manager: z.string().optional().describe('The field manager that the server files it under.'),
   dryRun: z.boolean().optional(),
   warnings: z.array(z.string()).optional().describe("The server's `Warning` headers."),
+  routine: z
+    .boolean()
+    .optional()
+    .describe('It repeats for an ordinary reason on a busy operator, and so has neither `fields` nor `caller`.'),
   fields: z.array(WrittenField).optional().describe('Absent when not worked out.'),
 });
 export type Write = z.infer<typeof Write>;

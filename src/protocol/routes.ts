@@ -27,6 +27,7 @@ const limit = Count.max(MAX_LIMIT).optional().describe(`${DEFAULT_LIMIT} unless 
 const paging = { limit, after: z.string().optional() };
 const contains = z.string().optional().describe('Part of the key, in any case.');
 const brief = (needs: string) => z.boolean().optional().describe(`${needs} A probe may give more.`);
+const keys = z.string().optional().describe('Only these, one on each line. A probe may give more.');
 const objectFilter = {
   layer: Layer.optional().describe('`store` unless given.'),
   contains,
@@ -46,6 +47,7 @@ export const routes = {
       source: z.string().optional().describe('Without it, every source, sorted by key and then by source.'),
       namespace: z.string().optional().describe('Empty for objects without a namespace.'),
       name: z.string().optional().describe('The whole name.'),
+ keys,
       brief: brief('Each summary needs only its source, key, name and resource version.'),
       ...objectFilter,
       ...paging,
@@ -53,7 +55,7 @@ export const routes = {
     answer: page(ObjectSummary),
   },
   object: {
-    query: z.object({ source: z.string(), key: Key, layer: Layer.optional() }),
+    query: z.object({ source: z.string(), key: Key, layer: Layer.optional(), brief: brief('It needs no body.') }),
     answer: ObjectDetail,
   },
   index: {
@@ -73,7 +75,8 @@ export const routes = {
     query: z.object({
       controller: z.string(),
       key: Key.optional(),
-      phase: z.string().optional(),
+ keys,
+ phase: z.string().optional(),
       deleting: z.boolean().optional().describe('True for only those with a deletion timestamp.'),
       failing: z.boolean().optional().describe('True for only those whose last run failed, in any phase.'),
       node: z.string().optional().describe('With `nodeState`: those whose latest run left this node so.'),

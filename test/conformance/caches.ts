@@ -50,6 +50,18 @@ export function describeCaches(bench: Bench, can: (capability: string) => boolea
     );
   });
 
+  it('gives only the keys that are listed, and an object without its body', async () => {
+    const keys = ['item-3', 'no-such-item', 'item-1'].map((name) => bench.key(name)).join('\n');
+    assert.deepEqual(await bench.names({ keys }), ['item-1', 'item-3']);
+    await Promise.all(['listed', 'unlisted'].map((name) => bench.settled(name)));
+    const query = { controller: bench.controller, keys: `${keys}\n${bench.key('listed')}` };
+    const { items } = await bench.client.read('primaries', query);
+    assert.deepEqual(items.map(({ key }) => key), [bench.key('listed')]);
+    const object = { source: bench.maps, key: bench.key('item-1') };
+    const { summary } = await bench.client.read('object', object);
+    assert.deepEqual(await bench.client.read('object', { ...object, brief: true }), { summary });
+  });
+
   it('pages in key order, with the total on every page', async () => {
     const seen: string[] = [];
     let after: string | undefined;

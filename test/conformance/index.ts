@@ -7,6 +7,7 @@ import { describeHistory } from './history';
 import { describePrimaries } from './primaries';
 import { describeProgress } from './progress';
 import { describeRequests } from './requests';
+import { describeRoutine } from './routine';
 import { describeSecrets } from './secrets';
 import { describeSelectors } from './selectors';
 import { Bench, type Subject } from './subject';
@@ -67,5 +68,6 @@ export function conformance(start: () => Promise<Subject>, capabilities = ALL_CA
   describe('guards', () => describeGuards(bench));
   describe('generated requests', () => describeFuzzing(bench));
   describe('clients', () => describeClients(bench));
+  if (can('writeDiffs')) describe('routine writes', () => describeRoutine(bench));
   return bench;
 }

@@ -3,6 +3,7 @@ package ctrlprobe
 import (
 	"context"
 	"errors"
+	"reflect"
 
 	"cacheglass.internal/probe"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -19,15 +20,16 @@ type observedCache struct {
 }
 
 func (c *observedCache) Get(ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption) error {
-	lookup := c.begin(ctx, into)
+	kind := c.begin(ctx, into)
 	err := c.Cache.Get(ctx, key, into, options...)
-	c.record(ctx, lookup, func(lookup *probe.Lookup) {
+	c.record(ctx, kind, func() (lookup probe.Lookup) {
 		lookup.Via, lookup.Tried = "key", []string{probe.Key(key.Namespace, key.Name)}
-		if err == nil {
-			lookup.Found, lookup.FoundCount = []string{probe.KeyOf(into)}, 1
-		} else {
+		if err != nil {
 			lookup.Err, lookup.Missed = err, apierrors.IsNotFound(err)
+		} else {
+			lookup.Found, lookup.FoundCount = []string{probe.KeyOf(into)}, 1
 		}
+		return lookup
 	})
 	return err
 }
@@ -35,9 +37,9 @@ func (c *observedCache) Get(ctx context.Context, key client.ObjectKey, into clie
 var errEnough = errors.New("enough keys")
 
 func (c *observedCache) List(ctx context.Context, into client.ObjectList, options ...client.ListOption) error {
-	lookup := c.begin(ctx, into)
+	kind := c.begin(ctx, into)
 	err := c.Cache.List(ctx, into, options...)
-	c.record(ctx, lookup, func(lookup *probe.Lookup) {
+	c.record(ctx, kind, func() (lookup probe.Lookup) {
 		asked := (&client.ListOptions{}).ApplyOptions(options)
 		lookup.Via, lookup.Namespace, lookup.Err = "list", asked.Namespace, err
 		if asked.LabelSelector != nil {
@@ -50,7 +52,7 @@ func (c *observedCache) List(ctx context.Context, into client.ObjectList, option
 			}
 		}
 		if err != nil {
-			return
+			return lookup
 		}
 		lookup.FoundCount = meta.LenList(into)
 		_ = meta.EachListItem(into, func(item runtime.Object) error {
@@ -60,28 +62,44 @@ func (c *observedCache) List(ctx context.Context, into client.ObjectList, option
 			lookup.Found = append(lookup.Found, probe.KeyOf(item))
 			return nil
 		})
+		return lookup
 	})
 	return err
 }
 
+// cachedKind is what a lookup asks for.
+type cachedKind struct {
+	probe.Type
+	source string
+}
+
 // begin is nil outside a reconcile. It takes the type before the read, after which an unstructured object may share
 // its maps with the cache.
-func (c *observedCache) begin(ctx context.Context, sample runtime.Object) *probe.Lookup {
+func (c *observedCache) begin(ctx context.Context, sample runtime.Object) *cachedKind {
 	defer c.observer.probe.Contain()
 	if !probe.InRun(ctx) {
 		return nil
+	}
+	if known, ok := c.observer.typedKinds.Load(reflect.TypeOf(sample)); ok {
+		return known.(*cachedKind)
 	}
 	t, ok := c.observer.typeOf(sample)
 	if !ok {
 		return nil
 	}
-	return &probe.Lookup{Type: t, Source: c.observer.sourceID(t)}
+	kind := &cachedKind{t, c.observer.sourceID(t)}
+	// A Go type that the scheme has under several kinds goes by what each object says.
+	if kinds, _, _ := c.observer.scheme.ObjectKinds(sample); t.Form == "typed" && len(kinds) == 1 {
+		c.observer.typedKinds.Store(reflect.TypeOf(sample), kind)
+	}
+	return kind
 }
 
-func (c *observedCache) record(ctx context.Context, lookup *probe.Lookup, describe func(*probe.Lookup)) {
+func (c *observedCache) record(ctx context.Context, kind *cachedKind, describe func() probe.Lookup) {
 	defer c.observer.probe.Contain()
-	if lookup != nil {
-		describe(lookup)
-		probe.RecordLookup(ctx, *lookup)
+	if kind != nil {
+		lookup := describe()
+		lookup.Type, lookup.Source = kind.Type, kind.source
+		probe.RecordLookup(ctx, lookup)
 	}
 }

@@ -68,6 +68,8 @@ type observer struct {
 	added  addedCaches
 	// isAdded says that this is the observer of one of those, which the operator reads past the probe.
 	isAdded bool
+	// typedKinds has a *cachedKind for each reflect.Type that has been looked up.
+	typedKinds sync.Map
 }
 
 func (o *observer) observeHTTP(preset *http.Client) *http.Client {

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"bufio"
 	"net/http"
 	"strconv"
 )
@@ -10,6 +11,7 @@ const (
 	reserveStep = 32 << 10
 	// listedKeyBytes is for a key in the lists and tables that a query makes of a whole cache.
 	listedKeyBytes = 64
+	sendBytes      = 32 << 10
 )
 
 // encoded is JSON that is ready.
@@ -76,9 +78,12 @@ func send(w http.ResponseWriter, status int, parts answer) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(length))
 	w.WriteHeader(status)
+	// The server's own buffer would make a system call of every 4 KiB.
+	buffer := bufio.NewWriterSize(w, lesser(length, sendBytes))
 	for _, part := range parts {
-		if _, err := w.Write(part); err != nil {
+		if _, err := buffer.Write(part); err != nil {
 			return // The client has gone.
 		}
 	}
+	_ = buffer.Flush() // Likewise.
 }

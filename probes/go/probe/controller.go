@@ -76,7 +76,7 @@ func (p *Probe) AddController(name string, options ControllerOptions) *Controlle
 		c.name = fmt.Sprintf("%s#%d", name, n)
 	}
 	p.controllers = append(p.controllers, c)
-	p.stateVersion++
+	p.stateChanged()
 	return c
 }
 
@@ -93,7 +93,7 @@ func (c *Controller) configure(change func()) {
 	c.probe.mu.Lock()
 	defer c.probe.mu.Unlock()
 	change()
-	c.probe.stateVersion++
+	c.probe.stateChanged()
 }
 
 // SetRunning says whether the controller's workers take keys from its queue.

@@ -19,15 +19,15 @@ type status struct {
 }
 
 type metadata struct {
-	Name            string            `json:"name"`
-	ResourceVersion string            `json:"resourceVersion"`
-	Labels          map[string]string `json:"labels"`
-	Owners          []owner           `json:"ownerReferences"`
+	Name            string
+	ResourceVersion string
+	Labels          map[string]string
+	Owners          []owner
 }
 
 func readStatus(body []byte) (s status) {
 	if !bytes.HasPrefix(body, protobufMagic) {
-		_ = json.Unmarshal(body, &s) // What is not a Status, such as a proxy's error page, says nothing.
+		_ = json.NewDecoder(bytes.NewReader(body)).Decode(&s) // What is not a Status, such as a proxy's error page, says nothing.
 		return s
 	}
 	eachField(field(body[len(protobufMagic):], 2), func(number, integer uint64, data []byte) {
@@ -45,8 +45,7 @@ func readStatus(body []byte) (s status) {
 
 func readMetadata(body []byte) (m metadata) {
 	if !bytes.HasPrefix(body, protobufMagic) {
-		decodeMember(body, "metadata", &m) // A JSON patch has none.
-		return m
+		return scanMetadata(body) // A JSON patch has none.
 	}
 	envelope := body[len(protobufMagic):]
 	if kind := field(field(envelope, 1), 2); string(kind) == "Status" {
@@ -87,16 +86,10 @@ func eventObject(event []byte, protobuf bool) []byte {
 	if protobuf {
 		return field(field(event, 2), 1)
 	}
-	var object json.RawMessage
-	decodeMember(event, "object", &object)
-	return object
-}
-
-// decodeMember decodes what it can of one member of an object, without reading past it.
-func decodeMember(body []byte, name string, into interface{}) {
-	if decoder := json.NewDecoder(bytes.NewReader(body)); seekMember(decoder, name) {
-		_ = decoder.Decode(into)
+	if s := (jsonScanner{data: event}); s.seek(`"object"`) {
+		return event[s.at:]
 	}
+	return nil
 }
 
 // seekMember reads an object up to the value of one member.

@@ -10,7 +10,7 @@ import (
 const (
 	// Waking up is most of what a stream costs the operator, and an editor redraws only every 200 ms.
 	changeInterval = 100 * time.Millisecond
-	heartbeat      = 800 * time.Millisecond
+	heartbeat      = 900 * time.Millisecond
 )
 
 // counters rise with every change. A stream compares them, so the operator does no work for a listener.
@@ -19,9 +19,27 @@ type counters struct {
 	state, history       int64
 }
 
-func (p *Probe) counters() counters {
+// stateChanged needs the lock.
+func (p *Probe) stateChanged() {
+	p.stateVersion++
+	p.announce()
+}
+
+// announce follows the rise of any counter, under the lock. It costs nothing unless a stream is waiting.
+func (p *Probe) announce() {
+	if p.news != nil {
+		close(p.news)
+		p.news = nil
+	}
+}
+
+// counters also gives a channel that is closed once they have changed.
+func (p *Probe) counters() (counters, <-chan struct{}) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.news == nil {
+		p.news = make(chan struct{})
+	}
 	c := counters{map[string]int64{}, map[string]int64{}, p.stateVersion, p.history.latest}
 	for _, i := range p.informers {
 		c.sources[i.options.Source] += i.version
@@ -32,7 +50,16 @@ func (p *Probe) counters() counters {
 			c.controllers[controller.name] += c.sources[input.Source]
 		}
 	}
-	return c
+	return c, p.news
+}
+
+type notice struct {
+	Instance    string   `json:"instance"`
+	Now         int64    `json:"now"`
+	Sources     []string `json:"sources"`
+	Controllers []string `json:"controllers"`
+	State       bool     `json:"state"`
+	History     int64    `json:"history"`
 }
 
 func changedNames(before, after map[string]int64) []string {
@@ -54,26 +81,25 @@ func (e *endpoint) stream(w http.ResponseWriter, request *http.Request) {
 		panic(refusal{http.StatusTooManyRequests, "busy", fmt.Sprintf("At most %d event streams may be open.", maxStreams)})
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	ticker := time.NewTicker(changeInterval)
-	defer ticker.Stop()
-	sent, sentAt := counters{state: -1}, time.Time{}
-	for {
-		current := e.probe.counters()
-		sources, controllers := changedNames(sent.sources, current.sources), changedNames(sent.controllers, current.controllers)
-		state := current.state != sent.state
-		if state || len(sources)+len(controllers) > 0 || current.history != sent.history || time.Since(sentAt) >= heartbeat {
-			data, _ := encodeJSON(record{ // These values always encode.
-				"instance": e.probe.instance, "now": now(), "sources": sources, "controllers": controllers, "state": state, "history": current.history,
-			})
-			if _, err := fmt.Fprintf(w, "event: changed\ndata: %s\n\n", data); err != nil {
-				return
-			}
-			w.(http.Flusher).Flush()
-			sent, sentAt = current, time.Now()
+	for sent := (counters{state: -1}); ; {
+		current, changed := e.probe.counters()
+		data, _ := encodeJSON(notice{ // These values always encode.
+			e.probe.instance, now(), changedNames(sent.sources, current.sources),
+			changedNames(sent.controllers, current.controllers), current.state != sent.state, current.history,
+		})
+		if _, err := fmt.Fprintf(w, "event: changed\ndata: %s\n\n", data); err != nil {
+			return
 		}
+		w.(http.Flusher).Flush()
+		sent = current
+		time.Sleep(changeInterval)
+		beat := time.NewTimer(heartbeat - changeInterval)
 		select {
-		case <-ticker.C:
+		case <-changed:
+		case <-beat.C:
 		case <-request.Context().Done():
+		}
+		if beat.Stop(); request.Context().Err() != nil {
 			return
 		}
 	}

@@ -117,6 +117,7 @@ func (p *Probe) record(entryType string, e entry) {
 	h.latest++
 	*e.head() = header{Seq: h.latest, At: now(), Type: entryType, size: e.bytes()}
 	*h.slot(h.latest), h.bytes = e, h.bytes+e.head().size
+	p.announce()
 	p.trim()
 }
 

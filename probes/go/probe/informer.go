@@ -102,7 +102,7 @@ func (p *Probe) Observe(informer SharedInformer, options InformerOptions) (resul
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.informers = append(p.informers, i)
-	p.stateVersion++
+	p.stateChanged()
 	return i
 }
 
@@ -113,7 +113,7 @@ func (i *Informer) update(change func()) {
 	i.probe.mu.Lock()
 	defer i.probe.mu.Unlock()
 	change()
-	i.probe.stateVersion++
+	i.probe.stateChanged()
 }
 
 // AddIndex names an index that was added after Observe. The store's own list of indexes cannot be read safely.
@@ -182,6 +182,7 @@ func (l storeListener) changed(action string, before, item interface{}) {
 	}
 	i.probe.mu.Lock()
 	i.version++
+	i.probe.announce()
 	if action == "add" {
 		i.size++
 	} else if action == "delete" {

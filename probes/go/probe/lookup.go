@@ -32,14 +32,21 @@ type lookupFacts struct {
 	Fields message `json:"fieldSelector,omitempty"`
 }
 
-// RecordLookup adds a cache read to the reconcile that the context belongs to, if any.
+func orEmpty(keys []string) []string {
+	if keys == nil {
+		return []string{}
+	}
+	return keys
+}
+
+// RecordLookup adds a cache read to the reconcile that the context belongs to, if any. It keeps the lists of keys.
 func RecordLookup(ctx context.Context, lookup Lookup) {
 	run := runOf(ctx)
 	if run == nil {
 		return
 	}
 	facts := lookupFacts{Lookup: lookup, ReturnedCount: lookup.FoundCount, Fields: newMessage(lookup.FieldSelector)}
-	facts.Tried, facts.Found, facts.Err = append([]string{}, lookup.Tried...), append([]string{}, lookup.Found...), nil
+	facts.Tried, facts.Found, facts.Err = orEmpty(lookup.Tried), orEmpty(lookup.Found), nil
 	var failed setback
 	if lookup.Err != nil {
 		failed = setback{lookup.Err, here()}
@@ -52,8 +59,8 @@ func RecordLookup(ctx context.Context, lookup Lookup) {
 		if len(entry.Lookups) == maxListed {
 			return false
 		}
-		if s := run.controller.probe.source(facts.Source); s != nil {
-			facts.Type = s.kind
+		if i := run.controller.probe.informerIn(facts.Source); i != nil {
+			facts.Type = i.options.Type
 		} else {
 			facts.Source = ""
 		}

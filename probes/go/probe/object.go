@@ -112,7 +112,10 @@ func creationTimestampOf(o object) string {
 	if u, ok := o.(unstructuredObject); ok {
 		return textOf(u.metadata("creationTimestamp"))
 	}
-	return timestamp(reflect.ValueOf(o).MethodByName("GetCreationTimestamp"))
+	if created := metadataField(o, "CreationTimestamp"); created.IsValid() {
+		return timestamp(created)
+	}
+	return timestamp(reflect.ValueOf(o).MethodByName("GetCreationTimestamp").Call(nil)[0])
 }
 
 func deletionTimestampOf(o object) string {
@@ -122,11 +125,11 @@ func deletionTimestampOf(o object) string {
 	if deleted := metadataField(o, "DeletionTimestamp"); deleted.IsValid() && deleted.IsNil() {
 		return ""
 	}
-	return timestamp(reflect.ValueOf(o).MethodByName("GetDeletionTimestamp"))
+	return timestamp(reflect.ValueOf(o).MethodByName("GetDeletionTimestamp").Call(nil)[0])
 }
 
-func timestamp(getter reflect.Value) (text string) {
-	if encoded, err := json.Marshal(getter.Call(nil)[0].Interface()); err == nil {
+func timestamp(value reflect.Value) (text string) {
+	if encoded, err := json.Marshal(value.Interface()); err == nil {
 		_ = json.Unmarshal(encoded, &text) // null leaves the text empty.
 	}
 	return text

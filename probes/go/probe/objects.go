@@ -90,6 +90,9 @@ func (p *Probe) readObject(q *query) interface{} {
 		return record{}
 	}
 	detail := record{"summary": summarize(s.id, key, o)}
+	if q.flag("brief") {
+		return detail
+	}
 	var whole encoded
 	err := p.withBody(o, func(body record) {
 		// Decoding into a Go type drops these two.

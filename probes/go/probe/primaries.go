@@ -43,8 +43,15 @@ func (c *Controller) matchingPrimaries(q *query, cache *source, test func(s *pri
 			}
 		}
 	}
-	for key, state := range c.primaries {
-		if test(state, state.phase(overdueAt)) && wanted(key) {
+	states := c.primaries
+	if listed := q.listed(); listed != nil || q.given("key") {
+		states = map[string]*primaryState{q.Get("key"): c.primaries[q.Get("key")]}
+		for key := range listed {
+			states[key] = c.primaries[key]
+		}
+	}
+	for key, state := range states {
+		if state != nil && test(state, state.phase(overdueAt)) && wanted(key) {
 			keys = append(keys, key)
 		}
 	}
@@ -109,9 +116,11 @@ func (p *Probe) readPrimaries(q *query) interface{} {
 			return nil
 		}
 		if o := cache.get(key); o != nil {
-			object := summarize(cache.id, key, o)
-			summary.Cached, summary.UID, summary.ResourceVersion = true, object.UID, object.ResourceVersion
-			summary.DeletionTimestamp, summary.Finalizers = object.DeletionTimestamp, object.Finalizers
+			summary.Cached = true
+			survives(func() {
+				summary.ResourceVersion = o.GetResourceVersion()
+				summary.UID, summary.DeletionTimestamp, summary.Finalizers = uidOf(o), deletionTimestampOf(o), o.GetFinalizers()
+			})
 		}
 		return summary
 	})

@@ -50,6 +50,9 @@ type Probe struct {
 	comparisons  comparisons
 	requests     requestCounts
 	stateVersion int64
+	// news is closed by the next change. It is nil unless a stream waits for one.
+	news             chan struct{}
+	routinePaidUntil int64
 }
 
 var shared struct {
@@ -145,7 +148,7 @@ func (p *Probe) SetLeader(leader bool) {
 	if leader {
 		p.leadership = "leader"
 	}
-	p.stateVersion++
+	p.stateChanged()
 }
 
 // SetServer names the operator's own API server, unless one is known. Without it, that is the first that an

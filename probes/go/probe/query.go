@@ -127,8 +127,29 @@ func (q *query) page(cursors []string, describe func(cursor string) interface{})
 	return q.list(result, items)
 }
 
-func (q *query) keysOf(s *source) []string {
-	keys := s.keys()
+// listed gives those of the parameter keys, or nil without it.
+func (q *query) listed() map[string]bool {
+	if !q.given("keys") {
+		return nil
+	}
+	keys := map[string]bool{}
+	for _, key := range strings.Split(q.Get("keys"), "\n") {
+		keys[key] = true
+	}
+	return keys
+}
+
+// keysOf gives the keys that a cache holds, or those of them that the query lists.
+func (q *query) keysOf(s *source) (keys []string) {
+	if listed := q.listed(); listed != nil {
+		for key := range listed {
+			if s.get(key) != nil {
+				keys = append(keys, key)
+			}
+		}
+		return keys
+	}
+	keys = s.keys()
 	q.drawForKeys(len(keys))
 	return keys
 }

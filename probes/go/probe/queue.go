@@ -21,6 +21,9 @@ type primaryState struct {
 	// abandoned says that the last run failed with an error that is not retried.
 	abandoned   bool
 	rescheduled bool
+	// generation and lookups are those of the latest run.
+	generation int64
+	lookups    int
 	// wrote has the writes of the latest runs, newest first.
 	wrote   [3]writeSet
 	causes  []cause
@@ -111,6 +114,7 @@ func (c *Controller) update(key string, change func(*primaryState) (keep bool)) 
 		delete(c.primaries, key)
 	}
 	c.version++
+	p.announce()
 }
 
 func (c *Controller) setActive(state *primaryState, active bool) {

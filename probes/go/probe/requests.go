@@ -133,7 +133,7 @@ func (p *Probe) addCount(kind requestKind, refusal *forbidden, answered bool) {
 	}
 	if answered {
 		if (refusal == nil) != (count.Forbidden == nil) {
-			p.stateVersion++
+			p.stateChanged()
 		}
 		count.Forbidden = refusal
 	}

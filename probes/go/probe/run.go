@@ -7,7 +7,10 @@ import (
 	"strings"
 )
 
-const maxSetbacks = 8
+const (
+	maxSetbacks        = 8
+	maxExpectedLookups = 16
+)
 
 type cause struct {
 	Kind            string `json:"kind"`
@@ -27,11 +30,14 @@ type Run struct {
 	// recorded is false for a run that began before the history did. It only keeps its primary's phase true.
 	recorded      bool
 	earlierWrites writeSet
+	// edited says that the primary's spec has changed since its last run, which explains what this one writes.
+	edited bool
 
 	// The rest is guarded by probe.mu. The entry is nil once the run has ended.
-	entry    *reconcileEntry
-	reserved int
-	writes   writeSet
+	entry        *reconcileEntry
+	reserved     int
+	writes       writeSet
+	wrotePrimary bool
 	// setbacks are the latest requests and lookups that failed, as a ring.
 	setbacks     [maxSetbacks]setback
 	setbackCount int
@@ -99,9 +105,10 @@ func (r *Run) follow(ctx context.Context, reconcile func(context.Context) Outcom
 func (r *Run) begin() {
 	c := r.controller
 	defer c.probe.Contain()
-	entry := &reconcileEntry{Controller: c.name, Primary: r.primary, Kind: "reconcile", StartedAt: r.startedAt, Lookups: []lookupFacts{}, Writes: []write{}}
+	entry := &reconcileEntry{Controller: c.name, Primary: r.primary, Kind: "reconcile", StartedAt: r.startedAt, Writes: []write{}}
+	generation := int64(0)
 	if r.recorded {
-		entry.describe(c.cached(r.primary))
+		generation = entry.describe(c.cached(r.primary))
 	}
 	r.heldBefore = c.probe.pauses.total()
 	c.update(r.primary, func(s *primaryState) bool {
@@ -115,6 +122,9 @@ func (r *Run) begin() {
 		default:
 			entry.Causes = []cause{{Kind: "event"}}
 		}
+		r.edited, s.generation = s.generation != 0 && generation > s.generation, generation
+		// Most runs ask as often as the last, so this spares the list its growing.
+		entry.Lookups = make([]lookupFacts, 0, s.lookups)
 		r.entry, r.earlierWrites = entry, s.wrote[0]|s.wrote[1]|s.wrote[2]
 		s.run, s.queuedAt, s.causes, s.dropped, s.nextRunAt = r, 0, nil, 0, 0
 		c.busyWorkers++
@@ -123,16 +133,17 @@ func (r *Run) begin() {
 }
 
 // describe survives a primary that cannot be read, or its key would show as queued for good.
-func (e *reconcileEntry) describe(primary object) {
+func (e *reconcileEntry) describe(primary object) (generation int64) {
 	if primary == nil {
-		return
+		return 0
 	}
 	survives(func() {
-		e.UID, e.ResourceVersion = uidOf(primary), primary.GetResourceVersion()
+		e.UID, e.ResourceVersion, generation = uidOf(primary), primary.GetResourceVersion(), primary.GetGeneration()
 		if deletionTimestampOf(primary) != "" {
 			e.Kind = "cleanup"
 		}
 	})
+	return generation
 }
 
 // failureOf gives an error the frames of the latest request or lookup whose error it quotes.
@@ -174,7 +185,7 @@ func (r *Run) end(outcome Outcome, describe func() *failure) {
 		c.busyWorkers--
 		p.budget.work -= r.reserved
 		s.finish(outcome, kept, endedAt)
-		s.wrote = [3]writeSet{r.writes, s.wrote[0], s.wrote[1]}
+		s.wrote, s.lookups = [3]writeSet{r.writes, s.wrote[0], s.wrote[1]}, lesser(len(entry.Lookups), maxExpectedLookups)
 		entry.Error, entry.Outcome = problem, "succeeded"
 		if problem != nil {
 			entry.Outcome = "failed"

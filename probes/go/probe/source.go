@@ -28,6 +28,16 @@ func (p *Probe) source(id string) *source {
 	return s
 }
 
+// informerIn gives the first informer of a source, or nil.
+func (p *Probe) informerIn(id string) *Informer {
+	for _, i := range p.informers {
+		if i.options.Source == id {
+			return i
+		}
+	}
+	return nil
+}
+
 func (p *Probe) sources() []*source {
 	var ids []string
 	for _, i := range p.informers {

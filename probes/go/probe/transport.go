@@ -51,7 +51,8 @@ type exchange struct {
 	informer *Informer
 	run      *Run
 	// cached is the object that a run's write is about to change.
-	cached object
+	cached        object
+	cachedVersion string
 
 	response *http.Response
 	err      error
@@ -88,7 +89,9 @@ func (t *transport) begin(request *http.Request) *exchange {
 	}
 	x.run = runOf(request.Context())
 	if x.run != nil && (r.verb == "update" || r.verb == "patch") {
-		x.cached = t.probe.cachedVersion(r)
+		if x.cached = t.probe.cachedVersion(r); x.cached != nil {
+			survives(func() { x.cachedVersion = x.cached.GetResourceVersion() })
+		}
 	}
 	if r.isSecret() && request.Method != http.MethodGet {
 		secrets.learnBody(sentBody(request, maxSecretBody), r, false)

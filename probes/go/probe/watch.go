@@ -123,7 +123,7 @@ func (i *Informer) received() {
 	i.probe.mu.Lock()
 	defer i.probe.mu.Unlock()
 	if i.facts.Failing != nil {
-		i.probe.stateVersion++
+		i.probe.stateChanged()
 	}
 	i.facts.LastMessageAt, i.facts.Failing = now(), nil
 }

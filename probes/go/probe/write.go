@@ -42,6 +42,7 @@ type write struct {
 	Owners              *[]owner           `json:"owners,omitempty"`
 	Manager             string             `json:"manager,omitempty"`
 	DryRun              bool               `json:"dryRun,omitempty"`
+	Routine             bool               `json:"routine,omitempty"`
 	Warnings            []message          `json:"warnings,omitempty"`
 	// Fields is worked out from the comparison when a client asks.
 	Fields     encoded `json:"fields,omitempty"`
@@ -93,14 +94,19 @@ func (r *Run) wrote(x *exchange) {
 	comparable := hasBody && !w.DryRun && x.err == nil && w.Code < 300
 	set := w.asSet()
 	sampled := comparable && r.controller.probe.isSampled(w.call)
-	suspect := sampled || r.earlierWrites&set != 0 || len(w.Warnings) > 0
-	// Walking the stack is too dear for the routine update that succeeds.
-	if w.Code != http.StatusOK || suspect {
-		w.site = here()
-	}
+	r.noteWrite(&w)
+	// It runs when the operator's client closes the answer, and so still below the line that wrote.
 	finish := func(returned []byte) {
 		defer r.controller.probe.Contain()
 		w.addStored(readMetadata(returned), x.target.namespace)
+		suspect := sampled || r.earlierWrites&set != 0 || len(w.Warnings) > 0
+		if suspect && !sampled && comparable && r.isRoutine(x, &w) && !r.controller.probe.samplesRoutine() {
+			suspect, w.Routine = false, true
+		}
+		// Walking the stack is too dear for the routine update that succeeds.
+		if w.Code != http.StatusOK || suspect {
+			w.site = here()
+		}
 		var pending *comparison
 		if comparable && suspect {
 			pending = r.controller.compareWrite(x, sent, returned)

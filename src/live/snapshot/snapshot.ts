@@ -45,9 +45,10 @@ export class Snapshot implements Reader {
       const page = pageOf(this.objects(query), (row) => `${row.key}\0${row.source}`, query);
       return { ...page, items: page.items.map(query.brief ? briefOf : summaryOf) };
     },
-    object: ({ source, key, layer }) => {
+    object: ({ source, key, layer, brief }) => {
       const row = this.cache(source, layer).get(key);
       if (!row) return {};
+ if (brief) return { summary: summaryOf(row) };
       return {
         summary: summaryOf(row),
         ...(row.body === undefined ? { omitted: this.whyNoBody } : { body: row.body }),
@@ -142,9 +143,7 @@ function refuseUnknown(what: string, name: string): never {
 
 function hasKey(
   row: { key: string },
-  { key = row.key, contains = '' }: { key?: string; contains?: string },
-): boolean {
-  return row.key === key && row.key.toLowerCase().includes(contains.toLowerCase());
+  { key = row.key, keys = key, contains = '' }: { key?: string; keys?: string; contains?: string }, ): boolean { return row.key === key && `\n${keys}\n`.includes(`\n${key}\n`) && row.key.toLowerCase().includes(contains.toLowerCase());
 }
 
 function labelFilter(text = ''): (row: ObjectSummary) => boolean {

@@ -5,6 +5,7 @@ import dev.cacheglass.agent.memory.Deferred;
 import dev.cacheglass.agent.memory.Footprint;
 import dev.cacheglass.agent.redact.Redaction;
 import dev.cacheglass.agent.support.Json;
+import dev.cacheglass.agent.support.TokenBucket;
 import dev.cacheglass.agent.support.Trees;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -28,21 +29,30 @@ public final class Changes {
 
   private final Bodies bodies;
   private final Deferred updates;
+
+  /** On a quiet operator every update is compared, and on a busy one those that are asked for. */
+  private final TokenBucket unasked = new TokenBucket(200, 1000);
+
+  /** Only the changes of another writer's updates can show a fight over a Secret. */
+  private final Deferred ofSecrets;
+
   private volatile long attendedUntil;
 
   Changes(Budget budget, Bodies bodies) {
     this.bodies = bodies;
-    updates = new Deferred(budget, 5);
+    updates = new Deferred(budget, 6);
+    ofSecrets = new Deferred(budget, 30);
   }
 
   boolean isAttended() {
     return System.currentTimeMillis() <= attendedUntil;
   }
 
-  /** Compares the waiting updates for a reader of the history, and keeps those that follow. */
+  /** Compares waiting updates for a reader of the history, and keeps those that follow. */
   public void settle() {
     attendedUntil = System.currentTimeMillis() + ATTENTION_MS;
-    updates.settle();
+    ofSecrets.settle(() -> true);
+    updates.settle(unasked::take);
   }
 
   /**
@@ -55,14 +65,16 @@ public final class Changes {
   }
 
   /** A value for the history entry, or null when nobody is reading. */
-  public Supplier<Object> offer(SourceFacts source, Object before, Object after) {
+  public Supplier<Object> offer(SourceFacts source, Object before, Object after, boolean own) {
     if (!isAttended()) {
       return null;
     }
     long cap = updates.cap();
     long weight = new Footprint(before, cap).retained() + new Footprint(after, cap).retained();
     if (weight + TASK_WEIGHT <= cap * 3 / 4) {
-      return updates.offer(weight + TASK_WEIGHT, () -> compare(source, before, after));
+      boolean urgent = source.secret && !own && weight < ofSecrets.cap() / 8;
+      return (urgent ? ofSecrets : updates)
+          .offer(weight + TASK_WEIGHT, () -> compare(source, before, after));
     }
     // These would push out all others, so they are compared only if they are still there.
     var weakBefore = new WeakReference<>(before);
@@ -73,6 +85,7 @@ public final class Changes {
   /** Lets go of the operator's objects. */
   void drop() {
     updates.dropWaiting();
+    ofSecrets.dropWaiting();
   }
 
   void dropIfUnread() {

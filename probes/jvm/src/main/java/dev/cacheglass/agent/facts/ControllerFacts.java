@@ -38,13 +38,16 @@ public final class ControllerFacts {
   public volatile boolean started;
   public volatile boolean failedToStart;
 
+  final News news;
   private final WeakReference<Object> controller;
   private final WeakIdentityMap<WorkflowShape> shapes = new WeakIdentityMap<>();
   private final Map<String, WorkflowShape> workflows = new LinkedHashMap<>();
   private final Runnable onNewWorkflow;
   private volatile Libraries libraries;
 
-  ControllerFacts(String name, Object controller, Primaries primaries, Runnable onNewWorkflow) {
+  ControllerFacts(
+      String name, Object controller, Primaries primaries, News news, Runnable onNewWorkflow) {
+    this.news = news;
     this.primaries = primaries;
     this.onNewWorkflow = onNewWorkflow;
     this.name = name;
@@ -92,10 +95,7 @@ public final class ControllerFacts {
   public Object cached(ApiPath path) {
     Object newest = null;
     for (SourceFacts each : path.name == null ? List.<SourceFacts>of() : sources) {
-      if (each.informer
-          && path.plural.equals(each.type.get("plural"))
-          && path.group.equals(each.type.get("group"))
-          && path.version.equals(each.type.get("version"))) {
+      if (each.holds(path) && path.version.equals(each.type.get("version"))) {
         String key = Resources.key(path.namespace, path.name);
         Store store = Store.of(each.source());
         Map<Object, Object> temporary = Layout.temporaryCache(each.source());
@@ -133,6 +133,7 @@ public final class ControllerFacts {
 
   public void changed() {
     version.incrementAndGet();
+    news.announce();
   }
 
   /** The managed workflow, those in the reconciler's fields, and any other that was seen to run. */

@@ -30,7 +30,8 @@ public final class Facts {
   public final Scrubber scrubber = new Scrubber(secrets);
   public final Failures failures = new Failures(scrubber);
   public final Bodies bodies = new Bodies(budget, scrubber);
-  public final History history = new History(budget);
+  public final News news = new News();
+  public final History history = new History(budget, news);
   public final Changes changes;
   public final WriteDiffs writeDiffs;
   public final RequestCounts requests = new RequestCounts(budget);
@@ -59,6 +60,7 @@ public final class Facts {
 
   public void stateChanged() {
     stateVersion.incrementAndGet();
+    news.announce();
   }
 
   public List<ControllerFacts> controllers() {
@@ -96,7 +98,11 @@ public final class Facts {
         byController.putIfAbsent(
             controller,
             new ControllerFacts(
-                name, controller, new Primaries(ofPrimaries, this::makeRoom), this::stateChanged));
+                name,
+                controller,
+                new Primaries(ofPrimaries, this::makeRoom),
+                news,
+                this::stateChanged));
     controllers.add(facts);
     controllers.sort(Comparator.comparing(each -> each.name));
     onController.run();

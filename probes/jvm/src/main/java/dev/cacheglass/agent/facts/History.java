@@ -17,12 +17,14 @@ public final class History {
   private static final int MAX_ENTRIES = 1 << 15;
 
   private final Budget budget;
+  private final News news;
   private final Budget.Account account;
   private final Entry[] entries;
   private long oldest = 1;
   private volatile long latest;
 
-  History(Budget budget) {
+  History(Budget budget, News news) {
+    this.news = news;
     this.budget = budget;
     account = budget.account(1);
     entries = new Entry[(int) Math.min(MAX_ENTRIES, budget.limit / 256)];
@@ -40,6 +42,7 @@ public final class History {
       account.add(entry.charged);
       latest = entry.seq;
     }
+    news.announce();
     budget.enforce();
   }
 

@@ -45,6 +45,9 @@ public final class PrimaryFacts {
   /** Hashes of the latest writes, by which a repeat is known. */
   private int[] written = NOTHING;
 
+  /** That of the latest run, or 0. */
+  private long generation;
+
   private int causesWeight;
   private int charged;
   private boolean released;
@@ -123,6 +126,13 @@ public final class PrimaryFacts {
             "failures",
             failures == 0 ? null : Json.of("count", failures).with("since", failingSince))
         .flag("rescheduled", rescheduled);
+  }
+
+  /** Notes the generation that a run begins with, and says whether an edit has raised it. */
+  public synchronized boolean isEdited(long current) {
+    boolean edited = generation != 0 && current > generation;
+    generation = current;
+    return edited;
   }
 
   /** Notes a write, and says whether one like it came before. */

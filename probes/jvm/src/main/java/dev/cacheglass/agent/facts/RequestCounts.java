@@ -1,8 +1,10 @@
 package dev.cacheglass.agent.facts;
 
 import dev.cacheglass.agent.josdk.ApiPath;
+import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.memory.Budget;
 import dev.cacheglass.agent.support.Json;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +27,9 @@ public final class RequestCounts {
   /** By server, verb, group, plural and subresource, and then by namespace. */
   private final Map<List<String>, Map<String, Count>> counts = new LinkedHashMap<>();
 
+  /** Spares most requests the making of a key. */
+  private final Recent[] recent = new Recent[32];
+
   private long since;
   private boolean dropped;
 
@@ -37,7 +42,18 @@ public final class RequestCounts {
   }
 
   /** Counts one request, and gives the count for its answer. */
-  public synchronized Count add(String server, String verb, ApiPath path) {
+  public Count add(URI uri, String verb, ApiPath path) {
+    int slot = WriteDiffs.kindOf(verb, path) + Objects.hashCode(path.namespace) & recent.length - 1;
+    Recent known = recent[slot];
+    if (known == null || !known.isFor(uri, verb, path)) {
+      known = new Recent(uri, verb, path, countOf(Layout.server(uri, path.prefix), verb, path));
+      recent[slot] = known;
+    }
+    known.count.add();
+    return known.count;
+  }
+
+  private synchronized Count countOf(String server, String verb, ApiPath path) {
     List<String> kind =
         List.of(server, verb, path.group, path.plural, Objects.toString(path.subresource, ""));
     Map<String, Count> byNamespace = counts.getOrDefault(kind, Map.of());
@@ -57,7 +73,6 @@ public final class RequestCounts {
         counts.computeIfAbsent(kind, first -> new TreeMap<>()).put(namespace, count);
       }
     }
-    count.add();
     return count;
   }
 
@@ -81,6 +96,26 @@ public final class RequestCounts {
         .with("namespace", namespace.equals(CLUSTER) || namespace.equals(MANY) ? null : namespace)
         .flag("manyNamespaces", namespace.equals(MANY))
         .with("server", kind.get(0).equals(operatorsServer) ? null : kind.get(0));
+  }
+
+  private static final class Recent {
+    private final String authority;
+    private final String verb;
+    private final ApiPath path;
+    private final Count count;
+
+    Recent(URI uri, String verb, ApiPath path, Count count) {
+      authority = uri.getRawAuthority();
+      this.verb = verb;
+      this.path = path;
+      this.count = count;
+    }
+
+    boolean isFor(URI uri, String otherVerb, ApiPath other) {
+      return verb.equals(otherVerb)
+          && path.isBeside(other)
+          && authority.equals(uri.getRawAuthority());
+    }
   }
 
   /** The requests of one kind in one namespace. */

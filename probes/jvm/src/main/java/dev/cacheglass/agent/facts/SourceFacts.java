@@ -1,5 +1,6 @@
 package dev.cacheglass.agent.facts;
 
+import dev.cacheglass.agent.josdk.ApiPath;
 import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.josdk.Resources;
 import dev.cacheglass.agent.redact.Redaction;
@@ -17,6 +18,7 @@ public final class SourceFacts {
   public final String id;
   public final String name;
   public final Json type;
+  public final Json.Encoded encodedType;
   public final boolean primary;
   public final boolean informer;
   public final boolean secret;
@@ -31,6 +33,7 @@ public final class SourceFacts {
     this.controller = controller;
     this.source = new WeakReference<>(source);
     type = Resources.typeOfSource(source);
+    encodedType = new Json.Encoded(type);
     primary = registeredAs.isEmpty();
     informer = Reflect.is(source, "ManagedInformerEventSource");
     secret = "Secret".equals(type.get("kind")) && "".equals(type.get("group"));
@@ -54,6 +57,13 @@ public final class SourceFacts {
     }
   }
 
+  /** Whether it caches the kind at this path, in any version. */
+  public boolean holds(ApiPath path) {
+    return informer
+        && path.plural.equals(type.get("plural"))
+        && path.group.equals(type.get("group"));
+  }
+
   Redaction redaction() {
     return !informer ? Redaction.EXTERNAL : secret ? Redaction.SECRET : Redaction.RESOURCE;
   }
@@ -65,5 +75,6 @@ public final class SourceFacts {
 
   public void changed() {
     version.incrementAndGet();
+    controller.news.announce();
   }
 }

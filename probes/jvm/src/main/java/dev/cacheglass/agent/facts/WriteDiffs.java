@@ -3,6 +3,7 @@ package dev.cacheglass.agent.facts;
 import dev.cacheglass.agent.josdk.ApiPath;
 import dev.cacheglass.agent.memory.Budget;
 import dev.cacheglass.agent.memory.Deferred;
+import dev.cacheglass.agent.support.TokenBucket;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,11 +15,6 @@ public final class WriteDiffs {
   private static final int FIRST_FEW = 3;
   private static final int MAX_KINDS = 500;
 
-  /** While nobody reads, this many repeats are kept at once, and then one in each interval. */
-  private static final int BURST = 50;
-
-  private static final long INTERVAL_MS = 200;
-
   private final Budget budget;
   private final Bodies bodies;
   private final BooleanSupplier attended;
@@ -28,7 +24,11 @@ public final class WriteDiffs {
   private final Deferred firsts;
 
   private final Deferred repeats;
-  private long paidUntil;
+
+  /** For the repeats that are kept while nobody reads. */
+  private final TokenBucket unread = new TokenBucket(50, 200);
+
+  private final TokenBucket routine = new TokenBucket(100, 2000);
 
   /** Why a write is looked at. */
   public enum Interest {
@@ -46,7 +46,8 @@ public final class WriteDiffs {
   }
 
   static int kindOf(String verb, ApiPath path) {
-    return Objects.hash(verb, path.group, path.plural, path.subresource);
+    return 31 * (31 * (31 * verb.hashCode() + path.group.hashCode()) + path.plural.hashCode())
+        + Objects.hashCode(path.subresource);
   }
 
   public Interest interestIn(String verb, ApiPath path, boolean suspect) {
@@ -55,16 +56,14 @@ public final class WriteDiffs {
         && !verb.equals("delete")) {
       return Interest.FIRST;
     }
-    return suspect && (attended.getAsBoolean() || takeToken()) ? Interest.SUSPECT : Interest.NONE;
+    return suspect && (attended.getAsBoolean() || unread.take()) ? Interest.SUSPECT : Interest.NONE;
   }
 
-  private synchronized boolean takeToken() {
-    long now = System.currentTimeMillis();
-    if (paidUntil > now) {
-      return false;
-    }
-    paidUntil = Math.max(paidUntil, now - BURST * INTERVAL_MS) + INTERVAL_MS;
-    return true;
+  /**
+   * Whether a routine write is looked at all the same, as each is on an operator that is not busy.
+   */
+  public boolean samplesRoutine() {
+    return routine.take();
   }
 
   /** A value for the history entry, or null. Takes a write that the server accepted. */
@@ -80,8 +79,8 @@ public final class WriteDiffs {
   }
 
   public void settle() {
-    firsts.settle();
-    repeats.settle();
+    firsts.settle(() -> true);
+    repeats.settle(() -> true);
   }
 
   /** Lets go of the operator's objects. */

@@ -3,7 +3,6 @@ package dev.cacheglass.agent.http;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Threads;
 import dev.cacheglass.agent.support.Unreadable;
-import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +13,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 
 /**
  * The loopback HTTP server. The JDK's own is missing from small runtimes, takes its limits from
@@ -31,6 +29,7 @@ public final class Endpoint implements Closeable {
   private static final long CONTENDED_PATIENCE_MS = 2000;
 
   private static final long COALESCE_MS = 100;
+  private static final long HEARTBEAT_MS = 900;
 
   private final ServerSocket server;
   private final Guards guards;
@@ -43,11 +42,16 @@ public final class Endpoint implements Closeable {
   public interface Service {
     Json answer(Request request);
 
-    /** For one client. Each call gives the next event, or null when there is none yet. */
-    Supplier<Json> changes();
+    Feed changes();
 
     /** Called about once a second. */
     void tidy();
+  }
+
+  /** The events of one client. */
+  public interface Feed {
+    /** What has changed, as soon as anything has or after so long. */
+    Json next(long millis) throws InterruptedException;
   }
 
   public Endpoint(int port, String token, Service service) throws IOException {
@@ -122,7 +126,7 @@ public final class Endpoint implements Closeable {
     public void run() {
       try (socket) {
         socket.setTcpNoDelay(true);
-        var in = new BufferedInputStream(socket.getInputStream(), 1024);
+        var in = new Lines(socket.getInputStream());
         boolean open = true;
         while (open && !server.isClosed()) {
           open = serve(in);
@@ -130,7 +134,7 @@ public final class Endpoint implements Closeable {
         // Closing with input unread resets the connection, which can destroy the answer.
         socket.shutdownOutput();
         awaitPeer();
-        in.readNBytes(1 << 16);
+        socket.getInputStream().readNBytes(1 << 16);
       } catch (IOException expected) {
         // The client left, or was too slow.
       } finally {
@@ -152,7 +156,7 @@ public final class Endpoint implements Closeable {
     }
 
     /** Answers one request, and says whether another may follow. */
-    private boolean serve(InputStream in) throws IOException {
+    private boolean serve(Lines in) throws IOException {
       try {
         awaitPeer();
         var request = new Request(in);
@@ -198,14 +202,13 @@ public final class Endpoint implements Closeable {
         throw new Refusal(429, "busy", "The probe has " + MAX_STREAMS + " event streams open.");
       }
       try {
-        Supplier<Json> changes = service.changes();
+        Feed changes = service.changes();
         send(Response.head(200, "text/event-stream", false) + "\r\n");
         do {
-          Json changed = changes.get();
-          if (changed != null) {
-            send("event: changed\ndata: " + changed + "\n\n");
-          }
+          send("event: changed\ndata: " + changes.next(HEARTBEAT_MS - COALESCE_MS) + "\n\n");
         } while (Threads.pause(COALESCE_MS) && !socket.isClosed());
+      } catch (InterruptedException e) {
+        throw new IOException(e);
       } finally {
         streams.release();
       }
@@ -218,9 +221,9 @@ public final class Endpoint implements Closeable {
     }
 
     @Override
-    public void send(byte[] bytes, int length) throws IOException {
+    public void send(byte[] bytes, int offset, int length) throws IOException {
       awaitPeer();
-      socket.getOutputStream().write(bytes, 0, length);
+      socket.getOutputStream().write(bytes, offset, length);
       waiting = false;
     }
   }

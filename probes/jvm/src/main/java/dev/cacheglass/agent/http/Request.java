@@ -1,16 +1,17 @@
 package dev.cacheglass.agent.http;
 
 import dev.cacheglass.agent.memory.Budget;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -29,8 +30,8 @@ public final class Request {
   private final List<Budget.Lease> leases = new ArrayList<>(0);
   private Map<String, String> parameters;
 
-  Request(InputStream in) throws IOException {
-    String first = line(in, MAX_LINE);
+  Request(Lines in) throws IOException {
+    String first = in.next(MAX_LINE);
     if (first == null) {
       throw new Refusal(414, "too-long", "The request line is over " + MAX_LINE + " bytes.");
     }
@@ -42,7 +43,7 @@ public final class Request {
     target = parts[1];
     http11 = parts[2].equals("HTTP/1.1");
     int room = MAX_HEADER_BYTES;
-    for (String line = line(in, room); !"".equals(line); line = line(in, room)) {
+    for (String line = in.next(room); !"".equals(line); line = in.next(room)) {
       if (line == null) {
         throw new Refusal(431, "too-long", "The headers are over " + MAX_HEADER_BYTES + " bytes.");
       }
@@ -54,21 +55,6 @@ public final class Request {
       headers.merge(name, line.substring(colon + 1).trim(), (one, other) -> one + ", " + other);
       room -= line.length() + 2;
     }
-  }
-
-  /** Null when it is longer than the limit. */
-  private static String line(InputStream in, int limit) throws IOException {
-    var line = new StringBuilder();
-    for (int next = in.read(); next != '\n'; next = in.read()) {
-      if (next < 0) {
-        throw new EOFException();
-      }
-      if (line.length() > limit) {
-        return null;
-      }
-      line.append((char) next);
-    }
-    return line.toString().stripTrailing();
   }
 
   String method() {
@@ -129,6 +115,12 @@ public final class Request {
       throw Refusal.badRequest("The parameter " + name + " is required.");
     }
     return value;
+  }
+
+  /** Those that the parameter {@code keys} lists, or null when it is not given. */
+  public Set<String> keys() {
+    String keys = text("keys");
+    return keys == null ? null : new HashSet<>(Arrays.asList(keys.split("\n")));
   }
 
   /** One of the choices, or null when it is not given. */

@@ -1,32 +1,33 @@
 package dev.cacheglass.agent.http;
 
 import dev.cacheglass.agent.support.Json;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** The body of an answer. A short one goes out whole, and a long one in chunks as it is written. */
-final class Response extends OutputStream {
+final class Response extends Writer {
   private static final int CHUNK = 32 << 10;
+
+  /** Room before the body, so that it goes out in one write with what precedes it. */
+  private static final int START = 256;
 
   private final Sender sender;
   private final int status;
   private final boolean keepAlive;
   private final boolean chunked;
-  private byte[] buffer = new byte[1024];
-  private int length;
+  private byte[] buffer = new byte[2048];
+  private int end = START;
   private boolean begun;
 
   /** The connection. */
   interface Sender {
-    void send(byte[] bytes, int length) throws IOException;
+    void send(byte[] bytes, int offset, int length) throws IOException;
 
     default void send(String text) throws IOException {
       byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-      send(bytes, bytes.length);
+      send(bytes, 0, bytes.length);
     }
   }
 
@@ -50,9 +51,7 @@ final class Response extends OutputStream {
   /** A failure once a part has gone out can only be told by ending the connection. */
   void write(Json body) throws IOException {
     try {
-      var text = new BufferedWriter(new OutputStreamWriter(this, StandardCharsets.UTF_8), 2048);
-      body.writeTo(text);
-      text.flush();
+      body.writeTo(this);
     } catch (RuntimeException | LinkageError | StackOverflowError e) {
       if (begun) {
         throw new IOException(e);
@@ -61,35 +60,68 @@ final class Response extends OutputStream {
     }
   }
 
+  /** The JDK's writers take a lock and copy twice for each of JSON's many short strings. */
   @Override
-  public void write(int value) throws IOException {
-    write(new byte[] {(byte) value}, 0, 1);
+  public void write(String text, int offset, int count) throws IOException {
+    for (int at = offset; at < offset + count; at++) {
+      char next = text.charAt(at);
+      if (next < 0x80 && end < buffer.length) {
+        buffer[end++] = (byte) next;
+      } else {
+        int codePoint = text.codePointAt(at);
+        at += Character.charCount(codePoint) - 1;
+        for (byte each : Character.toString(codePoint).getBytes(StandardCharsets.UTF_8)) {
+          put(each);
+        }
+      }
+    }
   }
 
   @Override
-  public void write(byte[] bytes, int offset, int count) throws IOException {
-    if (length >= CHUNK) {
+  public void write(char[] text, int offset, int count) throws IOException {
+    write(new String(text, offset, count));
+  }
+
+  @Override
+  public void write(int character) throws IOException {
+    if (character < 0x80) {
+      put((byte) character);
+    } else {
+      write(String.valueOf((char) character));
+    }
+  }
+
+  @Override
+  public void flush() {}
+
+  @Override
+  public void close() {}
+
+  private void put(byte next) throws IOException {
+    if (end == buffer.length && end >= CHUNK) {
       sendChunk();
+    } else if (end == buffer.length) {
+      buffer = Arrays.copyOf(buffer, 4 * end);
     }
-    if (length + count > buffer.length) {
-      buffer = Arrays.copyOf(buffer, Math.max(length + count, 2 * buffer.length));
-    }
-    System.arraycopy(bytes, offset, buffer, length, count);
-    length += count;
+    buffer[end++] = next;
   }
 
   private void sendChunk() throws IOException {
-    String before = "\r\n";
+    String before = chunked ? "\r\n" : "";
     if (!begun) {
       String encoding = chunked ? "Transfer-Encoding: chunked\r\n" : "";
       before = head(status, "application/json", keepAlive) + encoding + "\r\n";
     }
-    if (chunked || !begun) {
-      sender.send(chunked ? before + Integer.toHexString(length) + "\r\n" : before);
-    }
     begun = true;
-    sender.send(buffer, length);
-    length = 0;
+    sendAfter(chunked ? before + Integer.toHexString(end - START) + "\r\n" : before);
+  }
+
+  private void sendAfter(String before) throws IOException {
+    byte[] bytes = before.getBytes(StandardCharsets.US_ASCII);
+    int start = START - bytes.length;
+    System.arraycopy(bytes, 0, buffer, start, bytes.length);
+    sender.send(buffer, start, end - start);
+    end = START;
   }
 
   /** Sends what is left. */
@@ -98,9 +130,11 @@ final class Response extends OutputStream {
       sendChunk();
       sender.send(chunked ? "\r\n0\r\n\r\n" : "");
     } else {
-      sender.send(
-          head(status, "application/json", keepAlive) + "Content-Length: " + length + "\r\n\r\n");
-      sender.send(buffer, length);
+      sendAfter(
+          head(status, "application/json", keepAlive)
+              + "Content-Length: "
+              + (end - START)
+              + "\r\n\r\n");
     }
   }
 }

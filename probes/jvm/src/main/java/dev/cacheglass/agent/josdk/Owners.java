@@ -19,7 +19,7 @@ public final class Owners implements Json.Weighed {
 
   /** Null when there are none. */
   public static Owners of(Object metadata) {
-    List<Object> references = Reflect.call(metadata, "getOwnerReferences");
+    List<Object> references = Reflect.field(metadata, "ownerReferences");
     if (references == null || references.isEmpty()) {
       return null;
     }

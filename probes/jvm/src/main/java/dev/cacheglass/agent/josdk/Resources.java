@@ -23,7 +23,7 @@ public final class Resources {
   }
 
   public static String keyOfMetadata(Object metadata) {
-    return key(Reflect.call(metadata, "getNamespace"), Reflect.call(metadata, "getName"));
+    return key(Reflect.field(metadata, "namespace"), Reflect.field(metadata, "name"));
   }
 
   public static String keyOfId(Object id) {
@@ -62,11 +62,15 @@ public final class Resources {
   }
 
   public static String version(Object metadata) {
-    return Reflect.call(metadata, "getResourceVersion");
+    return Reflect.field(metadata, "resourceVersion");
+  }
+
+  public static String uid(Object metadata) {
+    return Reflect.field(metadata, "uid");
   }
 
   public static Map<String, String> labels(Object metadata) {
-    Map<String, String> labels = Reflect.call(metadata, "getLabels");
+    Map<String, String> labels = Reflect.field(metadata, "labels");
     return labels == null ? Map.of() : labels;
   }
 
@@ -83,7 +87,7 @@ public final class Resources {
   /** Adds what an object's summary and a primary have in common. */
   public static Json addIdentity(Json json, Object metadata) {
     List<String> finalizers = Reflect.call(metadata, "getFinalizers");
-    return json.with("uid", Reflect.call(metadata, "getUid"))
+    return json.with("uid", uid(metadata))
         .with("resourceVersion", version(metadata))
         .with("deletionTimestamp", Reflect.call(metadata, "getDeletionTimestamp"))
         .some("finalizers", finalizers == null ? null : new ArrayList<>(finalizers));

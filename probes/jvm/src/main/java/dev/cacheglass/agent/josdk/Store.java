@@ -4,6 +4,7 @@ import dev.cacheglass.agent.support.Reflect;
 import dev.cacheglass.agent.support.Snapshots;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** One layer of a source's cache, read in place. No read fetches, evicts or runs user logic. */
@@ -14,6 +15,20 @@ public interface Store {
   Object get(String key);
 
   void forEach(BiConsumer<String, Object> each);
+
+  /** Only those of these keys, or all for null. */
+  default void forEach(Set<String> keys, BiConsumer<String, Object> each) {
+    if (keys == null) {
+      forEach(each);
+      return;
+    }
+    for (String key : keys) {
+      Object object = get(key);
+      if (object != null) {
+        each.accept(key, object);
+      }
+    }
+  }
 
   default boolean has(String key) {
     return get(key) != null;

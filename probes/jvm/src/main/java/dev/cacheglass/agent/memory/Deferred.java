@@ -4,6 +4,7 @@ import dev.cacheglass.agent.support.Json;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -33,7 +34,7 @@ public final class Deferred {
     return inputs.cap;
   }
 
-  /** Gives a value for a history entry: null until the work is done, and once it is dropped. */
+  /** Gives a value for a history entry. Asking for it does the work. It is null once dropped. */
   public Supplier<Object> offer(long weight, Supplier<List<Json>> work) {
     if (weight > inputs.cap) {
       return null;
@@ -72,14 +73,16 @@ public final class Deferred {
   }
 
   /**
-   * Does the waiting work, newest first, for a limited time. A second reader waits for the first.
+   * Does waiting work before it is asked for, which frees its inputs and so keeps it for longer. It
+   * goes newest first, for a limited time and while the test allows. A second reader waits for the
+   * first.
    */
-  public void settle() {
+  public void settle(BooleanSupplier allowed) {
     synchronized (results) {
       for (long start = System.nanoTime(); System.nanoTime() - start < SETTLE_NANOS; ) {
         Task task;
         synchronized (this) {
-          task = waiting.pollLast();
+          task = waiting.isEmpty() || !allowed.getAsBoolean() ? null : waiting.pollLast();
         }
         if (task == null) {
           return;
@@ -89,18 +92,23 @@ public final class Deferred {
     }
   }
 
+  private synchronized boolean take(Task task) {
+    return waiting.remove(task);
+  }
+
   private void run(Task task) {
-    List<Json> result;
+    List<Json> result = null;
     try {
       result = task.work.get();
-    } catch (RuntimeException | StackOverflowError e) {
-      return;
+    } catch (RuntimeException | StackOverflowError expected) {
+      // The entry goes without it.
     } finally {
+      // The result is there before the work is gone, since a reader looks at them without a lock.
+      task.result = result;
       task.work = null;
       inputs.add(-task.weight);
     }
     synchronized (this) {
-      task.result = result;
       task.weight = 64 + Json.weight(result);
       done.add(task);
       results.add(task.weight);
@@ -111,9 +119,9 @@ public final class Deferred {
     budget.enforce();
   }
 
-  private static final class Task implements Supplier<Object> {
+  private final class Task implements Supplier<Object> {
     private long weight;
-    private Supplier<List<Json>> work;
+    private volatile Supplier<List<Json>> work;
     private volatile List<Json> result;
 
     Task(long weight, Supplier<List<Json>> work) {
@@ -123,6 +131,13 @@ public final class Deferred {
 
     @Override
     public Object get() {
+      if (work != null) {
+        synchronized (results) {
+          if (take(this)) {
+            run(this);
+          }
+        }
+      }
       return result;
     }
   }

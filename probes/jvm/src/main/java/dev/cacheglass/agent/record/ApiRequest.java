@@ -7,7 +7,6 @@ import dev.cacheglass.agent.facts.RequestCounts;
 import dev.cacheglass.agent.facts.WriteDiffs;
 import dev.cacheglass.agent.josdk.ApiPath;
 import dev.cacheglass.agent.josdk.Code;
-import dev.cacheglass.agent.josdk.Layout;
 import dev.cacheglass.agent.redact.SecretValues;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
@@ -60,6 +59,9 @@ final class ApiRequest {
   byte[] answer;
   WriteDiffs.Interest interest = WriteDiffs.Interest.NONE;
 
+  /** It repeats, but is explained, and was left out of the sample. */
+  boolean routine;
+
   /** The cached object, as it was when a write of interest was sent. */
   Object before;
 
@@ -97,9 +99,12 @@ final class ApiRequest {
     return code != null && code < 300;
   }
 
+  private String parameter(String name) {
+    return parameter(uri.getRawQuery(), name);
+  }
+
   /** Null when the query lacks it. */
-  String parameter(String name) {
-    String query = uri.getRawQuery();
+  static String parameter(String query, String name) {
     for (String pair : query == null || !query.contains(name) ? new String[0] : query.split("&")) {
       if (pair.startsWith(name + "=")) {
         return URLDecoder.decode(pair.substring(name.length() + 1), StandardCharsets.UTF_8);
@@ -109,7 +114,7 @@ final class ApiRequest {
   }
 
   private RequestCounts.Count countAs(String granted) {
-    return counts.add(Layout.server(uri, path.prefix), granted, path);
+    return counts.add(uri, granted, path);
   }
 
   synchronized void sent(CompletableFuture<?> future) {

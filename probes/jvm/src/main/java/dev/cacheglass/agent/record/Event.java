@@ -7,7 +7,6 @@ import dev.cacheglass.agent.facts.SourceFacts;
 import dev.cacheglass.agent.josdk.Owners;
 import dev.cacheglass.agent.josdk.Resources;
 import dev.cacheglass.agent.support.Json;
-import dev.cacheglass.agent.support.Reflect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -31,7 +30,7 @@ final class Event extends Entry {
     this.action = action;
     onPrimary = source.primary;
     version = Resources.version(metadata);
-    uid = Reflect.call(metadata, "getUid");
+    uid = Resources.uid(metadata);
     owners = Owners.of(metadata);
   }
 

@@ -85,7 +85,9 @@ final class EventRecorder {
       Object after = Resources.metadata(delivery.object);
       boolean resync = Objects.equals(Resources.version(before), Resources.version(after));
       event.manager = resync ? null : FieldManagers.behind(before, after);
-      event.changes = facts.changes.offer(source, delivery.before, delivery.object);
+      event.changes =
+          facts.changes.offer(
+              source, delivery.before, delivery.object, event.fate.equals("ownWrite"));
     }
     facts.history.add(event);
   }

@@ -13,7 +13,7 @@ final class Lookup implements Json.Weighed {
   /** Null when no source has the type. */
   final SourceFacts source;
 
-  private final Json type;
+  private final Object type;
   private final String via;
   private final List<String> tried = new ArrayList<>(0);
   private final List<String> found = new ArrayList<>(0);
@@ -25,7 +25,7 @@ final class Lookup implements Json.Weighed {
 
   Lookup(SourceFacts source, String via) {
     this.source = source;
-    this.type = source.type;
+    this.type = source.encodedType;
     this.via = via;
   }
 

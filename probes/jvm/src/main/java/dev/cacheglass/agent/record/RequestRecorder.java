@@ -50,9 +50,16 @@ final class RequestRecorder {
     }
     String name = request.path.name != null ? null : request.sentMetadata("name");
     PrimaryFacts primary = run.owner.primaries.get(run.primary);
-    boolean repeats =
-        primary != null && primary.repeats(Objects.hash(request.verb, request.uri.getPath(), name));
-    request.interest = facts.writeDiffs.interestIn(request.verb, request.path, repeats);
+    int identity =
+        31 * request.verb.hashCode() + request.uri.getPath().hashCode() + Objects.hashCode(name);
+    boolean repeats = primary != null && primary.repeats(identity);
+    if (run.isOnPrimary(request.path)) {
+      run.wrotePrimary = true;
+    }
+    request.routine =
+        repeats && run.edited && !run.wrotePrimary && !facts.writeDiffs.samplesRoutine();
+    request.interest =
+        facts.writeDiffs.interestIn(request.verb, request.path, repeats && !request.routine);
     if (request.interest != WriteDiffs.Interest.NONE) {
       request.before = run.owner.cached(request.path);
     }
@@ -109,18 +116,16 @@ final class RequestRecorder {
   private Write write(ApiRequest request, Call call) {
     String userAgent = Reflect.call(Reflect.field(call.self, "config"), "getUserAgent");
     var write = new Write(request, call.result, call.thread.node, userAgent, facts.scrubber);
-    WriteDiffs.Interest interest = request.interest;
-    if (interest == WriteDiffs.Interest.NONE
-        && !request.warnings.isEmpty()
-        && !request.isDryRun()) {
-      interest = facts.writeDiffs.interestIn(request.verb, request.path, true);
-      request.before = write.unlessOutdated(call.thread.run.owner.cached(request.path));
-    }
+    WriteDiffs.Interest interest = interestAfter(request, write, call.thread);
+    write.routine = request.routine && interest == WriteDiffs.Interest.NONE;
     // Walking the stack is too dear for the routine update that succeeds.
     if (interest != WriteDiffs.Interest.NONE || request.code == null || request.code != 200) {
       write.caller = Code.caller();
     }
-    if (request.succeeded() && request.body != null && request.answer != null) {
+    if (interest != WriteDiffs.Interest.NONE
+        && request.succeeded()
+        && request.body != null
+        && request.answer != null) {
       write.fields =
           facts.writeDiffs.offer(
               interest,
@@ -133,6 +138,32 @@ final class RequestRecorder {
                   request.answer));
     }
     return write;
+  }
+
+  /** The answer can make a write suspect, or show that it is routine. */
+  private WriteDiffs.Interest interestAfter(ApiRequest request, Write write, Activity thread) {
+    boolean warned = !request.warnings.isEmpty() && !request.isDryRun();
+    // To write the status, or to apply, on every run without comparing is the usual way.
+    boolean blind =
+        request.path.subresource != null || request.verb.equals("apply") && thread.node == null;
+    if (request.interest == WriteDiffs.Interest.NONE) {
+      boolean futile = request.routine && !blind && write.keptSentVersion();
+      if (!warned && !futile) {
+        return request.interest;
+      }
+      Object cached = thread.run.owner.cached(request.path);
+      request.before = futile || !write.madeVersionOf(cached) ? cached : null;
+      return facts.writeDiffs.interestIn(request.verb, request.path, true);
+    }
+    request.routine =
+        request.interest == WriteDiffs.Interest.SUSPECT
+            && blind
+            && !warned
+            && !thread.run.edited
+            && !thread.run.wrotePrimary
+            && write.madeVersionOf(request.before)
+            && !facts.writeDiffs.samplesRoutine();
+    return request.routine ? WriteDiffs.Interest.NONE : request.interest;
   }
 
   private void learnSecrets(ApiRequest request, Object answer) {

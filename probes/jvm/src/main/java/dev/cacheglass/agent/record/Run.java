@@ -4,7 +4,9 @@ import dev.cacheglass.agent.facts.Cause;
 import dev.cacheglass.agent.facts.ControllerFacts;
 import dev.cacheglass.agent.facts.Entry;
 import dev.cacheglass.agent.facts.History;
+import dev.cacheglass.agent.facts.SourceFacts;
 import dev.cacheglass.agent.facts.WorkflowTrace;
+import dev.cacheglass.agent.josdk.ApiPath;
 import dev.cacheglass.agent.josdk.Resources;
 import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
@@ -26,6 +28,13 @@ final class Run extends Entry {
   private final String version;
   private final int attempt;
   boolean cleanup;
+
+  /** The primary's spec has changed since its last run, which explains what this one writes. */
+  boolean edited;
+
+  /** It has written the primary itself, as opposed to a subresource. */
+  volatile boolean wrotePrimary;
+
   int dropped;
   private String outcome;
   private Json error;
@@ -35,9 +44,18 @@ final class Run extends Entry {
     this.owner = owner;
     this.attempt = attempt;
     primary = Resources.keyOfMetadata(metadata);
-    uid = Reflect.call(metadata, "getUid");
+    uid = Resources.uid(metadata);
     version = Resources.version(metadata);
-    cleanup = Reflect.call(metadata, "getDeletionTimestamp") != null;
+    cleanup = Reflect.field(metadata, "deletionTimestamp") != null;
+  }
+
+  boolean isOnPrimary(ApiPath path) {
+    List<SourceFacts> sources = owner.sources;
+    return path.subresource == null
+        && path.name != null
+        && primary.endsWith(path.name)
+        && !sources.isEmpty()
+        && sources.get(0).holds(path);
   }
 
   synchronized <T> void add(List<T> list, T fact) {

@@ -54,6 +54,8 @@ final class RunRecorder {
     var run = new Run(controller, metadata, attempt == null ? 0 : attempt);
     PrimaryFacts primary = controller.primaries.getOrAdd(run.primary);
     run.dropped = primary.takeCauses(run.causes);
+    Long generation = Reflect.field(metadata, "generation");
+    run.edited = primary.isEdited(generation == null ? 0 : generation);
     boolean retriesWereOver = primary.ranLastAttempt;
     primary.ranLastAttempt = Boolean.TRUE.equals(Reflect.call(retry, "isLastAttempt"));
     if (attempt != null && !retriesWereOver) {

@@ -8,7 +8,6 @@ import dev.cacheglass.agent.support.Json;
 import dev.cacheglass.agent.support.Reflect;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,11 +28,12 @@ final class Write implements Json.Weighed {
   private final Json labels;
   private final Owners owners;
   private final String node;
-  private final String manager;
+  private final String query;
   private final String userAgent;
   private final boolean dryRun;
   private final long at = System.currentTimeMillis();
   private List<Object> warnings;
+  boolean routine;
   Json caller;
   Supplier<Object> fields;
 
@@ -46,12 +46,12 @@ final class Write implements Json.Weighed {
     this.userAgent = userAgent;
     verb = request.verb;
     path = request.uri.getPath();
-    name = metadata != null ? Reflect.call(metadata, "getName") : request.sentMetadata("name");
+    name = metadata != null ? Reflect.field(metadata, "name") : request.sentMetadata("name");
     sentVersion = request.sentMetadata("resourceVersion");
     version = Resources.version(metadata);
     labels = Resources.copyOfLabels(metadata);
     owners = Owners.of(metadata);
-    manager = request.parameter("fieldManager");
+    query = request.uri.getRawQuery();
 
     if (!request.warnings.isEmpty()) {
       warnings =
@@ -67,13 +67,18 @@ final class Write implements Json.Weighed {
     return quoted.matches() ? quoted.group(1).replaceAll("\\\\(.)", "$1") : header;
   }
 
-  /** The cached object, or null if it already shows this write. */
-  Object unlessOutdated(Object cached) {
-    return Objects.equals(Resources.version(Resources.metadata(cached)), version) ? null : cached;
+  /** Whether the server answered with the version that this cached object has. */
+  boolean madeVersionOf(Object cached) {
+    return version != null && version.equals(Resources.version(Resources.metadata(cached)));
+  }
+
+  boolean keptSentVersion() {
+    return version != null && version.equals(sentVersion);
   }
 
   @Override
   public Json get() {
+    String manager = ApiRequest.parameter(query, "fieldManager");
     return ApiPath.of(path)
         .describe(verb, name)
         .with("code", code)
@@ -87,6 +92,7 @@ final class Write implements Json.Weighed {
         // The server's default is the first word of the User-Agent.
         .with("manager", manager != null || userAgent == null ? manager : userAgent.split("/")[0])
         .flag("dryRun", dryRun)
+        .flag("routine", routine)
         .with("warnings", warnings)
         .with("fields", fields);
   }
@@ -94,7 +100,7 @@ final class Write implements Json.Weighed {
   @Override
   public int weight() {
     // The number stands for this object, its code, both versions and its place among the diffs.
-    int weight = 300 + Json.weight(path) + Json.weight(name) + Json.weight(manager);
+    int weight = 300 + Json.weight(path) + Json.weight(name) + Json.weight(query);
     return weight
         + Json.weight(labels)
         + Json.weight(owners)

@@ -3,6 +3,7 @@ package dev.cacheglass.agent.routes;
 import dev.cacheglass.agent.facts.ControllerFacts;
 import dev.cacheglass.agent.facts.Facts;
 import dev.cacheglass.agent.facts.SourceFacts;
+import dev.cacheglass.agent.http.Endpoint;
 import dev.cacheglass.agent.support.Json;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -10,25 +11,34 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /** Tells one client what has changed since it was last told. Hooks only raise counters. */
-final class ChangeFeed implements Supplier<Json> {
-  private static final long HEARTBEAT_NANOS = 900_000_000;
-
+final class ChangeFeed implements Endpoint.Feed {
   private final Facts facts;
   private final String instance;
-  private Map<AtomicLong, Long> told = new HashMap<>();
+  private Map<AtomicLong, Long> told = Map.of();
   private long toldHistory = -1;
-  private long toldAt;
 
   ChangeFeed(Facts facts, String instance) {
     this.facts = facts;
     this.instance = instance;
   }
 
+  /** A new source or controller comes with a change of the state, whose counter is among these. */
+  private boolean hasNews() {
+    for (var counter : told.entrySet()) {
+      if (counter.getKey().get() != counter.getValue()) {
+        return true;
+      }
+    }
+    return facts.history.latest() != toldHistory;
+  }
+
   @Override
-  public Json get() {
+  public Json next(long millis) throws InterruptedException {
+    if (!hasNews()) {
+      facts.news.await(millis, this::hasNews);
+    }
     Map<AtomicLong, Long> now = new HashMap<>();
     Predicate<AtomicLong> moved =
         counter -> !now.computeIfAbsent(counter, AtomicLong::get).equals(told.get(counter));
@@ -45,20 +55,14 @@ final class ChangeFeed implements Supplier<Json> {
         }
       }
     }
-    long history = facts.history.latest();
-    boolean quiet = !state && sources.isEmpty() && controllers.isEmpty() && history == toldHistory;
-    if (quiet && System.nanoTime() - toldAt < HEARTBEAT_NANOS) {
-      return null;
-    }
     told = now;
-    toldHistory = history;
-    toldAt = System.nanoTime();
+    toldHistory = facts.history.latest();
     facts.changes.keepAttending();
     return Json.of("instance", instance)
         .with("now", System.currentTimeMillis())
         .with("sources", sources)
         .with("controllers", controllers)
         .with("state", state)
-        .with("history", history);
+        .with("history", toldHistory);
   }
 }

@@ -27,12 +27,11 @@ final class HistoryRoute {
                 && fits(source, entry.source)
                 && fits(key, entry.key)
                 && (primary == null || entry.concerns(primary));
-    // An entry that is added while the changes are worked out would go out without its own.
-    long end = Math.min(before, facts.history.latest() + 1);
+
     // A brief read settles them too, so that they are there for whoever looks at an event later.
     facts.changes.settle();
     facts.writeDiffs.settle();
-    return facts.history.page(after, end, limit, wanted, brief).with("lost", facts.lost.get());
+    return facts.history.page(after, before, limit, wanted, brief).with("lost", facts.lost.get());
   }
 
   private static boolean fits(String wanted, String actual) {

@@ -61,7 +61,9 @@ final class ObjectRoutes {
       return new Json();
     }
     Json detail = Json.of("summary", summary(source.id, key, object, false));
-    if (store.isStub(key, object)) {
+    if (request.flag("brief")) {
+      return detail;
+    } else if (store.isStub(key, object)) {
       return detail.with(
           "omitted",
           "The bounded store holds only its name, and reading it would call the API server.");
@@ -91,6 +93,7 @@ final class ObjectRoutes {
       return;
     }
     store.forEach(
+        request.keys(),
         (key, object) -> {
           if ((namespace == null || isIn(namespace, key))
               && (name == null || key.endsWith(name) && Resources.nameOf(key).equals(name))

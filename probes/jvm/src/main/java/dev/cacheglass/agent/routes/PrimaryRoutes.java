@@ -47,7 +47,7 @@ final class PrimaryRoutes {
         };
     Store store = controller.primaryStore();
     if (only == null) {
-      store.forEach(offer);
+      store.forEach(request.keys(), offer);
     } else if (store.has(only) || processing.hasState(only)) {
       // JOSDK keeps state for primaries long deleted, so such keys are shown only when asked for.
       offer.accept(only, store.get(only));

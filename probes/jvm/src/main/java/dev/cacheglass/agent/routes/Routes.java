@@ -83,10 +83,14 @@ public final class Routes implements Endpoint.Service {
 
   private SourceFacts source(Request request) {
     String id = request.required("source");
-    return facts.sources().stream()
-        .filter(source -> source.id.equals(id))
-        .findFirst()
-        .orElseThrow(() -> Refusal.notFound("The operator has no source " + id + "."));
+    for (ControllerFacts controller : facts.controllers()) {
+      for (SourceFacts source : controller.sources) {
+        if (source.id.equals(id)) {
+          return source;
+        }
+      }
+    }
+    throw Refusal.notFound("The operator has no source " + id + ".");
   }
 
   private ControllerFacts controller(Request request) {
@@ -98,7 +102,7 @@ public final class Routes implements Endpoint.Service {
   }
 
   @Override
-  public Supplier<Json> changes() {
+  public Endpoint.Feed changes() {
     recorder.startHistory();
     return new ChangeFeed(facts, (String) info.get().get("instance"));
   }

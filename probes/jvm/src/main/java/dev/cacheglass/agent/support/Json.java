@@ -116,6 +116,15 @@ public final class Json {
     int weight();
   }
 
+  /** A value that many answers repeat, and that is therefore encoded once. */
+  public static final class Encoded {
+    private final String text;
+
+    public Encoded(Json value) {
+      text = text(value);
+    }
+  }
+
   @Override
   public String toString() {
     return text(this);
@@ -148,6 +157,8 @@ public final class Json {
   private static void write(JsonWriter out, Object value) throws IOException {
     if (value instanceof String) {
       out.value((String) value);
+    } else if (value instanceof Long || value instanceof Integer) {
+      out.value(((Number) value).longValue());
     } else if (value instanceof Number) {
       out.value((Number) value);
     } else if (value instanceof Json) {
@@ -157,6 +168,8 @@ public final class Json {
         writeField(out, json.pairs[i], json.pairs[i + 1]);
       }
       out.endObject();
+    } else if (value instanceof Encoded) {
+      out.jsonValue(((Encoded) value).text);
     } else if (value instanceof Map) {
       out.beginObject();
       for (var each : ((Map<?, ?>) value).entrySet()) {

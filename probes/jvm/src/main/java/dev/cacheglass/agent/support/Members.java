@@ -61,18 +61,29 @@ final class Members {
   }
 
   private static Object find(Class<?> type, String name, int sought) {
-    int slot = 31 * type.getName().hashCode() + name.hashCode() + sought & RECENT.length - 1;
-    WeakReference<?> recent = RECENT[slot];
-    Answer answer = recent == null ? null : (Answer) recent.get();
-    if (answer == null
-        || answer.type != type
-        || answer.sought != sought
-        || !answer.name.equals(name)) {
+    int slot = System.identityHashCode(type) + name.hashCode() + sought & RECENT.length - 1;
+    Answer answer = recent(slot, type, name, sought);
+    if (answer == null) {
+      answer = recent(slot ^ 1, type, name, sought);
+    }
+    if (answer == null) {
       answer =
           ANSWERS.get(type).computeIfAbsent(sought + name, key -> new Answer(type, name, sought));
+      RECENT[slot ^ 1] = RECENT[slot] != null ? RECENT[slot] : RECENT[slot ^ 1];
       RECENT[slot] = answer.weak;
     }
     return answer.found;
+  }
+
+  private static Answer recent(int slot, Class<?> type, String name, int sought) {
+    WeakReference<?> held = RECENT[slot];
+    Answer answer = held == null ? null : (Answer) held.get();
+    return answer != null
+            && answer.type == type
+            && answer.sought == sought
+            && answer.name.equals(name)
+        ? answer
+        : null;
   }
 
   private static List<Field> findFields(Class<?> type) {

@@ -1,0 +1,50 @@
+package probe
+
+import (
+	"encoding/json"
+	"math/rand"
+	"testing"
+)
+
+func randomText(random *rand.Rand) (text string) {
+	parts := []string{`"`, `\`, "{", "}", "[", "]", ",", ":", " ", "\n", "é", "😀", "<", "name", `"metadata":{"name":"x"}`}
+	for count := random.Intn(5); count > 0; count-- {
+		text += parts[random.Intn(len(parts))]
+	}
+	return text
+}
+
+func randomValue(random *rand.Rand, depth int) interface{} {
+	if depth == 0 {
+		return []interface{}{nil, true, -1.5e20, randomText(random), record{}, []interface{}{}}[random.Intn(6)]
+	} else if random.Intn(2) == 0 {
+		return []interface{}{randomValue(random, depth-1), randomValue(random, depth-1)}
+	}
+	return record{"name": "inner", "metadata": record{"name": "inner"}, randomText(random): randomValue(random, depth-1)}
+}
+
+func TestScanMetadataAgreesWithEncodingJSON(t *testing.T) {
+	random := rand.New(rand.NewSource(1))
+	for round := 0; round < 1000; round++ {
+		text, value := func() string { return randomText(random) }, func() interface{} { return randomValue(random, random.Intn(3)) }
+		wanted := metadata{Name: text(), ResourceVersion: text()}
+		for count := random.Intn(3); count > 0; count-- {
+			wanted.Labels = map[string]string{text(): text(), "app": text()}
+			wanted.Owners = append(wanted.Owners, owner{text(), text(), text(), text(), random.Intn(2) == 0})
+		}
+		object := record{"data": value(), "spec": value(), "metadata": record{
+			"annotations": value(), "labels": wanted.Labels, "managedFields": value(), "name": wanted.Name,
+			"ownerReferences": wanted.Owners, "resourceVersion": wanted.ResourceVersion, "uid": value(),
+		}}
+		body, _ := json.Marshal(object)
+		if round%2 == 0 {
+			body, _ = json.MarshalIndent(object, " ", "\t")
+		}
+		expect(t, string(body), scanMetadata(body), wanted)
+		if cut := scanMetadata(body[:random.Intn(len(body))]); cut.Name != "" || cut.ResourceVersion != "" || cut.Labels != nil {
+			expect(t, string(body), cut, wanted)
+		}
+		body[random.Intn(len(body))] = `"\{}[],: `[random.Intn(9)]
+		scanMetadata(body)
+	}
+}
