@@ -102,7 +102,7 @@ async function readCache(
   const versions: Versions = new Map();
   if (only) {
     for (const key of only) {
-      const { summary } = await reader.read('object', { source: source.id, key });
+      const { summary } = await reader.read('object', { source: source.id, key, brief: true });
       if (summary) versions.set(key, summary);
     }
     return versions;

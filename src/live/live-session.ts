@@ -7,7 +7,7 @@ import { asAttachError, connect, type Connection } from './connect';
 import { AttachError, ConnectionError, NotKeptError } from './errors';
 import { KeptAnswers } from './kept-answers';
 import { both, EVERYTHING, Listeners, namesAny, NOTHING } from './listeners';
-import type { Change, Feed, Session, Status, Target } from './session';
+import type { Change, Feed, Reader, Session, Status, Target } from './session';
 import { LastState } from './snapshot/last-state';
 
 export interface Timing {
@@ -65,6 +65,8 @@ class LiveSession implements Session {
   private readonly stateReads = new TokenBucket(STATE_READS.burst, STATE_READS.msEach);
   /** What changed since `state` was read, and so has counts there that are behind. */
   private behind = NOTHING;
+  /** A `state` that was read for a caller. It is replaced with each notice of a change, so a late answer is lost. */
+  private sinceLastChange: { state?: State; readAt?: number } = {};
 
   constructor(
     private readonly target: Target,
@@ -76,7 +78,7 @@ class LiveSession implements Session {
     this.info = connection.info;
     void this.run();
     void this.lastState.keep(
-      () => (this.link.kind === 'live' ? this.connection.client : undefined),
+      () => (this.link.kind === 'live' ? this.forCopying() : undefined),
       timing.copyMs,
       this.closed.signal,
     );
@@ -121,6 +123,13 @@ class LiveSession implements Session {
     return (await this.ask(route, query)) ?? this.readLastState(route, query);
   }
 
+  private forCopying(): Reader {
+    const { client, info } = this.connection;
+ const { state, readAt = 0 } = this.sinceLastChange;
+    const known: Partial<Record<Route, unknown>> = { info, state: Date.now() - readAt < STATE_REFRESH_MS ? state : undefined };
+    return { read: async (route, query) => (known[route] as Answer<typeof route>) ?? client.read(route, query) };
+  }
+
   private readLastState<R extends Route>(route: R, query: Query<R>): Promise<Answer<R>> {
     return this.lastState.snapshot?.read(route, query) ?? Promise.reject(new NotKeptError());
   }
@@ -128,9 +137,11 @@ class LiveSession implements Session {
   /** Undefined when the operator is out of reach. */
   private async ask<R extends Route>(route: R, query: Query<R>): Promise<Answer<R> | undefined> {
     if (this.link.kind !== 'live') return undefined;
-    const { connection, stream } = this;
+    const { connection, stream, sinceLastChange } = this;
     try {
-      return await connection.client.read(route, query);
+      const answer = await connection.client.read(route, query);
+      if (route === 'state') Object.assign(sinceLastChange, { state: answer, readAt: Date.now() });
+      return answer;
     } catch (error) {
       if (!(error instanceof ConnectionError) || error.kind === 'nonsense') throw error;
       if (connection === this.connection) this.lose(error);
@@ -205,9 +216,13 @@ class LiveSession implements Session {
     };
     this.latestHistory = changed.history;
     this.behind = both(this.behind, { ...change, history: false });
+    if (all || changed.state || namesAny(change)) this.sinceLastChange = {};
+    const { readAt = 0, state: shared } = this.sinceLastChange;
+    const unseen = readAt > this.stateReadAt && Date.now() - readAt < STATE_REFRESH_MS ? shared : undefined;
     const urgent = all || changed.state || Date.now() - this.stateReadAt > STATE_REFRESH_MS;
-    const due = this.pausedAt === undefined && (urgent || (namesAny(this.behind) && this.stateReads.take(1)));
-    const state = due ? await this.connection.client.read('state', {}) : undefined;
+    const due = !unseen && this.pausedAt === undefined && (urgent || (namesAny(this.behind) && this.stateReads.take(1)));
+    const state = due ? await this.connection.client.read('state', {}) : unseen;
+ 
     if (this.link.kind !== 'live') this.lastState.backWithinReach();
     this.heardAt = Date.now();
     this.link = { kind: 'live' };
@@ -219,7 +234,7 @@ class LiveSession implements Session {
     if (this.info !== this.connection.info) [this.info, change.all] = [this.connection.info, true];
     if (state) {
       const caughtUp = both(this.behind, change);
-      [this.state, this.stateReadAt, this.behind] = [state, this.heardAt, NOTHING];
+      [this.state, this.stateReadAt, this.behind] = [state, unseen ? readAt : this.heardAt, NOTHING];
       this.listeners.tell(caughtUp);
     } else if (change.history || namesAny(change)) this.listeners.tell(change);
   }

@@ -7,11 +7,18 @@ export class TokenBucket {
     private readonly msEach: number,
   ) {}
 
+  has(amount: number, now = performance.now()): boolean {
+    return this.paidAfter(amount, now) <= now;
+  }
+
   /** Takes all of the amount or none. */
   take(amount: number, now = performance.now()): boolean {
-    const paidUntil = Math.max(this.paidUntil, now - this.burst * this.msEach) + amount * this.msEach;
-    if (paidUntil > now) return false;
-    this.paidUntil = paidUntil;
+    if (!this.has(amount, now)) return false;
+    this.paidUntil = this.paidAfter(amount, now);
     return true;
+  }
+
+  private paidAfter(amount: number, now: number): number {
+    return Math.max(this.paidUntil, now - this.burst * this.msEach) + amount * this.msEach;
   }
 }

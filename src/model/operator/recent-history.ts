@@ -32,6 +32,8 @@ export interface OwnWrite {
   run: ReconcileEntry;
   /** This write needs no second look: it is of no concern, or the object was seen where it belongs. */
   cleared?: boolean;
+ /** It updates an object whose last write was cleared, and has not been looked at itself. */
+ followsCleared?: boolean;
 }
 
 /** The latest that the probe's history says about each primary, object and watch, in bounded space. */
@@ -46,6 +48,8 @@ export class RecentHistory {
   hasGap = false;
   /** The operator's time when it last caught up. */
   asOf = 0;
+ /** The number of the last event or run. */
+ latestActivity = 0;
   private cursor = 0;
   private lost = 0;
 
@@ -69,7 +73,10 @@ export class RecentHistory {
     }
   }
 
-  /** Newest first, as are the next two. */
+  /** The number of the last entry that was read. */
+ get latest(): number { return this.cursor; }
+
+ /** Newest first, as are the next two. */
   latestRuns(controller: string): LatestRun[] {
     return this.runs.all(controller);
   }
@@ -113,6 +120,7 @@ export class RecentHistory {
     if (entry.seq <= this.cursor) return;
     if (entry.seq > this.cursor + 1) this.forget();
     this.cursor = entry.seq;
+ if (entry.type !== 'watch') this.latestActivity = entry.seq;
     if (entry.type === 'reconcile') this.addRun(entry, state);
     else if (entry.type === 'event') this.addEvent(entry);
     else if (entry.type === 'watch') {
@@ -140,11 +148,11 @@ export class RecentHistory {
       if (write.verb === 'delete') this.writes.delete(run.controller, id);
       else if (succeeded(write) || write.code === 409) {
         // A version shows that the probe read the server's answer. Without one, the last known metadata stands.
-        const known = write.resourceVersion ? write : this.writes.get(run.controller, id)?.write;
+        const last = this.writes.get(run.controller, id);
+ const known = write.resourceVersion ? write : last?.write;
         const labels = known?.labels ?? (write.resourceVersion ? {} : undefined);
         this.writes.set(run.controller, id, {
-          write: { ...write, owners: known?.owners, labels, key: write.key },
-          run,
+          write: { ...write, owners: known?.owners, labels, key: write.key }, run, followsCleared: write.code === 200 && (last?.cleared || last?.followsCleared),
         });
       }
     }

@@ -60,6 +60,23 @@ describe('what a client asks of a busy operator', () => {
     }
   });
 
+  it('takes the state that a caller has read for its own, while nothing changes (fake)', async () => {
+    let reads = 0;
+    const state = (_, response) => response.end(JSON.stringify({ now: ++reads, controllers: [], sources: [] }));
+    const probe = await fakeProbe({ state });
+    const session = await attach(urlTarget(probe.url, TOKEN), { copyMs: 60_000 });
+    try {
+      await new Promise((resolve) => session.onChange(resolve));
+      await eventually(async () => {
+        const answer = await session.read('state', {});
+        await eventually(() => assert.equal(session.state, answer), 500);
+      });
+    } finally {
+      session.close();
+      probe.close();
+    }
+  });
+
   describe('the copy that outlives the operator (fake)', () => {
     const CHANGE = { all: false, sources: ['books'], controllers: [], history: true };
     function fakeOperator(size: number) {
@@ -71,7 +88,7 @@ describe('what a client asks of a busy operator', () => {
         objects: () => ({
           items: numbers(0, size).map((n) => ({ key: `${n}`, resourceVersion: `${operator.version}` })),
         }),
-        history({ after, limit }) {
+        history({ limit, after = Math.max(0, operator.entries - limit) }) {
           const items = numbers(after, operator.entries).slice(0, limit);
           operator.entriesSent += items.length;
           return { items: items.map((seq) => ({ seq, type: 'other' })), lost: 0 };

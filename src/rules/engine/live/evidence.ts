@@ -13,6 +13,8 @@ import type { Memory } from './memory';
 
 /** A scan of 50,000 entries is repeated every ten seconds, and a small one on every look. */
 const SCAN_REUSE_MS_PER_ENTRY = 0.2;
+/** While the history stands still, so do the caches. */
+const QUIET_SCAN_REUSE_MS = 30_000;
 
 /** How many suspects of one fault are checked against the operator. One proves it; a few show its reach. */
 export const SAMPLE = 10;
@@ -99,9 +101,13 @@ export class Evidence {
 
   /** A read that makes the probe walk `size` entries. The more there are, the longer its answer is reused. */
   scan<R extends Route>(route: R, query: Query<R>, size = 0): Promise<Answer<R> | undefined> {
-    return this.reuse(JSON.stringify([route, query]), size * SCAN_REUSE_MS_PER_ENTRY, () =>
-      this.read(route, query),
-    );
+    const key = JSON.stringify([route, query]);
+    const seen = this.memory.carry(`history at ${key}`, () => ({ seq: -1 }));
+    const quiet = seen.seq === this.history.latest && this.info.capabilities.includes('events');
+    return this.reuse(key, Math.max(size * SCAN_REUSE_MS_PER_ENTRY, quiet ? QUIET_SCAN_REUSE_MS : 0), () => {
+      seen.seq = this.history.latest;
+      return this.read(route, query);
+    });
   }
 
   /** Gives the answer of an earlier look, until it is this old. */
@@ -139,7 +145,7 @@ export class Evidence {
 
   /** Null when the store is known not to hold it. */
   async stored(source: Source, key: string): Promise<ObjectSummary | null | undefined> {
-    const detail = await this.read('object', { source: source.id, key });
+    const detail = await this.read('object', { source: source.id, key, brief: true });
     return detail && (detail.summary ?? null);
   }
 

@@ -1,3 +1,4 @@
+import { TokenBucket } from '../../../live/token-bucket';
 import { exclusionOf } from '../../../model/operator/selection';
 import { succeeded } from '../../../model/operator/streaks';
 import { isOwnedBy, primaryIndexOf } from '../../../model/operator/topology';
@@ -10,6 +11,9 @@ const MAPPING_LAG_MS = 3000;
 /** An object that has not reached the cache by now was deleted. */
 const ARRIVAL_MS = 60_000;
 
+/** How many updates of objects that were found in order are checked again, beyond the newest of each group. */
+const RECHECKS = { burst: 100, msEach: 1000 };
+
 export interface Unmapped extends OwnObject {
   stored: ObjectSummary;
 }
@@ -18,7 +22,9 @@ export interface Unmapped extends OwnObject {
 export function unmappedObjects(evidence: Evidence): Promise<Unmapped[]> {
   return evidence.once('unmapped objects', async () => {
     const unmapped: Unmapped[] = [];
-    for (const object of ownObjects(evidence).flatMap(sampleOf)) {
+    const rechecks = evidence.memory.carry('rechecks', () => new TokenBucket(RECHECKS.burst, RECHECKS.msEach));
+    const affords = () => rechecks.take(1, evidence.state.now);
+    for (const object of ownObjects(evidence).flatMap((group) => sampleOf(group, affords))) {
       // An object leaves the store before the index, so in this order a deletion cannot look like a fault.
       const indexed = await Promise.all(object.sources.map((each) => evidence.indexed(each, object.primary)));
       const stored = await evidence.stored(object.source, object.key);
@@ -42,11 +48,14 @@ export function unmappedObjects(evidence: Evidence): Promise<Unmapped[]> {
  * The refused creates first, then the newest writes. One piece of code made them all, so the accepted writes past
  * the sample are let go: a busy operator would otherwise be asked about every object that it writes.
  */
-function sampleOf(group: OwnObject[]): OwnObject[] {
+function sampleOf(group: OwnObject[], affords: () => boolean): OwnObject[] {
   const held = group.filter(({ source, key, own }) => !exclusionOf(source, key, own.write.labels));
   const accepted = held.filter(({ own }) => succeeded(own.write));
-  for (const { own } of accepted.slice(SAMPLE)) own.cleared = true;
-  return [...held.filter(({ own }) => !succeeded(own.write)), ...accepted].slice(0, SAMPLE);
+  for (const [place, { own }] of accepted.entries()) {
+    if (place >= SAMPLE || (place > 0 && own.followsCleared && !affords())) own.cleared = true;
+    own.followsCleared = false;
+  }
+  return [...held.filter(({ own }) => !succeeded(own.write)), ...accepted.filter(({ own }) => !own.cleared)].slice(0, SAMPLE);
 }
 
 /** `indexed` is what the primary index of each of its sources holds for the primary. */
