@@ -125,9 +125,14 @@ class LiveSession implements Session {
 
   private forCopying(): Reader {
     const { client, info } = this.connection;
- const { state, readAt = 0 } = this.sinceLastChange;
-    const known: Partial<Record<Route, unknown>> = { info, state: Date.now() - readAt < STATE_REFRESH_MS ? state : undefined };
-    return { read: async (route, query) => (known[route] as Answer<typeof route>) ?? client.read(route, query) };
+    const { state, readAt = 0 } = this.sinceLastChange;
+    const known: Partial<Record<Route, unknown>> = {
+      info,
+      state: Date.now() - readAt < STATE_REFRESH_MS ? state : undefined,
+    };
+    return {
+      read: async (route, query) => (known[route] as Answer<typeof route>) ?? client.read(route, query),
+    };
   }
 
   private readLastState<R extends Route>(route: R, query: Query<R>): Promise<Answer<R>> {
@@ -220,9 +225,12 @@ class LiveSession implements Session {
     const { readAt = 0, state: shared } = this.sinceLastChange;
     const unseen = readAt > this.stateReadAt && Date.now() - readAt < STATE_REFRESH_MS ? shared : undefined;
     const urgent = all || changed.state || Date.now() - this.stateReadAt > STATE_REFRESH_MS;
-    const due = !unseen && this.pausedAt === undefined && (urgent || (namesAny(this.behind) && this.stateReads.take(1)));
+    const due =
+      !unseen &&
+      this.pausedAt === undefined &&
+      (urgent || (namesAny(this.behind) && this.stateReads.take(1)));
     const state = due ? await this.connection.client.read('state', {}) : unseen;
- 
+
     if (this.link.kind !== 'live') this.lastState.backWithinReach();
     this.heardAt = Date.now();
     this.link = { kind: 'live' };

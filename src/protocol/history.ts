@@ -93,7 +93,9 @@ export const Write = z.object({
   routine: z
     .boolean()
     .optional()
-    .describe('It repeats for an ordinary reason on a busy operator, and so has neither `fields` nor `caller`.'),
+    .describe(
+      'It repeats for an ordinary reason on a busy operator, and so has neither `fields` nor `caller`.',
+    ),
   fields: z.array(WrittenField).optional().describe('Absent when not worked out.'),
 });
 export type Write = z.infer<typeof Write>;

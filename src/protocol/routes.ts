@@ -47,7 +47,7 @@ export const routes = {
       source: z.string().optional().describe('Without it, every source, sorted by key and then by source.'),
       namespace: z.string().optional().describe('Empty for objects without a namespace.'),
       name: z.string().optional().describe('The whole name.'),
- keys,
+      keys,
       brief: brief('Each summary needs only its source, key, name and resource version.'),
       ...objectFilter,
       ...paging,
@@ -55,7 +55,12 @@ export const routes = {
     answer: page(ObjectSummary),
   },
   object: {
-    query: z.object({ source: z.string(), key: Key, layer: Layer.optional(), brief: brief('It needs no body.') }),
+    query: z.object({
+      source: z.string(),
+      key: Key,
+      layer: Layer.optional(),
+      brief: brief('It needs no body.'),
+    }),
     answer: ObjectDetail,
   },
   index: {
@@ -75,8 +80,8 @@ export const routes = {
     query: z.object({
       controller: z.string(),
       key: Key.optional(),
- keys,
- phase: z.string().optional(),
+      keys,
+      phase: z.string().optional(),
       deleting: z.boolean().optional().describe('True for only those with a deletion timestamp.'),
       failing: z.boolean().optional().describe('True for only those whose last run failed, in any phase.'),
       node: z.string().optional().describe('With `nodeState`: those whose latest run left this node so.'),

@@ -56,7 +56,10 @@ export function describeCaches(bench: Bench, can: (capability: string) => boolea
     await Promise.all(['listed', 'unlisted'].map((name) => bench.settled(name)));
     const query = { controller: bench.controller, keys: `${keys}\n${bench.key('listed')}` };
     const { items } = await bench.client.read('primaries', query);
-    assert.deepEqual(items.map(({ key }) => key), [bench.key('listed')]);
+    assert.deepEqual(
+      items.map(({ key }) => key),
+      [bench.key('listed')],
+    );
     const object = { source: bench.maps, key: bench.key('item-1') };
     const { summary } = await bench.client.read('object', object);
     assert.deepEqual(await bench.client.read('object', { ...object, brief: true }), { summary });

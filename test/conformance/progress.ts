@@ -55,7 +55,9 @@ export function describeProgress(bench: Bench, can: (capability: string) => bool
       const full = await now();
       await bench.widget('starved');
       // JOSDK notes an event a moment before it hands the run to its workers, from when the wait counts.
-      const { queuedAt, runningSince } = await bench.primary('starved', ({ phase, queuedAt }) => assert.ok(phase === 'queued' && queuedAt));
+      const { queuedAt, runningSince } = await bench.primary('starved', ({ phase, queuedAt }) =>
+        assert.ok(phase === 'queued' && queuedAt),
+      );
       assert.ok(queuedAt! >= full && queuedAt! <= (await now()) && !runningSince);
       const { oldestQueuedAt } = await controller();
       assert.ok(oldestQueuedAt! >= start && oldestQueuedAt! <= queuedAt!);

@@ -10,11 +10,12 @@ export function describeRoutine(bench: Bench): void {
     for (const kind of ['Widget', 'ConfigMap']) {
       const made = names.map((name) => bench.manifest(kind, name));
       await Promise.all(made.map((each) => bench.api.delete(each)));
-      await eventually(async () => assert.ok(!(await Promise.all(made.map((each) => bench.api.get(each)))).some(Boolean)));
+      await eventually(async () =>
+        assert.ok(!(await Promise.all(made.map((each) => bench.api.get(each)))).some(Boolean)),
+      );
     }
   });
   it('samples the writes that a stream of edits explains, and still compares one that nothing explains', async () => {
-    
     const latestWrites = async (query: { primary?: string }): Promise<Write[]> => {
       const { items } = await bench.client.read('history', { ...query, type: 'reconcile', limit: 60 });
       const writes = items.flatMap((entry) => (entry.type === 'reconcile' ? entry.writes : []));
@@ -26,13 +27,19 @@ export function describeRoutine(bench: Bench): void {
       await Promise.all(names.map((name) => bench.reconciles(name, `round ${round}`)));
       routine = (await latestWrites({})).filter((write) => write.routine);
     }
-    assert.deepEqual(routine.filter(({ fields, caller }) => fields ?? caller), []);
+    assert.deepEqual(
+      routine.filter(({ fields, caller }) => fields ?? caller),
+      [],
+    );
 
     await bench.api.patch(bench.manifest('ConfigMap', names[0]!), { data: { text: 'tampered' } });
     await eventually(async () => {
       const { fields, routine } = (await latestWrites({ primary: bench.key(names[0]!) })).at(-1)!;
       const text = `round ${round}`;
-      assert.deepEqual([fields, routine], [[{ path: '/data/text', before: 'tampered', sent: text, stored: text }], undefined]);
+      assert.deepEqual(
+        [fields, routine],
+        [[{ path: '/data/text', before: 'tampered', sent: text, stored: text }], undefined],
+      );
     });
   });
 }

@@ -15,6 +15,7 @@ import { ChangedTables } from '../snapshot/read-table';
 import { type Disclosure, WithholdingReader } from '../withholding';
 import { MAX_RECORDING_BYTES } from './format';
 import { FrameMaker } from './frames';
+import { SharedHistory } from './shared-history';
 import { RecordingWriter } from './writer';
 
 /** The live rules, on one reader. */
@@ -90,7 +91,7 @@ export class Flight {
     this.result = { name: first.name, pid: first.pid, files: [] };
     this.disclosure = { bodies, messages: messages || bodies };
     const probe: Reader = { read: (route, query) => this.probe.client.read(route, query) };
-    this.reader = new WithholdingReader(probe, signatures, this.disclosure);
+    this.reader = new WithholdingReader(new SharedHistory(probe), signatures, this.disclosure);
     this.examiner = options.examine(this.reader);
     this.maker = new FrameMaker(this.reader, bodies);
     this.follow(first);

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
+import type { Primary } from '../../protocol/primaries';
 import type { State } from '../../protocol/state';
 import { NotKeptError, RefusedError } from '../errors';
 import type { Reader } from '../session';
-import { type ChangedTables, readTable } from '../snapshot/read-table';
+import { type ChangedTables, readRows, readTable } from '../snapshot/read-table';
 import { type Row, type Table, tableId, tablesOf } from '../snapshot/tables';
 import { wholeId, wholeQueriesOf, type WholeQuery } from '../snapshot/whole-answers';
+import { ChangedRows } from './changed-rows';
 import type { Line } from './format';
 
 const ROWS_PER_LINE = 200;
@@ -12,12 +14,27 @@ const BODIES_PER_LINE = 10;
 /** Weighing a cache serialises a sample of it, and its weight changes slowly unless its size does. */
 const WEIGH_AGAIN = { ms: 60_000, growth: 0.25 };
 
-/** Turns successive readings of an operator into frames. It remembers a digest of each row, not the row. */
+/** Up to this size, asking for some rows saves nothing over asking for all. */
+const SMALL_TABLE = 40;
+/** A primary enters these without an entry in the history. */
+const BUSY_PHASES = ['queued', 'running'];
+
+interface Written {
+  digests: Map<string, string>;
+  /** The primaries whose rows will change without an entry in the history. */
+  unsettled: Set<string>;
+}
+
+/** Turns successive readings of an operator into frames. Of a large table it reads the rows that the history names. */
 export class FrameMaker {
-  private readonly written = new Map<string, Map<string, string>>();
+  private readonly written = new Map<string, Written>();
   private readonly weighed = new Map<string, { at: number; size: number }>();
   private instance?: string;
   private latestHistory = 0;
+  private lost = 0;
+  /** Since the last frame, and in the one before, since a notice may come after its entry. */
+  private news = new ChangedRows();
+  private earlierNews = new ChangedRows();
 
   constructor(
     private readonly reader: Reader,
@@ -40,9 +57,12 @@ export class FrameMaker {
     }
     yield { type: 'begin', info, state, whole };
     yield* this.history();
-    for (const { table } of tablesOf(state)) {
-      if (changed.has(table, state) || !this.written.has(tableId(table))) yield* this.rows(table);
+    this.news.hasGap ||= !['events', 'reconciles'].every((each) => info.capabilities.includes(each));
+    for (const { table, size } of tablesOf(state)) {
+      const keys = await this.changedKeys(table, size, changed, state);
+      if (keys === 'all' || keys.length > 0) yield* this.rows(table, keys);
     }
+    [this.earlierNews, this.news] = [this.news, new ChangedRows()];
     for (const asked of wholeQueriesOf(info, state)) yield* this.wholeAnswer(asked, state);
   }
 
@@ -56,6 +76,9 @@ export class FrameMaker {
         limit: ROWS_PER_LINE,
       });
       until ??= latest;
+      this.news.add({ items }, this.latestHistory);
+      this.news.hasGap ||= lost > this.lost;
+      this.lost = lost;
       yield { type: 'history', items, lost };
       this.latestHistory = items.at(-1)?.seq ?? this.latestHistory;
       if (!more || items.length === 0 || this.latestHistory >= until) return;
@@ -83,16 +106,58 @@ export class FrameMaker {
     }
   }
 
-  private async *rows(table: Table): AsyncGenerator<Line> {
-    const rows = await readTable(this.reader, table);
+  private async changedKeys(
+    table: Table,
+    size: number,
+    changed: ChangedTables,
+    state: State,
+  ): Promise<string[] | 'all'> {
+    const { news } = this;
+    const written = this.written.get(tableId(table));
+    if (!written || changed.all || (size > SMALL_TABLE && news.hasGap)) return 'all';
+    if (table.route === 'objects' && table.layer === 'temporary')
+      return size + written.digests.size > 0 && changed.has(table, state) ? 'all' : [];
+    if (size <= SMALL_TABLE)
+      return changed.has(table, state) || (table.route !== 'index' && size !== written.digests.size)
+        ? 'all'
+        : [];
+    let keys: string[];
+    if (table.route === 'primaries') {
+      keys = [...news.primariesIn(state, table.controller), ...written.unsettled];
+      const { phases } = state.controllers.find(({ name }) => name === table.controller)!;
+      for (const phase of BUSY_PHASES.filter((each) => phases[each]))
+        keys = keys.concat([...((await readTable(this.reader, table, { phase }))?.keys() ?? [])]);
+    } else {
+      // An external source has no events, and neither has one whose handler is held up.
+      const { source } = table;
+      if (changed.names(source) && !news.mentions(source) && !this.earlierNews.mentions(source)) return 'all';
+      if (table.route === 'index') return news.touchesIndex(state, table) ? 'all' : [];
+      keys = news.objectsOf(source);
+    }
+    if (keys.length === 0 && size !== written.digests.size) return 'all';
+    keys = [...new Set(keys)];
+    return keys.length > size / 2 ? 'all' : keys;
+  }
+
+  private async *rows(table: Table, keys: string[] | 'all'): AsyncGenerator<Line> {
+    const rows = await (keys === 'all' ? readTable(this.reader, table) : readRows(this.reader, table, keys));
     if (!rows) return;
     const before = this.written.get(tableId(table));
-    const digests = new Map(
-      [...rows].map(([key, row]) => [key, createHash('sha1').update(JSON.stringify(row)).digest('base64')]),
+    const digests = before?.digests ?? new Map<string, string>();
+    const unsettled =
+      table.route === 'primaries' ? ([...rows.values()] as Primary[]).filter(isUnsettled) : [];
+    this.written.set(tableId(table), { digests, unsettled: new Set(unsettled.map(({ key }) => key)) });
+    const remove = (keys === 'all' ? [...digests.keys()] : keys).filter(
+      (key) => !rows.has(key) && digests.delete(key),
     );
-    this.written.set(tableId(table), digests);
-    const put = [...rows.values()].filter(({ key }) => digests.get(key) !== before?.get(key));
-    const remove = [...(before?.keys() ?? [])].filter((key) => !rows.has(key));
+    const put = [...rows.values()].filter((row) => {
+      const [last, digest] = [
+        digests.get(row.key),
+        createHash('sha1').update(JSON.stringify(row)).digest('base64'),
+      ];
+      digests.set(row.key, digest);
+      return digest !== last;
+    });
     if (before && put.length + remove.length === 0) return;
     const withBodies = this.bodies && table.route === 'objects';
     do {
@@ -108,4 +173,9 @@ export class FrameMaker {
       yield { type: 'rows', table, put: filled, remove: remove.splice(0), more: put.length > 0 || undefined };
     } while (put.length > 0);
   }
+}
+
+/** The time of the next run is set a moment after the last has entered the history. */
+function isUnsettled({ phase, rescheduled, nextRunAt }: Primary): boolean {
+  return BUSY_PHASES.includes(phase) || (nextRunAt === undefined && (phase === 'retrying' || !!rescheduled));
 }

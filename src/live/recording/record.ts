@@ -5,12 +5,14 @@ import type { Finding } from '../../model/finding';
 import { serverSignatures } from '../../model/server-signatures';
 import type { Signature } from '../../model/signature';
 import { isPassing, NotKeptError } from '../errors';
+import { EVERYTHING } from '../listeners';
 import type { Feed, Reader, Session } from '../session';
 import { ChangedTables } from '../snapshot/read-table';
 import { isLocal } from '../targets';
 import { type Disclosure, WithholdingReader } from '../withholding';
 import { MAX_RECORDING_BYTES } from './format';
 import { FrameMaker } from './frames';
+import { SharedHistory } from './shared-history';
 import { RecordingWriter } from './writer';
 
 export interface RecordOptions extends Disclosure {
@@ -73,7 +75,10 @@ async function follow(feed: Feed, writer: RecordingWriter, options: RecordOption
   const [deadline, firstDeadline] = [Date.now() + forMs, Date.now() + Math.max(forMs, FIRST_FRAME_MS)];
   const changed = new ChangedTables();
   const listening = feed.onChange((change) => changed.add(change));
-  const reader = new WithholdingReader(feed, options.signatures ?? serverSignatures, { messages, bodies });
+  const reader = new WithholdingReader(new SharedHistory(feed), options.signatures ?? serverSignatures, {
+    messages,
+    bodies,
+  });
   const maker = new FrameMaker(reader, bodies);
   try {
     for (;;) {
@@ -83,6 +88,8 @@ async function follow(feed: Feed, writer: RecordingWriter, options: RecordOption
       const ended = status.kind === 'disconnected' && startedAt - status.asOf >= restartMs;
       try {
         if (writer.frames === 0 || status.kind === 'live') {
+          // The last frame does not rely on the history to say what changed.
+          if (last) changed.add(EVERYTHING);
           const findings = await options.findings?.(reader);
           await writer.write(maker.frame(changed.take()));
           await writer.commit({ findings });

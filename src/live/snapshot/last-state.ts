@@ -85,8 +85,10 @@ export class LastState {
     const after = Math.max(known.at(-1)?.seq ?? 0, this.latestEntry - HISTORY_ENTRIES);
     if (!this.afford(ROWS_PER_ENTRY * Math.max(0, this.latestEntry - after))) return undefined;
     const { items, lost } = await reader.read('history', {
-// Before the first notice, the latest number is not known.
- after: after || undefined, limit: HISTORY_ENTRIES });
+      // Before the first notice, the latest number is not known.
+      after: after || undefined,
+      limit: HISTORY_ENTRIES,
+    });
     const adjoining = items.length === 0 || items[0]?.seq === (known.at(-1)?.seq ?? 0) + 1;
     return { entries: [...(adjoining ? known : []), ...items].slice(-HISTORY_ENTRIES), lost };
   }

@@ -7,9 +7,16 @@ import { allItems } from '../paging';
 import type { Change, Reader } from '../session';
 import type { Rows, Table } from './tables';
 
-/** Reads a whole table. Undefined when the probe no longer has it, as happens when a source is deregistered. */
-export async function readTable(reader: Reader, table: Table): Promise<Rows | undefined> {
-  const { route, ...query } = table;
+/** Well within a probe's limit for a request line. */
+const KEYS_LENGTH = 6000;
+
+/** Reads a table, whole unless there is a filter. Undefined when the probe no longer has it, as happens when a source is deregistered. */
+export async function readTable(
+  reader: Reader,
+  table: Table,
+  filter: { keys?: string; phase?: string } = {},
+): Promise<Rows | undefined> {
+  const { route, ...query } = { ...table, ...filter };
   try {
     const rows = await allItems(
       reader,
@@ -23,12 +30,41 @@ export async function readTable(reader: Reader, table: Table): Promise<Rows | un
   }
 }
 
+/** Reads those of the keys that the table has. A reader may give other rows too. */
+export async function readRows(reader: Reader, table: Table, keys: string[]): Promise<Rows | undefined> {
+  const batches: string[][] = [];
+  let room = 0;
+  for (const key of keys) {
+    const length = new URLSearchParams({ '\n': key }).toString().length;
+    if ((room -= length) < 0) {
+      batches.push([]);
+      room = KEYS_LENGTH - length;
+    }
+    batches.at(-1)!.push(key);
+  }
+  const rows: Rows = new Map();
+  for (const batch of batches) {
+    const some = await readTable(reader, table, { keys: batch.join('\n') });
+    if (!some) return undefined;
+    for (const [key, row] of some) rows.set(key, row);
+  }
+  return rows;
+}
+
 /** Remembers which tables changed since they were last read. */
 export class ChangedTables {
   constructor(private changed: Change = EVERYTHING) {}
 
   add(change: Change): void {
     this.changed = both(this.changed, change);
+  }
+
+  get all(): boolean {
+    return this.changed.all;
+  }
+
+  names(source: string): boolean {
+    return this.changed.sources.includes(source);
   }
 
   has(table: Table, state: State): boolean {

@@ -48,7 +48,7 @@ export class Snapshot implements Reader {
     object: ({ source, key, layer, brief }) => {
       const row = this.cache(source, layer).get(key);
       if (!row) return {};
- if (brief) return { summary: summaryOf(row) };
+      if (brief) return { summary: summaryOf(row) };
       return {
         summary: summaryOf(row),
         ...(row.body === undefined ? { omitted: this.whyNoBody } : { body: row.body }),
@@ -143,7 +143,13 @@ function refuseUnknown(what: string, name: string): never {
 
 function hasKey(
   row: { key: string },
-  { key = row.key, keys = key, contains = '' }: { key?: string; keys?: string; contains?: string }, ): boolean { return row.key === key && `\n${keys}\n`.includes(`\n${key}\n`) && row.key.toLowerCase().includes(contains.toLowerCase());
+  { key = row.key, keys = key, contains = '' }: { key?: string; keys?: string; contains?: string },
+): boolean {
+  return (
+    row.key === key &&
+    `\n${keys}\n`.includes(`\n${key}\n`) &&
+    row.key.toLowerCase().includes(contains.toLowerCase())
+  );
 }
 
 function labelFilter(text = ''): (row: ObjectSummary) => boolean {

@@ -32,8 +32,8 @@ export interface OwnWrite {
   run: ReconcileEntry;
   /** This write needs no second look: it is of no concern, or the object was seen where it belongs. */
   cleared?: boolean;
- /** It updates an object whose last write was cleared, and has not been looked at itself. */
- followsCleared?: boolean;
+  /** It updates an object whose last write was cleared, and has not been looked at itself. */
+  followsCleared?: boolean;
 }
 
 /** The latest that the probe's history says about each primary, object and watch, in bounded space. */
@@ -48,8 +48,8 @@ export class RecentHistory {
   hasGap = false;
   /** The operator's time when it last caught up. */
   asOf = 0;
- /** The number of the last event or run. */
- latestActivity = 0;
+  /** The number of the last event or run. */
+  latestActivity = 0;
   private cursor = 0;
   private lost = 0;
 
@@ -74,9 +74,11 @@ export class RecentHistory {
   }
 
   /** The number of the last entry that was read. */
- get latest(): number { return this.cursor; }
+  get latest(): number {
+    return this.cursor;
+  }
 
- /** Newest first, as are the next two. */
+  /** Newest first, as are the next two. */
   latestRuns(controller: string): LatestRun[] {
     return this.runs.all(controller);
   }
@@ -120,7 +122,7 @@ export class RecentHistory {
     if (entry.seq <= this.cursor) return;
     if (entry.seq > this.cursor + 1) this.forget();
     this.cursor = entry.seq;
- if (entry.type !== 'watch') this.latestActivity = entry.seq;
+    if (entry.type !== 'watch') this.latestActivity = entry.seq;
     if (entry.type === 'reconcile') this.addRun(entry, state);
     else if (entry.type === 'event') this.addEvent(entry);
     else if (entry.type === 'watch') {
@@ -149,10 +151,12 @@ export class RecentHistory {
       else if (succeeded(write) || write.code === 409) {
         // A version shows that the probe read the server's answer. Without one, the last known metadata stands.
         const last = this.writes.get(run.controller, id);
- const known = write.resourceVersion ? write : last?.write;
+        const known = write.resourceVersion ? write : last?.write;
         const labels = known?.labels ?? (write.resourceVersion ? {} : undefined);
         this.writes.set(run.controller, id, {
-          write: { ...write, owners: known?.owners, labels, key: write.key }, run, followsCleared: write.code === 200 && (last?.cleared || last?.followsCleared),
+          write: { ...write, owners: known?.owners, labels, key: write.key },
+          run,
+          followsCleared: write.code === 200 && (last?.cleared || last?.followsCleared),
         });
       }
     }
@@ -161,18 +165,24 @@ export class RecentHistory {
   /** After a gap, nothing that was read before it is known to be the latest. */
   private forget(): void {
     this.hasGap = true;
-    for (const each of [this.runs, this.events, this.arrivals, this.writes, this.authors, this.watches]) each.clear();
+    for (const each of [this.runs, this.events, this.arrivals, this.writes, this.authors, this.watches])
+      each.clear();
   }
 
   private breakStreaks(state: State): void {
     this.hasGap = true;
     this.watches.clear();
-    for (const latest of this.runs.everything()) Object.assign(latest, following(undefined, latest.run, state));
+    for (const latest of this.runs.everything())
+      Object.assign(latest, following(undefined, latest.run, state));
   }
 }
 
 function following(previous: LatestRun | undefined, run: ReconcileEntry, state: State): LatestRun {
-  return { run, streaks: advanceStreaks(previous?.streaks, run), series: advanceSeries({ state, run, previous }) };
+  return {
+    run,
+    streaks: advanceStreaks(previous?.streaks, run),
+    series: advanceSeries({ state, run, previous }),
+  };
 }
 
 /** For each owner, the values of the keys that were set most recently. */

@@ -43,8 +43,8 @@ export class Inspection {
   private readonly caches = new Map<string, Cache>();
   private readonly gets = new TokenBucket(GETS.burst, GETS.msEach);
   private readonly revisits = new TokenBucket(REVISITS.burst, REVISITS.msEach);
- private activity = { seq: -1, at: 0 };
- private busy = false;
+  private activity = { seq: -1, at: 0 };
+  private busy = false;
 
   constructor(readonly survey: ClusterSurvey) {}
 
@@ -52,7 +52,8 @@ export class Inspection {
   advance(evidence: Evidence, sources: Source[]): boolean {
     const { history, state } = evidence;
     const isRunning = state.controllers.some(({ phases }) => phases.running);
-    if (isRunning || history.latestActivity !== this.activity.seq) this.activity = { seq: history.latestActivity, at: state.now };
+    if (isRunning || history.latestActivity !== this.activity.seq)
+      this.activity = { seq: history.latestActivity, at: state.now };
     const due = sources.filter((source) => (this.cacheOf(source).dueAt ?? 0) <= evidence.state.now);
     if (!this.busy && due.length > 0) void this.inspectAll(evidence, due, sources.length);
     return sources.every((source) => this.cacheOf(source).dueAt !== undefined);
@@ -119,8 +120,8 @@ export class Inspection {
 
   private async sweep(evidence: Evidence, source: Source): Promise<string[]> {
     const cache = this.cacheOf(source);
- if (!this.gets.has(1, evidence.state.now) && cache.dueAt !== undefined) return [];
- if (cache.sweep.length === 0) {
+    if (!this.gets.has(1, evidence.state.now) && cache.dueAt !== undefined) return [];
+    if (cache.sweep.length === 0) {
       const query = { source: source.id, brief: true, limit: SWEEP_PAGE, after: cache.after };
       const page = await evidence.read('objects', query);
       [cache.sweep, cache.after] = [page?.items.map(({ key }) => key) ?? [], page?.next];
@@ -133,8 +134,8 @@ export class Inspection {
   private async inspect(evidence: Evidence, source: Source, key: string): Promise<void> {
     const { objects } = this.cacheOf(source);
     // A body is of use only with the cluster's beside it.
- if (!this.gets.has(1, evidence.state.now) && !objects.get(key)?.fields) return;
- const inspected = await this.compare(evidence, source, key, objects.get(key));
+    if (!this.gets.has(1, evidence.state.now) && !objects.get(key)?.fields) return;
+    const inspected = await this.compare(evidence, source, key, objects.get(key));
     objects.delete(key);
     if (inspected) objects.set(key, inspected);
     if (objects.size > KEPT_PER_SOURCE) objects.delete(objects.keys().next().value!);

@@ -62,7 +62,8 @@ describe('what a client asks of a busy operator', () => {
 
   it('takes the state that a caller has read for its own, while nothing changes (fake)', async () => {
     let reads = 0;
-    const state = (_, response) => response.end(JSON.stringify({ now: ++reads, controllers: [], sources: [] }));
+    const state = (_, response) =>
+      response.end(JSON.stringify({ now: ++reads, controllers: [], sources: [] }));
     const probe = await fakeProbe({ state });
     const session = await attach(urlTarget(probe.url, TOKEN), { copyMs: 60_000 });
     try {

@@ -172,7 +172,8 @@ function changesAfter(step: Step): Pick<Series, 'changes' | 'drifting' | 'revert
   // Several writes in one run are steps, such as from Progressing to Ready.
   if (!write || more.length > 0 || write.code === 201) return { changes, reverting };
   // An edit explains it. Its values are not known, and those before it are no longer the latest.
-  if (write.routine && !reverting) return { changes: new Map(), drifting: hasDrifted(drifting) ? drifting : undefined };
+  if (write.routine && !reverting)
+    return { changes: new Map(), drifting: hasDrifted(drifting) ? drifting : undefined };
   if (!write.fields) return { changes, drifting, reverting };
   const changed = changedFields(write);
   const reverted = changed.filter((field) => isRevert(field, changes.get(field.path)));

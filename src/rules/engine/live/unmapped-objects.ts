@@ -22,7 +22,10 @@ export interface Unmapped extends OwnObject {
 export function unmappedObjects(evidence: Evidence): Promise<Unmapped[]> {
   return evidence.once('unmapped objects', async () => {
     const unmapped: Unmapped[] = [];
-    const rechecks = evidence.memory.carry('rechecks', () => new TokenBucket(RECHECKS.burst, RECHECKS.msEach));
+    const rechecks = evidence.memory.carry(
+      'rechecks',
+      () => new TokenBucket(RECHECKS.burst, RECHECKS.msEach),
+    );
     const affords = () => rechecks.take(1, evidence.state.now);
     for (const object of ownObjects(evidence).flatMap((group) => sampleOf(group, affords))) {
       // An object leaves the store before the index, so in this order a deletion cannot look like a fault.
@@ -55,7 +58,10 @@ function sampleOf(group: OwnObject[], affords: () => boolean): OwnObject[] {
     if (place >= SAMPLE || (place > 0 && own.followsCleared && !affords())) own.cleared = true;
     own.followsCleared = false;
   }
-  return [...held.filter(({ own }) => !succeeded(own.write)), ...accepted.filter(({ own }) => !own.cleared)].slice(0, SAMPLE);
+  return [
+    ...held.filter(({ own }) => !succeeded(own.write)),
+    ...accepted.filter(({ own }) => !own.cleared),
+  ].slice(0, SAMPLE);
 }
 
 /** `indexed` is what the primary index of each of its sources holds for the primary. */

@@ -1,0 +1,81 @@
+import type { HistoryEntry, HistoryPage } from '../../protocol/history';
+import { type Answer, DEFAULT_LIMIT, type Query, type Route } from '../../protocol/routes';
+import type { Info } from '../../protocol/state';
+import type { Reader } from '../session';
+import { TokenBucket } from '../token-bucket';
+
+const KEPT_ENTRIES = 5000;
+/** The updates that are read with their changes, each of which makes the operator serialise two objects. */
+const WHOLE_UPDATES = { burst: 300, msEach: 1000 };
+
+/**
+ * Lets a recording and its rules follow the history with one reading of it. While an operator stays busy, most entries
+ * are read brief. Those whose detail the rules have asked for are kept whole.
+ */
+export class SharedHistory implements Reader {
+  private readonly wholeUpdates = new TokenBucket(WHOLE_UPDATES.burst, WHOLE_UPDATES.msEach);
+  private instance?: string;
+  /** All that the probe has given after the entry `from`. */
+  private entries: HistoryEntry[] = [];
+  private from = 0;
+  /** What was there at the first reading is read whole, however much it is. */
+  private backlog?: number;
+  /** The updates that were read whole and are not yet paid for. */
+  private owed = 0;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly reader: Reader) {}
+
+  async read<R extends Route>(route: R, query: Query<R>): Promise<Answer<R>> {
+    const { after, limit = DEFAULT_LIMIT, brief, ...filters } = query as Query<'history'>;
+    if (route === 'history' && after !== undefined && Object.keys(filters).length === 0) {
+      const page = this.turn.then(() => this.follow(after, limit));
+      this.turn = page.catch(() => undefined);
+      return page as Promise<Answer<R>>;
+    }
+    const answer = await this.reader.read(route, query);
+    if (route === 'info') this.noteInstance(answer as Info);
+    else if (route === 'history' && !brief) this.keepWhole(answer as HistoryPage);
+    return answer;
+  }
+
+  private async follow(after: number, limit: number): Promise<HistoryPage> {
+    if (after < this.from || after > this.end) [this.entries, this.from] = [[], after];
+    const held = this.entries.filter(({ seq }) => seq > after);
+    const { end, instance } = this;
+    const isBacklog = end < (this.backlog ?? Infinity);
+    if (this.wholeUpdates.take(this.owed)) this.owed = 0;
+    const whole = isBacklog || this.owed === 0;
+    const room = Math.max(0, limit - held.length);
+    const page = await this.reader.read('history', { after: end, limit: room, brief: !whole });
+    if (instance === this.instance) {
+      this.backlog ??= page.latest;
+      if (whole && !isBacklog) this.owed = Math.min(page.items.filter(isUpdate).length, WHOLE_UPDATES.burst);
+      this.entries.push(...page.items);
+      this.from = this.entries.splice(0, this.entries.length - KEPT_ENTRIES).at(-1)?.seq ?? this.from;
+    }
+    return {
+      ...page,
+      items: [...held, ...page.items].slice(0, limit),
+      more: page.more || held.length > limit,
+    };
+  }
+
+  private get end(): number {
+    return this.entries.at(-1)?.seq ?? this.from;
+  }
+
+  private noteInstance({ instance }: Info): void {
+    if (instance !== this.instance) [this.entries, this.from, this.backlog] = [[], 0, undefined];
+    this.instance = instance;
+  }
+
+  private keepWhole({ items }: HistoryPage): void {
+    const whole = new Map(items.map((entry) => [entry.seq, entry]));
+    this.entries = this.entries.map((entry) => whole.get(entry.seq) ?? entry);
+  }
+}
+
+function isUpdate(entry: HistoryEntry): boolean {
+  return entry.type === 'event' && entry.action === 'update';
+}

@@ -1,0 +1,152 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { FrameMaker } from '../../../src/live/recording/frames';
+import { SharedHistory } from '../../../src/live/recording/shared-history';
+import type { Reader } from '../../../src/live/session';
+import { ChangedTables } from '../../../src/live/snapshot/read-table';
+import { Snapshot } from '../../../src/live/snapshot/snapshot';
+import { type Rows, type Table, tableId } from '../../../src/live/snapshot/tables';
+import type { HistoryEntry } from '../../../src/protocol/history';
+import type { Primary } from '../../../src/protocol/primaries';
+import type { Info, State } from '../../../src/protocol/state';
+
+const SIZE = 100;
+const OBJECTS: Table = { route: 'objects', source: 'shops', layer: 'store' };
+const PRIMARIES: Table = { route: 'primaries', controller: 'shop' };
+
+/** A fake operator, whose every step is chosen, with a recorder that follows it. */
+class FakeOperator {
+  readonly objects: Rows = new Map();
+  readonly primaries = new Map<string, Primary>();
+  readonly recorded = new Map<string, Rows>();
+  readonly recordedHistory: HistoryEntry[] = [];
+  readonly given = { rows: 0, entries: 0, changes: 0 };
+  entries: HistoryEntry[] = [];
+  readonly reader = new SharedHistory({ read: (route, query) => this.answer(route, query) } as Reader);
+  private readonly maker = new FrameMaker(this.reader, false);
+  private readonly changed = new ChangedTables();
+  private seq = 0;
+
+  constructor() {
+    for (let index = 0; index < SIZE; index++) this.put(`s${index}`);
+  }
+
+  put(key: string): void {
+    const action = this.objects.has(key) ? 'update' : 'add';
+    const resourceVersion = String(this.seq);
+    this.objects.set(key, { source: 'shops', key, name: key, resourceVersion });
+    this.primaries.set(key, { controller: 'shop', key, cached: true, phase: 'idle', resourceVersion });
+    this.add({ type: 'event', source: 'shops', key, action, fate: 'filtered', changes: [{ path: '/spec' }] });
+  }
+
+  remove(key: string): void {
+    if (!this.objects.delete(key)) return;
+    this.primaries.delete(key);
+    this.add({ type: 'event', source: 'shops', key, action: 'delete', fate: 'filtered' });
+  }
+
+  /** As a timer does, without an entry in the history. */
+  start(key: string): void {
+    this.update(key, { phase: 'running' });
+  }
+
+  finish(key: string): void {
+    this.update(key, { phase: 'idle', lastRunAt: this.seq });
+    this.add({ type: 'reconcile', controller: 'shop', primary: key, writes: [], lookups: [], causes: [] });
+  }
+
+  /** A change whose entry is dropped before it is read. */
+  overflow(key: string): void {
+    this.put(key);
+    this.entries = [];
+    this.put('last');
+  }
+
+  async frame(): Promise<void> {
+    for await (const line of this.maker.frame(this.changed.take())) {
+      if (line.type === 'history') this.recordedHistory.push(...line.items);
+      if (line.type !== 'rows') continue;
+      const rows = this.recorded.get(tableId(line.table)) ?? new Map();
+      this.recorded.set(tableId(line.table), rows);
+      for (const row of line.put) rows.set((row as Primary).key, JSON.parse(JSON.stringify(row)));
+      for (const key of line.remove) assert.ok(rows.delete(key));
+    }
+  }
+
+  private update(key: string, fields: Partial<Primary>): void {
+    const primary = this.primaries.get(key);
+    if (primary) this.primaries.set(key, { ...primary, ...fields });
+    this.changed.add({ all: false, sources: [], controllers: ['shop'], history: false });
+  }
+
+  private add(entry: object & { type: string; [field: string]: unknown }): void {
+    this.entries.push({ seq: ++this.seq, at: 0, ...entry } as HistoryEntry);
+    const sources = entry.type === 'event' ? ['shops'] : [];
+    this.changed.add({ all: false, sources, controllers: [], history: true });
+  }
+
+  private readonly answer: Reader['read'] = async (route, query) => {
+    const running = [...this.primaries.values()].filter(({ phase }) => phase === 'running').length;
+    const phases = { running, idle: this.primaries.size - running };
+    const state = {
+      now: 0,
+      controllers: [{ name: 'shop', phases, inputs: [{ role: 'primary', source: 'shops' }] }],
+      sources: [{ id: 'shops', size: this.objects.size, indexes: [] }],
+    };
+    const info = { instance: 'one', capabilities: ['events', 'reconciles'] };
+    const snapshot = new Snapshot(info as Info, state as unknown as State, '');
+    snapshot.tables.set(tableId(OBJECTS), this.objects).set(tableId(PRIMARIES), this.primaries);
+    snapshot.history = { entries: this.entries, lost: 0 };
+    const answer = await snapshot.read(route, query);
+    const { items = [] } = answer as { items?: object[] };
+    this.given[route === 'history' ? 'entries' : 'rows'] += items.length;
+    this.given.changes += items.filter((item) => 'changes' in item).length;
+    return answer;
+  };
+}
+
+describe("a recording's frames (a fake operator)", () => {
+  it('hold what the operator holds, after any steps', () => {
+    const step = fc.tuple(
+      fc.constantFrom('put', 'remove', 'start', 'finish', 'overflow', 'frame', 'frame'),
+      fc.integer({ min: SIZE - 5, max: SIZE + 3 }),
+    );
+    const property = fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 40 }), async (steps) => {
+      const operator = new FakeOperator();
+      for (const [name, index] of [['frame', 0], ...steps, ['frame', 0]] as const) {
+        await operator[name](`s${index}`);
+        if (name !== 'frame') continue;
+        assert.deepEqual(operator.recorded.get(tableId(OBJECTS)), operator.objects);
+        assert.deepEqual(operator.recorded.get(tableId(PRIMARIES)), operator.primaries);
+      }
+    });
+    return fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+
+  it('read the rows that changed, and each entry once though the rules read it too', async () => {
+    const operator = new FakeOperator();
+    await operator.frame();
+    Object.assign(operator.given, { rows: 0, entries: 0 });
+    operator.put('s1');
+    operator.finish('s2');
+    assert.equal((await operator.reader.read('history', { after: SIZE, brief: true })).items.length, 2);
+    await operator.frame();
+    assert.deepEqual([operator.given.rows, operator.given.entries], [3, 2]);
+    assert.equal(operator.recordedHistory.length, SIZE + 2);
+  });
+
+  it("leave out a busy operator's changes, but for those that the rules asked for", async () => {
+    const operator = new FakeOperator();
+    for (let round = 0; round < 10; round++) {
+      await operator.frame();
+      for (let index = 0; index < SIZE; index++) operator.put(`s${index}`);
+    }
+    await operator.reader.read('history', { after: 10 * SIZE, brief: true });
+    await operator.reader.read('history', { key: 's7', limit: 1 });
+    await operator.frame();
+    const withChanges = (entries: HistoryEntry[]) =>
+      entries.flatMap((entry) => (entry.type === 'event' && entry.changes ? [entry.key] : []));
+    assert.equal(withChanges(operator.recordedHistory.slice(0, 3 * SIZE)).length, 3 * SIZE);
+    assert.deepEqual(withChanges(operator.recordedHistory.slice(-SIZE)), ['s7']);
+  });
+});
