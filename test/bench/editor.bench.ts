@@ -1,5 +1,6 @@
 // What the extension costs the editor, and how soon a row follows, while attached to BOOKS objects under churn.
-import { benchmark, judge, percentile, spread } from './measure';
+import { guard } from './figures';
+import { benchmark, percentile, spread } from './measure';
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
@@ -47,7 +48,7 @@ function lagsOf(seen: Sighting[], draws: Sighting[]): number[] {
 }
 
 benchmark(async () => {
-  judge('VSIX size, MB', statSync(await packageExtension()).size / 1e6, { atMost: 15 });
+  guard('VSIX size, MB', statSync(await packageExtension()).size / 1e6);
   const library = await BigLibrary.start(BOOKS);
   const folder = temporaryFolder('bench');
   const result = path.join(folder, 'figures.json');
@@ -85,11 +86,10 @@ benchmark(async () => {
   console.log(
     `${BOOKS} objects, ${Math.round(rate)} writes a second. From the operator to the row: ${spread(lags, 'ms')}`,
   );
-  console.log(
-    `At ${CALM_WRITES_PER_SECOND} writes a second: ${spread(calmLags, 'ms')}, p95 ${Math.round(percentile(calmLags, 0.95))} ms`,
-  );
+  console.log(`At ${CALM_WRITES_PER_SECOND} writes a second: ${spread(calmLags, 'ms')}`);
   console.log(`Extra heap at its lowest: ${Math.round(figures.keptMegabytes)} MB`);
-  judge('Activation, ms', figures.activationMs, { atMost: 100 });
-  judge('Extra memory in the extension host, MB', figures.extraMegabytes, { atMost: 100 });
-  judge('From the operator to the row, p95, ms', percentile(lags, 0.95), { atMost: 250 });
+  guard('Activation, ms', figures.activationMs);
+  guard('Extra memory in the extension host, MB', figures.extraMegabytes);
+  guard('From the operator seeing a write to its row, p95, ms', percentile(lags, 0.95));
+  guard('The same at 25 writes a second', percentile(calmLags, 0.95));
 });

@@ -8,11 +8,11 @@ export function percentile(samples: number[], share: number): number {
 
 export const median = (samples: number[]) => percentile(samples, 0.5);
 
-const figure = (value: number) => String(Number(value.toPrecision(3)));
+export const rounded = (value: number) => String(Number(value.toPrecision(3)));
 
 /** The median, then the range. */
 export function spread(samples: number[], unit: string): string {
-  return `${figure(median(samples))} ${unit} (${figure(Math.min(...samples))} to ${figure(Math.max(...samples))}, n=${samples.length})`;
+  return `${rounded(median(samples))} ${unit} (${rounded(Math.min(...samples))} to ${rounded(Math.max(...samples))}, n=${samples.length})`;
 }
 
 /** Times each job in turn, round after round, so that a drift of the machine falls on all alike. */
@@ -32,13 +32,13 @@ export async function timeInTurn<K extends string>(
   return times;
 }
 
-/** Prints a figure beside its target. A miss fails the run. */
+/** Prints a figure beside its target. A miss fails the run. For a figure of docs/performance.md, use `guard`. */
 export function judge(what: string, value: number, target: { atMost: number } | { atLeast: number }): void {
   const [holds, bound] =
     'atMost' in target
       ? [value <= target.atMost, `at most ${target.atMost}`]
       : [value >= target.atLeast, `at least ${target.atLeast}`];
-  console.log(`${holds ? 'holds ' : 'MISSES'}  ${what}: ${figure(value)} (${bound})`);
+  console.log(`${holds ? 'holds ' : 'MISSES'}  ${what}: ${rounded(value)} (${bound})`);
   if (!holds) process.exitCode = 1;
 }
 

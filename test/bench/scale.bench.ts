@@ -7,7 +7,8 @@ import { Diagnoser } from '../../src/rules/engine/live';
 import { cacheglass } from '../bed/cli';
 import { startLibrary } from '../bed/library';
 import { BigLibrary, MEASURED_JVM, settledHeap } from './big-library';
-import { benchmark, judge, median, spread, timeInTurn } from './measure';
+import { guard } from './figures';
+import { benchmark, median, spread, timeInTurn } from './measure';
 
 async function measure(library: BigLibrary) {
   const { cluster, operator, source, size } = library;
@@ -78,15 +79,17 @@ benchmark(async () => {
   await library.growTo(50_000);
   const large = await measure(library);
 
-  judge('kubectl get -A over get --limit 100', large.kubectlAll / large.get, { atLeast: 50 });
-  judge('get on 50,000 over get on 5,000', large.get / small.get, { atMost: 2 });
-  judge('kubectl get -l over filtering by selector', large.kubectlSelector / large.bySelector, {
-    atLeast: 20,
-  });
-  judge('kubectl get -l over filtering by name', large.kubectlSelector / large.byName, { atLeast: 20 });
-  judge('comparing over a bare metadata list', large.compare / large.bareList, { atMost: 1.5 });
-  judge("the probe's heap at 50,000, in MB", large.probeHeap, { atMost: 32 });
-  for (const name of ['bySelector', 'byName', 'primaries', 'diagnose', 'compare', 'probeHeap'] as const) {
-    judge(`growth of ${name} for ten times the job`, large[name] / small[name], { atMost: 10 });
-  }
+  guard('`kubectl get -A` over `cacheglass get --limit 100`', large.kubectlAll / large.get);
+  guard('`kubectl get -l` over filtering by that selector', large.kubectlSelector / large.bySelector);
+  guard('`kubectl get -l` over filtering by part of a name', large.kubectlSelector / large.byName);
+  guard('Comparing with the cluster over a bare metadata list', large.compare / large.bareList);
+  guard("The probe's live heap, MB", large.probeHeap);
+  const growth = (name: keyof typeof large) => large[name] / small[name];
+  guard('Growth of `cacheglass get`', growth('get'));
+  guard('Growth of filtering by selector', growth('bySelector'));
+  guard('Growth of filtering by name', growth('byName'));
+  guard('Growth of a page of primaries', growth('primaries'));
+  guard('Growth of one look by the live rules', growth('diagnose'));
+  guard('Growth of comparing', growth('compare'));
+  guard("Growth of the probe's heap", growth('probeHeap'));
 });

@@ -1,10 +1,12 @@
 // The probe's memory over twenty minutes of churn with a client attached, beside the same operator without a probe.
+import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attach, localTarget } from '../../src/live';
 import { Diagnoser } from '../../src/rules/engine/live';
 import { startLibrary } from '../bed/library';
 import { BigLibrary, MEASURED_JVM, liveHeap } from './big-library';
-import { benchmark, judge } from './measure';
+import { guard } from './figures';
+import { benchmark } from './measure';
 
 const MINUTES = 20;
 const EDITS_PER_SECOND = 20;
@@ -26,10 +28,8 @@ benchmark(async () => {
   const { oldest, latest } = await session.read('history', { limit: 0 });
   console.log(`MB more than without a probe, each minute: ${extra.map((each) => each.toFixed(1)).join(' ')}`);
   console.log(`The history holds entries ${oldest} to ${latest}.`);
-  judge("the probe's heap at its largest, in MB", Math.max(...extra), { atMost: 32 });
+  guard("The Java probe's live heap at its largest, MB", Math.max(...extra));
   const [first, second] = [extra.slice(0, MINUTES / 2), extra.slice(MINUTES / 2)];
-  judge('its growth from the first half to the second, in MB', Math.max(...second) - Math.max(...first), {
-    atMost: 1,
-  });
-  judge('findings on this correct operator', findings, { atMost: 0 });
+  guard('Its growth from the first half to the second, MB', Math.max(...second) - Math.max(...first));
+  assert.equal(findings, 0, 'This operator is correct, and yet has findings.');
 });

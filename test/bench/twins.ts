@@ -1,0 +1,162 @@
+// The operators of the overhead benchmark, each of which can be started with a probe or without.
+import assert from 'node:assert/strict';
+import { connect } from 'node:net';
+import { json } from 'node:stream/consumers';
+import type { Api, Manifest } from '../../dev/api';
+import type { Cluster } from '../../dev/cluster';
+import { eventually } from '../../dev/eventually';
+import { defineWebsites, makeServerReady, sourcesOf, website } from '../../dev/example';
+import { classArgs, compileOperator, JOSDK_5, startOperator } from '../../dev/java';
+import { Child, freePort } from '../../dev/processes';
+import { packageFile } from '../../src/package-files';
+import { buildGo } from '../bed/go';
+import { book, LIBRARY_SOURCE, rack, reconciled } from '../bed/library';
+import { forEachOf } from './measure';
+import { CpuClock } from './usage';
+
+export const PRIMARIES = 100;
+const SITES_IN_TEAM = 5;
+const PATIENCE_MS = 180_000;
+
+export interface Setup {
+  /** The probe's `CACHEGLASS_HISTORY`. Without it, there is no probe. */
+  history?: 'always' | 'attached';
+  /** The JVM may use its optimising compiler, which takes many thousands of runs to settle. */
+  optimising?: boolean;
+}
+
+type Launch = (cluster: Cluster, namespace: string, port: number, setup: Setup) => Promise<Child>;
+
+interface Workload {
+  define(api: Api): Promise<void>;
+  primary(namespace: string, index: number, text: string): Manifest;
+  /** Does the cluster's part for a new primary. */
+  welcome?(api: Api, primary: Manifest): Promise<unknown>;
+  /** Resolves when the operator has acted on the primary. */
+  settled(api: Api, primary: Manifest): Promise<unknown>;
+}
+
+export interface Subject {
+  name: string;
+  launch: Launch;
+  workload: Workload;
+}
+
+function java(sources: string, reconciler: string): Launch {
+  return async ({ kubeconfig }, namespace, port, { history, optimising }) => {
+    const classpath = await compileOperator([sources, packageFile('test', 'fixtures', 'measured')], JOSDK_5);
+    return startOperator({
+      args: classArgs(classpath, 'Measured', reconciler, namespace, String(port)),
+      kubeconfig,
+      agent: history ? `history=${history}` : false,
+      // A small young generation is collected often enough for each measurement to have its share.
+      jvmArgs: ['-Xmx512m', '-Xmn32m', ...(optimising ? ['-XX:TieredStopAtLevel=4'] : [])],
+    });
+  };
+}
+
+function go(...flags: string[]): Launch {
+  return async ({ kubeconfig }, namespace, port, { history }) =>
+    new Child(
+      await buildGo('operator/measured'),
+      [`-namespace=${namespace}`, `-address=127.0.0.1:${port}`, ...flags],
+      { env: { KUBECONFIG: kubeconfig, CACHEGLASS_ENABLE: history ? '1' : '', CACHEGLASS_HISTORY: history } },
+    );
+}
+
+const pages: Workload = {
+  define: defineWebsites,
+  primary: (namespace, index, html) =>
+    website(namespace, `site-${index}`, {
+      team: `team-${Math.floor(index / SITES_IN_TEAM)}`,
+      host: `site-${index}.example.com`,
+      html,
+    }),
+  settled: (api, { metadata: { namespace, name }, spec }) =>
+    eventually(
+      async () => assert.equal((await api.get(book(namespace!, name)))?.data['index.html'], spec.html),
+      PATIENCE_MS,
+    ),
+};
+
+const sites: Workload = {
+  ...pages,
+  async welcome(api, site) {
+    await makeServerReady(api, site.metadata.namespace!, site.metadata.name);
+    await eventually(async () => assert.ok((await api.get(site))?.status?.ready), PATIENCE_MS);
+  },
+};
+
+const racks: Workload = {
+  define: (api) => api.defineKind('library.test', 'Rack'),
+  primary: (namespace, index, text) => rack(namespace, `rack-${index}`, `${text} of rack ${index}`),
+  settled: (api, primary) => reconciled(api, primary, 0),
+};
+
+const EXAMPLE = sourcesOf(packageFile('examples', 'website-operator'));
+
+export const SUBJECTS: Subject[] = [
+  { name: 'Java example', launch: java(EXAMPLE, 'com.example.websites.WebsiteReconciler'), workload: sites },
+  { name: 'Java bare', launch: java(LIBRARY_SOURCE, 'Library'), workload: racks },
+  { name: 'Go example', launch: go(), workload: sites },
+  { name: 'Go bare', launch: go('-bare'), workload: pages },
+];
+
+/** Since the twin began, but for the runs, which are those since it was last asked. */
+export interface Usage {
+  cpuMicroseconds: number;
+  allocated: number;
+  runMicroseconds: number[];
+}
+
+/** One copy of an operator, in a namespace of its own. */
+export class Twin {
+  private readonly clock: CpuClock;
+  private latest?: Manifest;
+
+  private constructor(
+    private readonly api: Api,
+    private readonly workload: Workload,
+    private readonly namespace: string,
+    private readonly port: number,
+    readonly operator: Child,
+  ) {
+    this.clock = new CpuClock(operator.pid);
+  }
+
+  static async start(cluster: Cluster, { launch, workload }: Subject, setup: Setup): Promise<Twin> {
+    const { api } = cluster;
+    const [namespace, port] = [await api.namespace(), await freePort()];
+    await workload.define(api);
+    const twin = new Twin(api, workload, namespace, port, await launch(cluster, namespace, port, setup));
+    await eventually(() => twin.usage().catch(() => assert.fail(twin.operator.output)), PATIENCE_MS);
+    const create = async (index: number) => {
+      const primary = await api.apply(workload.primary(namespace, index, 'a new one'));
+      await workload.welcome?.(api, primary);
+    };
+    await forEachOf(0, PRIMARIES, create, 8);
+    return twin;
+  }
+
+  async change(index: number, text: string): Promise<void> {
+    const primary = this.workload.primary(this.namespace, index, text);
+    this.latest = await this.api.patch(primary, { spec: primary.spec });
+  }
+
+  /** Resolves when it has acted on the latest change. */
+  async settled(): Promise<void> {
+    await this.workload.settled(this.api, this.latest!);
+  }
+
+  async usage(): Promise<Usage> {
+    const told = (await json(connect(this.port, '127.0.0.1'))) as {
+      allocated: number;
+      microseconds: number[];
+    };
+    return {
+      cpuMicroseconds: this.clock.microseconds(),
+      allocated: told.allocated,
+      runMicroseconds: told.microseconds,
+    };
+  }
+}
