@@ -23,6 +23,7 @@ import { libraryType, typeOf, type TypeRef } from '../types';
 import { describeCreated, isBare, isOwnedByPrimary } from './created';
 import { isConditional } from './guards';
 import type { Observations } from './observations';
+import { isOwnConfig } from './own-cluster';
 
 export interface ApiRequest {
   /** Absent when the kind is not known. */
@@ -93,6 +94,7 @@ export class Client {
       this.observations.probes.push({ call, about: classOf(first)?.simple ?? stringOf(first) });
       return UNKNOWN;
     }
+    if (name === 'withConfig' && isOwnConfig(call.argNodes[0])) return extend(trace, 'withOwnConfig');
     const foreign = trace.path.includes('withConfig') || undefined;
     if (name === 'resource') return this.request({ object: first, foreign });
     if (/^(resources|customResources)$/.test(name)) return this.request({ type: classOf(first), foreign });

@@ -51,6 +51,24 @@ describe("a Java controller's uses of kinds", () => {
       'KubernetesClient far = new KubernetesClientBuilder().withConfig(text).build(); far.nodes().list();',
       'list Node!',
     ],
+    ...[
+      ['new ConfigBuilder().build()', ''],
+      ['Config.autoConfigure(null)', ''],
+      ['new ConfigBuilder(Config.autoConfigure(null)).withNamespace(text).withRequestTimeout(9).build()', ''],
+      ['Config.autoConfigure(text)', '!'],
+      ['new ConfigBuilder().withMasterUrl(text).build()', '!'],
+      ['new ConfigBuilder(Config.fromKubeconfig(text)).build()', '!'],
+    ].map(([config, mark]) => [
+      `KubernetesClient made = new KubernetesClientBuilder().withConfig(${config}).build(); made.nodes().list();`,
+      `list Node${mark}`,
+    ]),
+    ...[
+      ['', ''],
+      ['own.setMasterUrl(text);', '!'],
+    ].map(([change, mark]) => [
+      `var own = new ConfigBuilder().build(); ${change} KubernetesClient made = new KubernetesClientBuilder().withConfig(own).build(); made.nodes().list();`,
+      `list Node${mark}`,
+    ]),
     [
       'if (primary.getSpec() == null) return UpdateControl.patchResourceAndStatus(primary);',
       'patch WebPage, patch WebPage/status',
