@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { z } from 'zod';
 
-export const HALVES = ['learn', 'aside'] as const;
+export const SAMPLES = ['learn', 'aside', 'fresh'] as const;
 export const LANGUAGES = ['java', 'go'] as const;
 
 const labelled = z.object({
@@ -27,13 +27,13 @@ const logCase = labelled.extend({ address: z.url() });
 
 const caseList = z.object({ commits: z.array(commitCase), logs: z.array(logCase) });
 
-export type Half = (typeof HALVES)[number];
+export type Sample = (typeof SAMPLES)[number];
 export type Case = z.infer<typeof labelled>;
 export type CommitCase = z.infer<typeof commitCase>;
 export type LogCase = z.infer<typeof logCase>;
 export type CaseList = z.infer<typeof caseList>;
 
-export function readCases(half: Half): CaseList {
-  const file = path.join(__dirname, '../../test/accuracy/real', `${half}.json`);
+export function readCases(sample: Sample): CaseList {
+  const file = path.join(__dirname, '../../test/accuracy/real', `${sample}.json`);
   return caseList.parse(JSON.parse(readFileSync(file, 'utf8')));
 }

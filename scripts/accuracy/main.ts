@@ -2,22 +2,22 @@
 import { existsSync } from 'node:fs';
 import * as path from 'node:path';
 import { Command, Option } from 'commander';
-import { type Half, HALVES, readCases } from './cases';
+import { readCases, type Sample, SAMPLES } from './cases';
 import { formatOutcome, formatTotals, measureCommit, measureLog, type Outcome } from './measure';
 
 const program: Command = new Command('npm run accuracy --')
   .description('say which real faults the command line names; CLI=path chooses another build')
   .argument('<folder>', 'holds a clone at OWNER/NAME for each repository, and logs/ID.log')
-  .addOption(new Option('--half <half>', 'the cases to run').choices(HALVES).default('learn'))
+  .addOption(new Option('--sample <sample>', 'the cases to run').choices(SAMPLES).default('learn'))
   .action(measure);
 program.parse();
 
-function measure(folder: string, { half }: { half: Half }): void {
+function measure(folder: string, { sample }: { sample: Sample }): void {
   const cli = path.resolve(process.env.CLI ?? 'dist/cli.js');
   if (!existsSync(cli)) program.error(`${cli} does not exist. Run npm run build, or set CLI.`);
   if (!existsSync(folder)) program.error(`${folder} does not exist.`);
 
-  const { commits, logs } = readCases(half);
+  const { commits, logs } = readCases(sample);
   const ofCommits = commits.map((fix) => printed(measureCommit(cli, folder, fix)));
   const ofLogs = logs.map((log) => printed(measureLog(cli, folder, log)));
   console.log(`\n${formatTotals('Fix commits', ofCommits)}\n${formatTotals('Logs', ofLogs)}`);

@@ -4,7 +4,13 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import * as path from 'node:path';
-import { type CommitCase, LANGUAGES, type LogCase, readCases } from '../../../scripts/accuracy/cases';
+import {
+  type CommitCase,
+  LANGUAGES,
+  type LogCase,
+  readCases,
+  SAMPLES,
+} from '../../../scripts/accuracy/cases';
 import { removedFindings } from '../../../scripts/accuracy/findings';
 import { formatOutcome, formatTotals, measureCommit, measureLog } from '../../../scripts/accuracy/measure';
 import { exportTree } from '../../../scripts/accuracy/tree';
@@ -158,6 +164,11 @@ describe('accuracy on real faults', function () {
       const broken = output([], ['main.go has a syntax error at line 3.']);
       assert.deepEqual(removedFindings(output([finding('a')]), broken), []);
     });
+  });
+
+  it('has a fresh sample that shares no commit with the others', () => {
+    const commits = SAMPLES.flatMap((sample) => readCases(sample).commits.map(({ commit }) => commit));
+    assert.equal(new Set(commits).size, commits.length);
   });
 
   it('has lists that are split by the hash of each address', () => {
