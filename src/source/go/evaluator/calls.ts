@@ -8,6 +8,7 @@ import { isMapType } from './literals';
 import type { Frame, LibraryCall, Machine } from './machine';
 import { boundMethod, readField } from './members';
 import { importOf } from './names';
+import { type Parameter, signatureOf } from './signatures';
 import { runBlock } from './statements';
 import { type Closure, isOpen, NIL, optionsOf, present, Scope, type Value, viewOf } from './values';
 
@@ -22,6 +23,8 @@ const partsOf = perNode((call) => {
   const callee = call.field('function') ?? call.field('type')!;
   return {
     callee,
+    operand: callee.field('operand'),
+    method: callee.type === 'selector_expression' ? (callee.field('field')?.text ?? '') : undefined,
     argNodes: call.field('arguments')?.children ?? call.fields('operand'),
     isType:
       /^(pointer|slice|map|array)_type$|^parenthesized/.test(callee.type) && !/^\(\s*func/.test(callee.text),
@@ -29,11 +32,11 @@ const partsOf = perNode((call) => {
 });
 
 export function evaluateCall(m: Machine, node: Syntax, scope: Scope): Value | undefined {
-  const { callee, argNodes, isType } = partsOf(node);
+  const { callee, operand, method, argNodes, isType } = partsOf(node);
   const evaluateArgs = () => argumentsOf(m, argNodes, scope);
-  if (callee.type === 'selector_expression' && !importOf(m, callee.field('operand'), scope)) {
-    const receiver = evaluate(m, callee.field('operand'), scope);
-    return callMethod(m, receiver, callee.field('field')?.text ?? '', evaluateArgs(), node);
+  if (method !== undefined && !importOf(m, operand, scope)) {
+    const receiver = evaluate(m, operand, scope);
+    return callMethod(m, receiver, method, evaluateArgs(), node);
   }
   const target = isType ? undefined : evaluateMany(m, callee, scope);
   if (target) return callValue(m, target, evaluateArgs(), node);
@@ -126,14 +129,14 @@ export function callUnseen(m: Machine, args: Value[], node: Syntax): Value {
 /** Runs a function. Parameters without an argument are unknown values of their declared types. */
 export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, args: Value[]): Value {
   m.project.files.checkpoint();
-  const body = node.field('body');
+  const signature = signatureOf(m.types, node);
+  const { body, resultTypes: types } = signature;
   const runs = m.runs.get(node) ?? 0;
   const spent = runs >= Math.max(MIN_RUNS, TEXT_BUDGET / (node.end - node.start));
   const exhausted = m.steps > MAX_STEPS;
   if (
     !body ||
     node.broken ||
-    hasGoto(body) ||
     exhausted ||
     spent ||
     m.frames.length >= MAX_DEPTH ||
@@ -142,15 +145,20 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
     m.incomplete ||= node.broken || exhausted;
     m.exhausted ||= exhausted;
     for (const arg of receiver ? [receiver, ...args] : args) m.heap.forget(arg);
-    return unionOfResults(m, [resultTypes(m, node).map((type) => m.heap.unknown(type))]);
+    return unionOfResults(m, [types.map((type) => m.heap.unknown(type))]);
   }
   m.runs.set(node, runs + 1);
   const scope = new Scope(outer);
-  bind(m, node.field('receiver'), receiver ? [received(m, node, receiver)] : [], scope);
-  bind(m, node.field('parameters'), args, scope);
-  const namedResults = parametersOf(node.field('result'))
-    .filter(({ name }) => name !== undefined)
-    .map(({ name, type }) => m.declare(scope, name!, zeroOf(m, type)));
+  bind(
+    m,
+    signature.receiver,
+    receiver ? [signature.byPointer ? addressed(receiver) : copied(m, receiver)] : [],
+    scope,
+  );
+  bind(m, signature.parameters, args, scope);
+  const namedResults = signature.namedResults.map(({ name, written }) =>
+    m.declare(scope, name!, zeroOf(m, written)),
+  );
   const frame: Frame = {
     node,
     results: [],
@@ -167,24 +175,12 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
   for (const run of frame.deferred.reverse()) run();
   m.frames.pop();
   m.guards = guards;
-  const types = resultTypes(m, node);
   const results = usableResults(frame, types);
   return unionOfResults(
     m,
     results.map((values) => types.map((type, at) => withType(m, values[at] ?? m.heap.unknown(), type))),
   );
 }
-
-function received(m: Machine, method: Syntax, receiver: Value): Value {
-  const byPointer = parametersOf(method.field('receiver'))[0]?.type?.type === 'pointer_type';
-  return byPointer ? addressed(receiver) : copied(m, receiver);
-}
-
-/** Statements are run in the order of their text, which a `goto` does not keep to. */
-const hasGoto = perNode(
-  (body) =>
-    body.text.includes('goto') && [...body.holding(/\bgoto\b/)].some(({ type }) => type === 'goto_statement'),
-);
 
 /** Callers stop at an error, so the half-built object that comes with one is not among what they go on with. */
 function usableResults({ results, failures }: Frame, types: (GoType | undefined)[]): Value[][] {
@@ -212,34 +208,8 @@ function unionOfResults(m: Machine, results: Value[][]): Value {
   return width === 1 ? items[0]! : { kind: 'tuple', items };
 }
 
-function resultTypes(m: Machine, node: Syntax): (GoType | undefined)[] {
-  const result = node.field('result');
-  if (result?.type !== 'parameter_list') return result ? [m.types.resolve(result)] : [];
-  return parametersOf(result).map(({ type }) => m.types.resolve(type));
-}
-
-interface Parameter {
-  name?: string;
-  type?: Syntax;
-  variadic: boolean;
-}
-
-function parametersOf(list: Syntax | undefined): Parameter[] {
-  return list?.type === 'parameter_list' ? parametersIn(list) : [];
-}
-
-const parametersIn = perNode((list) =>
-  list.children.flatMap((declaration): Parameter[] => {
-    const names: (string | undefined)[] = declaration.fields('name').map(({ text }) => text);
-    const [type, variadic] = [declaration.field('type'), declaration.type.startsWith('variadic')];
-    return (names.length > 0 ? names : [undefined]).map((name) => ({ name, type, variadic }));
-  }),
-);
-
-function bind(m: Machine, list: Syntax | undefined, args: Value[], scope: Scope): void {
-  const parameters = parametersOf(list);
-  parameters.forEach(({ name, type: typeNode, variadic }, at) => {
-    const type = m.types.resolve(typeNode);
+function bind(m: Machine, parameters: Parameter[], args: Value[], scope: Scope): void {
+  parameters.forEach(({ name, type, variadic }, at) => {
     const given = args[at] ?? m.heap.unknown();
     // Without any caller in sight, even the number of variadic arguments is unknown.
     const uncalled = args.length === 0 && (at > 0 || m.frames.length === 0);

@@ -39,9 +39,7 @@ export function evaluateMany(m: Machine, node: Syntax, scope: Scope, tested = fa
     case 'qualified_type': {
       const name = node.children[1]?.text ?? '';
       const imported = importOf(m, first, scope);
-      return imported === undefined
-        ? readMember(m, evaluate(m, first, scope), name)
-        : readImported(m, imported, name, node);
+      return imported === undefined ? readMember(m, evaluate(m, first, scope), name) : readImported(m, node);
     }
     case 'composite_literal':
       return evaluateLiteral(m, node, scope);

@@ -1,5 +1,5 @@
-import type { GoPackage } from '../project/project';
-import type { Syntax } from '../project/syntax';
+import type { GoPackage, Project } from '../project/project';
+import { perVersion, type Syntax } from '../project/syntax';
 import { qualify } from '../project/types';
 import { evaluate } from './expressions';
 import type { Machine } from './machine';
@@ -33,18 +33,44 @@ const libraryStrings = new Map([
   ['selection.DoesNotExist', '!'],
 ]);
 
+/** A package's member that a name leads to. */
+interface Global {
+  within: GoPackage;
+  name: string;
+  declaration: Syntax;
+}
+
+function globalIn(project: Project, within: GoPackage, name: string): Global | undefined {
+  const declaration = project.declaration(within, name);
+  const isValue = /^(function_declaration|const_spec|var_spec)$/.test(declaration?.type ?? '');
+  return declaration && isValue ? { within, name, declaration } : undefined;
+}
+
+const globalNamed = perVersion((project: Project, { file, text }): Global | undefined => {
+  let found = globalIn(project, project.packageOf(file), text);
+  if (found) return found;
+  for (const [alias, imported] of project.imports(file)) {
+    const local = alias.startsWith('.') && project.packageAt(imported, file);
+    if (local) found ??= globalIn(project, local, text);
+  }
+  return found;
+});
+
+const importNamed = perVersion((project: Project, { file, text }) => project.imports(file).get(text));
+
+/** What `package.Name` is: the workspace's, or else a library's name, and its text if it is a known string. */
+const importedMember = perVersion((project: Project, { file, children: [qualifier, member] }) => {
+  const [imported, name] = [importNamed(project, qualifier!)!, member?.text ?? ''];
+  const local = project.packageAt(imported, file);
+  const id = local ? undefined : qualify(imported, name);
+  return { global: local && globalIn(project, local, name), id, text: id && libraryStrings.get(id) };
+});
+
 /** Undefined when the name is a type or a built-in function, or cannot be found. */
 export function readName(m: Machine, node: Syntax, scope: Scope): Value | undefined {
-  const name = node.text;
-  const found =
-    scope.find(name)?.value ?? predeclared.get(name) ?? readGlobal(m, m.project.packageOf(node.file), name);
-  if (found) return found;
-  for (const [alias, imported] of m.project.imports(node.file)) {
-    const local = alias.startsWith('.') && m.project.packageAt(imported, node.file);
-    const value = local && readGlobal(m, local, name);
-    if (value) return value;
-  }
-  return undefined;
+  return (
+    scope.find(node.text)?.value ?? predeclared.get(node.text) ?? readGlobal(m, globalNamed(m.project, node))
+  );
 }
 
 /** Whether the node names a constant of one of the workspace's packages. */
@@ -61,28 +87,28 @@ export function isConstant(m: Machine, node: Syntax, scope: Scope): boolean {
 /** The import path, when the node is the name of a package. */
 export function importOf(m: Machine, node: Syntax | undefined, scope: Scope): string | undefined {
   if (node?.type !== 'identifier' && node?.type !== 'package_identifier') return undefined;
-  return scope.find(node.text) ? undefined : m.project.imports(node.file).get(node.text);
+  const imported = importNamed(m.project, node);
+  return imported === undefined || scope.find(node.text) ? undefined : imported;
 }
 
-export function readImported(m: Machine, imported: string, name: string, node: Syntax): Value | undefined {
-  const local = m.project.packageAt(imported, node.file);
-  if (local) return readGlobal(m, local, name);
-  const id = qualify(imported, name);
-  const text = libraryStrings.get(id);
+/** Only for a selector whose operand is the name of a package. */
+export function readImported(m: Machine, node: Syntax): Value | undefined {
+  const { global, id, text } = importedMember(m.project, node);
+  if (id === undefined) return readGlobal(m, global);
   return text === undefined
     ? { kind: 'term', name: id, receiver: undefined, args: undefined, node }
     : { kind: 'text', text, node, pieces: [] };
 }
 
-function readGlobal(m: Machine, within: GoPackage, name: string): Value | undefined {
+function readGlobal(m: Machine, global: Global | undefined): Value | undefined {
+  if (!global) return undefined;
+  const { within, name, declaration: node } = global;
+  if (node.type === 'function_declaration')
+    return { kind: 'closure', node, scope: undefined, receiver: undefined };
   const globals = globalsOf(m, within);
   const known = globals.get(name);
   // Each use gets its own copy of a map or struct, so that what one function adds does not show in all the others.
   if (known) return m.heap.copy(known);
-  const node = m.project.declaration(within, name);
-  if (node?.type === 'function_declaration')
-    return { kind: 'closure', node, scope: undefined, receiver: undefined };
-  if (node?.type !== 'const_spec' && node?.type !== 'var_spec') return undefined;
   const unknown = m.heap.unknown(m.types.resolve(node.field('type')));
   globals.set(name, unknown);
   const initial = node.field('value')?.children[node.fields('name').findIndex(({ text }) => text === name)];

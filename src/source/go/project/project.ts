@@ -57,6 +57,8 @@ function packageName(text: string): string | undefined {
 export class Project {
   private readonly entries = new Map<string, Entry>();
   private layout?: Layout;
+  /** It grows with each change that an evaluation can see. */
+  version = 0;
 
   constructor(
     readonly files: Files,
@@ -84,12 +86,14 @@ export class Project {
     const within = this.layout?.byFile.get(file);
     // An edit leaves the packages as they are. Only a file that comes or goes, or a go.mod, changes them.
     if (!within || !this.files.withSuffix('.go').includes(file)) {
+      this.version++;
       this.layout = undefined;
       this.forgetImports();
       return true;
     }
     if (before && this.readsAlike(file, before, within)) return false;
     if (before && packageName(before.text) !== packageName(this.text(file))) this.forgetImports();
+    this.version++;
     within.lookedUp.clear();
     return true;
   }

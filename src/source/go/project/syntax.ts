@@ -42,7 +42,6 @@ export class GoFile extends SourceText {
   }
 }
 
-const leaves = /identifier$|^(nil|true|false|int_literal)$/;
 const NO_CHILDREN: Syntax[] = [];
 const names = new Map<string, string>();
 
@@ -57,13 +56,59 @@ export function interned(text: string): string {
   return name;
 }
 
-/** Keeps what `read` makes of each node, for as long as the node lasts. It must depend on the node's file alone. */
-export function perNode<T>(read: (node: Syntax) => T): (node: Syntax) => T {
-  const slot = slots++;
-  return (node) => (((node.facts ??= [])[slot] ??= { value: read(node) }) as { value: T }).value;
+const nodeTypes: Record<number, ReturnType<typeof describeType>> = {};
+
+function describeType(type: string): { type: string; isName: boolean; isLeaf: boolean } {
+  const isName = type.endsWith('identifier');
+  return {
+    type: interned(type),
+    isName,
+    isLeaf: isName || /^(nil|true|false|int_literal|comment)$/.test(type),
+  };
 }
 
-let slots = 0;
+/** One of the things that have been worked out about a node. A node has few, so they are a list. */
+interface Fact {
+  read: unknown;
+  value: unknown;
+  version: number;
+  next: Fact | undefined;
+}
+
+function factOf(node: Syntax, read: unknown): Fact {
+  for (let fact = node.facts; fact; fact = fact.next) if (fact.read === read) return fact;
+  return (node.facts = { read, value: undefined, version: -1, next: node.facts });
+}
+
+/** Keeps what `read` makes of each node, for as long as the node lasts. It must depend on the node's file alone. */
+export function perNode<T>(read: (node: Syntax) => T): (node: Syntax) => T {
+  return (node) => {
+    const fact = factOf(node, read);
+    if (fact.version < 0) {
+      fact.value = read(node);
+      fact.version = 0;
+    }
+    return fact.value as T;
+  };
+}
+
+/**
+ * The same for what depends on other files too, and so lasts until the reader's version changes. A reading that leads
+ * back to itself finds undefined there.
+ */
+export function perVersion<R extends { version: number }, T>(
+  read: (reader: R, node: Syntax) => T,
+): (reader: R, node: Syntax) => T {
+  return (reader, node) => {
+    const fact = factOf(node, read);
+    if (fact.version !== reader.version) {
+      fact.version = reader.version;
+      fact.value = undefined;
+      fact.value = read(reader, node);
+    }
+    return fact.value as T;
+  };
+}
 
 /** A named node. It remembers what it has read, because each question to the parser crosses into WebAssembly. */
 export class Syntax {
@@ -71,8 +116,8 @@ export class Syntax {
   readonly start: number;
   readonly end: number;
   readonly text: string;
-  /** What the functions of `perNode` have read. */
-  facts?: unknown[];
+  /** What the functions of `perNode` and `perVersion` have read. */
+  facts?: Fact;
   readonly broken: boolean;
   /** Until its children are loaded. */
   private node?: Node;
@@ -85,14 +130,15 @@ export class Syntax {
     readonly parent?: Syntax,
     private readonly role?: string,
   ) {
-    this.type = interned(node.type);
+    const { type, isName, isLeaf } = (nodeTypes[node.typeId] ??= describeType(node.type));
+    this.type = type;
     this.start = node.startIndex;
     this.end = node.endIndex;
     const text = file.text.slice(this.start, this.end);
     this.broken = file.syntaxError !== undefined && node.hasError;
-    if (leaves.test(this.type)) this.loaded = NO_CHILDREN;
+    if (isLeaf) this.loaded = NO_CHILDREN;
     else this.node = node;
-    this.text = this.type.endsWith('identifier') ? interned(text) : text;
+    this.text = isName ? interned(text) : text;
   }
 
   get location(): Location {

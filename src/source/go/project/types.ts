@@ -1,5 +1,5 @@
 import type { GoPackage, Project } from './project';
-import { type GoFile, interned, perNode, type Syntax } from './syntax';
+import { type GoFile, interned, perNode, perVersion, type Syntax } from './syntax';
 
 /** A Go type. A pointer has the type of what it points to. */
 export interface GoType {
@@ -32,14 +32,8 @@ const aliases = new Map(
 
 /** The name of a package's member. Members of controller-runtime and apimachinery get their usual short names. */
 export function qualify(importPath: string, name: string): string {
-  let members = qualified.get(importPath);
-  if (!members) qualified.set(importPath, (members = new Map<string, string>()));
-  let id = members.get(name);
-  if (!id) members.set(name, (id = interned(shortName(importPath, name))));
-  return id;
+  return interned(shortName(importPath, name));
 }
-
-const qualified = new Map<string, Map<string, string>>();
 
 function shortName(importPath: string, name: string): string {
   if (importPath === RUNTIME) return aliases.get(name) ?? `ctrl.${name}`;
@@ -81,25 +75,24 @@ const NO_MEMBER: Member = {};
 const MAX_ALIAS_DEPTH = 20;
 const MAX_EMBEDDING_DEPTH = 5;
 
+/** It keeps its answers on the nodes, for as long as the project stays as it is. */
 export class Types {
-  private readonly resolved = new Map<Syntax, GoType | undefined>();
-  private readonly structs = new Map<Syntax, StructField[]>();
-  private readonly embeddings = new Map<Syntax, StructField[]>();
-  private readonly members = new Map<Syntax, Map<string, Member>>();
+  private static readonly resolved = perVersion((types: Types, node) => types.read(node));
+  private static readonly structs = perVersion((types: Types, struct) => types.readFields(struct));
+  private static readonly members = perVersion((types: Types, spec) => ({
+    embedded: types.fields({ id: '', spec })?.filter(({ embedded }) => embedded) ?? [],
+    byName: new Map<string, Member>(),
+  }));
 
-  constructor(private readonly project: Project) {}
+  readonly version: number;
 
-  /** Takes a type, or an expression that may name one. */
+  constructor(private readonly project: Project) {
+    this.version = project.version;
+  }
+
+  /** Takes a type, or an expression that may name one. An alias that leads back to itself resolves to nothing. */
   resolve(node: Syntax | undefined): GoType | undefined {
-    if (!node) return undefined;
-    const known = this.resolved.get(node);
-    if (known) return known;
-    if (!this.resolved.has(node)) {
-      // An alias that leads back to itself resolves to nothing.
-      this.resolved.set(node, undefined);
-      this.resolved.set(node, this.read(node));
-    }
-    return this.resolved.get(node);
+    return node && Types.resolved(this, node);
   }
 
   private read(node: Syntax): GoType | undefined {
@@ -167,41 +160,34 @@ export class Types {
   /** Undefined unless the workspace declares the struct. */
   fields(type: GoType | undefined): StructField[] | undefined {
     const struct = this.underlying(type)?.spec;
-    if (struct?.type !== 'struct_type') return undefined;
-    let fields = this.structs.get(struct);
-    if (!fields) {
-      fields = (struct.children[0]?.children ?? []).flatMap((declaration): StructField[] => {
-        const typeNode = declaration.field('type');
-        const names = declaration.fields('name').map(({ text }) => text);
-        const embedded = names.length === 0;
-        if (embedded)
-          names.push(
-            typeNode?.text
-              .replace(/\[[^]*/, '')
-              .split('.')
-              .at(-1) ?? '',
-          );
-        const pointer = typeNode?.type === 'pointer_type' || declaration.text.startsWith('*');
-        const json = /\bjson:"(\w+)/.exec(declaration.field('tag')?.text ?? '')?.[1];
-        return names.map((name) => ({ name, type: this.resolve(typeNode), embedded, pointer, json }));
-      });
-      this.structs.set(struct, fields);
-    }
-    return fields;
+    return struct?.type === 'struct_type' ? Types.structs(this, struct) : undefined;
+  }
+
+  private readFields(struct: Syntax): StructField[] {
+    return (struct.children[0]?.children ?? []).flatMap((declaration): StructField[] => {
+      const typeNode = declaration.field('type');
+      const names = declaration.fields('name').map(({ text }) => text);
+      const embedded = names.length === 0;
+      if (embedded)
+        names.push(
+          typeNode?.text
+            .replace(/\[[^]*/, '')
+            .split('.')
+            .at(-1) ?? '',
+        );
+      const pointer = typeNode?.type === 'pointer_type' || declaration.text.startsWith('*');
+      const json = /\bjson:"(\w+)/.exec(declaration.field('tag')?.text ?? '')?.[1];
+      return names.map((name) => ({ name, type: this.resolve(typeNode), embedded, pointer, json }));
+    });
   }
 
   embedded(type: GoType | undefined): StructField[] {
-    if (!type?.spec) return [];
-    let fields = this.embeddings.get(type.spec);
-    if (!fields)
-      this.embeddings.set(type.spec, (fields = this.fields(type)?.filter(({ embedded }) => embedded) ?? []));
-    return fields;
+    return type?.spec ? Types.members(this, type.spec).embedded : [];
   }
 
   member(type: GoType | undefined, name: string): Member {
     if (!type?.spec) return NO_MEMBER;
-    let members = this.members.get(type.spec);
-    if (!members) this.members.set(type.spec, (members = new Map<string, Member>()));
+    const members = Types.members(this, type.spec).byName;
     let member = members.get(name);
     if (!member) members.set(name, (member = this.findMember(type, name, 0)));
     return member;
