@@ -92,6 +92,8 @@ export interface OwnUse extends Use {
   controller: boolean;
   /** The reference sets `blockOwnerDeletion`, as `SetControllerReference` does. */
   blocksDeletion?: boolean;
+  /** This object is created, and written in no other way. */
+  onlyCreated?: boolean;
   /** Makes the controller watch the kind by its owner. */
   addWatch?: Fix;
 }

@@ -66,9 +66,12 @@ function isWorthTelling({ need }: Miss, { installations, probes }: Permissions):
     isMet(others, need) && !isMet(grants, need);
   if (!(controller && hasOwnKind(controller)) && installations.some(isOfAnotherProgram)) return false;
   if (probes && need.doubtful && !installations.some(({ grants }) => names(grants, need))) return false;
-  // An apply may never meet a new object, so that counts only if the project grants it somewhere.
+  // An apply may never meet a new object, and the owner of each account commonly grants its tokens. So these count
+  // only if the project grants them somewhere.
   const mayCreate = use.action === 'write' && use.verb === 'apply' && verb === 'create';
-  return !mayCreate || installations.some(({ grants }) => isMet(grants, need));
+  return (
+    !(mayCreate || need.subresource === 'token') || installations.some(({ grants }) => isMet(grants, need))
+  );
 }
 
 function lists(rules: Grant[], { primary }: Controller): boolean {

@@ -48,7 +48,6 @@ export function needsOf(uses: readonly KindUse[]): Need[] {
         if (use.from === 'cache' && !use.subresource) return informer;
         return [need('request', use.verb)];
       case 'write': {
-        // Tokens are commonly granted by the owner of each account.
         if (use.subresource === 'token') return [need('request', use.verb, { doubtful: true })];
         if (use.verb !== 'apply') return [need('request', use.verb)];
         const exists = use.subresource !== undefined || isPrimary(own, use.type);
@@ -58,7 +57,9 @@ export function needsOf(uses: readonly KindUse[]): Need[] {
         const finalizers = use.blocksDeletion && use.owner && { type: use.owner, subresource: 'finalizers' };
         return [
           ...(finalizers ? [need('admission', 'update', finalizers)] : []),
-          ...(isChanged(own, use.type) ? [need('adoption', 'delete', { doubtful: true })] : []),
+          ...(!use.onlyCreated && isChanged(own, use.type)
+            ? [need('adoption', 'delete', { doubtful: true })]
+            : []),
         ];
       }
     }

@@ -38,7 +38,8 @@ export function controllerUses(draft: ControllerDraft, runtime: Runtime, module:
   );
   const uses = noted.map((each): KindUse => {
     const use = { ...withCache(each, runtime), foreign: remote || isForeign(each.client, runtime, module) };
-    if (use.action === 'own') return { ...use, addWatch: addOwns(draft, each, runtime) };
+    if (use.action === 'own')
+      return { ...use, addWatch: addOwns(draft, each, runtime), onlyCreated: isOnlyCreated(each, noted) };
     // An object that the controller makes or adopts is its own, whoever chose the name.
     const isOwn = made.some(
       (other) => other.use.type === use.type && (other.field === each.field || other.object === each.object),
@@ -94,6 +95,13 @@ export function otherUses(runtime: Runtime, module: GoModule): KindUse[] {
       foreign: isForeign(each.client, runtime, module) || !isManagers(each.client, runtime),
     }));
   return distinct([...indexed, ...elections, ...requests]);
+}
+
+function isOnlyCreated({ object }: NotedUse, noted: NotedUse[]): boolean {
+  const verbs = noted.flatMap(({ use, object: sent }) =>
+    use.action === 'write' && sent === object ? use.verb : [],
+  );
+  return verbs.length > 0 && verbs.every((verb) => verb === 'create');
 }
 
 function withCache({ use, client }: NotedUse, { clients }: Runtime): KindUse {

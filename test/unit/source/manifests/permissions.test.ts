@@ -66,6 +66,17 @@ describe('missing-permission in Go source', () => {
       top: markers,
       reconcile: `if os.Getenv("MAY") != "" { ${DELETE} }\ncheck(r.Create(ctx, &authorizationv1.SelfSubjectAccessReview{}))`,
     },
+    'an owner on a new object, when another of its kind is updated': {
+      top: marker('example.test;route.openshift.io', '*', '*') + marker('""', 'configmaps', 'create;update'),
+      reconcile: `child := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: widget.Namespace}}
+        check(controllerutil.SetOwnerReference(&widget, child, r.Scheme))
+        check(r.Create(ctx, child))
+        check(r.Update(ctx, &corev1.ConfigMap{}))`,
+    },
+    'a token, which the owner of its account grants': {
+      top: markers,
+      reconcile: 'check(r.SubResource("token").Create(ctx, &corev1.ServiceAccount{}, nil))',
+    },
     'the role of a past release': files({
       'deploy/role.yaml': role('op', WIDGETS, DELETING),
       'releases/op-1.0.0.yaml': role('op', WIDGETS),
