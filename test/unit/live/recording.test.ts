@@ -127,3 +127,23 @@ describe('a recording in format version 1', () => {
     );
   });
 });
+
+describe('a recording in format version 2', () => {
+  it('opens whole: bodies, messages, a stuck run and its findings', async () => {
+    const recording = await openRecording(
+      packageFile('test', 'fixtures', 'recordings', 'version-2.cacheglass'),
+    );
+    assert.deepEqual([recording.info.name, recording.cutOff], ['website-operator', undefined]);
+    const { body } = await recording.read('object', {
+      source: 'website-reconciler/content',
+      key: 'prod/blog',
+    });
+    assert.match(JSON.stringify((body as { data: object }).data), /<h1>/);
+    const findings = await new Diagnoser(recording).diagnose();
+    const said = (id: string) =>
+      findings.flatMap(({ rule, message }) => (rule === id ? message : [])).join('\n');
+    assert.match(said('mapper-scope-mismatch'), /Secret prod\/intranet/);
+    assert.match(said('reconcile-failing'), /secrets "intranet" already exists/);
+    assert.match(said('reconcile-stuck'), /prod\/archive is stuck.*Importer\.java:15/);
+  });
+});
