@@ -5,6 +5,7 @@ import type { Page } from 'playwright-core';
 import { eventually } from '../../dev/eventually';
 
 export interface ListRow {
+  /** Whole, even where it is drawn shortened. */
   label: string;
   text: string;
   selected: boolean;
@@ -21,7 +22,8 @@ export function listRows(page: Page, selector: string): Promise<ListRow[]> {
           const { left, top, width, height } = row.getBoundingClientRect();
           const [x, y] = [left + width / 2, top + height / 2];
           if (!row.contains(document.elementFromPoint(x, y))) return [];
-          const label = row.querySelector('.label-name')?.textContent ?? '';
+          const drawn = row.querySelector('.label-name')?.textContent ?? '';
+          const label = drawn.includes('…') ? row.ariaLabel!.split(', ')[0]! : drawn;
           return { label, text: row.textContent ?? '', selected: row.classList.contains('selected'), x, y };
         })
         .sort((a, b) => a.y - b.y),

@@ -93,7 +93,8 @@ export class Workbench {
   /** A row in the sidebar, by its label and perhaps part of its description. Clicking it expands it. */
   row(label: string, description: string | RegExp = ''): Locator {
     const name = this.page.locator('.label-name').getByText(label, { exact: true });
-    return this.page.locator(SIDEBAR_ROWS, { has: name, hasText: description }).first();
+    const shortened = this.page.locator(`${SIDEBAR_ROWS}[aria-label^=${JSON.stringify(`${label}, `)}]`);
+    return this.page.locator(SIDEBAR_ROWS, { has: name }).or(shortened).filter({ hasText: description }).first();
   }
 
   /** What a user can read of the sidebar's rows. */

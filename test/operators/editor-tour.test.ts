@@ -47,8 +47,8 @@ describe('a tour of an operator that was started without the agent', () => {
   it('shows a polling source, and a cleanup that waits, in the tree and the graph', async () => {
     await ui.row('Licence').waitFor();
     await bench.api.delete(await bench.settled('leaving', { holdDelete: true }));
-    await ui.clickRow(/leaving/, 'deleting');
-    await ui.page.keyboard.press('ArrowRight');
+    await ui.clickRow(bench.key('leaving'), 'deleting');
+    await ui.unfold(bench.key('leaving'));
     await ui.row('account', 'not deleted yet').waitFor();
     await ui.row('config', 'waiting for account').waitFor();
     await ui.command('Cacheglass: Show Workflow Graph');
