@@ -10,7 +10,7 @@ describe('In Restricted Mode', () => {
   let ui: Workbench;
   after(() => ui?.close());
 
-  it('the source is checked, and attaching is not offered', async () => {
+  it('the source is checked, and attaching is refused', async () => {
     ui = await Workbench.open(copyExample(temporaryFolder('untrusted')), {
       vsix: await packageExtension(),
       untrusted: true,
@@ -22,7 +22,10 @@ describe('In Restricted Mode', () => {
     await ui.page.keyboard.press('F1');
     await ui.input.fill('>Cacheglass: ');
     await ui.entry('Open Rule Page').waitFor();
-    assert.equal(await ui.entry(/Cacheglass: Attach/).count(), 0);
+    assert.equal(await ui.entry(/Cacheglass: Attach to Pod/).count(), 0);
+    await ui.page.keyboard.press('Escape');
+    await ui.command('Cacheglass: Attach to Operator');
+    await ui.toast('Trust this workspace').waitFor();
   });
 });
 

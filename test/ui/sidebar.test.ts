@@ -79,7 +79,9 @@ describe('A walk through the installed extension', () => {
 
   it('keeps drawing while the operator never rests, and drops the rows of what is deleted', async () => {
     await api.apply(website('prod', 'blog'));
-    await ui.clickRow('Website');
+    // Each of these moves the caches down as it comes.
+    for (const label of ['prod/blog', '1 stuck', 'Reconcile stuck']) await ui.row(label).waitFor();
+    await ui.unfold('Website');
     const row = ui.row('blog', 'version');
     const seen = new Set<string>();
     const deadline = Date.now() + 90_000;
@@ -97,7 +99,7 @@ describe('A walk through the installed extension', () => {
     await deleteWebsite(api, 'prod', 'blog');
     await row.waitFor({ state: 'detached' });
     await ui.editorText('It is not in this cache now').waitFor();
-    await ui.clickRow('Website');
+    await ui.unfold('Website', false);
   });
 
   it('finds the planted fault, and goes to its line', async () => {
@@ -106,10 +108,11 @@ describe('A walk through the installed extension', () => {
     await ui.row('Mapper scope mismatch').waitFor();
     await makeServerReady(api, 'prod', 'intranet');
     await makeServerReady(api, 'prod', 'shop');
-    await ui.clickRow('Secret');
-    await ui.clickRow('Primary → secondary');
+    for (const label of ['Create conflict', '1 failing']) await ui.row(label).waitFor();
+    await ui.unfold('Secret');
+    await ui.unfold('Primary → secondary');
     await ui.row('intranet', 'did you mean prod/intranet?').waitFor();
-    await ui.clickRow('Secret');
+    await ui.unfold('Secret', false);
     const intranet = ui.row('prod/intranet', '409');
     // The row's buttons are there only under the mouse, and a new finding moves the row.
     await eventually(async () => {

@@ -20,7 +20,8 @@ export class Successors {
     const identity = this.seen.get(id);
     const same = sessions.filter((session) => identity !== undefined && identityOf(session) === identity);
     const reachable = same.filter(({ status }) => !('reason' in status));
-    return reachable.length === 1 ? reachable[0] : undefined;
+    const candidates = reachable.length > 0 ? reachable : same;
+    return candidates.length === 1 ? candidates[0] : undefined;
   }
 
   private get seen(): Map<string, string> {

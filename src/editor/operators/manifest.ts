@@ -16,8 +16,9 @@ export const manifest = {
       command('copyAgentArgument', "Copy the Agent's JVM Argument"),
     ],
     menus: {
+      // Attach to Operator is the way in, so it is always there. In Restricted Mode it asks for trust.
       commandPalette: [
-        ...['attach', 'attachToUrl', 'copyAgentArgument'].map((name) =>
+        ...['attachToUrl', 'copyAgentArgument'].map((name) =>
           inPalette(name, 'isWorkspaceTrusted'),
         ),
         inPalette('detach'),

@@ -30,10 +30,11 @@ describe("The extension's manifest and pages", () => {
     );
   });
 
-  it('offer a command in the palette at all times only if it needs no operator and no trust', () => {
+  it('offer a command in the palette at all times only if it is the way in, or needs no operator and no trust', () => {
     const conditional = contributes.menus.commandPalette.map(({ command }) => command);
     const always = contributes.commands.filter(({ command }) => !conditional.includes(command));
     assert.deepEqual(always.map(({ command }) => command.replace('cacheglass.', '')).sort(), [
+      'attach',
       'diagnoseLog',
       'diagnoseLogInClipboard',
       'openManual',
