@@ -94,7 +94,11 @@ export class Workbench {
   row(label: string, description: string | RegExp = ''): Locator {
     const name = this.page.locator('.label-name').getByText(label, { exact: true });
     const shortened = this.page.locator(`${SIDEBAR_ROWS}[aria-label^=${JSON.stringify(`${label}, `)}]`);
-    return this.page.locator(SIDEBAR_ROWS, { has: name }).or(shortened).filter({ hasText: description }).first();
+    return this.page
+      .locator(SIDEBAR_ROWS, { has: name })
+      .or(shortened)
+      .filter({ hasText: description })
+      .first();
   }
 
   /** What a user can read of the sidebar's rows. */

@@ -18,9 +18,7 @@ export const manifest = {
     menus: {
       // Attach to Operator is the way in, so it is always there. In Restricted Mode it asks for trust.
       commandPalette: [
-        ...['attachToUrl', 'copyAgentArgument'].map((name) =>
-          inPalette(name, 'isWorkspaceTrusted'),
-        ),
+        ...['attachToUrl', 'copyAgentArgument'].map((name) => inPalette(name, 'isWorkspaceTrusted')),
         inPalette('detach'),
         inPalette('pauseOperator', 'false'),
         inPalette('resumeOperator', 'false'),
