@@ -9,6 +9,7 @@ import { reportOf } from './report';
 import { askHowToSave, type SaveOptions, saveRecording } from './save';
 import { sharingOf } from './sharing';
 import { chooseMoment, moveTo, pickRecording } from './stepping';
+import { openWalkthrough } from './walkthrough';
 
 export function register(host: Host): void {
   const open = async (uri?: unknown): Promise<void> => {
@@ -17,15 +18,9 @@ export function register(host: Host): void {
   const openExample = (): Promise<void> => open(vscode.Uri.file(packageFile('media', 'example.cacheglass')));
   host.command('cacheglass.openRecording', open);
   host.command('cacheglass.openExampleRecording', openExample);
-  host.command(
-    'cacheglass.openWalkthrough',
-    () =>
-      vscode.commands.executeCommand(
-        'workbench.action.openWalkthrough',
-        `${host.context.extension.id}#cacheglass.start`,
-      ),
-    { untrusted: true },
-  );
+  host.command('cacheglass.openWalkthrough', () => openWalkthrough(host.context.extension.id), {
+    untrusted: true,
+  });
   host.own(vscode.window.registerCustomEditorProvider(RECORDING_EDITOR, new RecordingFileEditor(host)));
   host.attachSections.push({
     title: 'Recordings',
