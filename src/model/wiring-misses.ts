@@ -51,13 +51,18 @@ function missesIn(installation: Installation, controllers: Controller[], needs: 
     if (controller && !runs && form !== 'markers' && !isPrimaryWatch(need)) return [];
     // Code that is not tied to the operator's own kinds may belong to another program, with another account.
     const rules = controller && own.has(controller.id) ? grants : everyone;
-    if (isMet(controller ? rules.filter(({ reach }) => reach !== 'home') : rules, need)) return [];
+    if (isMet(reaching(rules, need), need)) return [];
     const onlyAtHome = isMet(rules, need);
     const isExpected = need.cause !== 'admission' || onOpenShift;
     const sure =
       !need.doubtful && !onlyAtHome && form !== 'snapshot' && isExpected && isKnown(need, everyone);
     return [{ need, installation, sure, onlyAtHome }];
   });
+}
+
+/** A controller works in other namespaces than the operator's own. */
+export function reaching(rules: Grant[], { controller }: Need): Grant[] {
+  return controller ? rules.filter(({ reach }) => reach !== 'home') : rules;
 }
 
 function isWorthTelling({ need }: Miss, { installations, probes }: Permissions): boolean {

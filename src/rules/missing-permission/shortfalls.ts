@@ -3,7 +3,7 @@ import type { Severity } from '../../model/finding';
 import { type Group, groupsOf } from '../../model/groups';
 import type { Installation, Need, Permissions } from '../../model/wiring';
 import { isMet, resourceOf } from '../../model/wiring-needs';
-import { type Miss, missesOf } from '../../model/wiring-misses';
+import { type Miss, missesOf, reaching } from '../../model/wiring-misses';
 
 /** The verbs that are missing on one resource. */
 export interface Shortfall {
@@ -56,7 +56,7 @@ export function shortfallsOf(permissions: Permissions, wanted: (need: Need) => b
       granting: installations.filter(
         (each) =>
           !lacking.some(({ installation }) => installation === each) &&
-          told.every(({ need }) => isMet(each.grants, need)),
+          told.every(({ need }) => isMet(reaching(each.grants, need), need)),
       ),
     };
   });

@@ -40,6 +40,7 @@ export function controllerUses(draft: ControllerDraft, runtime: Runtime, module:
     const use = { ...withCache(each, runtime), foreign: remote || isForeign(each.client, runtime, module) };
     if (use.action === 'own')
       return { ...use, addWatch: addOwns(draft, each, runtime), onlyCreated: isOnlyCreated(each, noted) };
+    if (isDeleteOnDemand(each, noted)) return { ...use, conditional: true };
     // An object that the controller makes or adopts is its own, whoever chose the name.
     const isOwn = made.some(
       (other) => other.use.type === use.type && (other.field === each.field || other.object === each.object),
@@ -102,6 +103,17 @@ function isOnlyCreated({ object }: NotedUse, noted: NotedUse[]): boolean {
     use.action === 'write' && sent === object ? use.verb : [],
   );
   return verbs.length > 0 && verbs.every((verb) => verb === 'create');
+}
+
+/** A helper that creates or deletes whatever it is given decides by a mark, which some kinds may never get. */
+function isDeleteOnDemand({ use, node, object }: NotedUse, noted: NotedUse[]): boolean {
+  if (use.action !== 'write' || use.verb !== 'delete' || !object) return false;
+  return (
+    noted.some((other) => other.node === node && other.use.type.id !== use.type.id) &&
+    noted.some(
+      (other) => other.object === object && 'verb' in other.use && /create|apply/.test(other.use.verb),
+    )
+  );
 }
 
 function withCache({ use, client }: NotedUse, { clients }: Runtime): KindUse {

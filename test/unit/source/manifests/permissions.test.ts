@@ -86,6 +86,20 @@ describe('missing-permission in Go source', () => {
     it(`is silent on ${title}`, async () =>
       assert.deepEqual(await permissionFindings(writeTree(goProject(parts))), []));
 
+  it('does not credit the generated role with what the role for leader election grants', async () => {
+    const roles = files({
+      'config/rbac/role.yaml': role('op', WIDGETS) + binding('op'),
+      'config/rbac/leader_election_role.yaml':
+        role('election', DELETING).replace('ClusterRole', 'Role') + binding('election'),
+    });
+    const findings = await permissionFindings(writeTree(goProject({ top: markers, ...roles })));
+    assert.deepEqual(
+      findings.map(({ location }) => textAt(location!)),
+      ['Delete'],
+    );
+    assert.match(findings[0]!.message, /outside its own namespace\. In any other: /);
+  });
+
   const faulty: Record<string, [GoParts, at: string, message: RegExp]> = {
     'a verb that no marker grants': [
       { top: markers + marker('""', 'secrets', 'get'), reconcile: DELETE },
@@ -115,6 +129,19 @@ describe('missing-permission in Go source', () => {
       },
       'hint main.go SetOwnerReference',
       /delete configmaps\. OpenShift will refuse an update/,
+    ],
+    'a delete in a helper for all kinds, as a hint': [
+      {
+        top: `${markers + marker('""', 'configmaps', '*') + marker('""', 'secrets', 'create')}
+          func ensure(ctx context.Context, c client.Client, object client.Object) error {
+            if object.GetAnnotations()["gone"] == "yes" { return c.Delete(ctx, object) }
+            return c.Create(ctx, object)
+          }\n`,
+        reconcile:
+          'check(ensure(ctx, r.Client, &corev1.ConfigMap{}))\ncheck(ensure(ctx, r.Client, &corev1.Secret{}))',
+      },
+      'hint main.go Delete',
+      /deletes a Secret under a condition/,
     ],
     "a grant to another program's account": [
       files({
