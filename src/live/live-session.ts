@@ -131,7 +131,8 @@ class LiveSession implements Session {
       state: Date.now() - readAt < STATE_REFRESH_MS ? state : undefined,
     };
     return {
-      read: async (route, query) => (known[route] as Answer<typeof route>) ?? client.read(route, query),
+      read: async (route, query) =>
+        (known[route] as Answer<typeof route>) ?? (await client.read(route, query)),
     };
   }
 

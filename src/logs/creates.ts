@@ -1,6 +1,6 @@
 import { parseKey } from '../model/keys';
 import { type Conflict, conflictIn, keysIn, primaryOf } from './josdk';
-import { Recent } from './recent';
+import { BoundedMap } from '../model/bounded-map';
 import type { LogLine, LogRecord, Place } from './records';
 import { passesThrough } from './stack';
 import { captures } from './text';
@@ -40,10 +40,10 @@ export class CreateTrail {
     `Found secondary ids|Creating '|Updating '|Failure executing|ExecutionScope\\{|${CACHE_HIT.source}|${EVENT.source}`,
   );
 
-  private readonly lookups = new Recent<Lookups>(MAX_PRIMARIES);
-  private readonly awaited = new Recent<LoggedLookup>(MAX_OBJECTS);
-  private readonly creates = new Recent<Create>(MAX_PRIMARIES);
-  private readonly delivered = new Recent<true>(MAX_OBJECTS);
+  private readonly lookups = new BoundedMap<Lookups>(MAX_PRIMARIES);
+  private readonly awaited = new BoundedMap<LoggedLookup>(MAX_OBJECTS);
+  private readonly creates = new BoundedMap<Create>(MAX_PRIMARIES);
+  private readonly delivered = new BoundedMap<true>(MAX_OBJECTS);
 
   read({ text, number, length }: LogLine): void {
     if (text.includes('Using PrimaryToSecondaryIndex')) return this.readLookup(text, { number, length });

@@ -8,6 +8,7 @@ export async function mcpClient(cwd: string, ...flags: string[]) {
   const args = [packageFile('dist', 'cli.js'), 'mcp', ...flags];
   const env = process.env as Record<string, string>;
   await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd, env }));
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Tests read arbitrary answers.
   const call = (name: string, input = {}): Promise<any> => client.callTool({ name, arguments: input });
   return { client, call };
 }

@@ -10,7 +10,6 @@ import { type Query, type Route, routes } from '../../src/protocol/routes';
 import { Diagnoser } from '../../src/rules/engine/live';
 import type { Manifest } from '../../dev/api';
 import { sharedCluster } from '../../dev/cluster';
-import { eventually } from '../../dev/eventually';
 import { temporaryFolder } from '../../dev/processes';
 import { rawRequest } from './raw';
 import type { Bench } from './subject';

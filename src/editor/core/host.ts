@@ -81,8 +81,10 @@ export class Host {
     const guarded = async (...args: Arguments): Promise<unknown> => {
       if (!untrusted && !vscode.workspace.isTrusted) return void askForTrust();
       try {
-        const { menus } = this.context.extension.packageJSON.contributes;
-        return await handler(...(checkedArguments(menus, id, args) as Arguments));
+        const { contributes } = this.context.extension.packageJSON as {
+          contributes: { menus: Parameters<typeof checkedArguments>[0] };
+        };
+        return await handler(...(checkedArguments(contributes.menus, id, args) as Arguments));
       } catch (error) {
         if (!(error instanceof vscode.CancellationError)) this.showError(error);
         return undefined;

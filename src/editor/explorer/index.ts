@@ -130,7 +130,7 @@ export class Explorer implements vscode.Disposable {
     const { id, info, state, status } = session;
     const reader = this.reads.get(session) ?? new Reads(session);
     this.reads.set(session, reader);
-    const ranks = this.ranks.get(session) ?? new Map();
+    const ranks = this.ranks.get(session) ?? new Map<string, Map<string, number>>();
     this.ranks.set(session, ranks);
     const seenAt = this.firstSeen.get(state) ?? Date.now();
     this.firstSeen.set(state, seenAt);

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { Recent } from '../../logs/recent';
+import { BoundedMap } from '../../model/bounded-map';
 import type { EventEntry } from '../../protocol/history';
 import { sideOf } from './fields';
 
@@ -7,7 +7,7 @@ export const DIFF_SCHEME = 'cacheglass-event';
 
 /** The two sides of what an event changed, as read-only documents. */
 export class EventDiffs implements vscode.TextDocumentContentProvider {
-  private readonly texts = new Recent<string>(100);
+  private readonly texts = new BoundedMap<string>(100);
   private opened = 0;
 
   async open({ key, changes = [], resourceVersion }: EventEntry): Promise<void> {

@@ -77,7 +77,7 @@ function kindOf(cached: unknown, stored: unknown): Kind {
     return Math.fround(cached) === Math.fround(stored) || cached === Math.trunc(stored)
       ? 'respelt'
       : 'changed';
-  const [ours, theirs] = [cached, stored].map((each) => String(each).trim().toLowerCase());
+  const [ours, theirs] = [cached, stored].map((each: unknown) => String(each).trim().toLowerCase());
   return ours === theirs || (MEASURE.test(ours!.toUpperCase()) && MEASURE.test(theirs!.toUpperCase()))
     ? 'respelt'
     : 'changed';

@@ -1,5 +1,5 @@
 import { primaryOf } from '../../logs/josdk';
-import { Recent } from '../../logs/recent';
+import { BoundedMap } from '../../model/bounded-map';
 import { passesThrough } from '../../logs/stack';
 import { listNames, type Report, Tally } from '../engine/log/report';
 import { EXHAUSTED } from '../retries-exhausted/log';
@@ -7,7 +7,7 @@ import type { LogRule } from '../engine/log/rule';
 
 /** A cleanup that succeeds on a retry logs nothing, so only one that ran out of retries is known to be stuck. */
 export function log(): LogRule {
-  const failingCleanups = new Recent<true>(1000);
+  const failingCleanups = new BoundedMap<true>(1000);
   const tally = new Tally<undefined>();
   return {
     cue: new RegExp(`rror during event processing|${EXHAUSTED.source}`),

@@ -1,4 +1,4 @@
-import { Recent } from '../../logs/recent';
+import { BoundedMap } from '../../model/bounded-map';
 import type { LogRecord } from '../../logs/records';
 import { capture } from '../../logs/text';
 import { listOf } from '../../model/wording';
@@ -20,7 +20,7 @@ interface Why {
 export function stops(): LogRule {
   const tally = new Tally<Why & { what: Set<string> }>();
   // An informer that never syncs ends in a bare timeout. The reason is in its earlier attempts.
-  const attempts = new Recent<Why>(500);
+  const attempts = new BoundedMap<Why>(500);
   return {
     cue: /failed for \S{1,400}, will |Fatal error in informer|Informer startup error|caches to sync|Informer to sync|cache to be synced/,
     read(line, record) {

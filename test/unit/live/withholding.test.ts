@@ -6,6 +6,7 @@ import { describeFailure, isOutage, textOf } from '../../../src/model/failure';
 import { routes } from '../../../src/protocol/routes';
 import { knownSignatures } from '../../../src/rules';
 
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- Tests read arbitrary answers.
 const through = (answer: object, disclosure = {}): Promise<any> =>
   new WithholdingReader({ read: async () => answer } as never, knownSignatures, disclosure).read(
     'history',

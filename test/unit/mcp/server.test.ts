@@ -14,12 +14,18 @@ describe('cacheglass mcp', () => {
   it('offers read-only tools that take no credentials, and none that writes or runs', async () => {
     const { tools } = await client.listTools();
     assert.equal(
-      tools.map(({ name }) => name).sort().join(' '),
+      tools
+        .map(({ name }) => name)
+        .sort()
+        .join(' '),
       'check describe diagnose explain get history index logs memory primaries ps rbac status',
     );
     for (const { annotations, inputSchema } of tools) {
       assert.equal(annotations.readOnlyHint, true);
-      assert.deepEqual(Object.keys(inputSchema.properties ?? {}).filter((name) => /kubeconfig|token/i.test(name)), []);
+      assert.deepEqual(
+        Object.keys(inputSchema.properties ?? {}).filter((name) => /kubeconfig|token/i.test(name)),
+        [],
+      );
     }
   });
 
@@ -42,9 +48,13 @@ describe('cacheglass mcp', () => {
   });
 
   it('pages through a list', async () => {
-    const keysOf = async (input) => (await call('get', { target, kind: 'Website', ...input })).structuredContent;
+    const keysOf = async (input) =>
+      (await call('get', { target, kind: 'Website', ...input })).structuredContent;
     const [all, first, second] = [await keysOf({}), await keysOf({ limit: 1 }), await keysOf({ offset: 1 })];
-    assert.deepEqual([first.nextOffset, second.nextOffset, [...first.items, ...second.items]], [1, undefined, all.items]);
+    assert.deepEqual(
+      [first.nextOffset, second.nextOffset, [...first.items, ...second.items]],
+      [1, undefined, all.items],
+    );
   });
 
   it('gives a tool error with the remedy', async () => {
@@ -64,17 +74,24 @@ describe('cacheglass mcp', () => {
 describe('a paged result', () => {
   it('gives every item once, in pages that are small', () => {
     fc.assert(
-      fc.property(fc.array(fc.nat(40_000), { maxLength: 30 }), fc.integer({ min: 1, max: 12 }), (sizes, limit) => {
-        const items = sizes.map((size, id) => ({ id, text: 'x'.repeat(size) }));
-        const seen = [];
-        for (let offset = 0; offset !== undefined; ) {
-          const page: any = small(pageOf({ items }, 'items', { limit, offset }));
-          assert.ok(JSON.stringify(page).length <= MAX_CHARACTERS + 20);
-          seen.push(...page.items.map(({ id }) => id));
-          offset = page.nextOffset;
-        }
-        assert.deepEqual(seen, [...items.keys()]);
-      }),
+      fc.property(
+        fc.array(fc.nat(40_000), { maxLength: 30 }),
+        fc.integer({ min: 1, max: 12 }),
+        (sizes, limit) => {
+          const items = sizes.map((size, id) => ({ id, text: 'x'.repeat(size) }));
+          const seen = [];
+          for (let offset = 0; offset !== undefined;) {
+            const page = small(pageOf({ items }, 'items', { limit, offset })) as {
+              items: typeof items;
+              nextOffset?: number;
+            };
+            assert.ok(JSON.stringify(page).length <= MAX_CHARACTERS + 20);
+            seen.push(...page.items.map(({ id }) => id));
+            offset = page.nextOffset;
+          }
+          assert.deepEqual(seen, [...items.keys()]);
+        },
+      ),
       { seed: 16 },
     );
   });

@@ -4,7 +4,7 @@ import { frameworkOf } from '../../frameworks';
 import { describeDuration } from '../../health';
 import { describePlace, describeRunError, errorsOf } from '../run-errors';
 import { ownFinalizers } from './deletion';
-import { ago, type PrimaryFacts, type Ruling, ruling } from './facts';
+import { type PrimaryFacts, type Ruling, ruling } from './facts';
 
 /** One or two failures are often a conflict, or cache lag, that a retry cures. */
 const FAILING = { runs: 3, ms: 5000 };

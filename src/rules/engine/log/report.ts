@@ -1,6 +1,6 @@
 import { goPrimaryIn } from '../../../logs/errors';
 import { primaryOf } from '../../../logs/josdk';
-import { Recent } from '../../../logs/recent';
+import { BoundedMap } from '../../../model/bounded-map';
 import type { LogLine, LogRecord, Place } from '../../../logs/records';
 import { codeBehind } from '../../../logs/stack';
 import { detach } from '../../../logs/text';
@@ -74,7 +74,7 @@ export class Sightings<T> {
 
 /** Sightings by what makes two of them the same fault. The first one gives the detail. */
 export class Tally<T> {
-  private readonly groups = new Recent<Sightings<T>>(MAX_GROUPS);
+  private readonly groups = new BoundedMap<Sightings<T>>(MAX_GROUPS);
 
   add(key: string, detail: T, line: LogLine, record: LogRecord): Sightings<T> {
     const seen = this.groups.get(key) ?? new Sightings(line, detail);

@@ -1,5 +1,5 @@
 /** A map that forgets the entry written longest ago when it is full. */
-export class Recent<V> extends Map<string, V> {
+export class BoundedMap<V> extends Map<string, V> {
   constructor(private readonly capacity: number) {
     super();
   }
