@@ -133,10 +133,10 @@ describe('missing-permission in Go source', () => {
     'a delete in a helper for all kinds, as a hint': [
       {
         top: `${markers + marker('""', 'configmaps', '*') + marker('""', 'secrets', 'create')}
-          func ensure(ctx context.Context, c client.Client, object client.Object) error {
+func ensure(ctx context.Context, c client.Client, object client.Object) error {
             if object.GetAnnotations()["gone"] == "yes" { return c.Delete(ctx, object) }
             return c.Create(ctx, object)
-          }\n`,
+}\n`,
         reconcile:
           'check(ensure(ctx, r.Client, &corev1.ConfigMap{}))\ncheck(ensure(ctx, r.Client, &corev1.Secret{}))',
       },
