@@ -44,6 +44,10 @@ export class LanguageClient {
     return client;
   }
 
+  get pid(): number {
+    return this.process.pid!;
+  }
+
   diagnostics(file: string): Diagnostic[] {
     return this.published.get(uriOf(file)) ?? [];
   }

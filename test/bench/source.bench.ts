@@ -1,14 +1,17 @@
-// Checks a repository of 2,000 Java files, one module of which is an operator. It fails unless a cold check takes
-// under half the time of parsing every file once, and an edit is answered within 50 ms (p95) at any size.
+// Checks a repository of 2,000 Java files, one module of which is an operator, cold and after edits. Given the folders
+// of Go operators as arguments, it checks those instead.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import * as path from 'node:path';
 import { filesUnder } from '../../dev/tools';
 import { createJavaParser } from '../../src/source/java/syntax/parser';
 import { cacheglassJson } from '../bed/cli';
 import { copyExample, reconcilerOf } from '../../dev/example';
 import { LanguageClient } from '../bed/language-client';
 import { pom, type Tree, writeTree } from '../bed/projects';
-import { benchmark, judge, median, percentile, spread, timeInTurn } from './measure';
+import { guard } from './figures';
+import { measureGo } from './go-source';
+import { benchmark, median, percentile, spread, timeInTurn } from './measure';
 
 const FILES = 2000;
 const EDITS = 200;
@@ -63,7 +66,7 @@ async function coldCheck(root: string): Promise<void> {
   });
   console.log(`cold check, with the start of Node: ${spread(check, 'ms')}`);
   console.log(`parsing every file once: ${spread(parse, 'ms')}`);
-  judge('cold check ÷ parsing', median(check) / median(parse), { atMost: 0.5 });
+  guard('A cold `check` of 2,000 files ÷ parsing each once', median(check) / median(parse));
 }
 
 /** From sending an edit to the reconciler until its new diagnostics arrive. Each edit mends or restores the fault. */
@@ -81,10 +84,13 @@ async function edits(files: number, { root, reconciler }: ReturnType<typeof repo
   client.stop();
   const all = [...times.mend, ...times.restore];
   console.log(`edit among ${files} other files: ${spread(all, 'ms')}`);
-  judge('p95 in ms', percentile(all, 0.95), { atMost: 50 });
+  guard('From an edit to its diagnostics, p95 in ms', percentile(all, 0.95));
 }
 
 benchmark(async () => {
+  const checkouts = process.argv.slice(2);
+  for (const folder of checkouts) await measureGo(path.resolve(folder));
+  if (checkouts.length > 0) return;
   const standard = repository(FILES);
   await coldCheck(standard.root);
   await edits(0, repository(0));
