@@ -7,7 +7,6 @@ import { filesUnder } from '../../dev/tools';
 import { isIgnoredByGo } from '../../src/source/go/project/project';
 import { cacheglassJson } from '../bed/cli';
 import { LanguageClient } from '../bed/language-client';
-import { guard } from './figures';
 import { median, percentile, spread } from './measure';
 
 const ROUNDS = 3;
@@ -65,11 +64,10 @@ async function editTimes(root: string, files: string[]): Promise<number[]> {
 }
 
 /** The page has a column for each operator, named after the owner in its module's path. */
-export async function measureGo(root: string): Promise<void> {
+export async function measureGo(root: string): Promise<{ owner: string; cold: number; edit: number }> {
   const owner = /^module \S+?\/([^/\s]+)/m.exec(readFileSync(path.join(root, 'go.mod'), 'utf8'))![1];
   const files = filesUnder(root).filter(
     (file) => file.endsWith('.go') && !path.relative(root, file).split(path.sep).some(isIgnoredByGo),
   );
-  guard('A cold `check` ÷ parsing each file once', await coldRatio(root, files), owner);
-  guard('An edit in a reconciler, p95 in ms', percentile(await editTimes(root, files), 0.95), owner);
+  return { owner, cold: await coldRatio(root, files), edit: percentile(await editTimes(root, files), 0.95) };
 }

@@ -89,7 +89,11 @@ async function edits(files: number, { root, reconciler }: ReturnType<typeof repo
 
 benchmark(async () => {
   const checkouts = process.argv.slice(2);
-  for (const folder of checkouts) await measureGo(path.resolve(folder));
+  for (const folder of checkouts) {
+    const { owner, cold, edit } = await measureGo(path.resolve(folder));
+    guard('A cold `check` ÷ parsing each file once', cold, owner);
+    guard('An edit in a reconciler, p95 in ms', edit, owner);
+  }
   if (checkouts.length > 0) return;
   const standard = repository(FILES);
   await coldCheck(standard.root);
