@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { ruleTitles } from '../../src/rules';
 import type { Host } from '../../src/editor/core/host';
 import type { PagePanel } from '../../src/editor/core/page-panel';
 import type { Explorer } from '../../src/editor/explorer';
@@ -324,7 +325,7 @@ describe('The sidebar, attached to the example operator', () => {
     const config = `${folder}/cacheglass.json`;
     const badge = async () => (await nodeAt(...caches, 'Secret')).row.badge?.severity;
     const setLevel = (level: string) => {
-      const rules = Object.fromEntries(host.findings.all.map(({ rule }) => [rule, level]));
+      const rules = Object.fromEntries(Object.keys(ruleTitles).map((rule) => [rule, level]));
       return vscode.workspace.fs.writeFile(vscode.Uri.file(config), Buffer.from(JSON.stringify({ rules })));
     };
     await run('cacheglass.reveal');
