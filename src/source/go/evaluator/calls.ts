@@ -144,6 +144,7 @@ export function invoke(m: Machine, { node, scope: outer, receiver }: Closure, ar
   ) {
     m.incomplete ||= node.broken || exhausted;
     m.exhausted ||= exhausted;
+    if (spent) m.spent.add(node);
     for (const arg of receiver ? [receiver, ...args] : args) m.heap.forget(arg);
     return unionOfResults(m, [types.map((type) => m.heap.unknown(type))]);
   }

@@ -50,6 +50,8 @@ export class Machine {
   readonly globals = new Map<GoPackage, Map<string, Value>>();
   /** How often each function has been run. */
   readonly runs = new Map<Syntax, number>();
+  /** Functions of which a call was not run, because they had been run as often as their length allows. */
+  readonly spent = new Set<Syntax>();
   /** Function values that were made, and may be called by code that cannot be seen. */
   readonly closures = new Map<Syntax, Value>();
   /** A value of each of the workspace's struct types, by the literal that built it. */

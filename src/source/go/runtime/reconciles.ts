@@ -14,6 +14,8 @@ import { testsSetting } from './settings';
 const namespaceTest =
   /Namespace\s*[!=]=\s*(""|\w+\.NamespaceNone)|\breq\w*(\.\w+)?\.Namespace\s*[!=]=|len\([\w.]*Namespace\)/;
 
+const takesContext = (node: Syntax): boolean => /\bcontext\.Context\b/.test(node.field('parameters')?.text ?? '');
+
 interface Run {
   draft: ControllerDraft;
   /** Those of the request. */
@@ -62,9 +64,11 @@ export class Reconciles {
       };
       const args = [m.heap.unknown({ id: 'context.Context' }), takesObject ? m.heap.unknown() : request];
       const before = new Map(m.runs);
+      m.spent.clear();
       this.runtime.actFor(draft, () => callValue(m, method, args, draft.node));
       const ran = [...m.runs].flatMap(([node, runs]) => (before.get(node) === runs ? [] : [node]));
       draft.followed = ran.includes(method.node);
+      draft.unfollowed = [...m.spent].find((node) => !ran.includes(node) && takesContext(node));
       draft.requeues.push(...ran.flatMap(delaysIn).map(({ location }) => ({ location, polls: true })));
       this.running = undefined;
     });

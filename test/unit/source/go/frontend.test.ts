@@ -305,6 +305,19 @@ describe('the Go front end', () => {
     );
   });
 
+  it('says so when other callers leave a controller no run of a helper', async () => {
+    const top = `func ensure(ctx context.Context) { /* ${'long '.repeat(4000)} */ }`;
+    const gapsAfter = async (calls: number) => {
+      const main = 'ensure(context.TODO())\n'.repeat(calls);
+      const { frontend } = await open(goProject({ top, main, reconcile: 'ensure(ctx); ensure(ctx)' }));
+      return frontend.wiring().controllers[0].gaps.map(({ message }) => message);
+    };
+    assert.deepEqual(await gapsAfter(3), []);
+    assert.deepEqual(await gapsAfter(4), [
+      'Part of 1 controller was not followed, since too many places call ensure.',
+    ]);
+  });
+
   it('says so when code nests too deeply', async () => {
     const { workspace, frontend } = await open(
       goProject({ reconcile: `_ = ${'('.repeat(20_000)}1${')'.repeat(20_000)}` }),
