@@ -14,6 +14,8 @@ import (
 // is written meanwhile may give an entry half made, so what is shown to a client is read twice; see snapshot.
 
 // mapHeader mirrors Map of internal/runtime/maps. mapsHaveViews says whether this runtime has it.
+//
+//lint:ignore U1000 Only the runtime reads some of the fields.
 type mapHeader struct {
 	used        uint64
 	seed        uintptr

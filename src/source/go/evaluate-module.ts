@@ -10,8 +10,8 @@ import { Runtime } from './runtime/runtime';
 const wiringCalls =
   /\b(IndexField|ControllerManagedBy(\[.*\])?|NewControllerManagedBy|NewManager|manager\.New|controller\.New|labels\.Parse|ParseToLabelSelector|ParseSelector(OrDie)?|NewRequirement|LabelSelectorAsSelector|SelectorFromSet|Set(Controller|Owner)Reference|DeleteAllOf|New(Filtered)?SharedInformerFactory\w*)\(|\b(Matching(Fields|Labels)\w*|HasLabels|ResourceEventHandlerFuncs)[{(]|\b(Label|Field)Selector:\s*["`]/;
 const managerCalls = /\b(NewManager|manager\.New)\(/;
-const mainFunction = /^func main\(/m;
-const testImport = /^(import)?\s+(\S+ )?"(testing|.*\/pkg\/envtest|github\.com\/onsi\/\w+(\/v\d)?)"/m;
+const mainFunction = /^[ \t]*func\s+main\s*\(/m;
+const testImport = /^([ \t]*import)?\s+(\S+ )?"(testing|.*\/pkg\/envtest|github\.com\/onsi\/\w+(\/v\d)?)"/m;
 
 /**
  * Runs a module in the order in which it runs for real: `main` and its commands, then what the manager starts. Wiring

@@ -38,7 +38,7 @@ interface Layout {
 }
 
 const declaredNames =
-  /^(?:func\s*(?:\([^)]*\)\s*)?|(?:type|var|const)\s+\(?|[ \t]+)([\p{L}\d_]+(?:,\s*[\p{L}\d_]+)*)/gmu;
+  /^(?:[ \t]*(?:func\b\s*(?:\([^)]*\)\s*)?|(?:type|var|const)\s+\(?)|[ \t]+)([\p{L}\d_]+(?:,\s*[\p{L}\d_]+)*)/gmu;
 
 /** Every name that a file may declare at its top level, and some more. */
 function namesIn(text: string): Set<string> {
@@ -50,7 +50,7 @@ function namesIn(text: string): Set<string> {
 }
 
 function packageName(text: string): string | undefined {
-  return /^package\s+(\w+)/m.exec(text)?.[1];
+  return /^[ \t]*package\s+(\w+)/m.exec(text)?.[1];
 }
 
 /** The Go modules of a workspace, with their packages and declarations. */

@@ -14,7 +14,8 @@ import { testsSetting } from './settings';
 const namespaceTest =
   /Namespace\s*[!=]=\s*(""|\w+\.NamespaceNone)|\breq\w*(\.\w+)?\.Namespace\s*[!=]=|len\([\w.]*Namespace\)/;
 
-const takesContext = (node: Syntax): boolean => /\bcontext\.Context\b/.test(node.field('parameters')?.text ?? '');
+const takesContext = (node: Syntax): boolean =>
+  /\bcontext\.Context\b/.test(node.field('parameters')?.text ?? '');
 
 interface Run {
   draft: ControllerDraft;

@@ -305,6 +305,26 @@ describe('the Go front end', () => {
     );
   });
 
+  it('finds the same in files that are indented as a whole', async () => {
+    const tree = goProject({
+      ...healthy,
+      watches: '',
+      top: `func pods(ctx context.Context, r *Reconciler) {\n${list('corev1.Pod', 'client.MatchingFields{"other": "a"}')}\n}`,
+      reconcile: `${healthy.reconcile}\npods(ctx, r)`,
+    });
+    const saidOf = async (indent: string) => {
+      const files = Object.entries(tree).map(([name, text]) => [
+        name,
+        name.endsWith('.go') ? text.replace(/^/gm, indent) : text,
+      ]);
+      const { frontend } = await open(Object.fromEntries(files));
+      return checkWiring(frontend.wiring()).map(({ rule, severity }) => `${severity} ${rule}`);
+    };
+    const plain = await saidOf('');
+    assert.ok(plain.includes('error unknown-index'), plain.join());
+    assert.deepEqual(await saidOf('  '), plain);
+  });
+
   it('says so when other callers leave a controller no run of a helper', async () => {
     const top = `func ensure(ctx context.Context) { /* ${'long '.repeat(4000)} */ }`;
     const gapsAfter = async (calls: number) => {
