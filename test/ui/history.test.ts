@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as path from 'node:path';
+import type { Locator } from 'playwright-core';
 import type { Api } from '../../dev/api';
 import { sharedCluster } from '../../dev/cluster';
 import { Workbench } from '../bed/editor-workbench';
@@ -37,6 +38,17 @@ describe('The page of a primary, the workflow graph and the timeline', () => {
   const verdict = (text: string) => ui.webview.locator('.headline', { hasText: text }).waitFor();
   const timelineRow = (text: string | RegExp) =>
     ui.page.locator('.part.panel .monaco-list-row', { hasText: text }).first();
+  /** A list draws only the rows that are in view, and how many retries stand above this one depends on time. */
+  const scrollTo = (row: Locator) =>
+    eventually(async () => {
+      const list = ui.page.locator('.part.panel .monaco-list');
+      const [frame, box] = [await list.boundingBox(), (await row.count()) && (await row.boundingBox())];
+      if (box && frame && box.y + box.height <= frame.y + frame.height + 1) return row;
+      await ui.page.locator('.part.panel .monaco-list-row').first().waitFor();
+      await list.hover();
+      await ui.page.mouse.wheel(0, 40);
+      assert.fail(`Not in view: ${row}`);
+    }, 60_000);
   const section = (name: string) => ui.webview.getByRole('region', { name, exact: true });
   const backToPage = () => ui.page.locator('.tab', { hasText: new RegExp(`^${namespace}/shop$`) }).click();
 
@@ -154,14 +166,13 @@ describe('The page of a primary, the workflow graph and the timeline', () => {
     await diff('spec.html: Mended');
 
     await ui.command('Cacheglass: Show Timeline');
-    await ui.command('View: Toggle Maximized Panel');
-    const failed = timelineRow(/Reconcile .*shop.*failed in \d+ ms · Illegal/);
+    const failed = await scrollTo(timelineRow(/Reconcile .*shop.*failed in \d+ ms · Illegal/));
     await failed.locator('.monaco-tl-twistie').click();
     assert.ok((await failed.innerText()).includes(ERROR));
     assert.equal(await ui.page.locator('.part.panel .monaco-list-row img').count(), 0);
-    await timelineRow(/^Cause: Website/).click();
+    await (await scrollTo(timelineRow(/^Cause: Website/))).click();
     await diff('spec.html: <img');
-    await timelineRow(/Reconcile .*shop.*failed/).click();
+    await failed.click();
     await section('Workflow').getByText('content failed').waitFor();
     await ui.screenshots('timeline');
     await ui.command('View: Toggle Panel Visibility');
