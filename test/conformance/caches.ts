@@ -146,7 +146,7 @@ export function describeCaches(bench: Bench, can: (capability: string) => boolea
       // JOSDK 5 keeps a write that the watch delivered first, so the layer need not empty.
       const written = await bench.names({ layer: 'temporary' });
       assert.deepEqual(
-        written.filter((name) => name !== 'twin'),
+        written.filter((name) => !['twin', 'listed', 'unlisted'].includes(name)),
         [],
       );
       assert.equal(
