@@ -44,6 +44,11 @@ func managerOf(before, after object) string {
 	if manager, found := only(func(o ownership) bool { return size(o) > size(*previous(o)) }); found {
 		return manager
 	}
+	// The scale subresource leaves an entry without a time, or none at all where nobody owned the replicas.
+	if replicasOf(before) != replicasOf(after) {
+		manager, _ := only(func(o ownership) bool { return o.subresource == "scale" })
+		return manager
+	}
 	_, shrank := only(func(o ownership) bool { return size(o) < size(*previous(o)) })
 	if shrank || len(current) < len(old) || deletionTimestampOf(before) != deletionTimestampOf(after) {
 		return ""
@@ -56,6 +61,25 @@ func managerOf(before, after object) string {
 	}
 	manager, _ := only(func(o ownership) bool { return o.second == latest })
 	return manager
+}
+
+// replicasOf is 0 where spec.replicas is no integer.
+func replicasOf(o object) int64 {
+	if u, ok := o.(unstructuredObject); ok {
+		replicas, _ := viewOfRecord(viewOfRecord(u.original.UnstructuredContent())["spec"])["replicas"].(int64)
+		return replicas
+	}
+	value := reflect.ValueOf(o)
+	for _, name := range [...]string{"Spec", "Replicas"} {
+		if value = reflect.Indirect(value); value.Kind() != reflect.Struct {
+			return 0
+		}
+		value = value.FieldByName(name)
+	}
+	if value = reflect.Indirect(value); value.Kind() < reflect.Int || value.Kind() > reflect.Int64 {
+		return 0
+	}
+	return value.Int()
 }
 
 func ownershipsOf(o object) (all []ownership) {

@@ -67,3 +67,18 @@ func TestManagerOf(t *testing.T) {
 		expect(t, each[0]+" to "+each[1], managerOf(version(each[0]), version(each[1])), each[2])
 	}
 }
+
+func TestManagerOfScaling(t *testing.T) {
+	operator := record{"manager": "operator", "time": "2030-01-01T00:00:01Z"}
+	scaler := record{"manager": "autoscaler", "subresource": "scale"}
+	between := func(from, to int64, managed ...interface{}) string {
+		version := func(replicas int64) object {
+			o, _ := asObject(&plainThing{Content: record{"metadata": record{"managedFields": managed}, "spec": record{"replicas": replicas}}})
+			return o
+		}
+		return managerOf(version(from), version(to))
+	}
+	expect(t, "scaled again", between(3, 4, operator, scaler), "autoscaler")
+	expect(t, "scaled without an entry", between(3, 4, operator), "")
+	expect(t, "not scaled", between(3, 3, operator, scaler), "operator")
+}

@@ -33,7 +33,7 @@ describe('a healthy Go operator', () => {
         await sleep(1000);
       }
       console.log(`    ${JSON.stringify(counts)}`);
-      assert.ok(counts.reconciles > counts.looks && counts.scalings > 0 && counts.longestMs >= 8000);
+      assert.ok(counts.reconciles > counts.looks && counts.scalings > WIDGETS && counts.longestMs >= 8000);
     } finally {
       doctor.close();
       await sample.operator.stop();

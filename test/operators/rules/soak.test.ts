@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { HistoryEntry } from '../../../src/protocol/history';
+import type { EventEntry, HistoryEntry } from '../../../src/protocol/history';
 import { Cluster } from '../../../dev/cluster';
 import { eventually } from '../../../dev/eventually';
 import { Relay } from '../../bed/relay';
@@ -36,6 +36,11 @@ function change(scene: Scene, step: number): Promise<unknown> {
   return changes[step % changes.length]();
 }
 
+function isScaling({ changes = [] }: EventEntry): boolean {
+  const paths = changes.map(({ path }) => path);
+  return paths.sort().join() === '/metadata/generation,/spec/replicas';
+}
+
 describe('a healthy operator', () => {
   it(`raises nothing in ${MINUTES} minutes of churn, slow reconciles, polling, autoscaling, restarts, expired versions and recycled watches`, async function () {
     this.timeout((MINUTES + 6) * 60_000);
@@ -53,11 +58,13 @@ describe('a healthy operator', () => {
       for (let step = 0; step < POLLERS; step++)
         fakeAutoscaler({ api: cluster.api, operator: stage.operator }, pollerOf(step), 2500);
       const end = Date.now() + MINUTES * 60_000;
-      const counts = { changes: 0, restarts: 0, reconciles: 0, expired: 0, watches: 0, polls: 0, slow: 0, scalings: 0 };
+      const counts = { changes: 0, restarts: 0, reconciles: 0, expired: 0, watches: 0, polls: 0, slow: 0 };
+      const scalers: (string | undefined)[] = [];
       const count = (entry: HistoryEntry) => {
         if (entry.type === 'reconcile') counts[entry.outcome === 'rescheduled' ? 'polls' : 'reconciles']++;
         if (entry.type === 'reconcile' && entry.at - entry.startedAt >= 8000) counts.slow++;
-        if (entry.type === 'event' && entry.manager === 'autoscaler') counts.scalings++;
+        // Nobody owns the replicas, so the server keeps no record of who scales.
+        if (entry.type === 'event' && isScaling(entry)) scalers.push(entry.manager);
         if (entry.type === 'watch' && entry.action === 'watch') counts.watches++;
         if (entry.type === 'watch' && entry.error?.code === 410) counts.expired++;
       };
@@ -98,10 +105,11 @@ describe('a healthy operator', () => {
       await scene.touch();
       await scene.reconciled();
       await observer.lookAgain();
-      console.log(`    ${JSON.stringify({ ...counts, looks: observer.looks })}`);
+      console.log(`    ${JSON.stringify({ ...counts, scalings: scalers.length, looks: observer.looks })}`);
       assert.deepEqual(observer.seen, []);
       assert.ok(counts.restarts > 0 && counts.expired > 0 && counts.reconciles > counts.changes / 4);
-      assert.ok(counts.polls > 0 && counts.slow > 0 && counts.scalings > 0);
+      assert.ok(counts.polls > 0 && counts.slow > 0 && scalers.length > POLLERS);
+      assert.deepEqual([...new Set(scalers)], [undefined]);
     } finally {
       await observer.stop();
       await stage.operator.stop();

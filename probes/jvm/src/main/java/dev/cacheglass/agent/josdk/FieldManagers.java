@@ -10,9 +10,9 @@ public final class FieldManagers {
   private FieldManagers() {}
 
   /** Null when they do not tell, as when the update only removed a field of another manager. */
-  public static String behind(Object metadataBefore, Object metadataAfter) {
-    List<Object> before = Trees.items(Reflect.field(metadataBefore, "managedFields"));
-    List<Object> after = Trees.items(Reflect.field(metadataAfter, "managedFields"));
+  public static String behind(Object objectBefore, Object objectAfter) {
+    List<Object> before = entriesOf(objectBefore);
+    List<Object> after = entriesOf(objectAfter);
     String latest = "";
     for (Object entry : after) {
       latest = timeOf(entry).compareTo(latest) > 0 ? timeOf(entry) : latest;
@@ -37,7 +37,37 @@ public final class FieldManagers {
         only = managerOf(entry);
       }
     }
+    if (!Objects.equals(replicasOf(objectBefore), replicasOf(objectAfter))) {
+      return scalerAmong(after);
+    }
     return known ? only : null;
+  }
+
+  /** Scaling leaves an entry without a time, or none at all where nobody owned the replicas. */
+  private static String scalerAmong(List<Object> entries) {
+    for (Object entry : entries) {
+      if ("scale".equals(Reflect.field(entry, "subresource"))) {
+        return managerOf(entry);
+      }
+    }
+    return null;
+  }
+
+  private static Object replicasOf(Object object) {
+    Object replicas = member(member(object, "spec"), "replicas");
+    return replicas instanceof Number ? replicas : null;
+  }
+
+  private static Object member(Object parent, String name) {
+    if (Reflect.hasField(parent, name)) {
+      return Reflect.field(parent, name);
+    }
+    Object untyped = Reflect.optionalField(parent, "additionalProperties");
+    return Trees.members(untyped == null ? parent : untyped).get(name);
+  }
+
+  private static List<Object> entriesOf(Object object) {
+    return Trees.items(Reflect.field(Resources.metadata(object), "managedFields"));
   }
 
   private static String managerOf(Object entry) {

@@ -84,7 +84,7 @@ final class EventRecorder {
       Object before = Resources.metadata(delivery.before);
       Object after = Resources.metadata(delivery.object);
       boolean resync = Objects.equals(Resources.version(before), Resources.version(after));
-      event.manager = resync ? null : FieldManagers.behind(before, after);
+      event.manager = resync ? null : FieldManagers.behind(delivery.before, delivery.object);
       event.changes =
           facts.changes.offer(
               source, delivery.before, delivery.object, event.fate.equals("ownWrite"));
