@@ -196,7 +196,9 @@ export class Flight {
       this.written = undefined;
       await writer.write([begin.value]);
       await writer.write(lines);
-      if (handedOver || Date.now() - this.lookedAt >= LOOK_MS) await this.look();
+      // A finding that is carried over unexamined may be about a primary that this frame no longer has.
+      if (handedOver || this.known.findings?.length || Date.now() - this.lookedAt >= LOOK_MS)
+        await this.look();
       await writer.commit({ ...this.known, stopping: stops || undefined });
       this.written = { instance, state: begin.value.state as State, at: Date.now() };
       this.abrupt = !stops && Date.now() - this.stoppedAt >= STOPPING_MS;

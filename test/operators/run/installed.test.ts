@@ -77,8 +77,10 @@ describe('an untouched Go project, with Cacheglass installed', function () {
         .locator('.notification-toast')
         .getByRole('button', { name: 'Open Recording' })
         .click({ timeout: 600_000 });
-      await ui.row('controller.test', /recording/i).waitFor();
-      await ui.page.locator('.sidebar .monaco-list-row', { hasText: /loud/ }).first().waitFor();
+      await ui.row('controller.test', /recorded/).waitFor();
+      await ui.row('Reconcile failing', 'default/loud').waitFor();
+      await ui.row('1 failing').waitFor();
+      await ui.row('default/loud', /422/).waitFor();
     } finally {
       await ui.screenshots('go-recent-run');
       await ui.close();
