@@ -77,7 +77,11 @@ function controllersNamed({ controllers }: Wiring, subject: Subject): Controller
   // Of two copies of one project, the first is as good a guess for a line as it is for the class.
   if (byClass.length > 0)
     return byClass.filter(({ location }) => location.file === byClass[0]?.location.file);
-  return controllers.filter(({ name }) => name !== undefined && name === subject.controller);
+  const named = controllers.filter(({ name }) => name !== undefined && name === subject.controller);
+  // A running Go program calls its own package `main`, whatever its import path.
+  const typeInMain = /^main(\.\w+)$/.exec(subject.controllerCode?.className ?? '')?.[1];
+  const ofType = named.filter(({ className }) => typeInMain && className?.endsWith(typeInMain));
+  return ofType.length > 0 ? ofType : named;
 }
 
 function findSource(
