@@ -11,7 +11,10 @@ const WIDGETS = 5;
 describe('a healthy Go operator', () => {
   it(`raises nothing in ${MINUTES} minutes of edits, slow reconciles, polling and autoscaling`, async function () {
     this.timeout(GO_BUILD_TIMEOUT + MINUTES * 60_000);
-    const sample = await startGoSample({ program: await buildGo('operator/writes'), args: ['-scenario=healthy'] });
+    const sample = await startGoSample({
+      program: await buildGo('operator/writes'),
+      args: ['-scenario=healthy'],
+    });
     const { api, group, namespace } = sample;
     const doctor = new Doctor(sample.announcement, (await sharedCluster()).kubeconfig);
     const metadataOf = (step: number) => ({ name: `widget-${step % WIDGETS}`, namespace });
