@@ -14,5 +14,7 @@ export async function refuseUnlessHarmless(target: string): Promise<void> {
       `Process ${target} has no probe, and no tool loads one. Start the operator with "cacheglass run -- COMMAND", or for a running JVM ask the user to run "cacheglass status ${target}" once.`,
     );
   if (kind === 'url' && !isLoopback(new URL(normaliseUrl(target))))
-    throw new Error('A probe listens on 127.0.0.1 only. For one in a cluster, give pod/NAME or deployment/NAME.');
+    throw new Error(
+      'A probe listens on 127.0.0.1 only. For one in a cluster, give pod/NAME or deployment/NAME.',
+    );
 }

@@ -21,7 +21,12 @@ export function pageOf(result: Json, list: string, { limit, offset }: Paging): J
   for (let size = Math.min(limit, all.length - offset); ; size = Math.ceil(size / 2)) {
     const items = all.slice(offset, offset + size);
     const end = offset + items.length;
-    const page = { ...result, [list]: items, total, ...(items.length > 0 && end < total && { nextOffset: end }) };
+    const page = {
+      ...result,
+      [list]: items,
+      total,
+      ...(items.length > 0 && end < total && { nextOffset: end }),
+    };
     if (size <= 1 || fits(page)) return page;
   }
 }

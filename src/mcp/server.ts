@@ -32,7 +32,11 @@ export function serve(credentials: Credentials): void {
   });
 }
 
-async function call(tool: Tool, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
+async function call(
+  tool: Tool,
+  input: Record<string, unknown>,
+  signal: AbortSignal,
+): Promise<CallToolResult> {
   try {
     if (typeof input.target === 'string') await refuseUnlessHarmless(input.target);
     const { list } = tool;
@@ -44,7 +48,11 @@ async function call(tool: Tool, input: Record<string, unknown>, signal: AbortSig
     const structuredContent = small(list && paging && list in whole ? pageOf(whole, list, paging) : whole);
     // Finding nothing where nothing was checked must not pass for success.
     const isError = 'nothingChecked' in result && result.nothingChecked === true;
-    return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent, isError };
+    return {
+      content: [{ type: 'text', text: JSON.stringify(structuredContent) }],
+      structuredContent,
+      isError,
+    };
   } catch (error) {
     return { content: [{ type: 'text', text: messageOf(error) }], isError: true };
   }

@@ -145,15 +145,16 @@ for (const [language, setting] of Object.entries(settings)) {
         roles.map(({ kind }) => kind),
         setting.kinds,
       );
-      
+
       await api.account(account, []);
-      for (const role of roles) await api.apply({
- apiVersion: role.apiVersion,
-        kind: `${role.kind}Binding`,
-        metadata: role.metadata,
-        roleRef: { apiGroup: RBAC, kind: role.kind, name: role.metadata.name },
-        subjects: [{ kind: 'ServiceAccount', name: account, namespace: 'default' }],
-      });
+      for (const role of roles)
+        await api.apply({
+          apiVersion: role.apiVersion,
+          kind: `${role.kind}Binding`,
+          metadata: role.metadata,
+          roleRef: { apiGroup: RBAC, kind: role.kind, name: role.metadata.name },
+          subjects: [{ kind: 'ServiceAccount', name: account, namespace: 'default' }],
+        });
       await restartWith(roles);
       await play();
       assert.doesNotMatch(operator.output, /forbidden/i);
@@ -164,8 +165,11 @@ for (const [language, setting] of Object.entries(settings)) {
       const all = roles.flatMap(({ rules, metadata }) => permissionsOf(rules, metadata.namespace));
       for (const taken of all) {
         const what = `${taken.verb} ${taken.resource}`;
-        const left = (namespace?: string) => all.filter((each) => each !== taken && each.namespace === namespace);
-        await restartWith(roles.map((role) => ({ ...role, rules: leastRules(left(role.metadata.namespace)) })));
+        const left = (namespace?: string) =>
+          all.filter((each) => each !== taken && each.namespace === namespace);
+        await restartWith(
+          roles.map((role) => ({ ...role, rules: leastRules(left(role.metadata.namespace)) })),
+        );
         const doctor = new Doctor(await announcementOf(operator), kubeconfig);
         const named = eventually(async () => {
           const messages = (await doctor.findings()).map(({ message }) => message);

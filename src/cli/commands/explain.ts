@@ -30,9 +30,7 @@ export function register(program: Command): void {
         const { explain } = await import('../../app/explain');
         const result = await explain({ ...flags, target, primary, secondary }, terminal);
         const { question, verdict, answer, steps, findings } = result;
-        process.exitCode = result.stopped
-          ? exitCodes.faulty
-          : exitCodeOf(findings);
+        process.exitCode = result.stopped ? exitCodes.faulty : exitCodeOf(findings);
         if (flags.format === 'json') return printJson(result);
         const lead = [...new Set([...(verdict ? [verdict.message] : []), answer])].map(singleLine);
         print(

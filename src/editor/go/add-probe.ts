@@ -31,9 +31,11 @@ async function chooseModule(given: vscode.Uri | undefined): Promise<string> {
     );
   return choose(
     'Add the probe to which module?',
-    operators
-      .sort()
-      .map((file) => ({ label: vscode.workspace.asRelativePath(file), icon: 'package', value: path.dirname(file) })),
+    operators.sort().map((file) => ({
+      label: vscode.workspace.asRelativePath(file),
+      icon: 'package',
+      value: path.dirname(file),
+    })),
   );
 }
 
@@ -80,7 +82,9 @@ async function apply(folder: string, { edits, copy }: ProbeChanges): Promise<voi
   const applied = await vscode.workspace.applyEdit(change);
   for (const document of toSave) {
     if (!applied || !(await document.save()))
-      throw new Error(`${document.fileName} could not be changed. Make it writable, and run the command again.`);
+      throw new Error(
+        `${document.fileName} could not be changed. Make it writable, and run the command again.`,
+      );
   }
 }
 
@@ -94,5 +98,8 @@ async function report(folder: string, changes: ProbeChanges): Promise<void> {
     ...(wired ? ['It starts when CACHEGLASS_ENABLE is 1.'] : []),
   ];
   if (await vscode.window.showInformationMessage(inert(sentences.join(' ')), 'Show How'))
-    await vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.file(packageFile('docs', 'go.md')));
+    await vscode.commands.executeCommand(
+      'markdown.showPreview',
+      vscode.Uri.file(packageFile('docs', 'go.md')),
+    );
 }

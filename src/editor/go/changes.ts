@@ -1,5 +1,11 @@
 // What adding the probe changes in a project's Go files. Each function gives the new text, or the same if it is done.
-import { minorOf, OLDEST_RUNTIME, PROBE_PATH, type ProbePackage, RUNTIME } from '../../launch/go/probe-sources';
+import {
+  minorOf,
+  OLDEST_RUNTIME,
+  PROBE_PATH,
+  type ProbePackage,
+  RUNTIME,
+} from '../../launch/go/probe-sources';
 
 export interface GoModule {
   path: string;
@@ -36,7 +42,10 @@ export function changeGoMod(goMod: string): string {
   return byLines(goMod, (text) => {
     const without = text.replace(/^[ \t]*(?:(?:require|replace)\s+)?cacheglass\.internal\/.*\n?/gm, '');
     if (without === text) return text;
-    return `${without.replace(/^(?:require|replace) \(\s*\)$/gm, '').replace(/\n{3,}/g, '\n\n').trimEnd()}\n`;
+    return `${without
+      .replace(/^(?:require|replace) \(\s*\)$/gm, '')
+      .replace(/\n{3,}/g, '\n\n')
+      .trimEnd()}\n`;
   });
 }
 
@@ -92,6 +101,9 @@ function addImport(text: string, beside: ImportLine, spec: string | undefined, i
   if (!beside.inBlock) return `${before}${spec ? `import ${spec}\n` : ''}${after}`;
   const [opens, closes] = [before.lastIndexOf('import (') + 'import ('.length, after.search(/^\)/m)];
   const lines = `${before.slice(opens)}${after.slice(0, closes)}${spec ? `\n\t${spec}\n` : ''}`;
-  const tidy = lines.replace(/\n{3,}/g, '\n\n').replace(/^\n\n/, '\n').replace(/\n\n$/, '\n');
+  const tidy = lines
+    .replace(/\n{3,}/g, '\n\n')
+    .replace(/^\n\n/, '\n')
+    .replace(/\n\n$/, '\n');
   return before.slice(0, opens) + tidy + after.slice(closes);
 }

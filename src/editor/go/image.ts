@@ -21,7 +21,9 @@ export function changeDockerfile(dockerfile: string, folder: string): string | u
   const changed = byLines(dockerfile, (text) => {
     const parsed = DockerfileParser.parse(text);
     const stageOf = ({ instruction }: Copied) =>
-      parsed.getFROMs().findLastIndex((from) => from.getRange().start.line < instruction.getRange().start.line);
+      parsed
+        .getFROMs()
+        .findLastIndex((from) => from.getRange().start.line < instruction.getRange().start.line);
     const lines = text.split('\n');
     const copies = parsed.getCOPYs().flatMap((copy) => readCopy(copy, lines));
     const done = new Set<number>();
@@ -30,21 +32,25 @@ export function changeDockerfile(dockerfile: string, folder: string): string | u
       done.add(stageOf(copy));
     }
     for (const copy of copies.toReversed()) {
-      const source = copy.sources.find((each) => places.some((place) => matches(each, posix.join(place, 'go.mod'))));
+      const source = copy.sources.find((each) =>
+        places.some((place) => matches(each, posix.join(place, 'go.mod'))),
+      );
       if (!source || done.has(stageOf(copy))) continue;
       understood = true;
       done.add(stageOf(copy));
       const { instruction, destination, sources } = copy;
       const isFolder = sources.length > 1 || posix.basename(destination) !== 'go.mod';
-      const paths = [posix.dirname(source), isFolder ? destination : posix.dirname(destination)].map((parent) =>
-        posix.join(parent, PROBE_FOLDER, '/'),
+      const paths = [posix.dirname(source), isFolder ? destination : posix.dirname(destination)].map(
+        (parent) => posix.join(parent, PROBE_FOLDER, '/'),
       );
       const flags = instruction.getFlags().filter((flag) => flag.getName() === 'chown');
       const words = paths.some((each) => /\s/.test(each)) ? [JSON.stringify(paths)] : paths;
       const line = ['COPY', ...flags.map((flag) => `--chown=${flag.getValue()}`), ...words].join(' ');
       lines.splice(instruction.getRange().end.line + 1, 0, line);
     }
-    understood ||= !parsed.getInstructions().some((each) => /\bgo\s+(build|install)\b|\bgolang\b/.test(each.getTextContent()));
+    understood ||= !parsed
+      .getInstructions()
+      .some((each) => /\bgo\s+(build|install)\b|\bgolang\b/.test(each.getTextContent()));
     return lines.join('\n');
   });
   return understood ? changed : undefined;
@@ -65,7 +71,9 @@ function readCopy(instruction: Copy, lines: string[]): Copied[] {
 
 /** Whether this source is the probe's folder or one above it. */
 function brings(source: string, places: string[]): boolean {
-  return source === '.' || places.some((place) => `${posix.join(place, PROBE_FOLDER)}/`.startsWith(`${source}/`));
+  return (
+    source === '.' || places.some((place) => `${posix.join(place, PROBE_FOLDER)}/`.startsWith(`${source}/`))
+  );
 }
 
 function matches(pattern: string, file: string): boolean {

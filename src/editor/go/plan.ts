@@ -36,7 +36,10 @@ export async function probeChanges(folder: string, files: ProjectFiles): Promise
 
   // The VSIX gives the licence an extension.
   const licence = ['LICENSE', 'LICENSE.txt'].map((name) => packageFile(name)).find(existsSync)!;
-  changes.copy.push({ file: path.join(folder, PROBE_FOLDER, 'LICENSE'), after: await readFile(licence, 'utf8') });
+  changes.copy.push({
+    file: path.join(folder, PROBE_FOLDER, 'LICENSE'),
+    after: await readFile(licence, 'utf8'),
+  });
   for (const name of module.packages) {
     for (const [file, text] of Object.entries(await probeSources(name, module.minor))) {
       const after = HEADER + changeSource(text, prefix, false).replaceAll(`"${PROBE_PATH}/`, `"${prefix}/`);
@@ -60,7 +63,10 @@ export async function probeChanges(folder: string, files: ProjectFiles): Promise
     if ((await edit(file, (text) => changeDockerfile(text, folder))) === undefined)
       changes.unclearDockerfiles.push(file);
   }
-  for (const file of [path.join(folder, '.dockerignore'), ...files.dockerfiles.map((each) => `${each}.dockerignore`)])
+  for (const file of [
+    path.join(folder, '.dockerignore'),
+    ...files.dockerfiles.map((each) => `${each}.dockerignore`),
+  ])
     if (existsSync(file)) await edit(file, changeDockerignore);
   return changes;
 }

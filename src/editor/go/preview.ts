@@ -24,11 +24,14 @@ export async function confirm(changes: ProbeChanges): Promise<boolean> {
   const { edits, copy } = changes;
   const query = crypto.randomUUID();
   const provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-    provideTextDocumentContent: (uri) => edits.find(({ file }) => vscode.Uri.file(file).path === uri.path)?.after,
+    provideTextDocumentContent: (uri) =>
+      edits.find(({ file }) => vscode.Uri.file(file).path === uri.path)?.after,
   });
   const isPreview = ({ label }: vscode.Tab) => label.startsWith(TITLE);
   try {
-    const sides = edits.map(({ file }) => vscode.Uri.file(file)).map((uri) => [uri, uri, uri.with({ scheme: SCHEME, query })]);
+    const sides = edits
+      .map(({ file }) => vscode.Uri.file(file))
+      .map((uri) => [uri, uri, uri.with({ scheme: SCHEME, query })]);
     if (edits.length > 0) await vscode.commands.executeCommand('vscode.changes', TITLE, sides);
     const apply = {
       label: '$(check) Apply',
@@ -42,7 +45,9 @@ export async function confirm(changes: ProbeChanges): Promise<boolean> {
     });
     return picked === apply;
   } finally {
-    await vscode.window.tabGroups.close(vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(isPreview)));
+    await vscode.window.tabGroups.close(
+      vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(isPreview)),
+    );
     provider.dispose();
   }
 }

@@ -19,7 +19,12 @@ export interface McpProvider {
 /** VS Code has these from 1.101, and our types are those of the oldest version that we run in. */
 interface McpApi {
   lm: { registerMcpServerDefinitionProvider?(id: string, provider: McpProvider): vscode.Disposable };
-  McpStdioServerDefinition: new (label: string, command: string, args: string[], env: Record<string, string>) => Definition;
+  McpStdioServerDefinition: new (
+    label: string,
+    command: string,
+    args: string[],
+    env: Record<string, string>,
+  ) => Definition;
 }
 
 /** Offers `cacheglass mcp` to the editor's coding agents. Gives nothing where the editor has none. */
@@ -32,15 +37,25 @@ export function register(host: Host): McpProvider | undefined {
     provideMcpServerDefinitions() {
       if (!vscode.workspace.isTrusted) return [];
       const { kubeconfig } = kubeOptions();
-      const args = [packageFile('dist', 'cli.js'), 'mcp', ...(kubeconfig ? ['--kubeconfig', kubeconfig] : [])];
-      const server = new api.McpStdioServerDefinition('Cacheglass', process.execPath, args, { ELECTRON_RUN_AS_NODE: '1' });
+      const args = [
+        packageFile('dist', 'cli.js'),
+        'mcp',
+        ...(kubeconfig ? ['--kubeconfig', kubeconfig] : []),
+      ];
+      const server = new api.McpStdioServerDefinition('Cacheglass', process.execPath, args, {
+        ELECTRON_RUN_AS_NODE: '1',
+      });
       server.cwd = vscode.workspace.workspaceFolders?.[0]?.uri;
       return [server];
     },
   };
   host.own(changed);
   host.own(vscode.workspace.onDidGrantWorkspaceTrust(() => changed.fire()));
-  host.own(vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('cacheglass.kubeconfig') && changed.fire()));
+  host.own(
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration('cacheglass.kubeconfig') && changed.fire(),
+    ),
+  );
   host.own(api.lm.registerMcpServerDefinitionProvider(MCP_PROVIDER, provider));
   return provider;
 }

@@ -36,10 +36,15 @@ export function findingsAbout<T extends Finding>(
     ? []
     : own.filter(({ rule, subject }) => rule === reporter && isDeepStrictEqual(subject?.code, verdict.code));
   // A fight between two controllers has one finding, under the first.
-  const fought = verdict.trouble?.kind === 'loop' && reporter === 'field-fight' && verdict.trouble.loop.write.key;
-  const shared = findings.filter(({ rule, subject }) => fought && rule === reporter && subject?.objects?.includes(fought));
+  const fought =
+    verdict.trouble?.kind === 'loop' && reporter === 'field-fight' && verdict.trouble.loop.write.key;
+  const shared = findings.filter(
+    ({ rule, subject }) => fought && rule === reporter && subject?.objects?.includes(fought),
+  );
   return findings.filter(
     (finding) =>
-      naming.includes(finding) || shared.includes(finding) || own.includes(finding) && reports.some((each) => each === finding || each.causedBy === finding.rule),
+      naming.includes(finding) ||
+      shared.includes(finding) ||
+      (own.includes(finding) && reports.some((each) => each === finding || each.causedBy === finding.rule)),
   );
 }

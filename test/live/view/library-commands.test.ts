@@ -89,9 +89,15 @@ describe('the command line on a real operator', () => {
   });
 
   it("takes a custom kind's short name from the cluster", async () => {
-    const definition = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata: { name: 'racks.library.test' } };
+    const definition = {
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: 'racks.library.test' },
+    };
     await cluster.api.patch(definition, { spec: { names: { shortNames: ['rk'] } } });
-    await eventually(async () => assert.deepEqual(await keys('rk', '--kubeconfig', cluster.kubeconfig), [1, [`${a}/fiction`]]));
+    await eventually(async () =>
+      assert.deepEqual(await keys('rk', '--kubeconfig', cluster.kubeconfig), [1, [`${a}/fiction`]]),
+    );
     const { stdout } = await cacheglass(['describe', pid, 'rk/fiction', '--kubeconfig', cluster.kubeconfig]);
     assert.match(stdout, /^Rack \S+ is settled/);
   });

@@ -66,7 +66,9 @@ describe('the progress of Go operators', () => {
     await finds('reconcile-stuck');
     await eventually(async () => {
       const findings = await doctor.findings();
-      const [first, second, ...others] = findings.sort((a, b) => b.subject!.code!.line! - a.subject!.code!.line!);
+      const [first, second, ...others] = findings.sort(
+        (a, b) => b.subject!.code!.line! - a.subject!.code!.line!,
+      );
       assert.match(lineOf(first), /The caller holds it/);
       assert.deepEqual([first.severity, first.subject!.primaries!.length, others], ['error', 2, []]);
       assert.match(

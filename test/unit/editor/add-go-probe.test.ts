@@ -7,7 +7,8 @@ import { probeChanges } from '../../../src/editor/go/plan';
 import { writeTree } from '../../bed/projects';
 
 const PREFIX = 'example.test/op/third_party/cacheglass';
-const goMod = (requirement: string) => `module example.test/op\n\ngo 1.25\n\nrequire (\n\t${requirement}\n)\n`;
+const goMod = (requirement: string) =>
+  `module example.test/op\n\ngo 1.25\n\nrequire (\n\t${requirement}\n)\n`;
 const source = (text: string) => changeSource(text, PREFIX, true);
 const dockerfile = (text: string) => changeDockerfile(text, '/home/me/repo/op')!;
 
@@ -68,7 +69,11 @@ replace (
   it('changes the call, and no comment or string', () => {
     const file = (imports: string, call: string) =>
       `package main\n\nimport (\n\t"os"\n\n\tctrl "sigs.k8s.io/controller-runtime"\n${imports})\n\n// ctrl.NewManager\nvar q, m, _ = '"', ${call}(f("ctrl.NewManager"), ctrl.Options{})\n`;
-    assertChange(source, file('', 'ctrl.NewManager'), file(`\n\t"${PREFIX}/ctrlprobe"\n`, 'ctrlprobe.NewManager'));
+    assertChange(
+      source,
+      file('', 'ctrl.NewManager'),
+      file(`\n\t"${PREFIX}/ctrlprobe"\n`, 'ctrlprobe.NewManager'),
+    );
   });
 
   it('drops an import that is no longer used', () => {
@@ -97,7 +102,11 @@ replace (
   }
 
   it('leaves a Dockerfile that has the folder or builds no Go, and says when it cannot tell', () => {
-    for (const text of ['FROM golang\nCOPY go.mod .\nCOPY . .\n', 'FROM golang\nCOPY op/ ./\n', 'FROM scratch\nCOPY bin/op /\n'])
+    for (const text of [
+      'FROM golang\nCOPY go.mod .\nCOPY . .\n',
+      'FROM golang\nCOPY op/ ./\n',
+      'FROM scratch\nCOPY bin/op /\n',
+    ])
       assert.equal(dockerfile(text), text);
     assert.equal(dockerfile('FROM golang\nCOPY $SOURCE/go.mod .\nRUN go build\n'), undefined);
   });

@@ -108,7 +108,10 @@ describe("a JVM's command line", () => {
     const main = async (command: string, published?: string) =>
       (await launchOf(java([], { args: splitCommand(command, published) }))).main;
     assert.equal(await main('java -jar target/op.jar config/dev.yaml'), 'target/op.jar');
-    assert.equal(await main('/My Tools/bin/java -Dpass=open Sesame -jar /My Own Work/op.jar a/b'), '/My Own Work/op.jar');
+    assert.equal(
+      await main('/My Tools/bin/java -Dpass=open Sesame -jar /My Own Work/op.jar a/b'),
+      '/My Own Work/op.jar',
+    );
     assert.equal(await main('java -cp /My Work/lib -Dpass=open Sesame now shop.Main a'), 'shop.Main');
     assert.equal(await main('java -Dpass=open Sesame Main a'), '');
     assert.equal(await main('java -Dpass=open a.Sesame Main -jar b', 'Main -jar b'), 'Main');

@@ -67,7 +67,10 @@ export function bySite<T extends Repeated>(repeats: T[]): Group<T>[] {
 }
 
 /** As `bySite`, with a sample of each group's primaries that still exist. */
-export async function sampleBySite<T extends Repeated>(evidence: Evidence, repeats: T[]): Promise<Group<T>[]> {
+export async function sampleBySite<T extends Repeated>(
+  evidence: Evidence,
+  repeats: T[],
+): Promise<Group<T>[]> {
   const samples: Group<T>[] = [];
   for (const group of bySite(repeats)) {
     const sample: T[] = [];
