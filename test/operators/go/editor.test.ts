@@ -178,6 +178,7 @@ describe('a Go operator in the installed extension', () => {
     await ui.entry('widgets.cacheglass').click();
     await ui.row('widgets', /recorded/).waitFor();
     await ui.row(bench.key('doomed'), /no retry left/).waitFor();
+    await ui.command('Cacheglass: Show Timeline');
     await timelineRow(/Reconcile \S+shop/).waitFor();
     await ui.screenshots('go-recording');
     assertFitsGo(await sidebarText());
