@@ -121,9 +121,8 @@ describe('a Go operator in the installed extension', () => {
   it('shows events, predicates, reconciles, lookups, writes and lost facts on the timeline', async () => {
     await ui.clickRow('widgets');
     await ui.command('Cacheglass: Show Timeline');
-    // The timeline takes the focus as it appears, which would close the palette.
     await timelineRow(/Reconcile/).waitFor();
-    await ui.command('View: Toggle Maximized Panel');
+    await ui.resizePanel(620);
     await bench.reconciles('hostile');
     await bench.cached(bench.secrets, bench.manifest('Secret', 'loose'));
     await bench.widget('doomed', { fail: `login ${PLANTED} refused`, terminal: true });
