@@ -146,7 +146,9 @@ describe('a Go operator in the installed extension', () => {
       .filter({ hasText: /Reconcile \S+shop/ })
       .nth(1)
       .click();
-    const page = await reportWith(/Pod found nothing · spec\.nodeName=node-1.*update configmaps \S+shop 200/);
+    const page = await reportWith(/update configmaps/);
+    assert.match(page, /Pod\s+found nothing · spec\.nodeName=node-1/);
+    assert.match(page, /update configmaps \S+shop\s+200/);
     assertFitsGo(page);
     await timelineRow(/ConfigMap \S+shop updated/).click();
     await ui.page
