@@ -147,8 +147,8 @@ describe('a Go operator in the installed extension', () => {
       .nth(1)
       .click();
     const page = await reportWith(/update configmaps/);
-    assert.match(page, /Pod\s+found nothing · spec\.nodeName=node-1/);
-    assert.match(page, /update configmaps \S+shop\s+200/);
+    assert.match(page, /Pod found nothing · index spec\.nodeName · spec\.nodeName=node-1/);
+    assert.match(page, /update configmaps \S+shop 200/);
     assertFitsGo(page);
     await timelineRow(/ConfigMap \S+shop updated/).click();
     await ui.page
