@@ -35,7 +35,7 @@ func (b *budget) forOneTask() int      { return b.limit / 16 * 7 }
 
 // fixedBytes is what the probe cannot drop to make room.
 func (p *Probe) fixedBytes() int {
-	return baseBytes + len(p.history.ring)*stringBytes + ranks*maxComparisons*comparisonBytes + secrets.bytes() + p.budget.primaries + p.budget.requests + p.journal.bytes
+	return baseBytes + spareBytes + len(p.history.ring)*stringBytes + ranks*maxComparisons*comparisonBytes + secrets.bytes() + p.budget.primaries + p.budget.requests + p.journal.bytes
 }
 
 func (p *Probe) heldBytes() int {

@@ -113,7 +113,8 @@ func (i *Informer) newEvent(action string, before, item interface{}) *eventEntry
 	if !ok {
 		return nil
 	}
-	event := &eventEntry{
+	event := i.probe.spareEvent()
+	*event = eventEntry{
 		Source: i.options.Source, Key: keyOf(o), Action: action, ResourceVersion: o.GetResourceVersion(), Fate: "unknown",
 		informer: i, object: o,
 	}

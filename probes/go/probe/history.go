@@ -75,6 +75,10 @@ type reconcileEntry struct {
 	lookups []lookupSlot
 	// cached is the primary as the run found it.
 	cached object
+	room   struct {
+		lookups [usualLookups]lookupSlot
+		writes  [1]write
+	}
 }
 
 // abridge leaves a lookup that found all it tried only its first keys, and none its time.

@@ -84,6 +84,7 @@ func (p *Probe) file(e entry) {
 	})
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.spares.keep(e)
 	if p.journal.unfiled--; isDescribed {
 		p.record(packed)
 	} else {

@@ -95,3 +95,24 @@ func TestAControllerSaysThatItHasForgottenRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEntryThatIsUsedAgainKeepsNothingOfItsLastUse(t *testing.T) {
+	p := newProbe(newBudget(0))
+	p.startHistory()
+	c := p.AddController("c", ControllerOptions{Workers: 1})
+	c.Reconcile(context.Background(), "failing", func(ctx context.Context) Outcome {
+		RecordLookup(ctx, Lookup{Via: "key", Tried: []string{"child"}})
+		return Outcome{Err: fmt.Errorf("no child")}
+	})
+	p.fileJournal()
+	expect(t, "spare entries", p.spares.runs, []*reconcileEntry{{}})
+	c.Reconcile(context.Background(), "healthy", func(context.Context) Outcome {
+		expect(t, "spare entries during a run", len(p.spares.runs), 0)
+		return Outcome{}
+	})
+	runs := listOf(ask(t, p, "history", "after=0")["items"])
+	for at, wanted := range []int{1, 0} {
+		run := recordOf(runs[at])
+		expect(t, "lookups and errors", []interface{}{len(listOf(run["lookups"])), run["error"] != nil}, []interface{}{wanted, wanted == 1})
+	}
+}

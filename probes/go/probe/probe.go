@@ -48,6 +48,7 @@ type Probe struct {
 	controllers  []*Controller
 	budget       budget
 	history      history
+	spares       spares
 	comparisons  comparisons
 	requests     requestCounts
 	stateVersion int64

@@ -7,11 +7,7 @@ import (
 	"strings"
 )
 
-const (
-	maxSetbacks = 8
-	// usualLookups and one write have their slots allocated with a run's entry.
-	usualLookups = 8
-)
+const maxSetbacks = 8
 
 type cause struct {
 	Kind            string `json:"kind"`
@@ -106,14 +102,9 @@ func (r *Run) follow(ctx context.Context, reconcile func(context.Context) Outcom
 func (r *Run) begin() {
 	c := r.controller
 	defer c.probe.Contain()
-	room := new(struct {
-		entry   reconcileEntry
-		lookups [usualLookups]lookupSlot
-		writes  [1]write
-	})
-	entry := &room.entry
+	entry := c.probe.spareRun()
 	entry.Controller, entry.Primary, entry.Kind, entry.StartedAt = c.name, r.primary, "reconcile", r.startedAt
-	entry.lookups, entry.Writes = room.lookups[:0], room.writes[:0]
+	entry.lookups, entry.Writes = entry.room.lookups[:0], entry.room.writes[:0]
 	generation := int64(0)
 	if r.recorded {
 		generation = entry.found(c.cached(r.primary))
