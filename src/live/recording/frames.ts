@@ -27,7 +27,7 @@ const BUSY_PHASES = ['queued', 'running'];
 interface Written {
   digests: Map<string, string>;
   /** The primaries whose rows will change without an entry in the history. */
-  unsettled: Set<string>;
+  unsettled: Primary[];
   /** For an index. */
   filed?: IndexedObjects;
 }
@@ -36,8 +36,7 @@ interface Written {
 export class FrameMaker {
   private readonly written = new Map<string, Written>();
   private readonly weighed = new Map<string, { at: number; size: number; bytes: number }>();
-  /** The controllers that had a run in progress in the last frame. */
-  private wereRunning = new Set<string>();
+  private lastFrameAt = 0;
   private counted = { mark: '', at: 0 };
   private instance?: string;
   private latestHistory = 0;
@@ -121,18 +120,23 @@ export class FrameMaker {
   }
 
   private async *wholeAnswers(info: Info, state: State, all: boolean): AsyncGenerator<Line> {
-    const { wereRunning } = this;
-    this.wereRunning = new Set(
-      state.controllers.flatMap(({ name, phases }) => (phases.running ? [name] : [])),
-    );
     for (const asked of wholeQueriesOf(info, state)) {
       if (asked.route === 'requests' && !this.requestsAreDue(state, all)) continue;
       if (asked.route === 'memory' && !this.weighingIsDue(asked.query.source, state)) continue;
       // Taking stacks stops the operator, which a run that has only just begun is not worth.
-      if (asked.route === 'stacks' && !all && !wereRunning.has(asked.query.controller))
+      if (asked.route === 'stacks' && !all && !this.hasLastingRun(asked.query.controller))
         yield { type: 'answer', ...asked, answer: { items: [] } };
       else yield* this.wholeAnswer(asked);
     }
+    this.lastFrameAt = state.now;
+  }
+
+  /** Whether a run that was in progress in the last frame still is. */
+  private hasLastingRun(controller: string): boolean {
+    const { unsettled = [] } = this.written.get(tableId({ route: 'primaries', controller })) ?? {};
+    return unsettled.some(
+      ({ phase, runningSince = 0 }) => phase === 'running' && runningSince <= this.lastFrameAt,
+    );
   }
 
   private weighingIsDue(source: string, { now, sources }: State): boolean {
@@ -168,13 +172,16 @@ export class FrameMaker {
     if (!written || changed.all || (size > SMALL_TABLE && news.hasGap)) return 'all';
     if (table.route === 'objects' && table.layer === 'temporary')
       return size + written.digests.size > 0 && changed.has(table, state) ? 'all' : [];
+    // Without a change of its own, a source's index follows only the primaries that come or go.
+    if (size <= SMALL_TABLE && table.route === 'index' && !changed.names(table.source) && !news.hasGap)
+      return news.primariesThatCameOrWent(state, table.source).length > 0 ? 'all' : [];
     if (size <= SMALL_TABLE)
       return changed.has(table, state) || (table.route !== 'index' && size !== written.digests.size)
         ? 'all'
         : [];
     let keys: string[];
     if (table.route === 'primaries') {
-      keys = [...news.primariesIn(state, table.controller), ...written.unsettled];
+      keys = [...news.primariesIn(state, table.controller), ...written.unsettled.map(({ key }) => key)];
       const { phases } = state.controllers.find(({ name }) => name === table.controller)!;
       for (const phase of BUSY_PHASES.filter((each) => phases[each]))
         keys = keys.concat([...((await readTable(this.reader, table, { phase }))?.keys() ?? [])]);
@@ -220,7 +227,7 @@ export class FrameMaker {
     const unsettled =
       table.route === 'primaries' ? ([...rows.values()] as Primary[]).filter(isUnsettled) : [];
     const filed = table.route === 'index' ? (before?.filed ?? new IndexedObjects()) : undefined;
-    this.written.set(tableId(table), { digests, filed, unsettled: new Set(unsettled.map(({ key }) => key)) });
+    this.written.set(tableId(table), { digests, filed, unsettled });
     const remove = (keys === 'all' ? [...digests.keys()] : keys).filter(
       (key) => !rows.has(key) && digests.delete(key),
     );

@@ -215,12 +215,14 @@ describe('what a recording spares a busy operator (a fake one)', () => {
   });
 
   it('takes stacks from the second frame of a run, and weighs a cache again when its bytes have moved', async () => {
-    const operator = { now: 0, running: 0, approximateBytes: 1000 };
+    const operator = { now: 0, running: 0, runningSince: 0, approximateBytes: 1000 };
     const asked: string[] = [];
     const read = async (route: string) => {
-      const { now, running, approximateBytes } = operator;
+      const { now, running, runningSince, approximateBytes } = operator;
       if (route === 'stacks' || route === 'memory') asked.push(route);
       if (route === 'info') return { instance: 'one', capabilities: ['stacks', 'memory'] };
+      if (route === 'primaries')
+        return { items: running ? [{ key: 'a', phase: 'running', runningSince }] : [] };
       if (route !== 'state') return { items: [], lost: 0, latest: 0 };
       const controllers = [{ name: 'shop', phases: { running }, inputs: [] }];
       return { now, controllers, sources: [{ id: 'shops', size: 1, approximateBytes, indexes: [] }] };
@@ -228,12 +230,44 @@ describe('what a recording spares a busy operator (a fake one)', () => {
     const [maker, changed] = [new FrameMaker({ read } as Reader, false), new ChangedTables()];
     const frame = async (changes: Partial<typeof operator>) => {
       Object.assign(operator, changes);
+      if (changes.runningSince)
+        changed.add({ all: false, sources: [], controllers: ['shop'], history: false });
       for await (const line of maker.frame(changed.take())) assert.ok(line.type);
       return asked.splice(0);
     };
     assert.deepEqual(await frame({}), ['memory']);
-    assert.deepEqual(await frame({ now: 100_000, running: 1 }), []);
+    assert.deepEqual(await frame({ now: 99_000, running: 1, runningSince: 98_990 }), []);
+    assert.deepEqual(await frame({ now: 100_000, runningSince: 99_990 }), [], 'It is another run.');
     assert.deepEqual(await frame({ now: 101_000 }), ['stacks']);
     assert.deepEqual(await frame({ now: 102_000, running: 0, approximateBytes: 1200 }), ['memory']);
+  });
+
+  it("reads a quiet source's primary index again when a primary comes or goes, not when one is updated", async () => {
+    const [entries, asked]: [object[], string[]] = [[], []];
+    const inputs = [
+      { role: 'primary', source: 'shops' },
+      { role: 'secondary', source: 'signs' },
+    ];
+    const signs = { id: 'signs', size: 1, indexes: [{ name: 'owners', kind: 'primary', status: 'used' }] };
+    const state = {
+      now: 0,
+      controllers: [{ name: 'shop', phases: {}, inputs }],
+      sources: [{ id: 'shops', size: 1, indexes: [] }, signs],
+    };
+    const read = async (route: string, { after }: { after: number }) => {
+      asked.push(route);
+      if (route === 'info') return { instance: 'one', capabilities: ['events', 'reconciles'] };
+      return route === 'state' ? state : { items: route === 'history' ? entries.slice(after) : [], lost: 0 };
+    };
+    const [maker, changed] = [new FrameMaker({ read } as Reader, false), new ChangedTables()];
+    const readsIndexAfter = async (action: string) => {
+      entries.push({ seq: entries.length + 1, type: 'event', source: 'shops', key: 'a', action });
+      changed.add({ all: false, sources: ['shops'], controllers: [], history: true });
+      for await (const line of maker.frame(changed.take())) assert.ok(line.type);
+      return asked.splice(0).includes('index');
+    };
+    const reads = [];
+    for (const action of ['add', 'update', 'delete', 'update']) reads.push(await readsIndexAfter(action));
+    assert.deepEqual(reads, [true, false, true, false]);
   });
 });
