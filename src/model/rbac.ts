@@ -44,15 +44,21 @@ export const REQUEST_VERBS = [
 
 /** Where the rules apply is the caller's concern: the permission's namespace is not read. */
 export function grants(rules: readonly PolicyRule[], { verb, group, resource, name }: Permission): boolean {
-  const has = (list: string[], item: string): boolean => list.includes('*') || list.includes(item);
-  const anyKind = resource.includes('/') ? resource.replace(/^[^/]*/, '*') : resource;
-  return rules.some(
-    ({ verbs, apiGroups, resources, resourceNames = [] }) =>
-      has(verbs, verb) &&
+  for (const { verbs, apiGroups, resources, resourceNames } of rules)
+    if (
       has(apiGroups, group) &&
-      (has(resources, resource) || resources.includes(anyKind)) &&
-      (resourceNames.length === 0 || (name !== undefined && resourceNames.includes(name))),
-  );
+      has(verbs, verb) &&
+      (has(resources, resource) || hasSubresourceOfAll(resources, resource)) &&
+      (!resourceNames?.length || (name !== undefined && resourceNames.includes(name)))
+    )
+      return true;
+  return false;
+}
+
+const has = (list: string[], item: string): boolean => list.includes('*') || list.includes(item);
+
+function hasSubresourceOfAll(resources: string[], resource: string): boolean {
+  return resources.some((each) => each.startsWith('*/') && each.slice(1) === /\/.*/s.exec(resource)?.[0]);
 }
 
 /** Each verb on each resource that the rules name, in one namespace or in all. Wildcards stay as they are. */

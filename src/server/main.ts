@@ -1,6 +1,7 @@
 // The language server has two threads: one answers the editor, and one checks the source.
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { createConnection } from 'vscode-languageserver/node';
+import { tuneCompiler } from '../compiler-flags';
 import { Channel } from './channel';
 import { Checker } from './checker';
 import { Server } from './server';
@@ -9,6 +10,7 @@ import { Server } from './server';
 const NURSERY_MEGABYTES = 96;
 
 if (isMainThread) {
+  tuneCompiler();
   const edits = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   const worker = new Worker(__filename, {
     workerData: edits,

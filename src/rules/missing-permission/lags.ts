@@ -1,5 +1,5 @@
 // Manifests that follow others closely, and lack a little of what those grant. The use may be in a library.
-import { type Group, groupsOf } from '../../model/groups';
+import { type Group, groupsOf, indexOf } from '../../model/groups';
 import type { Location } from '../../model/location';
 import { describeRule, grants, type Permission, permissionsOf } from '../../model/rbac';
 import type { Grant, Installation, Permissions, ResourceClass } from '../../model/wiring';
@@ -25,7 +25,7 @@ export function lagsOf(permissions: Permissions): Fault[] {
   const written = leader.grants
     .filter((grant) => (isMarked ? isMarker(grant) : grant.location?.file === leader.location?.file))
     .map(withoutNames);
-  const types = [...new Set(permissions.needs.map(({ type }) => type))];
+  const typesNamed = indexOf(new Set(permissions.needs.map(({ type }) => type)), pluralOf);
   const primaries = controllersOf(permissions).flatMap(({ primary }) =>
     primary?.location ? pluralOf(primary) : [],
   );
@@ -38,7 +38,7 @@ export function lagsOf(permissions: Permissions): Fault[] {
     .filter(isServed)
     .filter(({ group }) => !/^v\d\w*$/.test(group))
     .filter(({ resource, verb }) => !(resource.endsWith('/status') && verb === 'get'))
-    .filter((each) => !isInWrongGroup(each, types));
+    .filter((each) => !isInWrongGroup(each, typesNamed(each.resource.split('/')[0]!)));
   const byResource = groupsOf(declared, ({ group, resource }) => `${group} ${resource}`);
   const generated = installations.flatMap(({ form, grants }) => (form === 'generated' ? grants : []));
   const misses = missesOf(permissions, () => true);
@@ -48,9 +48,10 @@ export function lagsOf(permissions: Permissions): Fault[] {
     // The markers of several programs are shared out among their roles.
     const beside = form === 'generated' ? generated : form === 'chart' ? [] : (among?.grants ?? []);
     const rules = [...own, ...others, ...beside].map(withoutNames);
+    const anyVerb = rules.map((rule) => [{ ...rule, verbs: ['*'] }]);
     const lacking = byResource
       .map((same) => {
-        const naming = rules.filter((rule) => grants([{ ...rule, verbs: ['*'] }], same[0]));
+        const naming = rules.filter((_, at) => grants(anyVerb[at]!, same[0]));
         const lacked = same.filter((permission) => !grants(naming, permission));
         return naming.length > 0 && lacked.every((each) => isScaffolded(each, primaries)) ? [] : lacked;
       })
@@ -113,9 +114,7 @@ export function driftsOf(permissions: Permissions): Fault[] {
 }
 
 /** It names one of the project's own kinds in another group, or any kind by a part of its group. Nothing should follow it. */
-function isInWrongGroup({ group, resource }: Permission, types: ResourceClass[]): boolean {
-  const [plural] = resource.split('/');
-  const namesakes = types.filter((type) => pluralOf(type) === plural);
+function isInWrongGroup({ group }: Permission, namesakes: ResourceClass[]): boolean {
   return (
     namesakes.length > 0 &&
     namesakes.every((type) =>

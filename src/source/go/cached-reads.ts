@@ -4,6 +4,7 @@ import type { KindUse, ReadUse, ResourceClass } from '../../model/wiring';
 import { operatorFiles } from './evaluate-module';
 import { isCall, optionsOf, type Value } from './evaluator/values';
 import type { GoModule, Project } from './project/project';
+import type { Manager } from './runtime/managers';
 import type { Runtime } from './runtime/runtime';
 import type { NotedUse } from './runtime/uses';
 
@@ -14,15 +15,18 @@ const makesReader = /\bGetAPIReader\(|[cC]lient\.New(WithWatch)?\(/;
 
 /** For the uses of one controller, or those outside any. It gives one object for all uses that are alike. */
 export function withCache(runtime: Runtime, module: GoModule, all: NotedUse[]): (noted: NotedUse) => KindUse {
+  const limitedBy = memoized((manager: Manager | undefined) => {
+    const limitsOf = memoized((type: ResourceClass) => ({
+      ...manager?.extentOf(type),
+      selector: manager?.selectorOf(type),
+    }));
+    return memoized((use: ReadUse): KindUse => ({ ...use, ...limitsOf(use.type) }));
+  });
   const ofClient = memoized((client: Value | undefined) => {
     const manager = runtime.clients.managerOf(client);
     return {
       isManagers: runtime.clients.origins(client).every((origin) => isCall(origin, 'GetClient')),
-      limited: memoized((use: ReadUse): KindUse => ({
-        ...use,
-        ...manager?.extentOf(use.type),
-        selector: manager?.selectorOf(use.type),
-      })),
+      limited: limitedBy(manager),
     };
   });
   const cached = memoized((use: ReadUse): KindUse => ({ ...use, from: 'cache' }));

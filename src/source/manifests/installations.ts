@@ -88,7 +88,11 @@ export function installationsOf(
     const unread = { title: path.basename(file), grants: [], others: [], open: broken.open, location };
     return { installations: [{ form: 'manifests', ...unread }], delegated };
   }
-  const shares = all.map((installation) => shareMet(installation, needs));
+  const byController = groupsOf(needs, ({ controller }) => controller?.id).map((same) => ({
+    primary: same[0].controller?.primary,
+    sure: distinctNeeds(same.filter(({ doubtful }) => !doubtful)),
+  }));
+  const shares = all.map((installation) => shareMet(installation, byController));
   const best = Math.max(...shares.map(({ share }) => share));
   const kept = all.filter(({ form }, at) => {
     const { share, unmet } = shares[at]!;
@@ -268,17 +272,23 @@ function supplements(spare: readonly Tree[], accounts: readonly string[]): Grant
 }
 
 /** Of the needs of the controllers whose primaries it lets the operator list. */
-function shareMet({ grants }: Installation, needs: readonly Need[]): { share: number; unmet: number } {
-  const own = groupsOf(needs, ({ controller }) => controller?.id).flatMap((same) => {
-    const type = same[0].controller?.primary;
-    const runs = type && grants.some((grant) => permits(grant, { type, verb: 'list' }));
-    return runs ? same.filter(({ doubtful }) => !doubtful) : [];
-  });
-  const distinct = [
-    ...new Map(own.map((each) => [`${each.type.id} ${each.subresource} ${each.verb}`, each])).values(),
-  ];
+function shareMet(
+  { grants }: Installation,
+  byController: { primary?: Need['type']; sure: Need[] }[],
+): { share: number; unmet: number } {
+  const distinct = distinctNeeds(
+    byController.flatMap(({ primary: type, sure }) =>
+      type && grants.some((grant) => permits(grant, { type, verb: 'list' })) ? sure : [],
+    ),
+  );
   const unmet = distinct.filter((need) => !isMet(grants, need)).length;
   return { share: 1 - unmet / Math.max(1, distinct.length), unmet };
+}
+
+function distinctNeeds(needs: Need[]): Need[] {
+  return [
+    ...new Map(needs.map((each) => [`${each.type.id} ${each.subresource} ${each.verb}`, each])).values(),
+  ];
 }
 
 /** The chart of a workload may give the operator its rights in that namespace, by a name that it computes. */

@@ -18,8 +18,8 @@ const endsProgram = perNode(({ text }) => /^(panic|os\.Exit|k?log\.Fatal\w*)\(/.
 
 /** Runs a block, or the body of a case. */
 export function runBlock(m: Machine, block: Syntax | undefined, outer: Scope): Flow {
-  const list = block?.children.find(isStatementList);
-  if (!list) return 'next';
+  const list = block?.children.at(-1);
+  if (list?.type !== 'statement_list') return 'next';
   const scope = new Scope(outer);
   const statements = list.children;
   const { loops } = m;
@@ -33,8 +33,6 @@ export function runBlock(m: Machine, block: Syntax | undefined, outer: Scope): F
   m.loops = loops;
   return flow;
 }
-
-const isStatementList = ({ type }: Syntax): boolean => type === 'statement_list';
 
 function reachLabel(m: Machine, statement: Syntax, before: Flow): Flow {
   const { jumps } = m.frame;

@@ -51,7 +51,7 @@ export class GoFile extends SourceText {
     this.tree = parser.parse(`${text.replace(newOfExpression, 'nev')}\n`)!;
     this.syntaxError = syntaxGap(new SourceText(file, text), this.tree.rootNode);
     this.reader = new TreeReader(this.tree);
-    this.root = new Syntax(this, this.reader.root, undefined, '');
+    this.root = new Syntax(this, this.reader.root, undefined);
   }
 
   override location(start: number, end = start): Location {

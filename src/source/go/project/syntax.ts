@@ -6,6 +6,7 @@ import type { RawNode } from './tree-reader';
 
 let nodeCount = 0;
 const NO_CHILDREN: Syntax[] = [];
+const NO_ROLES: string[] = [];
 const names = new Map<string, string>();
 
 /** The same text as a property's key, which the engine compares by address rather than letter by letter. */
@@ -41,6 +42,14 @@ const usualRoles: Partial<Record<string, string[]>> = {
   pointer_type: [''],
   parameter_declaration: ['name', 'type'],
 };
+
+const roleLists = new Map<string, string[]>();
+
+function sharedRoles(roles: string[]): string[] {
+  const key = roles.join();
+  if (!roleLists.has(key)) roleLists.set(key, roles);
+  return roleLists.get(key)!;
+}
 
 const nodeTypes = new Map<number, NodeType>();
 
@@ -135,15 +144,16 @@ export class Syntax {
   declare readonly subtree: number;
   declare readonly alias: number;
   declare private readonly symbol: number;
-  declare private readonly role: string;
   declare private loaded: Syntax[] | undefined;
+  /** The field names of its children. Most nodes share the list, so a search touches no child but the one it finds. */
+  declare private roles: string[];
   declare private written: string | undefined;
   declare private between: string | undefined;
 
-  constructor(file: GoFile, node: RawNode, parent: Syntax | undefined, role: string) {
+  constructor(file: GoFile, node: RawNode, parent: Syntax | undefined) {
     const { type, isName, isLeaf, isFunction } = typeOf(file, node.symbol);
     this.type = type;
-    this.role = role;
+    this.roles = NO_ROLES;
     this.isFunction = isFunction;
     this.loaded = isLeaf ? NO_CHILDREN : undefined;
     this.written = isName ? interned(file.text.slice(node.start, node.end)) : undefined;
@@ -178,14 +188,18 @@ export class Syntax {
     const { file } = this;
     const { isList, roles } = typeOf(file, this.symbol);
     const nodes = file.reader.namedChildren(this);
-    const usual = !this.broken && roles?.length === nodes.length ? roles : undefined;
+    const isComment = ({ symbol }: RawNode): boolean => typeOf(file, symbol).type === 'comment';
+    const isUsual = !this.broken && roles?.length === nodes.length && !nodes.some(isComment);
+    const usual = isUsual ? roles : undefined;
     const children = new Array<Syntax>(nodes.length);
+    const named: string[] | undefined = isList || usual ? undefined : [];
     let count = 0;
     for (let at = 0; at < nodes.length; at++) {
-      if (typeOf(file, nodes[at]!.symbol).type === 'comment') continue;
-      const role = isList ? '' : (usual?.[at] ?? interned(file.reader.fieldName(this, at)));
-      children[count++] = new Syntax(file, nodes[at]!, this, role);
+      if (isComment(nodes[at]!)) continue;
+      named?.push(interned(file.reader.fieldName(this, at)));
+      children[count++] = new Syntax(file, nodes[at]!, this);
     }
+    this.roles = named ? sharedRoles(named) : (usual ?? NO_ROLES);
     return (this.loaded = count < nodes.length ? children.slice(0, count) : children);
   }
 
@@ -205,6 +219,7 @@ export class Syntax {
 
   private replaceBy(newer: Syntax, children: Syntax[]): void {
     [this.start, this.end, this.broken, this.loaded] = [newer.start, newer.end, newer.broken, children];
+    this.roles = newer.roles;
     this.facts = this.written = undefined;
   }
 
@@ -225,12 +240,13 @@ export class Syntax {
 
   field(name: string): Syntax | undefined {
     const { children } = this;
-    for (let at = 0; at < children.length; at++) if (children[at]!.role === name) return children[at];
+    const { roles } = this;
+    for (let at = 0; at < roles.length; at++) if (roles[at] === name) return children[at];
     return undefined;
   }
 
   fields(name: string): Syntax[] {
-    return this.children.filter(({ role }) => role === name);
+    return this.children.filter((_, at) => this.roles[at] === name);
   }
 
   /** The operator of a unary or binary expression, an assignment or a range clause. */

@@ -1,7 +1,8 @@
 // How far off a timed run is, by default. Numbers are not evaluated, so a delay is traced back by its names.
+import { memoized } from '../../../model/memoized';
 import type { GoModule, Project } from '../project/project';
 import { watching } from '../project/reading';
-import { functionName, type Syntax } from '../project/syntax';
+import { functionName, perNode, type Syntax } from '../project/syntax';
 import { callsOf } from './call-sites';
 
 /** A result that asks for a later run, or an assignment of its delay. */
@@ -130,9 +131,7 @@ export class Delays {
     const callee = call.field('function')!;
     if (deadline.test(callee.text)) return Infinity;
     const body = this.declarationOf(callee) ?? this.methodOf(callee);
-    const results = [...(body?.holding(/\breturn\b/) ?? [])].flatMap((node) =>
-      node.type === 'return_statement' ? (node.children[0]?.children[0] ?? []) : [],
-    );
+    const results = body ? firstResultsOf(body) : [];
     return this.shortest([...(call.field('arguments')?.children ?? []), ...results], stack, steps);
   }
 
@@ -160,6 +159,12 @@ export class Delays {
   }
 }
 
+const firstResultsOf = perNode((body) =>
+  [...body.holding(/\breturn\b/)].flatMap((node) =>
+    node.type === 'return_statement' ? (node.children[0]?.children[0] ?? []) : [],
+  ),
+);
+
 function longest(minutes: number[]): number {
   return minutes.length > 0 ? Math.max(...minutes) : Infinity;
 }
@@ -169,7 +174,17 @@ function lastName(node: Syntax | undefined): string {
 }
 
 /** What the code below a node gives to a field or a variable of this name, the default of a flag included. */
-function valuesOf(within: Syntax, name: string, sort: 'field' | 'variable' = 'field'): Syntax[] {
+function valuesOf(within: Syntax, name: string, sort: Sort = 'field'): Syntax[] {
+  return knownValues(within)(name)(sort);
+}
+
+type Sort = 'field' | 'variable';
+
+const knownValues = perNode((within) =>
+  memoized((name: string) => memoized((sort: Sort) => findValues(within, name, sort))),
+);
+
+function findValues(within: Syntax, name: string, sort: Sort): Syntax[] {
   const isTarget = (node: Syntax): boolean =>
     sort === 'field' ? node.text.endsWith(`.${name}`) : node.text.replace(/^&/, '') === name;
   return [...within.holding(new RegExp(`\\b${name}\\b`))].flatMap((node) => {
@@ -189,7 +204,11 @@ function valuesOf(within: Syntax, name: string, sort: 'field' | 'variable' = 'fi
 }
 
 /** The default that a tag or a marker gives to each field of this name. Infinite for one that has none. */
-function defaultsOf({ file }: Syntax, name: string): number[] {
+const defaultsOf = (root: Syntax, name: string): number[] => knownDefaults(root)(name);
+
+const knownDefaults = perNode((root) => memoized((name: string) => findDefaults(root, name)));
+
+function findDefaults({ file }: Syntax, name: string): number[] {
   const lines = file.text.matchAll(new RegExp(`\\b${name}\\s+\\*?\\w+\\.Duration.*`, 'g'));
   return [...lines].flatMap(({ 0: line, index }) => {
     const before = leadOf(file.text, index);

@@ -39,20 +39,22 @@ const isTerminal = /^[\w.()]+\.Status\.(\w+) == [\w."]*(Finished|Completed?|Succ
 
 type Outcome = 'runs again' | 'gone' | 'finished' | 'may rest';
 
+const isStep = perNode((node) => /\.Result, (\w+ )?error\)$/.test(node.field('result')?.text ?? ''));
+const testsStatus = perNode(({ text }) => /\.Status\.\w+ == /.test(text));
+const returnsOf = perNode((step) =>
+  [...step.holding(/\breturn\b/)].filter(
+    (node) =>
+      node.type === 'return_statement' &&
+      node.enclosing('func_literal', 'function_declaration', 'method_declaration') === step,
+  ),
+);
+
 /** Every reconcile fails or asks for another, until a status says that the work is over. `ran` are its functions. */
 export function pollsUntilFinished(ran: Syntax[]): boolean {
-  const steps = ran.filter((node) => /\.Result, (\w+ )?error\)$/.test(node.field('result')?.text ?? ''));
-  if (!steps.some(({ text }) => /\.Status\.\w+ == /.test(text))) return false;
+  const steps = ran.filter(isStep);
+  if (!steps.some(testsStatus)) return false;
   const names = new Set(steps.map((step) => step.field('name')?.text));
-  const outcomes = steps.flatMap((step) =>
-    [...step.holding(/\breturn\b/)]
-      .filter(
-        (node) =>
-          node.type === 'return_statement' &&
-          node.enclosing('func_literal', 'function_declaration', 'method_declaration') === step,
-      )
-      .map((node) => outcomeOf(node, step, names)),
-  );
+  const outcomes = steps.flatMap((step) => returnsOf(step).map((node) => outcomeOf(node, step, names)));
   return outcomes.includes('finished') && !outcomes.includes('may rest');
 }
 

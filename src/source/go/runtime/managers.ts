@@ -37,6 +37,8 @@ const limits = [
   ['Cache', 'DefaultFieldSelector'],
 ];
 
+const namesSelector = /\bLabelSelector:/;
+
 /** One call of NewManager, and what its options mean for each kind. */
 export class Manager {
   /** False until Start may have been called. */
@@ -256,7 +258,7 @@ export class Manager {
     if (isZero(map)) return true;
     // Namespaces that are only known at run time still get their settings from the source.
     if (map.kind !== 'struct' || !map.node) return false;
-    return !/\bLabelSelector:/.test(map.node.file.text);
+    return !this.m.project.holds(map.node.file.path, namesSelector);
   }
 }
 

@@ -41,14 +41,19 @@ export function surelyReaches(m: Machine, value: Value | undefined, argument: Sy
 /** The argument is a variable of the object's own type, so the call serves no other. */
 export function isWrittenFor(value: Value | undefined, argument: Syntax | undefined): boolean {
   const object = value && present(value);
-  const name = /^&?(\w+)$/.exec(argument?.text ?? '')?.[1];
-  const within = argument?.enclosing('function_declaration', 'method_declaration');
-  if (object?.kind !== 'struct' || !object.type || !name || !within) return false;
-  const before = within.file.text.slice(within.start, argument!.start);
-  const declarations = new RegExp(`\\b${name}(?:(?:, \\w+)* := (?:&|new\\()?| \\*?(?=\\w))([\\w.]+)`, 'g');
-  const type = [...before.matchAll(declarations)].at(-1)?.[1];
-  return type?.split('.').at(-1) === simpleName(object.type);
+  if (object?.kind !== 'struct' || !object.type || !argument) return false;
+  return declaredTypeOf(argument) === simpleName(object.type);
 }
+
+/** Without its package. */
+const declaredTypeOf = perNode((argument): string | undefined => {
+  const name = /^&?(\w+)$/.exec(argument.text)?.[1];
+  const within = argument.enclosing('function_declaration', 'method_declaration');
+  if (!name || !within) return undefined;
+  const before = within.file.text.slice(within.start, argument.start);
+  const declarations = new RegExp(`\\b${name}(?:(?:, \\w+)* := (?:&|new\\()?| \\*?(?=\\w))([\\w.]+)`, 'g');
+  return [...before.matchAll(declarations)].at(-1)?.[1]?.split('.').at(-1);
+});
 
 /** Where a function has the object's literal, or calls the function that has it and is declared to give its type. */
 function madeAt({ node, type }: Struct, within: Syntax): number | undefined {

@@ -3,7 +3,7 @@ import { callValue } from '../evaluator/calls';
 import type { LibraryCall } from '../evaluator/machine';
 import { readField } from '../evaluator/members';
 import { isCall, present, type Value } from '../evaluator/values';
-import type { Syntax } from '../project/syntax';
+import { perNode, type Syntax } from '../project/syntax';
 import type { ControllerDraft } from './controllers';
 import { pollsUntilFinished } from './finite-work';
 import type { Manager } from './managers';
@@ -14,6 +14,7 @@ import type { Runtime } from './runtime';
 import { testsSetting } from './settings';
 import { reconcileOf } from './wrappers';
 
+const namesFinalizers = perNode(({ text }) => /\.Finalizers\b/.test(text));
 const namespaceTest =
   /Namespace\s*[!=]=\s*(""|\w+\.NamespaceNone)|\breq\w*(\.\w+)?\.Namespace\s*[!=]=|len\([\w.]*Namespace\)/;
 
@@ -78,7 +79,7 @@ export class Reconciles {
           .flatMap(delaysIn)
           .map((at): Requeue => ({ location: at.location, purpose: 'polls', delay: { at, stack: [] } })),
       );
-      draft.cleansUp ||= ran.some(({ text }) => /\.Finalizers\b/.test(text));
+      draft.cleansUp ||= ran.some(namesFinalizers);
       this.running = undefined;
     });
   }

@@ -1,8 +1,9 @@
 import type { Location } from '../../../model/location';
+import { memoized } from '../../../model/memoized';
 import type { SourceWiring } from '../../../model/wiring';
 import type { LibraryCall, Machine } from '../evaluator/machine';
 import { FALSE, isStruct, type Value } from '../evaluator/values';
-import type { Syntax } from '../project/syntax';
+import { perNode, type Syntax } from '../project/syntax';
 import type { Delay } from './delays';
 
 export interface Requeue {
@@ -74,15 +75,18 @@ function isSetback(node: Syntax): boolean {
 function breaksOffSteps({ frames }: Machine): boolean {
   return frames.slice(1).some(({ node }, at) => {
     const name = node.field('name')?.text;
-    const caller = frames[at]!.node.text;
-    const call = name ? caller.lastIndexOf(`${name}(`) : -1;
-    const test = call < 0 ? undefined : returnsEarly.exec(caller.slice(call));
-    return Boolean(
-      test &&
-      /\(ctx, /.test(caller.slice(call + test[0].length).replace(/.*(Status|Update|Patch|[lL]og).*/g, '')),
-    );
+    return name !== undefined && goesOnAfter(frames[at]!.node)(name);
   });
 }
+
+const goesOnAfter = perNode(({ text }) =>
+  memoized((callee: string): boolean => {
+    const call = text.lastIndexOf(`${callee}(`);
+    const test = call < 0 ? null : returnsEarly.exec(text.slice(call));
+    if (!test) return false;
+    return /\(ctx, /.test(text.slice(call + test[0].length).replace(/.*(Status|Update|Patch|[lL]og).*/g, ''));
+  }),
+);
 
 /** A step of a reconcile that says it waits, breaks off the others, or asks for a run within seconds unless all was well. */
 function endsStep(literal: Syntax, isHelper: boolean): boolean {
@@ -121,11 +125,11 @@ export function returnAfter(addFinalizer: Syntax, reconcile: Syntax): SourceWiri
 }
 
 /** Where a function sets the delay of a result that it has. */
-export function delaysIn(declaration: Syntax): Syntax[] {
-  return [...declaration.holding(/\.RequeueAfter = /)].filter(
+export const delaysIn = perNode((declaration) =>
+  [...declaration.holding(/\.RequeueAfter = /)].filter(
     (node) => node.type === 'assignment_statement' && !takesBack.test(node.text) && !isSetback(node),
-  );
-}
+  ),
+);
 
 /** Whether the result asks for the next run of a cron schedule. */
 function followsSchedule({ project }: Machine, literal: Syntax): boolean {
