@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { tuneCompiler } from '../../compiler-flags';
+import { setFlagsFromString } from 'node:v8';
 import { type FindingsFormat, printFindings } from '../findings';
 import { formatOption } from '../options';
 
@@ -10,8 +10,14 @@ export function register(program: Command): void {
     .argument('[paths...]', 'files and folders to report on; the rest of their project is read too', ['.'])
     .addOption(formatOption('sarif'))
     .action(async (paths: string[], { format }: { format: FindingsFormat }) => {
-      tuneCompiler();
+      tuneForOneRun();
       const { check } = await import('../../app/check');
       await printFindings(await check({ paths }), format);
     });
+}
+
+/** A check is over in seconds. Left to inline the evaluator into itself, the compiler takes as long as the work. */
+function tuneForOneRun(): void {
+  setFlagsFromString('--no-turbo-inlining');
+  setFlagsFromString('--always-sparkplug');
 }
