@@ -246,7 +246,7 @@ export class Syntax {
   }
 
   fields(name: string): Syntax[] {
-    return this.children.filter((_, at) => this.roles[at] === name);
+    return this.children.filter((_, at) => (this.roles[at] ?? '') === name);
   }
 
   /** The operator of a unary or binary expression, an assignment or a range clause. */
