@@ -1,20 +1,19 @@
 // What a probe costs an operator, beside twins that have none and get the same changes at the same time.
 // OPERATOR=Go or OPERATOR="Java bare" measures only those. FLOOR=1 adds the twins of the floors.
-// LONG=1 takes ten times as many rounds. SEED=2 gives another order.
+// LATER=1 measures twins that have had 10,000 edits. SEED=2 gives another order.
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Cluster } from '../../dev/cluster';
-import { guard, measuredTable } from './figures';
+import { guard as guardFigure, measuredTable } from './figures';
 import { benchmark, median, percentile, rounded } from './measure';
 import { countRequests, whilePolling, whileRecording, withRules } from './overhead-clients';
 import { PRIMARIES, type Setup, type Subject, SUBJECTS, Twin } from './twins';
 import { countInstructions } from './usage';
 
-const { OPERATOR = '', FLOOR, LONG, SEED = '1' } = process.env;
-const SCALE = LONG ? 10 : 1;
-const ROUNDS = { warmUp: 4 * SCALE, afterAttaching: 2 * SCALE, measured: 6 * SCALE };
+const { OPERATOR = '', FLOOR, LATER, SEED = '1' } = process.env;
+const ROUNDS = { aging: 100, warmUp: 4, afterAttaching: 2, measured: 6 };
 /** A client costs something each second, so its share depends on how busy the operator is. */
 const CHANGES_PER_SECOND = 20;
 const IDLE_MS = { before: 8000, measured: 15_000 };
@@ -32,6 +31,12 @@ interface Cost {
   bytes: number;
   instructions?: number;
   runs: number[];
+}
+
+/** Of later twins, the page has only the CPU. */
+function guard(figure: string, value: number, column: string): void {
+  if (!LATER) guardFigure(figure, value, column);
+  else if (figure.startsWith('More CPU')) guardFigure(figure.replace('More', 'Later: more'), value, column);
 }
 
 let [roundsDone, shuffles] = [0, 0];
@@ -53,19 +58,19 @@ async function start(cluster: Cluster, subject: Subject): Promise<Twin[]> {
 }
 
 /** Changes every primary of each twin once. */
-async function round(twins: Twin[]): Promise<void> {
+async function round(twins: Twin[], perSecond = CHANGES_PER_SECOND): Promise<void> {
   const [text, startedAt] = [`round ${++roundsDone}`, Date.now()];
   for (let index = 0; index < PRIMARIES; index++) {
     for (const [turn, twin] of shuffled(twins).entries()) {
-      await sleep(startedAt + (1000 * (index + turn / twins.length)) / CHANGES_PER_SECOND - Date.now());
+      await sleep(startedAt + (1000 * (index + turn / twins.length)) / perSecond - Date.now());
       await twin.change(index, text);
     }
   }
   await Promise.all(twins.map((twin) => twin.settled()));
 }
 
-async function warmUp(twins: Twin[], rounds: number): Promise<void> {
-  for (let done = 0; done < rounds; done++) await round(twins);
+async function warmUp(twins: Twin[], rounds: number, perSecond?: number): Promise<void> {
+  for (let done = 0; done < rounds; done++) await round(twins, perSecond);
 }
 
 async function measure(twins: Twin[]): Promise<Cost[]> {
@@ -191,6 +196,7 @@ async function measureAttached(cluster: Cluster, twins: Twin[], column: string):
 async function run(cluster: Cluster, subject: Subject): Promise<void> {
   console.log(subject.name);
   const twins = await start(cluster, subject);
+  if (LATER) await warmUp(twins, ROUNDS.aging, Infinity);
   await measureAlone(twins, subject.name);
   if (!subject.alone) await measureAttached(cluster, twins, subject.name);
   await Promise.all(twins.map(({ operator }) => operator.stop()));
