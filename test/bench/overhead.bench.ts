@@ -6,7 +6,7 @@ import assert from 'node:assert/strict';
 import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Cluster } from '../../dev/cluster';
-import { guard as guardFigure, measuredTable } from './figures';
+import { guard, measuredTable } from './figures';
 import { benchmark, median, percentile, rounded } from './measure';
 import { countRequests, whilePolling, whileRecording, withRules } from './overhead-clients';
 import { PRIMARIES, type Setup, type Subject, SUBJECTS, Twin } from './twins';
@@ -31,12 +31,6 @@ interface Cost {
   bytes: number;
   instructions?: number;
   runs: number[];
-}
-
-/** Of later twins, the page has only the CPU. */
-function guard(figure: string, value: number, column: string): void {
-  if (!LATER) guardFigure(figure, value, column);
-  else if (figure.startsWith('More CPU')) guardFigure(figure.replace('More', 'Later: more'), value, column);
 }
 
 let [roundsDone, shuffles] = [0, 0];
@@ -145,6 +139,7 @@ async function measureAlone(twins: Twin[], column: string): Promise<void> {
   const { plain, probed, empty, ring } = sides(await measure(twins));
   const noise = compare('One twin without a probe against the other', [plain[0]!], [plain[1]!]);
   const alone = compare('No client', probed, plain);
+  if (LATER) return guard('Later: more CPU with no client, %', alone.cpu, column);
   guard('More CPU with no client, %', alone.cpu, column);
   guard('Longer median run with no client, %', alone.p50, column);
   guard('Longer p99 run with no client, %', alone.p99, column);
@@ -154,7 +149,7 @@ async function measureAlone(twins: Twin[], column: string): Promise<void> {
   if (!FLOOR) return;
   assert.match(sides(twins).ring[0]!.operator.output, /The hooks write to a ring/);
   const stored = compare('A ring', ring, plain);
-  guard('Floor: CPU with empty hooks, %', compare('Empty hooks', empty, plain).cpu, column);
+  guard('Floor: CPU without a history, %', compare('No history', empty, plain).cpu, column);
   guard('Floor: CPU with a ring, %', stored.cpu, column);
   guard('Floor: p99 with a ring, %', stored.p99, column);
 }
@@ -180,6 +175,10 @@ async function measureAttached(cluster: Cluster, twins: Twin[], column: string):
   const { plain, probed } = sides(costs);
   const rules = compare('The live rules', [probed[0]!], plain);
   const recording = compare('Recording', [probed[1]!], plain);
+  if (LATER) {
+    guard('Later: more CPU with the live rules, %', rules.cpu, column);
+    return guard('Later: more CPU with `record`, %', recording.cpu, column);
+  }
   guard('More CPU with the live rules, %', rules.cpu, column);
   guard('More CPU with `record`, %', recording.cpu, column);
   guard('Idle with the live rules, % of a core', idle.share, column);
