@@ -1,4 +1,5 @@
 import type { Location } from '../../../model/location';
+import { memoized } from '../../../model/memoized';
 import type { GoFile } from './go-file';
 import { noteRead, watching } from './reading';
 import type { Revision } from './revision';
@@ -43,13 +44,7 @@ const usualRoles: Partial<Record<string, string[]>> = {
   parameter_declaration: ['name', 'type'],
 };
 
-const roleLists = new Map<string, string[]>();
-
-function sharedRoles(roles: string[]): string[] {
-  const key = roles.join();
-  if (!roleLists.has(key)) roleLists.set(key, roles);
-  return roleLists.get(key)!;
-}
+const sharedRoles = memoized((joined: string) => joined.split(',').map(interned));
 
 const nodeTypes = new Map<number, NodeType>();
 
@@ -196,10 +191,10 @@ export class Syntax {
     let count = 0;
     for (let at = 0; at < nodes.length; at++) {
       if (isComment(nodes[at]!)) continue;
-      named?.push(interned(file.reader.fieldName(this, at)));
+      named?.push(file.reader.fieldName(this, at));
       children[count++] = new Syntax(file, nodes[at]!, this);
     }
-    this.roles = named ? sharedRoles(named) : (usual ?? NO_ROLES);
+    this.roles = named ? sharedRoles(named.join()) : (usual ?? NO_ROLES);
     return (this.loaded = count < nodes.length ? children.slice(0, count) : children);
   }
 
@@ -278,6 +273,11 @@ export class Syntax {
 }
 
 const placeOf = perNode(({ file, start, end }) => file.location(start, end));
+
+/** The return statements below a node, those of function literals included. */
+export const returnsIn = perNode((node) =>
+  [...node.holding(/\breturn\b/)].filter(({ type }) => type === 'return_statement'),
+);
 
 /** The specs of an `import`, `const`, `var` or `type` declaration, grouped or not. */
 export function specsOf(declaration: Syntax): Syntax[] {

@@ -2,7 +2,7 @@
 import { memoized } from '../../../model/memoized';
 import type { GoModule, Project } from '../project/project';
 import { watching } from '../project/reading';
-import { functionName, perNode, type Syntax } from '../project/syntax';
+import { functionName, perNode, returnsIn, type Syntax } from '../project/syntax';
 import { callsOf } from './call-sites';
 
 /** A result that asks for a later run, or an assignment of its delay. */
@@ -131,7 +131,7 @@ export class Delays {
     const callee = call.field('function')!;
     if (deadline.test(callee.text)) return Infinity;
     const body = this.declarationOf(callee) ?? this.methodOf(callee);
-    const results = body ? firstResultsOf(body) : [];
+    const results = body ? returnsIn(body).flatMap((node) => node.children[0]?.children[0] ?? []) : [];
     return this.shortest([...(call.field('arguments')?.children ?? []), ...results], stack, steps);
   }
 
@@ -158,12 +158,6 @@ export class Delays {
     return methods.length === 1 ? methods[0] : undefined;
   }
 }
-
-const firstResultsOf = perNode((body) =>
-  [...body.holding(/\breturn\b/)].flatMap((node) =>
-    node.type === 'return_statement' ? (node.children[0]?.children[0] ?? []) : [],
-  ),
-);
 
 function longest(minutes: number[]): number {
   return minutes.length > 0 ? Math.max(...minutes) : Infinity;

@@ -1,5 +1,5 @@
 // Work that ends, and that the controller polls until it does.
-import { perNode, type Syntax } from '../project/syntax';
+import { perNode, returnsIn, type Syntax } from '../project/syntax';
 import { callsOf } from './call-sites';
 import type { Delay } from './delays';
 
@@ -41,20 +41,19 @@ type Outcome = 'runs again' | 'gone' | 'finished' | 'may rest';
 
 const isStep = perNode((node) => /\.Result, (\w+ )?error\)$/.test(node.field('result')?.text ?? ''));
 const testsStatus = perNode(({ text }) => /\.Status\.\w+ == /.test(text));
-const returnsOf = perNode((step) =>
-  [...step.holding(/\breturn\b/)].filter(
-    (node) =>
-      node.type === 'return_statement' &&
-      node.enclosing('func_literal', 'function_declaration', 'method_declaration') === step,
-  ),
-);
+
+function ownReturns(step: Syntax): Syntax[] {
+  return returnsIn(step).filter(
+    (node) => node.enclosing('func_literal', 'function_declaration', 'method_declaration') === step,
+  );
+}
 
 /** Every reconcile fails or asks for another, until a status says that the work is over. `ran` are its functions. */
 export function pollsUntilFinished(ran: Syntax[]): boolean {
   const steps = ran.filter(isStep);
   if (!steps.some(testsStatus)) return false;
   const names = new Set(steps.map((step) => step.field('name')?.text));
-  const outcomes = steps.flatMap((step) => returnsOf(step).map((node) => outcomeOf(node, step, names)));
+  const outcomes = steps.flatMap((step) => ownReturns(step).map((node) => outcomeOf(node, step, names)));
   return outcomes.includes('finished') && !outcomes.includes('may rest');
 }
 

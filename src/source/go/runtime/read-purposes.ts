@@ -1,7 +1,7 @@
 // Reads whose result cannot go stale, because nothing that lasts is made from it.
 import type { ReadUse } from '../../../model/wiring';
 import type { Machine } from '../evaluator/machine';
-import { functionName, perNode, type Syntax } from '../project/syntax';
+import { functionName, perNode, returnsIn, type Syntax } from '../project/syntax';
 import { callsOf, testAfter } from './call-sites';
 
 /** Not controller-runtime's client: a kubeconfig also says where the work is done. */
@@ -72,9 +72,7 @@ function failsWith(call: Syntax): boolean {
   if (!/^\w*[eE]rr != nil$/.test(test?.field('condition')?.text ?? '')) return false;
   const branch = test!.field('consequence')!;
   return (
-    [...branch.holding(/\breturn\b/)]
-      .filter(({ type }) => type === 'return_statement')
-      .every(({ text }) => returnsError.test(text)) &&
+    returnsIn(branch).every(({ text }) => returnsError.test(text)) &&
     branch.children[0]?.children.at(-1)?.type === 'return_statement'
   );
 }
