@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { eventually } from '../../dev/eventually';
+import { readVerdicts } from '../../src/live/verdicts';
 import type { Bench } from './subject';
 
 /** The capabilities `progress` and `stacks`. */
@@ -34,6 +35,28 @@ export function describeProgress(bench: Bench, can: (capability: string) => bool
       assert.deepEqual([failures, rescheduled], [undefined, undefined]),
     );
     assert.deepEqual(await failing(), []);
+  });
+
+  it('holds nothing against a primary that was deleted during a run which then failed', async () => {
+    const widget = await bench.settled('outlived');
+    const primary = bench.key('outlived');
+    await bench.widget('outlived', { block: true, failWhenGone: true });
+    await eventually(async () => {
+      const { items } = await bench.client.read('stacks', { controller: bench.controller, key: primary });
+      assert.ok(items[0]?.stacks[0]?.frames.some((frame) => /\bblock$/.test(frame.function ?? '')));
+    });
+    await bench.api.delete(widget);
+    if (await bench.api.get(widget)) await bench.api.patch(widget, { metadata: { finalizers: null } });
+    await bench.entry('reconcile', { primary }, ({ outcome }) => outcome === 'failed');
+    await eventually(async () => {
+      const [verdicts, own] = [await readVerdicts(bench.client), await controller()];
+      assert.ok(!(await verdicts.suspects(own)).some((each) => each.primary.key === primary));
+      const left = await verdicts.of(own, primary);
+      assert.deepEqual(
+        [left?.primary.phase ?? 'idle', left?.verdict.state ?? 'unknown'],
+        ['idle', 'unknown'],
+      );
+    });
   });
 
   it('says since when a primary has run or waited, and how many workers are busy', async () => {

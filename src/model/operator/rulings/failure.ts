@@ -14,7 +14,9 @@ const OUTAGE_MS = 120_000;
 /** A controller that reconciles this often anyway has not given up. */
 const SOON_MS = 60_000;
 
-export function hasFailed({ lastError, phase, lastRunAt }: Primary): boolean {
+export function hasFailed({ cached, lastError, phase, lastRunAt }: Primary): boolean {
+  // A deleted primary keeps its last error when a filter drops the deletion.
+  if (!cached && phase === 'idle') return false;
   // After a late attach, only the phase tells. A run that asks to be queued again is retried too.
   return !!lastError || phase === 'failed' || (phase === 'retrying' && lastRunAt === undefined);
 }

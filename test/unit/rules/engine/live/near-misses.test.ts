@@ -86,6 +86,18 @@ describe('live rules, on what only looks like a fault', () => {
     assert.doesNotMatch(symptom.message, /deleted/);
   });
 
+  it('drops the failures of a deleted primary once nothing will run it again', async () => {
+    const error = { type: 'Error', message: 'Not found' };
+    for (let run = 0; run < 4; run++) {
+      operator.wait(3000);
+      operator.reconcile({ error });
+    }
+    operator.primary(PRIMARY, { cached: false, phase: 'retrying', lastError: error });
+    assert.deepEqual(await operator.rules(), ['reconcile-failing']);
+    operator.primary(PRIMARY, { cached: false, phase: 'idle', lastError: error });
+    assert.deepEqual(await settledRules(), []);
+  });
+
   it('does not blame the scope for the children of a deleted primary, or of a namesake of another kind', async () => {
     operator.store(PAGE, { owners: [{ ...OWNER, name: 'gone' }] });
     operator.index('shop/gone', [PAGE]);

@@ -120,11 +120,6 @@ public final class ControllerFacts {
     return LastWrites.number(Resources.version(Resources.metadata(object)));
   }
 
-  public boolean mayHold(String key) {
-    Store store = primaryStore();
-    return !store.readable() || store.has(key);
-  }
-
   public boolean running() {
     return Boolean.TRUE.equals(Reflect.path(controller(), "eventProcessor", "running"));
   }

@@ -39,6 +39,10 @@ public interface Store {
     return true;
   }
 
+  default boolean mayHold(String key) {
+    return !readable() || has(key);
+  }
+
   /** Whether it may hold only a part of an object. */
   default boolean bounded() {
     return false;

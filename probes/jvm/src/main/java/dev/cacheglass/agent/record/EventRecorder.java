@@ -133,7 +133,7 @@ final class EventRecorder {
       cause = thread.delivery.event.mapTo(primary == null ? key : primary.key);
     }
     // A wrong mapper can name any number of primaries that do not exist.
-    if (primary == null && controller.mayHold(key)) {
+    if (primary == null && controller.primaryStore().mayHold(key)) {
       primary = controller.primaries.getOrAdd(key);
     }
     if (primary != null) {

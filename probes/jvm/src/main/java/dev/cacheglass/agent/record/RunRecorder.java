@@ -106,7 +106,7 @@ final class RunRecorder {
     if (primary != null) {
       primary.currentRun.compareAndSet(run, null);
       // A run that begins just after its primary was forgotten brings the facts back.
-      if (!primary.submitted && !controller.mayHold(run.primary)) {
+      if (!primary.submitted && !controller.primaryStore().mayHold(run.primary)) {
         controller.primaries.remove(run.primary);
       }
     }

@@ -26,6 +26,7 @@ final class Processing {
   private static final long TIMER_SLACK_MS = 2000;
 
   private final ControllerFacts controller;
+  private final Store store;
   private final Map<Object, Object> states;
   private final Map<Object, TimerTask> timers;
   private final boolean retries;
@@ -36,6 +37,7 @@ final class Processing {
 
   Processing(ControllerFacts controller) {
     this.controller = controller;
+    store = controller.primaryStore();
     states = Layout.resourceStates(controller.controller());
     timers = Layout.timers(controller.controller());
     retries = Reflect.path(controller.controller(), "eventProcessor", "retry") != null;
@@ -49,12 +51,12 @@ final class Processing {
         (id, state) -> {
           if (isBusy(state)) {
             String key = Resources.keyOfId(id);
-            each.accept(key, phaseOf(state, controller.primaries.get(key)));
+            each.accept(key, phaseOf(key, state, controller.primaries.get(key)));
           }
         });
     for (PrimaryFacts seen : controller.primaries.all()) {
       if (seen.unhandled && !retries && !isBusy(stateOf(seen.key))) {
-        each.accept(seen.key, phaseOf(null, seen));
+        each.accept(seen.key, phaseOf(seen.key, null, seen));
       }
     }
   }
@@ -82,16 +84,27 @@ final class Processing {
     return waitingForWorker.contains(id);
   }
 
-  private String phaseOf(Object state, PrimaryFacts seen) {
+  /**
+   * JOSDK runs nothing for a key that its cache lacks, unless it reconciles deletions too. Yet it
+   * keeps a retry for good when a run fails after the primary's deletion.
+   */
+  private boolean canRun(String key, Object state) {
+    return store.mayHold(key)
+        || state != null && Access.get().eventing(state).name().contains("DELETE_EVENT");
+  }
+
+  private String phaseOf(String key, Object state, PrimaryFacts seen) {
     if (seen != null && seen.currentRun.get() != null) {
       return "running";
     } else if (!isBusy(state)) {
-      return seen != null && seen.unhandled && !retries ? "failed" : "idle";
+      return seen != null && seen.unhandled && !retries && canRun(key, state) ? "failed" : "idle";
     }
     Object id = Reflect.field(state, "id");
     Object retry = Access.get().retry(state);
     if (isSubmitted(state)) {
       return seen != null && seen.submitted || waitsForWorker(id) ? "queued" : "running";
+    } else if (!canRun(key, state)) {
+      return "idle";
     } else if (retry == null) {
       return "queued";
     }
@@ -119,7 +132,7 @@ final class Processing {
   }
 
   String phase(String key) {
-    return phaseOf(stateOf(key), controller.primaries.get(key));
+    return phaseOf(key, stateOf(key), controller.primaries.get(key));
   }
 
   /** JOSDK keeps a retry's state from a failure until the next success. */
@@ -143,7 +156,7 @@ final class Processing {
   }
 
   /** The protocol's phases, with the time of the primary that has waited longest. */
-  Map<String, Integer> countPhases(Store store, Json described) {
+  Map<String, Integer> countPhases(Json described) {
     Map<String, Integer> counts = new TreeMap<>();
     long[] oldest = {Long.MAX_VALUE};
     forEachBusy(

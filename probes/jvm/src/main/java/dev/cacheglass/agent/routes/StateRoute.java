@@ -87,10 +87,7 @@ final class StateRoute {
         "inputs",
         controller.sources.stream().map(each -> input(each, parts)).collect(Collectors.toList()));
     parts.add("workflows", () -> workflows(controller, makers));
-    parts.add(
-        "phases",
-        () -> new Processing(controller).countPhases(controller.primaryStore(), parts.json),
-        Map.of());
+    parts.add("phases", () -> new Processing(controller).countPhases(parts.json), Map.of());
     parts.add("workers", () -> workers(controller));
     parts.add(
         "finalizer",
