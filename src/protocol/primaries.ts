@@ -51,7 +51,7 @@ export const Primary = z.object({
   cached: z
     .boolean()
     .describe(
-      'False when the controller holds state for a key that its cache lacks. Only a query by `key` gives those.',
+      'False when the controller holds state for a key that its cache lacks. A list may leave it out, unless it is running.',
     ),
   uid: z.string().optional(),
   resourceVersion: z.string().optional(),

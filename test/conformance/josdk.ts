@@ -124,6 +124,36 @@ function describeJosdk(bench: Bench, josdk: string) {
     }
   });
 
+  it('shows a run that outlives its primary, until it ends', async () => {
+    const { controller } = bench;
+    const key = bench.key('outliver');
+    const stackOf = async (key: string) =>
+      (await bench.client.read('stacks', { controller, key })).items[0]?.stacks[0];
+    const running = async () =>
+      (await bench.client.read('primaries', { controller, phase: 'running' })).items.map(({ key }) => key);
+    try {
+      await bench.widget('keeper', { block: true, lock: true });
+      await eventually(async () =>
+        assert.ok((await stackOf(bench.key('keeper')))?.frames.some((each) => each.function === 'waitWhile')),
+      );
+      await bench.widget('outliver', { lock: true });
+      await eventually(async () => assert.equal((await stackOf(key))?.state, 'blocked'));
+      const { runningSince } = await bench.primary('outliver', () => {});
+      await bench.forceDelete('outliver');
+      await bench.entry('event', { source: bench.widgets, key }, ({ action }) => action === 'delete');
+      const left = await bench.primary('outliver', () => {});
+      assert.deepEqual([left.cached, left.phase, left.runningSince], [false, 'running', runningSince]);
+      assert.equal((await stackOf(key))?.state, 'blocked');
+      await eventually(async () => {
+        assert.deepEqual(await running(), [bench.key('keeper'), key]);
+        assert.equal((await bench.client.read('state', {})).controllers[0]?.phases.running, 2);
+      });
+    } finally {
+      await bench.widget('keeper');
+    }
+    await eventually(async () => assert.deepEqual([await running(), await stackOf(key)], [[], undefined]));
+  });
+
   if (josdk === JOSDK_5) {
     it("gives a condition's detail, masked", async () => {
       await bench.settled('detailed');

@@ -38,15 +38,14 @@ export function describeProgress(bench: Bench, can: (capability: string) => bool
   });
 
   it('holds nothing against a primary that was deleted during a run which then failed', async () => {
-    const widget = await bench.settled('outlived');
+    await bench.settled('outlived');
     const primary = bench.key('outlived');
     await bench.widget('outlived', { block: true, failWhenGone: true });
     await eventually(async () => {
       const { items } = await bench.client.read('stacks', { controller: bench.controller, key: primary });
       assert.ok(items[0]?.stacks[0]?.frames.some((frame) => /\bblock$/.test(frame.function ?? '')));
     });
-    await bench.api.delete(widget);
-    if (await bench.api.get(widget)) await bench.api.patch(widget, { metadata: { finalizers: null } });
+    await bench.forceDelete('outlived');
     await bench.entry('reconcile', { primary }, ({ outcome }) => outcome === 'failed');
     await eventually(async () => {
       const [verdicts, own] = [await readVerdicts(bench.client), await controller()];

@@ -87,6 +87,13 @@ export class Bench {
     return this.api.apply(this.manifest('Widget', name, { spec: { text: 'first', ...spec } }, metadata));
   }
 
+  /** Deletes a Widget without waiting for its cleanup. */
+  async forceDelete(name: string): Promise<void> {
+    const widget = this.manifest('Widget', name);
+    await this.api.delete(widget);
+    if (await this.api.get(widget)) await this.api.patch(widget, { metadata: { finalizers: null } });
+  }
+
   /** Applies an object, and waits until the cache has that version of it. */
   async cached(source: string, manifest: Manifest): Promise<Manifest> {
     const applied = await this.api.apply(manifest);

@@ -51,11 +51,16 @@ function longRunFault(
   behind: Waiting[],
   named: Waiting[],
 ): LiveFault {
-  const [{ controller, verdict, trouble }] = group.sort((a, b) => a.verdict.since! - b.verdict.since!);
+  const [{ controller, primary, verdict, trouble }] = group.sort(
+    (a, b) => a.verdict.since! - b.verdict.since!,
+  );
   const { blocked } = whereaboutsOf(controller, trouble.stacks);
   const still = movements.includes('still');
   if (!still && movements.includes('unknown')) evidence.unsettled = true;
   const keys = group.map(({ primary }) => primary.key);
+  const cost = primary.cached
+    ? 'Its changes are not handled until the run ends.'
+    : 'It is not in the cache now, but the run still holds a worker.';
   const advice = blocked
     ? 'Find what holds the lock and does not release it.'
     : 'Give the call a timeout, or return and ask to be run again in place of waiting.';
@@ -66,7 +71,7 @@ function longRunFault(
       verdict.message,
       keys.length > 1 && `The same holds for ${listOf(keys.slice(1))}.`,
       !still && movements.includes('moving') && 'It is still moving.',
-      behind.length > 0 ? describeQueue(evidence, behind) : 'Its changes are not handled until the run ends.',
+      behind.length > 0 ? describeQueue(evidence, behind) : cost,
       advice,
     ]
       .filter(Boolean)

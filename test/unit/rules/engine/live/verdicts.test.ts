@@ -179,6 +179,16 @@ describe('verdicts', () => {
       );
     });
 
+    it('stay when its primary is deleted', async () => {
+      operator.primary(PRIMARY, { cached: false, phase: 'running', runningSince: operator.state.now });
+      assert.deepEqual(await runFor(30, () => 9), ['reconcile-stuck warning']);
+      const [{ message }] = await operator.diagnoser.diagnose();
+      assert.match(
+        message,
+        /Billing\.java:9\)\. It is not in the cache now, but the run still holds a worker\./,
+      );
+    });
+
     it('are a hint while it moves and nobody waits', async () => {
       assert.deepEqual(await runFor(90, (second) => Math.floor(second / 20) + 1), ['reconcile-stuck hint']);
     });

@@ -81,7 +81,7 @@ final class RunRecorder {
     call.thread.thrown = null;
     call.thread.endedRun = run;
     if (thrown != null) {
-      primary.currentRun.set(null);
+      run.owner.primaries.finishRun(run.primary, run);
     }
     Throwable unhandled = thrown != null ? thrown : Access.get().runtimeException(control);
     Json error = facts.failures.of(unhandled != null ? unhandled : handled);
@@ -102,11 +102,13 @@ final class RunRecorder {
     if (controller == null) {
       return;
     }
-    PrimaryFacts primary = run == null ? null : controller.primaries.get(run.primary);
-    if (primary != null) {
-      primary.currentRun.compareAndSet(run, null);
+    if (run != null) {
+      controller.primaries.finishRun(run.primary, run);
+      PrimaryFacts primary = controller.primaries.get(run.primary);
       // A run that begins just after its primary was forgotten brings the facts back.
-      if (!primary.submitted && !controller.primaryStore().mayHold(run.primary)) {
+      if (primary != null
+          && !primary.submitted
+          && !controller.primaryStore().mayHold(run.primary)) {
         controller.primaries.remove(run.primary);
       }
     }
@@ -116,7 +118,7 @@ final class RunRecorder {
   void forget(Object processor, Object id) {
     ControllerFacts controller = controllerOf(processor);
     if (controller != null) {
-      controller.primaries.remove(Resources.keyOfId(id));
+      controller.primaries.forget(Resources.keyOfId(id));
       controller.changed();
     }
   }

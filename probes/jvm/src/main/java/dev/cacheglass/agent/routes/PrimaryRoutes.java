@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
@@ -47,7 +48,12 @@ final class PrimaryRoutes {
         };
     Store store = controller.primaryStore();
     if (only == null) {
-      store.forEach(request.keys(), offer);
+      Set<String> keys = request.keys();
+      store.forEach(keys, offer);
+      processing
+          .outlived()
+          .filter(key -> keys == null || keys.contains(key))
+          .forEach(key -> offer.accept(key, null));
     } else if (store.has(only) || processing.hasState(only)) {
       // JOSDK keeps state for primaries long deleted, so such keys are shown only when asked for.
       offer.accept(only, store.get(only));

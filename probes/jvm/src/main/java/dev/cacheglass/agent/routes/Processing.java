@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Where the primaries of one controller stand. It reads the processor's fields without its lock,
@@ -51,7 +52,7 @@ final class Processing {
         (id, state) -> {
           if (isBusy(state)) {
             String key = Resources.keyOfId(id);
-            each.accept(key, phaseOf(key, state, controller.primaries.get(key)));
+            each.accept(key, phaseOf(key, state, controller.primaries.getOrOutlived(key)));
           }
         });
     for (PrimaryFacts seen : controller.primaries.all()) {
@@ -59,6 +60,12 @@ final class Processing {
         each.accept(seen.key, phaseOf(seen.key, null, seen));
       }
     }
+  }
+
+  /** The keys whose run goes on although the cache has lost their primary. */
+  Stream<String> outlived() {
+    return controller.primaries.outlivedKeys().stream()
+        .filter(key -> !store.mayHold(key) && phase(key).equals("running"));
   }
 
   private Object stateOf(String key) {
@@ -132,12 +139,12 @@ final class Processing {
   }
 
   String phase(String key) {
-    return phaseOf(key, stateOf(key), controller.primaries.get(key));
+    return phaseOf(key, stateOf(key), controller.primaries.getOrOutlived(key));
   }
 
   /** JOSDK keeps a retry's state from a failure until the next success. */
   boolean isFailing(String key) {
-    PrimaryFacts seen = controller.primaries.get(key);
+    PrimaryFacts seen = controller.primaries.getOrOutlived(key);
     return seen != null && seen.lastRunAt != 0
         ? seen.lastError != null
         : Reflect.field(stateOf(key), "retry") != null;
@@ -145,7 +152,7 @@ final class Processing {
 
   /** Null for one that a rate limit or a standby holds back, since it waits for no worker. */
   private Long queuedAt(String key) {
-    PrimaryFacts seen = controller.primaries.get(key);
+    PrimaryFacts seen = controller.primaries.getOrOutlived(key);
     if (!isSubmitted(stateOf(key))) {
       return null;
     } else if (seen != null && seen.submitted) {
@@ -169,18 +176,19 @@ final class Processing {
         });
     counts.put(
         "idle", Math.max(0, store.size() - counts.values().stream().reduce(0, Integer::sum)));
+    outlived().forEach(key -> counts.merge("running", 1, Integer::sum));
     described.with("oldestQueuedAt", oldest[0] == Long.MAX_VALUE ? null : oldest[0]);
     return counts;
   }
 
   boolean hasState(String key) {
-    return stateOf(key) != null;
+    return stateOf(key) != null || controller.primaries.outlivedKeys().contains(key);
   }
 
   Json addTo(Json primary, String key) {
     Object id = ids.apply(key);
     String phase = phase(key);
-    PrimaryFacts seen = controller.primaries.get(key);
+    PrimaryFacts seen = controller.primaries.getOrOutlived(key);
     Integer attempt = Reflect.call(Reflect.field(states.get(id), "retry"), "getAttemptCount");
     primary
         .with("phase", phase)

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
@@ -70,15 +71,20 @@ final class StacksRoute {
   /** The keys that are running, each with the start of its run, or else of the probe's record. */
   private static Map<String, Long> running(ControllerFacts controller) {
     Map<String, Long> running = new TreeMap<>();
-    new Processing(controller)
-        .forEachBusy(
-            (key, phase) -> {
-              if (phase.equals("running")) {
-                PrimaryFacts seen = controller.primaries.get(key);
-                boolean began = seen != null && seen.currentRun.get() != null;
-                running.put(key, began ? seen.runningSince : controller.recordedSince);
-              }
-            });
+    Consumer<String> add =
+        key -> {
+          PrimaryFacts seen = controller.primaries.getOrOutlived(key);
+          boolean began = seen != null && seen.currentRun.get() != null;
+          running.put(key, began ? seen.runningSince : controller.recordedSince);
+        };
+    var processing = new Processing(controller);
+    processing.forEachBusy(
+        (key, phase) -> {
+          if (phase.equals("running")) {
+            add.accept(key);
+          }
+        });
+    processing.outlived().forEach(add);
     return running;
   }
 
