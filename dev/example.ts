@@ -1,13 +1,15 @@
 // The example operator, for `npm start` and for the tests of the editor.
+import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { cpSync, readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import * as path from 'node:path';
 import { parse } from 'yaml';
+import { ProbeClient } from '../src/live';
 import { agentJar, packageFile } from '../src/package-files';
 import type { Api, Manifest } from './api';
 import { eventually } from './eventually';
-import { classArgs, compileOperator, JOSDK_5, javaProgram } from './java';
+import { announcementOf, classArgs, compileOperator, JOSDK_5, javaProgram } from './java';
 import { Child } from './processes';
 
 const original = packageFile('examples', 'website-operator');
@@ -75,9 +77,27 @@ export async function makeServerReady(api: Api, namespace: string, name: string)
   await api.patch(deployment, { status: { replicas, readyReplicas: replicas } }, 'status');
 }
 
-/** Deletes a site and, since this control plane has no garbage collector, what the operator made for it. */
-export async function deleteWebsite(api: Api, namespace: string, name: string): Promise<void> {
+/** Waits until the operator has heard that a site is gone, and its last run has ended. */
+async function forgets(operator: Child, key: string): Promise<void> {
+  const probe = new ProbeClient(await announcementOf(operator));
+  await eventually(async () => {
+    const { items } = await probe.read('primaries', { controller: 'website-reconciler', key });
+    assert.ok(items.every(({ cached, phase }) => !cached && phase === 'idle'));
+  }).finally(() => probe.close());
+}
+
+/**
+ * Deletes a site and, since this control plane has no garbage collector, what the operator made for it.
+ * Give the operator if it is running: a run that is under way would make those objects again.
+ */
+export async function deleteWebsite(
+  api: Api,
+  namespace: string,
+  name: string,
+  operator?: Child,
+): Promise<void> {
   await api.delete(website(namespace, name));
+  if (operator) await forgets(operator, `${namespace}/${name}`);
   const kinds = {
     ConfigMap: 'v1',
     Service: 'v1',

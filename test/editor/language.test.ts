@@ -263,7 +263,7 @@ describe('Source in the editor', () => {
           /^server: 2 not ready @ .*\n2 Deployment objects cached @ /,
         ),
       );
-      await deleteWebsite(api, namespace, 'blog');
+      await deleteWebsite(api, namespace, 'blog', operator);
     });
 
     it('counts what a selector matches, also after it is edited', async () => {

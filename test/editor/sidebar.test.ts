@@ -131,7 +131,7 @@ describe('The sidebar, attached to the example operator', () => {
     await shows(blog, ['content | ready', 'server | ready', 'service | ready', 'ingress | ready']);
     await shows(byTeam, [`sales | ${key('blog')}`]);
 
-    await deleteWebsite(api, namespace, 'blog');
+    await deleteWebsite(api, namespace, 'blog', operator);
     for (const labels of [[...contents, 'Objects'], [...contents, 'Primary → secondary'], byTeam])
       await shows(labels, ['Empty']);
     await shows(primaries, ['None']);

@@ -114,7 +114,7 @@ describe('A walk through the installed extension', () => {
     await ui.clickRow('blog', 'version');
     await ui.editorText('kind: Website').waitFor();
 
-    await deleteWebsite(api, 'prod', 'blog');
+    await deleteWebsite(api, 'prod', 'blog', operator);
     await row.waitFor({ state: 'detached' });
     await ui.editorText('It is not in this cache now').waitFor();
     await ui.unfold('Website', false);
