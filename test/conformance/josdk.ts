@@ -146,7 +146,9 @@ function describeJosdk(bench: Bench, josdk: string) {
       assert.equal((await stackOf(key))?.state, 'blocked');
       await eventually(async () => {
         assert.deepEqual(await running(), [bench.key('keeper'), key]);
-        assert.equal((await bench.client.read('state', {})).controllers[0]?.phases.running, 2);
+        const { phases } = (await bench.client.read('state', {})).controllers[0]!;
+        const total = Object.values(phases).reduce((sum, count) => sum + count);
+        assert.deepEqual([phases.running, total], [2, (await bench.source(bench.widgets)).size]);
       });
     } finally {
       await bench.widget('keeper');

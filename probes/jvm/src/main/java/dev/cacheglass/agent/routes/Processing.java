@@ -174,9 +174,9 @@ final class Processing {
             oldest[0] = since == null ? oldest[0] : Math.min(oldest[0], since);
           }
         });
+    outlived().forEach(key -> counts.merge("running", 1, Integer::sum));
     counts.put(
         "idle", Math.max(0, store.size() - counts.values().stream().reduce(0, Integer::sum)));
-    outlived().forEach(key -> counts.merge("running", 1, Integer::sum));
     described.with("oldestQueuedAt", oldest[0] == Long.MAX_VALUE ? null : oldest[0]);
     return counts;
   }
