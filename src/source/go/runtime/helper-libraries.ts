@@ -58,13 +58,13 @@ function callOpenStack(runtime: Runtime, call: LibraryCall): Value | undefined {
   return undefined;
 }
 
-function createOrPatch({ uses, acting }: Runtime, { node }: LibraryCall, object: Value): void {
+function createOrPatch({ uses, owners, acting }: Runtime, { node }: LibraryCall, object: Value): void {
   const by = calleeName(node).text;
   uses.request({ action: 'read', verb: 'get', by }, node, undefined, object);
   for (const verb of ['create', 'patch'] as const)
     uses.request({ action: 'write', verb, by }, node, undefined, object);
   // Its objects have their owner from the start, so no patch changes that.
-  uses.own(object, node, {
+  owners.own(object, node, {
     owner: acting?.primary,
     controller: true,
     blocksDeletion: true,

@@ -21,6 +21,7 @@ import { Kinds } from './kinds';
 import { fillFromFile, Manager } from './managers';
 import { callAccessor, metadataField, objectKey, type OwnerCall, setOwner } from './objects';
 import { unmadeMaps } from './option-maps';
+import { Owners } from './owners';
 import { specField } from './provenance';
 import { Reconciles } from './reconciles';
 import { callReflection } from './reflection';
@@ -67,6 +68,7 @@ export class Runtime implements Library {
   readonly slips: SetupSlip[] = [];
   readonly reconciles = new Reconciles(this);
   readonly uses = new Uses(this);
+  readonly owners = new Owners(this);
   readonly clients = new Clients(this);
   readonly repeats = new RuntimeRepeats(this);
   /** The controller whose Reconcile or callback runs now. */
@@ -85,6 +87,7 @@ export class Runtime implements Library {
   call(call: LibraryCall): Value | undefined {
     this.selectors.observe(call);
     this.entryPoints.observe(call);
+    this.owners.observe(call);
     this.uses.observe(call);
     this.reconciles.observe(call);
     this.slips.push(...flagsReadEarly(call));
@@ -120,7 +123,7 @@ export class Runtime implements Library {
           const chosenNamespace = specField(m, this.kinds, namespace, this.acting?.primary);
           const controller = call.name.endsWith('SetControllerReference');
           const blocksDeletion = controller && call.args.length <= 3;
-          this.uses.own(second, call.node, {
+          this.owners.own(second, call.node, {
             owner: this.kinds.of(first),
             controller,
             blocksDeletion,
@@ -213,6 +216,7 @@ export class Runtime implements Library {
     this.selectors.observeOption(value, node);
     this.entryPoints.built(value, node);
     nameBuilt(value);
+    this.owners.built(value);
     this.uses.built(value);
     this.callbacks.built(value, node);
     const purpose = requeueOf(this.m, value, node);
@@ -229,13 +233,13 @@ export class Runtime implements Library {
   }
 
   unseen(args: Value[], node: Syntax): void {
-    this.uses.unseen(args, node);
+    this.owners.unseen(args, node);
     if (args.some((arg) => isStruct(arg, 'manager.Options')) && /^[\w.]*\bNew\w*\(/.test(node.text))
       this.hasUnseenManager = true;
   }
 
   lost(value: Value): void {
-    this.uses.carried(value);
+    this.owners.carried(value);
     this.indexes.lost(value);
     this.callbacks.lost(value);
     // Nearly all that is lost is plain data.

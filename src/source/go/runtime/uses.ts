@@ -1,31 +1,19 @@
 import type { KindUse, OwnUse, ReadUse, ResourceClass, WatchUse, WriteUse } from '../../../model/wiring';
 import { isAlike } from '../distinct';
-import { asList } from '../evaluator/builtins';
-import type { LibraryCall } from '../evaluator/machine';
+import type { LibraryCall, Machine } from '../evaluator/machine';
 import { readField } from '../evaluator/members';
-import {
-  isCall,
-  isStruct,
-  isVague,
-  isZero,
-  optionsOf,
-  present,
-  textOf,
-  TRUE,
-  type Value,
-} from '../evaluator/values';
+import { isStruct, optionsOf, present, textOf, type Value } from '../evaluator/values';
 import { perNode, type Syntax } from '../project/syntax';
-import { configuredType } from './clientsets';
 import { isInCleanup } from './cleanups';
 import type { ControllerDraft } from './controllers';
 import { calleeName } from './edits';
-import { holdersOf, specField, specHolder } from './provenance';
+import type { Ownership } from './owners';
+import { specField, specHolder } from './provenance';
 import { purposeOf } from './read-purposes';
 import { recorderOf } from './recorders';
 import type { Runtime } from './runtime';
 import { testsSetting } from './settings';
 import { typedRequest } from './typed-requests';
-import { nameIn } from './unstructured';
 
 /** A use, with what can only be judged once the whole module has run. */
 export interface NotedUse {
@@ -54,21 +42,11 @@ type Request =
   Pick<ReadUse, 'action' | 'verb' | 'from' | 'metadataOnly'> | Pick<WriteUse, 'action' | 'verb' | 'once'>;
 type Details = { subresource?: string; by?: string };
 
-const setsNoOwner =
-  /^(WithValues|Info|Error|Debug|Sprint|(Annotated)?Event)f?$|IsControlledBy$|GetControllerOf$/;
-const speaksOfOwners = /[oO]wn(?!load)|[aA]dopt|Controlle[rd]|Ref$/;
-const mayBeObject = (value: Value): boolean =>
-  value.kind === 'struct' &&
-  value.type !== undefined &&
-  (value.type.id.includes('/') || /^(metav1|unstructured)\./.test(value.type.id));
-/** A slice that the code has made, and filled in a way that was not followed. */
-const hasUntoldItems = (value: Value): boolean =>
-  value.kind === 'list' &&
-  value.items.some((item) => item.kind === 'struct' && isVague(item) && !item.origin);
 const optsIn = /^[^\n]*([eE]nable|[dD]isable|\.Spec\.[\w.]+ [!=]= nil)/;
 const expectsRefusal = perNode((node) =>
   /\bIs(Forbidden|NoMatchError)\(/.test(node.enclosing('block')?.text.slice(0, 4000) ?? ''),
 );
+
 /** Lists what the code does with each kind of object, and for which controller. */
 export class Uses {
   readonly noted: NotedUse[] = [];
@@ -92,7 +70,8 @@ export class Uses {
   ): void {
     const { m, kinds, acting } = this.runtime;
     const namespaceField = specField(m, kinds, namespace, acting?.primary);
-    const named = name ?? (/list|watch|collection/.test(request.verb) ? undefined : this.nameOf(object));
+    const named =
+      name ?? (/list|watch|collection/.test(request.verb) ? undefined : nameOf(this.runtime.m, object));
     for (const type of kinds.each(object)) {
       if (type)
         this.note(request, type, node, { client: client ?? m.heap.unknown(), object, namespaceField }, named);
@@ -103,7 +82,7 @@ export class Uses {
           acting.blindCreates.push({ verb: request.verb, location: calleeName(node).location, client });
       }
     }
-    if (request.action === 'write' && !request.subresource) this.sent(object);
+    if (request.action === 'write' && !request.subresource) this.runtime.owners.sent(object);
   }
 
   /** Gives the kind, if it is a call of one of client-go's typed or dynamic clients. */
@@ -118,22 +97,16 @@ export class Uses {
       type,
       call.node,
       { client, object },
-      object ? this.nameOf(object) : name,
+      object ? nameOf(this.runtime.m, object) : name,
     );
-    if (object) this.sent(object);
+    if (object) this.runtime.owners.sent(object);
     return type;
   }
 
-  /** Takes note of owner references that are attached by hand, and of events. */
+  /** Takes note of events, and of what a library reads. */
   observe(call: LibraryCall): void {
     const { name, receiver, args, node } = call;
-    // Whatever is written through such a client may be given an owner on its way.
-    if (/\binterceptor\.NewClient$/.test(name) && speaksOfOwners.test(node.text))
-      this.runtime.acting?.ownedOutOfSight.add(undefined);
     if (!receiver) return this.readByLibrary(name, args, node);
-    if (name === 'SetOwnerReferences' && args[0]) this.references(receiver, args[0]);
-    if (name === 'WithOwnerReferences' && configuredType(receiver))
-      this.references(receiver, this.runtime.m.heap.list(args));
     const recorder = recorderOf(this.runtime.m, call);
     if (!recorder) return;
     const type = this.runtime.kinds.ofType({ id: `k8s.io/api/${recorder.group}/v1.Event` })!;
@@ -145,25 +118,6 @@ export class Uses {
     };
     if (recorder.guessed) this.perhaps(record);
     else record();
-  }
-
-  /** A function that is given an object with the primary, or that speaks of owners, may set one. */
-  unseen(args: Value[], node: Syntax): void {
-    const { kinds, acting } = this.runtime;
-    if (!acting || !args.some((arg) => optionsOf(arg).some(mayBeObject))) return;
-    const name = (node.field('name') ?? calleeName(node)).text;
-    if (setsNoOwner.test(name)) return;
-    const given = args.flatMap((arg) => kinds.each(arg)).filter(Boolean);
-    if (!speaksOfOwners.test(name) && !given.includes(acting.primary)) return;
-    for (const type of given) acting.ownedOutOfSight.add(type);
-    if (args.some((arg) => isStruct(arg, 'metav1.ObjectMeta') && arg.node))
-      acting.ownedOutOfSight.add(undefined);
-  }
-
-  /** The value is sent, or passes to code that may send it. */
-  carried(value: Value): void {
-    if (isStruct(value, 'metav1.OwnerReference') && value.node)
-      this.runtime.acting?.referencesSent.add(value.node);
   }
 
   /** A call of a cache's GetInformer. */
@@ -180,35 +134,17 @@ export class Uses {
     return result;
   }
 
-  /** An object that is built with its owner references in place, or an event about one. */
+  /** An object that is built, or an event about one. */
   built(value: Value): void {
     if (isStruct(value, 'event.GenericEvent', 'event.TypedGenericEvent')) this.relay(value);
     const metadata = value.kind === 'struct' ? value.fields.get('ObjectMeta')?.value : undefined;
-    const references = metadata?.kind === 'struct' && metadata.fields.get('OwnerReferences');
-    if (references) this.references(value, references.value);
     const type = metadata?.kind === 'struct' && metadata.fields.has('Name') && this.runtime.kinds.of(value);
     if (type) this.runtime.acting?.built.push({ type, object: value });
   }
 
-  own(
-    child: Value,
-    node: Syntax,
-    facts: Pick<OwnUse, 'owner' | 'controller' | 'blocksDeletion' | 'chosenNamespace' | 'onlyCreated'>,
-  ): void {
-    // The scope of an unstructured object is not known, so a test of that may keep it from here.
-    const isUntyped = optionsOf(child).some((option) => nameIn(option));
-    if (isUntyped && this.runtime.m.guards.some(({ text }) => /namespaced|scope/i.test(text))) {
-      for (const option of optionsOf(child)) if (!nameIn(option)) this.own(option, node, facts);
-      return;
-    }
-    const { acting, kinds } = this.runtime;
-    for (const type of kinds.each(child))
-      if (type) this.note({ action: 'own', ...facts }, type, node, { object: child }, this.nameOf(child));
-      else if (acting) {
-        acting.unseenOwners = true;
-        if (facts.blocksDeletion && facts.owner === acting.primary)
-          acting.blockingReference ??= node.location;
-      }
+  /** `child` is given an owner. */
+  owned(child: Value, type: ResourceClass, node: Syntax, facts: Ownership): void {
+    this.note({ action: 'own', ...facts }, type, node, { object: child }, nameOf(this.runtime.m, child));
   }
 
   private relay(event: Value): void {
@@ -229,50 +165,6 @@ export class Uses {
     if (name) this.note({ action: 'read', verb: 'get' }, type, node, {}, name);
   }
 
-  private sent(object: Value, depth = 0): void {
-    const { m, kinds } = this.runtime;
-    for (const option of optionsOf(object)) {
-      if (option.kind === 'reference' && depth === 0) this.sent(option.cell.value, 1);
-      if (option.kind !== 'struct' || isZero(option)) continue;
-      // An apply configuration may wrap the object.
-      if (depth === 0 && !kinds.of(option))
-        for (const { value } of option.fields.values()) this.sent(value, 1);
-      if (depth > 0 && !kinds.of(option)) continue;
-      const references = readField(m, option, 'OwnerReferences');
-      this.references(option, references);
-      for (const reference of asList(m, references).items.flatMap(optionsOf)) this.carried(reference);
-      const type = optionsOf(references).some(hasUntoldItems) && kinds.of(option);
-      if (type) this.runtime.acting?.ownedOutOfSight.add(type);
-    }
-  }
-
-  private references(child: Value, references: Value): void {
-    const { m, kinds } = this.runtime;
-    for (const reference of asList(m, references).items.flatMap(optionsOf)) {
-      if (isCall(reference, 'metav1.NewControllerRef')) {
-        const owner = kinds.of(reference.args[0]);
-        this.own(child, reference.node, { owner, controller: true, blocksDeletion: true });
-        continue;
-      }
-      const field = (name: string) => referenceField(reference, name);
-      const node =
-        (reference.kind === 'term' || isStruct(reference, 'metav1.OwnerReference')) && reference.node;
-      if (!node || !field('UID')) continue;
-      // Many libraries have a helper that gives a pointer to its argument.
-      const isSet = (name: string, value = field(name)) =>
-        (value?.kind === 'reference' ? value.cell.value : value) === TRUE ||
-        (value?.kind === 'struct' && new RegExp(`\\b${name}: +[\\w.]+\\(true\\)`).test(node.text));
-      const holder = optionsOf(field('UID')!)
-        .flatMap(holdersOf)
-        .find((each) => kinds.of(each));
-      this.own(child, node, {
-        owner: kinds.of(holder),
-        controller: isSet('Controller'),
-        blocksDeletion: isSet('BlockOwnerDeletion'),
-      });
-    }
-  }
-
   /** The client of another service has a Get or a Create too, and is given an id or a struct that is no object. */
   private isPlainData(value: Value): boolean {
     if (value.kind !== 'struct') return value.kind === 'text';
@@ -290,11 +182,6 @@ export class Uses {
   private purposeOf(draft: ControllerDraft, read: Syntax, { kind }: ResourceClass): ReadUse['onlyFor'] {
     const { m, reconciles } = this.runtime;
     return reconciles.isRunning(draft) ? purposeOf(m, read, kind) : 'event';
-  }
-
-  private nameOf(given: Value): Value | undefined {
-    const object = present(given);
-    return object.kind === 'struct' ? readField(this.runtime.m, object, 'Name') : undefined;
   }
 
   private note(
@@ -339,6 +226,11 @@ export class Uses {
   }
 }
 
+function nameOf(m: Machine, given: Value): Value | undefined {
+  const object = present(given);
+  return object.kind === 'struct' ? readField(m, object, 'Name') : undefined;
+}
+
 const usesOfType = new WeakMap<ResourceClass, WeakMap<object, KindUse[]>>();
 
 /** A helper makes the same use at each call. As one object, that is judged once. */
@@ -350,11 +242,4 @@ function shared(use: KindUse): KindUse {
   for (const other of known) if (isAlike(other, use)) return other;
   known.push(use);
   return use;
-}
-
-/** Of a literal, or of `metav1ac.OwnerReference().WithUID(…)`. */
-function referenceField(reference: Value | undefined, name: string): Value | undefined {
-  if (reference?.kind === 'struct') return reference.fields.get(name)?.value;
-  if (reference?.kind !== 'term') return undefined;
-  return reference.name === `With${name}` ? reference.args?.[0] : referenceField(reference.receiver, name);
 }
