@@ -88,7 +88,8 @@ function read(project: Project, module: GoModule, kept: Kept): Partial<Wiring> {
     return kept.evaluation.outcome((runtime) => pinned(moduleWiring(project, module, runtime)));
   } catch (error) {
     if (error instanceof Outdated) throw error;
-    if (!(error instanceof RangeError)) return { gaps: [crashGap(module.file, error)] };
+    const isTooDeep = error instanceof RangeError && error.message.includes('call stack');
+    if (!isTooDeep) return { gaps: [crashGap(module.file, error)] };
     project.files.skip(module.file, 'Code in this module nests too deeply to be checked.');
     return {};
   }

@@ -187,7 +187,8 @@ describe('what a check of the source covers', () => {
     });
 
   it('names a failure of its own, in either language', async () => {
-    const fail = () => assert.fail('Planted.');
+    // Of the class that an overflow of the stack has too.
+    const fail = () => assert.fail(new RangeError('Planted.'));
     const java = Object.assign(new Workspace([sound()]), { buildOf: fail });
     const go = new Workspace([writeTree(goProject({}))]);
     go.text = (file) => (file.endsWith('types.go') ? fail() : go.read(file));
