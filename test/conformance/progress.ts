@@ -8,6 +8,15 @@ export function describeProgress(bench: Bench, can: (capability: string) => bool
   const controller = async () =>
     (await bench.client.read('state', {})).controllers.find(({ name }) => name === bench.controller)!;
   const now = async () => (await bench.client.read('state', {})).now;
+  /** Being `running` is not enough: a run that only adds a finalizer ends by itself. */
+  const blocked = (name: string) =>
+    eventually(async () => {
+      const { items } = await bench.client.read('stacks', {
+        controller: bench.controller,
+        key: bench.key(name),
+      });
+      assert.ok(items[0]?.stacks[0]?.frames.some((frame) => /\bblock$/.test(frame.function ?? '')));
+    });
   const release = async (name: string) => {
     await bench.widget(name);
     await bench.primary(name, ({ phase }) => assert.equal(phase, 'idle'));
@@ -38,13 +47,10 @@ export function describeProgress(bench: Bench, can: (capability: string) => bool
   });
 
   it('holds nothing against a primary that was deleted during a run which then failed', async () => {
-    await bench.settled('outlived');
+    await bench.settled('outlived', { failWhenGone: true });
     const primary = bench.key('outlived');
     await bench.widget('outlived', { block: true, failWhenGone: true });
-    await eventually(async () => {
-      const { items } = await bench.client.read('stacks', { controller: bench.controller, key: primary });
-      assert.ok(items[0]?.stacks[0]?.frames.some((frame) => /\bblock$/.test(frame.function ?? '')));
-    });
+    await blocked('outlived');
     await bench.forceDelete('outlived');
     await bench.entry('reconcile', { primary }, ({ outcome }) => outcome === 'failed');
     await eventually(async () => {
@@ -65,12 +71,13 @@ export function describeProgress(bench: Bench, can: (capability: string) => bool
     const start = await now();
     try {
       await Promise.all(hogs.map((name) => bench.widget(name, { block: true })));
+      for (const name of hogs) {
+        await blocked(name);
+        await bench.primary(name, ({ phase, runningSince, queuedAt }) =>
+          assert.ok(phase === 'running' && runningSince! >= start && !queuedAt),
+        );
+      }
       await eventually(async () => {
-        for (const name of hogs)
-          await bench.primary(name, ({ phase, runningSince, queuedAt }) =>
-            assert.ok(phase === 'running' && runningSince! >= start && !queuedAt),
-          );
-        // A run that only added a finalizer may have been among them.
         const { workers, phases } = await controller();
         assert.deepEqual([workers?.busy, phases.running], [total, total]);
       });

@@ -16,7 +16,7 @@ export const GROUP = 'conformance.cacheglass.test';
  * - keep for each a ConfigMap of the same name, which it owns, looks up in its cache and labels
  *   `made-by=sample`, with `spec.text` as `data.text`;
  * - fail the reconcile with the message `spec.fail`, and retry;
- * - stay in the reconcile while the cached Widget has `spec.block`;
+ * - stay in the reconcile, in a function named `block`, while the cached Widget has `spec.block`;
  * - fail that run when the Widget leaves the cache, if it had `spec.failWhenGone`;
  * - cache every ConfigMap, with an index whose name ends in `by-team`, on the label `team`;
  * - cache Secrets, with an index whose name ends in `by-password`, on the plain value of `password`.
