@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { ruleTitles } from '../../src/rules';
 import type { Host } from '../../src/editor/core/host';
@@ -425,7 +426,9 @@ describe('The sidebar, attached to the example operator', () => {
     const { document } = vscode.window.activeTextEditor!;
     await run('cacheglass.detach');
     await eventually(() => assert.match(document.getText(), /The operator is not attached/));
-    await eventually(async () => assert.deepEqual(await explorer.rows.getChildren(), []));
+    // Auto-attach looks twice in this time, and may not have looked since the restart.
+    await sleep(3500);
+    assert.deepEqual(await explorer.rows.getChildren(), []);
     await host.context.secrets.store(`token:${url}`, token);
     await run('cacheglass.attachToUrl', `${url}/`);
     assert.deepEqual(

@@ -14,11 +14,8 @@ const TAG_KEY = 'cacheglass.launchTag';
 /** Attaches to the operators that were started from this window, which it knows by a tag in their environment. */
 export class Launched {
   private readonly tag: string;
-  /** By instance. One that was attached stays `done`, so that Detach holds. */
-  private readonly seen = new Map<
-    string,
-    { since: number; state: 'waiting' | 'busy' | 'done'; warned?: true }
-  >();
+  /** By instance. */
+  private readonly seen = new Map<string, { since: number; isTaken?: boolean; warned?: true }>();
   private readonly runs: RecentRuns;
   private timer: NodeJS.Timeout | undefined;
 
@@ -27,10 +24,6 @@ export class Launched {
     this.tag = host.context.workspaceState.get<string>(TAG_KEY) ?? crypto.randomUUID();
     void host.context.workspaceState.update(TAG_KEY, this.tag);
     this.runs = host.own(new RecentRuns(host, this.tag));
-    // A session may follow a restart and be detached between two looks.
-    host.sessions.onDidRemove(({ info }) =>
-      this.seen.set(info.instance, { since: Date.now(), state: 'done' }),
-    );
   }
 
   /** What to start a process with. From now on, the operators that have it are attached to and recorded. */
@@ -59,26 +52,24 @@ export class Launched {
 
   private async consider(announcement: Announcement): Promise<void> {
     const { instance, name } = announcement;
-    const seen = this.seen.get(instance) ?? { since: Date.now(), state: 'waiting' };
+    const seen = this.seen.get(instance) ?? { since: Date.now() };
     this.seen.set(instance, seen);
-    const sessions = this.host.sessions.all.filter(({ status }) => status.kind !== 'recording');
-    if (sessions.some(({ info }) => info.instance === instance)) seen.state = 'done';
-    if (seen.state !== 'waiting') return;
+    const { sessions } = this.host;
+    if (seen.isTaken || sessions.hasReached(instance)) return;
     // The session of an earlier run follows a restart by itself, and keeps its place in the tree.
-    const hasPredecessor = sessions.some(
+    const hasPredecessor = sessions.all.some(
       ({ info, status }) =>
         info.name === name && (status.kind === 'disconnected' || status.kind === 'paused'),
     );
     if (hasPredecessor && Date.now() - seen.since < SUCCESSION_MS) return;
-    seen.state = 'busy';
+    seen.isTaken = true;
     try {
       const { localTarget } = await live();
       await attachOnce(this.host, localTarget(announcement));
-      seen.state = 'done';
     } catch (error) {
       // It may be held at a breakpoint, so it is tried again for as long as it runs.
       if (!seen.warned) this.host.log.warn(messageOf(error));
-      Object.assign(seen, { state: 'waiting', warned: true });
+      Object.assign(seen, { isTaken: false, warned: true });
     }
   }
 }

@@ -22,7 +22,7 @@ export function register(host: Host): void {
     const has = (kind: Status['kind']): boolean => all.some(({ status }) => status.kind === kind);
     setContext({
       attached: all.length > 0,
-      running: all.some(({ status }) => status.kind !== 'recording'),
+      running: sessions.running.length > 0,
       recording: has('recording'),
       live: has('live'),
       paused: has('paused'),

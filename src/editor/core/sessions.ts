@@ -5,6 +5,8 @@ import { Successors } from './successors';
 /** The operators and recordings that this window shows. */
 export class Sessions implements vscode.Disposable {
   private readonly open = new Map<string, { session: Session; listener: vscode.Disposable }>();
+  /** The instances of the operators that were detached from. */
+  private readonly detached = new Set<string>();
   private readonly added = new vscode.EventEmitter<Session>();
   private readonly removed = new vscode.EventEmitter<Session>();
   private readonly changed = new vscode.EventEmitter<{ session: Session; change: Change }>();
@@ -26,6 +28,11 @@ export class Sessions implements vscode.Disposable {
     return [...this.open.values()].map(({ session }) => session);
   }
 
+  /** All but the recordings, within reach or not. */
+  get running(): Session[] {
+    return this.all.filter(({ status }) => status.kind !== 'recording');
+  }
+
   get(id: string | undefined): Session | undefined {
     return id === undefined ? undefined : this.open.get(id)?.session;
   }
@@ -33,6 +40,11 @@ export class Sessions implements vscode.Disposable {
   /** For a tab: the session, or after a detach the one that now has the same operator. */
   following(id: string): Session | undefined {
     return this.get(id) ?? this.successors.of(id, this.all);
+  }
+
+  /** Whether this start of an operator is attached or has been. Attaching to it unasked would undo a detach. */
+  hasReached(instance: string): boolean {
+    return this.detached.has(instance) || this.running.some(({ info }) => info.instance === instance);
   }
 
   /** Takes the session over, in place of any that has its id. */
@@ -47,6 +59,7 @@ export class Sessions implements vscode.Disposable {
   remove(id: string): void {
     const entry = this.open.get(id);
     if (!entry) return;
+    if (this.running.includes(entry.session)) this.detached.add(entry.session.info.instance);
     this.open.delete(id);
     entry.listener.dispose();
     entry.session.close();

@@ -121,7 +121,7 @@ export class Explorer implements vscode.Disposable {
   }
 
   private showCounts(): void {
-    const running = this.host.sessions.all.filter(({ status }) => status.kind !== 'recording');
+    const running = this.host.sessions.running;
     // The view may be hidden when an operator goes, and is opened to see what was wrong with it.
     for (const session of running.filter((each) => !whyOutOfReach(each)))
       this.drawnOf(session).troubled = lastTroubled(session);

@@ -15,8 +15,7 @@ export class StatusBar implements vscode.Disposable {
   }
 
   update(): void {
-    const sessions = this.host.sessions.all;
-    const running = sessions.filter(({ status }) => status.kind !== 'recording');
+    const { all: sessions, running } = this.host.sessions;
     // A recording's trouble is past, and is not added to that of today.
     const counted = running.length > 0 ? running : sessions;
     const [first] = counted;

@@ -8,8 +8,8 @@ const POLL_MS = 1500;
 
 /** While the setting is on, attaches to each operator that starts in a folder of the workspace. */
 export class AutoAttach implements vscode.Disposable {
-  /** Each start is tried once, so that a detach lasts. */
-  private readonly seen = new Set<string>();
+  /** Each start is tried once. */
+  private readonly tried = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly host: Host) {
@@ -30,20 +30,17 @@ export class AutoAttach implements vscode.Disposable {
 
   private async poll(): Promise<void> {
     const { announcements, localTarget } = await live();
+    const { sessions } = this.host;
     for (const announcement of await announcements()) {
       const { instance, name, cwd } = announcement;
-      if (this.seen.has(instance) || !cwd || !vscode.workspace.getWorkspaceFolder(vscode.Uri.file(cwd)))
-        continue;
-      const sessions = this.host.sessions.all.filter(({ status }) => status.kind !== 'recording');
-      const attached = sessions.some(({ info }) => info.instance === instance);
+      if (this.tried.has(instance) || sessions.hasReached(instance)) continue;
+      if (!cwd || !vscode.workspace.getWorkspaceFolder(vscode.Uri.file(cwd))) continue;
       // A session that lost its operator follows the restart by itself.
       if (
-        !attached &&
-        sessions.some(({ id, status }) => id.startsWith(`local:${name}:`) && status.kind !== 'live')
+        sessions.running.some(({ id, status }) => id.startsWith(`local:${name}:`) && status.kind !== 'live')
       )
         continue;
-      this.seen.add(instance);
-      if (attached) continue;
+      this.tried.add(instance);
       await attachAndReveal(this.host, localTarget(announcement)).catch((error: unknown) =>
         this.host.log.warn(messageOf(error)),
       );

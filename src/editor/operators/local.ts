@@ -15,9 +15,7 @@ export function localSection(host: Host): AttachSection {
         description: dotted(
           `pid ${announcement.pid}`,
           `started ${duration(Date.now() - announcement.startedAt)} ago`,
-          host.sessions.all.some(
-            ({ info, status }) => info.instance === announcement.instance && status.kind !== 'recording',
-          ) && 'attached',
+          host.sessions.running.some(({ info }) => info.instance === announcement.instance) && 'attached',
         ),
         detail: announcement.cwd,
         run: () => attachAndReveal(host, localTarget(announcement)),
