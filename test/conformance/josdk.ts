@@ -122,6 +122,9 @@ function describeJosdk(bench: Bench, josdk: string) {
     } finally {
       await Promise.all(['in-node', 'holder'].map((name) => bench.widget(name)));
     }
+    // A monitor is not fair, so a later run could take the lock ahead of one that still waits for it.
+    for (const name of ['in-node', 'holder', 'locked-out'])
+      await bench.primary(name, ({ phase }) => assert.equal(phase, 'idle'));
   });
 
   it('shows a run that outlives its primary, until it ends', async () => {
