@@ -92,19 +92,27 @@ describe('The page of a primary, the workflow graph and the timeline', () => {
   });
 
   it('keeps a picker open when the graph takes the focus late, until it is dismissed', async () => {
-    // A fake of what VS Code does by itself on a busy machine.
-    await ui.page.evaluate(() => {
+    // A fake of what VS Code does by itself on a busy machine, twice, and of such a machine.
+    const thefts = await ui.page.evaluateHandle(() => {
       const input = document.querySelector<HTMLInputElement>('.quick-input-box input')!;
+      const left = { count: 2 };
       new MutationObserver((_, observer) => {
-        if (!input.placeholder.startsWith('Choose an operator')) return;
-        observer.disconnect();
+        if (!input.placeholder.startsWith('Choose an operator') || document.activeElement !== input) return;
         document.querySelector<HTMLIFrameElement>('iframe.webview')!.contentWindow!.focus();
+        for (const until = Date.now() + 1000; Date.now() < until;);
+        if (--left.count === 0) observer.disconnect();
       }).observe(input, { attributes: true });
+      return left;
     });
     await ui.command('Cacheglass: Attach to Operator');
+    await eventually(async () => assert.deepEqual(await thefts.jsonValue(), { count: 0 }));
     await ui.page.locator('input[placeholder^="Choose an operator"]:focus').waitFor();
-    await ui.page.keyboard.press('Escape');
-    await ui.input.waitFor({ state: 'hidden' });
+    // An Escape that comes as soon as a theft is taken for one.
+    await eventually(async () => {
+      await ui.page.keyboard.press('Escape');
+      await ui.page.waitForTimeout(1000);
+      assert.ok(await ui.input.isHidden());
+    });
   });
 
   it('counts primaries once attached, and leads from a count to the one that is stuck', async () => {

@@ -1,20 +1,24 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 
-/** Sooner than someone reads a picker and dismisses it. */
-const GRACE_MS = 500;
+/** Half a second, which is sooner than someone reads a picker and dismisses it. */
+const GRACE = { rounds: 10, roundMs: 50 };
 
 /**
  * When the palette closes over a webview, VS Code gives the webview its focus back a moment later. On a busy machine
- * that comes after the command's own picker has opened, and hides it. Such a picker is shown again, once.
+ * that comes after the command's own picker has opened, and hides it. Such a picker is shown again.
  */
 export function showPicker(picker: vscode.QuickPick<vscode.QuickPickItem>, onDismissed: () => void): void {
-  const overWebview =
-    vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputWebview;
-  let graceUntil = overWebview ? Date.now() + GRACE_MS : 0;
-  picker.onDidHide(() => {
-    if (Date.now() >= graceUntil) return onDismissed();
-    graceUntil = 0;
-    picker.show();
-  });
+  let isInGrace = vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputWebview;
+  picker.onDidHide(() => (isInGrace ? picker.show() : onDismissed()));
   picker.show();
+  if (isInGrace) void grace().finally(() => (isInGrace = false));
+}
+
+/** Each round waits for an answer from the window, so the time in which either side stands still does not count. */
+async function grace(): Promise<void> {
+  for (let round = 0; round < GRACE.rounds; round++) {
+    await vscode.commands.executeCommand('noop');
+    await sleep(GRACE.roundMs);
+  }
 }
