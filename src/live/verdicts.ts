@@ -60,7 +60,7 @@ export class VerdictTracker {
     if (this.memory?.instance !== instance || rewound)
       this.memory = { instance, history: new RecentHistory(), searches: new Map() };
     const { history, searches } = this.memory;
-    return new Verdicts(reader, info, state, history, searches, whyOutOfReach(this.reader));
+    return new Verdicts(reader, info, state, history, searches, () => whyOutOfReach(this.reader));
   }
 }
 
@@ -68,6 +68,8 @@ interface Search {
   at: number;
   until: number;
   suspects: Judged[];
+  /** The operator refused a part of it. */
+  isPartial: boolean;
   /** When the operator last said that no primary is being deleted. */
   noDeletionsAt?: number;
 }
@@ -78,6 +80,8 @@ type Searches = Map<string, Search>;
 export class Verdicts {
   /** Controllers whose primaries could not be read. */
   readonly unread = new Set<string>();
+  /** Why no primary can be judged, when the operator is out of reach. */
+  readonly outOfReach?: string;
   private readonly answers = new Map<string, unknown>();
 
   constructor(
@@ -86,9 +90,10 @@ export class Verdicts {
     readonly state: State,
     readonly history: RecentHistory,
     private readonly searches: Searches,
-    /** Why no primary can be judged, when the operator is out of reach. */
-    readonly outOfReach?: string,
-  ) {}
+    private readonly outOfReachNow: () => string | undefined,
+  ) {
+    this.outOfReach = outOfReachNow();
+  }
 
   /** Undefined when the controller knows no such primary. */
   async of(controller: Controller, key: string): Promise<Judged | undefined> {
@@ -112,8 +117,13 @@ export class Verdicts {
   }
 
   /** What the latest search found, by this or an earlier reading, for a heading that cannot wait for one. */
-  lastTroubled({ name, running }: Controller): Judged[] {
-    const suspects = this.outOfReach || !running ? [] : (this.searches.get(name)?.suspects ?? []);
+  lastTroubled(controller: Controller): Judged[] {
+    return this.outOfReach ? [] : this.troubledWhenLastSeen(controller);
+  }
+
+  /** What the latest search found that ended while the operator was within reach. */
+  troubledWhenLastSeen({ name, running }: Controller): Judged[] {
+    const suspects = running ? (this.searches.get(name)?.suspects ?? []) : [];
     return suspects.filter(({ verdict }) => isTroubled(verdict.state));
   }
 
@@ -123,19 +133,24 @@ export class Verdicts {
       const { now } = this.state;
       if (this.outOfReach || !controller.running) return [];
       const kept = this.searches.get(controller.name);
-      if (kept && kept.at <= now && now < kept.until)
+      if (kept && kept.at <= now && now < kept.until) {
+        if (kept.isPartial) this.unread.add(controller.name);
         return kept.suspects.map((judged) => ({ ...judged, controller }));
+      }
       const { noDeletionsAt: asked = Infinity } = kept ?? {};
       const skipsDeletions = asked < now && now - asked < NO_DELETIONS_MS;
       const found = await this.search(controller, skipsDeletions);
       const suspects = (await this.judgeEach(controller, found)).sort(worstFirst);
-      const noDeletions = !this.unread.has(controller.name) && !found.some((each) => each.deletionTimestamp);
+      if (this.outOfReachNow()) return suspects;
+      const isPartial = this.unread.has(controller.name);
+      const noDeletions = !isPartial && !found.some((each) => each.deletionTimestamp);
       const size = primarySourceOf(this.state, controller)?.size ?? 0;
       const reuse = size * REUSE_MS.perPrimary + suspects.length * REUSE_MS.perSuspect;
       this.searches.set(controller.name, {
         at: now,
         until: reuse < REUSE_MS.least ? now : now + reuse,
         suspects,
+        isPartial,
         noDeletionsAt: noDeletions ? (skipsDeletions ? asked : now) : undefined,
       });
       return suspects;

@@ -13,7 +13,7 @@ export class Sidebar {
 
   constructor(readonly session: Session) {
     const reader = new Reads(session);
-    const scope = { session, reader, drawn: { ranks: new Map(), troubled: [] }, filter: {}, findings: [] };
+    const scope = { session, reader, drawn: { ranks: new Map() }, filter: {}, findings: [] };
     this.tree = new Tree(
       () => {
         const { info, state } = session;

@@ -229,7 +229,7 @@ describe('A walk through the installed extension', () => {
     await ui.toast(/Could not authenticate.*CACHEGLASS_TOKEN/).waitFor();
     await attachTo(url, token);
     await ui.row('website-operator', 'live').waitFor();
-    await ui.row('prod/shop').waitFor();
+    for (const label of ['1 stuck', '2 failing', 'prod/shop']) await ui.row(label).waitFor();
     await operator.stop();
     await readsInOrder(
       /^Disconnected \| \d+ s old$/,

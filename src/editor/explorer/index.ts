@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { Session } from '../../live/session';
 import { trackerOf } from '../../live/verdicts';
-import { whyOutOfReach } from '../../model/operator/reach';
 import type { State } from '../../protocol/state';
 import { setContext } from '../core/context-keys';
 import type { Host } from '../core/host';
@@ -121,18 +120,14 @@ export class Explorer implements vscode.Disposable {
   }
 
   private showCounts(): void {
-    const running = this.host.sessions.running;
-    // The view may be hidden when an operator goes, and is opened to see what was wrong with it.
-    for (const session of running.filter((each) => !whyOutOfReach(each)))
-      this.drawnOf(session).troubled = lastTroubled(session);
-    const value = running.flatMap(lastTroubled).length;
+    const value = this.host.sessions.running.flatMap(lastTroubled).length;
     const tooltip = `${count(value, 'primary', 'primaries')} in trouble`;
     this.rows.view.badge = value > 0 ? { value, tooltip } : undefined;
     this.statusBar.update();
   }
 
   private drawnOf(session: Session): Drawn {
-    const drawn = this.drawn.get(session) ?? { ranks: new Map(), troubled: [] };
+    const drawn = this.drawn.get(session) ?? { ranks: new Map() };
     this.drawn.set(session, drawn);
     return drawn;
   }

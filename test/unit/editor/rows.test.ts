@@ -31,14 +31,15 @@ const controller = (more = {}) => ({
 });
 const page = (...items) => ({ total: items.length, items });
 
+const info = {
+  instance: 'one',
+  name: 'operator',
+  process: { pid: 1 },
+  probe: {},
+  capabilities: ['reconciles'],
+};
+
 async function topRow(state, answers = {}, more = {}, scope = {}): Promise<Row> {
-  const info = {
-    instance: 'one',
-    name: 'operator',
-    process: { pid: 1 },
-    probe: {},
-    capabilities: ['reconciles'],
-  };
   const session = {
     id: 'id',
     info,
@@ -49,7 +50,7 @@ async function topRow(state, answers = {}, more = {}, scope = {}): Promise<Row> 
   const reader = { read: async (route, query) => answers[route]?.(query) ?? page() };
   const verdicts = new VerdictTracker({ ...session, ...reader } as never).at(info as never, session.state);
   const plain = {
-    drawn: { ranks: new Map(), troubled: [] },
+    drawn: { ranks: new Map() },
     filter: {},
     findings: [],
     now: session.state.now,
@@ -259,17 +260,37 @@ describe("The sidebar's rows", () => {
     ]);
   });
 
-  it('keep at the top what was in trouble when the operator went, and count the others as they are listed', async () => {
+  describe('of an operator that is gone', () => {
     const { primaries } = listing({ key: 'a', lastRunAt: 0 }, { key: 'z', phase: 'failed' });
-    const verdict = { state: 'failing', summary: 'failing', trouble: { kind: 'exhausted', errors: [] } };
-    const troubled = [{ controller: controller(), primary: primaries({}).items[1], verdict }];
-    const text = await outline(
-      { controllers: [controller({ phases: {} })], sources: [] },
-      { primaries },
-      { status: { kind: 'disconnected', asOf: Date.now(), reason: '' } },
-      { drawn: { ranks: new Map(), troubled } },
-    );
-    assert.match(text, /\n 1 was failing\n +z \|[^]*Primaries \| 1 more\n +a \| was settled\n +Caches/);
+    const gone = { kind: 'disconnected', asOf: Date.now(), reason: '' };
+    const WAS_FAILING = /\n 1 was failing\n +z \|[^]*Primaries \| 1 more\n +a \| was settled\n +Caches/;
+    let operator, draw;
+
+    beforeEach(async () => {
+      operator = { status: { kind: 'live' } };
+      const tracker = new VerdictTracker(operator);
+      draw = (phases, answers = { primaries }) => {
+        const state = { now: 1000, controllers: [controller({ phases })], sources: [] };
+        const reader = { read: async (route, query) => answers[route]?.(query) ?? page() };
+        const verdicts = tracker.at(info as never, state as never, reader as never);
+        return outline(state, answers, operator, { verdicts });
+      };
+      assert.match(await draw({ failed: 1, idle: 1 }), /\n 1 failing\n/);
+    });
+
+    it('keep at the top what was last in trouble, and count the others as they are listed', async () => {
+      operator.status = gone;
+      assert.match(await draw({}), WAS_FAILING);
+    });
+
+    it('do so when it went during a search', async () => {
+      const goes = () => {
+        operator.status = gone;
+        throw new NotKeptError();
+      };
+      await draw({ failed: 1, idle: 1 }, { primaries: goes });
+      assert.match(await draw({}), WAS_FAILING);
+    });
   });
 
   it('put the troubled primaries first, and the others by verdict', async () => {
@@ -313,7 +334,7 @@ describe("The sidebar's rows", () => {
       const conditions = [{ type: 'Synced', status: key === 'b' ? 'False' : 'True', reason: 'NoSource' }];
       return { body: { status: { conditions } } };
     };
-    const drawn = { ranks: new Map(), troubled: [] };
+    const drawn = { ranks: new Map() };
     const draw = (resourceVersion: string) => {
       const items = [
         { key: 'a', resourceVersion: '1' },

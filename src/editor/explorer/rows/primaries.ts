@@ -18,10 +18,11 @@ const FEW = 5;
 const HOLDING = ['failed', 'notReady', 'deleting'];
 
 /** The primaries in trouble, of all controllers. Of an operator that is out of reach, those that were. */
-export async function troubledOf({ session, verdicts, drawn }: Scope): Promise<Judged[]> {
-  if (verdicts.outOfReach) return drawn.troubled.toSorted(worstFirst);
-  const found = session.state.controllers.map((controller) =>
-    verdicts.troubled(controller).catch(() => verdicts.lastTroubled(controller)),
+export async function troubledOf({ session, verdicts }: Scope): Promise<Judged[]> {
+  const found = session.state.controllers.map(async (controller) =>
+    verdicts.outOfReach
+      ? verdicts.troubledWhenLastSeen(controller)
+      : verdicts.troubled(controller).catch(() => verdicts.troubledWhenLastSeen(controller)),
   );
   return (await Promise.all(found)).flat().sort(worstFirst);
 }

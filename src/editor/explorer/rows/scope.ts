@@ -5,7 +5,6 @@ import type { Reader, Session } from '../../../live/session';
 import type { Verdicts } from '../../../live/verdicts';
 import { faultsOf, severityOf } from '../../../model/faults';
 import type { Finding, Subject } from '../../../model/finding';
-import type { Judged } from '../../../model/operator/verdict';
 import type { Unavailable } from '../../../protocol/common';
 import type { Page, Query } from '../../../protocol/routes';
 import { dim } from '../../tree/icons';
@@ -16,8 +15,6 @@ import type { Filter } from '../filter';
 export interface Drawn {
   /** By controller and key: where each primary stood in its list. */
   ranks: Map<string, Map<string, number>>;
-  /** As of when the operator was last within reach. */
-  troubled: Judged[];
 }
 
 /** What the rows of one operator are drawn from. */

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { RefusedError } from '../../../../../src/live/errors';
 import { readVerdicts } from '../../../../../src/live/verdicts';
 import { findingsAbout } from '../../../../../src/model/operator/findings';
 import { countByState, isTroubled } from '../../../../../src/model/operator/verdict';
@@ -26,6 +27,18 @@ describe('verdicts', () => {
     (await (await readVerdicts(operator)).of(operator.controller, key))!.verdict;
   const severities = async () =>
     (await operator.diagnoser.diagnose()).map(({ rule, severity }) => `${rule} ${severity}`);
+
+  it('say that a large cache was not searched, also while that search is reused', async () => {
+    const { read } = operator;
+    operator.state.sources[0].size = 50_000;
+    operator.read = (route, query) =>
+      route === 'primaries' ? Promise.reject(new RefusedError('busy', 'Busy.')) : read(route, query);
+    for (let look = 0; look < 2; look++) {
+      await operator.rules();
+      assert.match(operator.diagnoser.coverage.notChecked.join(), /primaries of sites could not be read/);
+      operator.wait(2000);
+    }
+  });
 
   function fail(times: number, error: object, primary = PRIMARY) {
     for (let count = 0; count < times; count++) {
