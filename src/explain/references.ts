@@ -11,11 +11,13 @@ export interface Reference extends ObjectName {
   kind: string;
 }
 
+const HOW_TO_WRITE = 'Write Kind/name or Kind/namespace/name.';
+
 /** Reads `Kind/name` or `Kind/namespace/name`. */
 export function parseReference(text: string): Reference {
   const parts = text.trim().split('/');
   if (parts.length < 2 || parts.length > 3 || parts.includes(''))
-    throw new Error(`"${text}" names no object. Write Kind/name or Kind/namespace/name.`);
+    throw new Error(`"${text}" names no object. ${HOW_TO_WRITE}`);
   return { kind: parts[0]!, namespace: parts.length === 3 ? parts[1] : undefined, name: parts.at(-1)! };
 }
 
@@ -48,8 +50,11 @@ export function controllerFor(state: State, kind: string, name?: string): Contro
       `Several controllers reconcile ${kind}: ${listOf(matching.map((each) => each.name))}. Choose one with --controller.`,
     );
   const all = state.controllers.map((each) => `${each.name} (${each.type?.kind ?? 'unknown kind'})`);
+  const has = `The operator has: ${all.join(', ') || 'none'}.`;
   throw new Error(
-    `No controller ${name === undefined ? `reconciles ${kind}` : `is named ${name}`}. The operator has: ${all.join(', ') || 'none'}.`,
+    name === undefined
+      ? `No controller reconciles the kind "${kind}". ${has} ${HOW_TO_WRITE}`
+      : `No controller is named ${name}. ${has}`,
   );
 }
 

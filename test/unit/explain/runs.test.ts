@@ -13,6 +13,16 @@ describe('why a primary did or did not reconcile', () => {
       { link: { reason: 'None.' }, findings: await operator.diagnoser.diagnose() },
     );
 
+  it('shows how to name a primary to someone who left out its kind', () =>
+    assert.rejects(
+      explainReconcile(
+        operator,
+        { primary: parseReference(PRIMARY) },
+        { link: { reason: '' }, findings: [] },
+      ),
+      /the kind "shop"\. The operator has: sites \(Site\)\. Write Kind\/name or Kind\/namespace\/name\.$/,
+    ));
+
   it('tells a primary that never ran, one in its first run, and one whose run is no longer held', async () => {
     assert.equal((await explain()).answer, 'It has not run since the operator started.');
     operator.run(PRIMARY);
