@@ -1,6 +1,7 @@
 import { primarySourceOf } from '../../model/operator/topology';
 import type { HistoryPage } from '../../protocol/history';
 import type { State } from '../../protocol/state';
+import type { Change } from '../session';
 
 interface SourceNews {
   keys: Set<string>;
@@ -27,6 +28,12 @@ export class ChangedRows {
         for (const key of entry.primaries ?? []) this.primariesOf(entry.controller ?? '').add(key);
       }
     }
+  }
+
+  /** What a notice of these entries says. */
+  get change(): Change {
+    const [sources, controllers] = [[...this.sources.keys()], [...this.primaries.keys()]];
+    return { all: false, sources, controllers, history: true };
   }
 
   /** Whether it accounts for a notice that the source has changed. */

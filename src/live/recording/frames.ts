@@ -66,6 +66,8 @@ export class FrameMaker {
     }
     yield { type: 'begin', info, state, whole };
     yield* this.history();
+    // Notices lag. The rules would take a table that is older than the history beside it for a fault.
+    changed.add(this.news.change);
     this.news.hasGap ||= !['events', 'reconciles'].every((each) => info.capabilities.includes(each));
     const readings = await Promise.all(
       tablesOf(state).map(async ({ table, size }) => {

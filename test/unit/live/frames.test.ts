@@ -3,7 +3,7 @@ import { mock } from 'node:test';
 import fc from 'fast-check';
 import { FrameMaker } from '../../../src/live/recording/frames';
 import { SharedHistory } from '../../../src/live/recording/shared-history';
-import type { Reader } from '../../../src/live/session';
+import type { Change, Reader } from '../../../src/live/session';
 import { ChangedTables } from '../../../src/live/snapshot/read-table';
 import { Snapshot } from '../../../src/live/snapshot/snapshot';
 import { type Rows, type Table, tableId } from '../../../src/live/snapshot/tables';
@@ -29,10 +29,15 @@ class FakeOperator {
   readonly reader = new SharedHistory({ read: (route, query) => this.answer(route, query) } as Reader);
   private readonly maker = new FrameMaker(this.reader, false);
   private readonly changed = new ChangedTables();
+  private readonly lagging: Change[] = [];
   private seq = 0;
 
-  constructor() {
-    for (let index = 0; index < SIZE; index++) this.put(`s${index}`);
+  /** With `noticesLag`, word of what the history tells comes only after the next frame has begun. */
+  constructor(
+    size = SIZE,
+    private readonly noticesLag = false,
+  ) {
+    for (let index = 0; index < size; index++) this.put(`s${index}`);
   }
 
   put(key: string): void {
@@ -69,6 +74,7 @@ class FakeOperator {
   /** As a timer does, without an entry in the history. */
   start(key: string): void {
     this.update(key, { phase: 'running' });
+    this.changed.add({ all: false, sources: [], controllers: ['shop'], history: false });
   }
 
   finish(key: string): void {
@@ -84,7 +90,9 @@ class FakeOperator {
   }
 
   async frame(): Promise<void> {
-    for await (const line of this.maker.frame(this.changed.take())) {
+    const noticed = this.changed.take();
+    for (const change of this.lagging.splice(0)) this.changed.add(change);
+    for await (const line of this.maker.frame(noticed)) {
       if (line.type === 'history') this.recordedHistory.push(...line.items);
       if (line.type !== 'rows') continue;
       const rows = this.recorded.get(tableId(line.table)) ?? new Map();
@@ -97,13 +105,14 @@ class FakeOperator {
   private update(key: string, fields: Partial<Primary>): void {
     const primary = this.primaries.get(key);
     if (primary) this.primaries.set(key, { ...primary, ...fields });
-    this.changed.add({ all: false, sources: [], controllers: ['shop'], history: false });
   }
 
   private add(entry: object & { type: string; [field: string]: unknown }): void {
     this.entries.push({ seq: ++this.seq, at: 0, ...entry } as HistoryEntry);
-    const sources = entry.type === 'event' ? ['shops'] : [];
-    this.changed.add({ all: false, sources, controllers: [], history: true });
+    const [sources, controllers] = entry.type === 'event' ? [['shops'], []] : [[], ['shop']];
+    const change = { all: false, sources, controllers, history: true };
+    if (this.noticesLag) this.lagging.push(change);
+    else this.changed.add(change);
   }
 
   private readonly answer: Reader['read'] = async (route, query) => {
@@ -134,23 +143,25 @@ class FakeOperator {
 }
 
 describe("a recording's frames (a fake operator)", () => {
-  it('hold what the operator holds, after any steps', () => {
-    const step = fc.tuple(
-      fc.constantFrom('put', 'move', 'remove', 'start', 'finish', 'overflow', 'frame', 'frame'),
-      fc.integer({ min: SIZE - 5, max: SIZE + 3 }),
-    );
-    const property = fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 40 }), async (steps) => {
-      const operator = new FakeOperator();
-      for (const [name, index] of [['frame', 0], ...steps, ['frame', 0]] as const) {
-        await operator[name](`s${index}`);
-        if (name !== 'frame') continue;
-        assert.deepEqual(operator.recorded.get(tableId(OBJECTS)), operator.objects);
-        assert.deepEqual(operator.recorded.get(tableId(PRIMARIES)), operator.primaries);
-        assert.deepEqual(operator.recorded.get(tableId(INDEX)), operator.index);
-      }
+  for (const size of [5, SIZE])
+    it(`hold what an operator of ${size} objects holds, after any steps, also when notices lag`, () => {
+      const step = fc.tuple(
+        fc.constantFrom('put', 'move', 'remove', 'start', 'finish', 'overflow', 'frame', 'frame'),
+        fc.integer({ min: size - 5, max: size + 3 }),
+      );
+      const steps = fc.array(step, { minLength: 10, maxLength: 40 });
+      const property = fc.asyncProperty(steps, fc.boolean(), async (chosen, noticesLag) => {
+        const operator = new FakeOperator(size, noticesLag);
+        for (const [name, index] of [['frame', 0], ...chosen, ['frame', 0]] as const) {
+          await operator[name](`s${index}`);
+          if (name !== 'frame') continue;
+          assert.deepEqual(operator.recorded.get(tableId(OBJECTS)), operator.objects);
+          assert.deepEqual(operator.recorded.get(tableId(PRIMARIES)), operator.primaries);
+          assert.deepEqual(operator.recorded.get(tableId(INDEX)), operator.index);
+        }
+      });
+      return fc.assert(property, { seed: 1, numRuns: 60 });
     });
-    return fc.assert(property, { seed: 1, numRuns: 40 });
-  });
 
   it('read the rows that changed, and each entry once though the rules read it too', async () => {
     const operator = new FakeOperator();
