@@ -63,15 +63,15 @@ export class Lamps {
     return operator;
   }
 
+  lamp(name: string, colour = 'red'): Manifest {
+    const metadata = { name, namespace: this.namespace };
+    return { apiVersion: `${GROUP}/v1`, kind: 'Lamp', metadata, spec: { colour } };
+  }
+
   /** Creates a Lamp, and waits until the operator has done its work. */
   async light(name: string): Promise<void> {
     const { namespace, cluster } = this;
-    await cluster.api.apply({
-      apiVersion: `${GROUP}/v1`,
-      kind: 'Lamp',
-      metadata: { name, namespace },
-      spec: { colour: 'red' },
-    });
+    await cluster.api.apply(this.lamp(name));
     const settings = {
       apiVersion: 'v1',
       kind: 'ConfigMap',

@@ -93,7 +93,7 @@ export class Diagnoser {
       this.survey = this.cluster && new ClusterSurvey(this.reader, this.cluster);
     }
     this.memory.beginLook();
-    return new Evidence(verdicts, this.memory, this.survey);
+    return new Evidence(verdicts, this.memory, !this.reader.recordedFindings, this.survey);
   }
 
   /** A session that has lost its operator answers from old data, which proves nothing. */

@@ -50,6 +50,8 @@ export class Evidence {
   constructor(
     readonly verdicts: Verdicts,
     readonly memory: Memory,
+    /** Each answer is as new as the one before it. A recording's frame was read in no such order. */
+    readonly answersInOrder: boolean,
     readonly survey?: ClusterSurvey,
   ) {
     ({ info: this.info, state: this.state, history: this.history } = verdicts);

@@ -99,6 +99,10 @@ function isPastLag(
 ): boolean {
   const event = evidence.history.latestEvent(source.id, controller.name, key);
   // The probe records an event after its mapping, and the history was read before the index.
-  if (event && event.action !== 'delete' && event.resourceVersion === stored.resourceVersion) return true;
-  return evidence.hasLasted(`unmapped ${source.id} ${key}`, MAPPING_LAG_MS);
+  const wasMapped = !!event && event.action !== 'delete' && event.resourceVersion === stored.resourceVersion;
+  if (wasMapped && (evidence.answersInOrder || !primaryIndexOf(source))) return true;
+  const id = `unmapped ${source.id} ${key}`;
+  // It may have been deleted between the readings of the store and the index, which a later frame would show.
+  const isSeenAgain = evidence.ageOf(`${id} ${stored.resourceVersion}`) > 0;
+  return evidence.hasLasted(id, MAPPING_LAG_MS) || (wasMapped && isSeenAgain);
 }

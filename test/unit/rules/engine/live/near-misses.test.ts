@@ -49,6 +49,25 @@ describe('live rules, on what only looks like a fault', () => {
     assert.deepEqual(await operator.rules(), []);
   });
 
+  describe('an object that is in the store, and not in the index', () => {
+    beforeEach(() => {
+      operator.reconcile({ writes: [{ resourceVersion: '7', owners: [OWNER] }] });
+      operator.store(PAGE, { owners: [OWNER] });
+      operator.event({ fate: 'ownWrite' });
+    });
+
+    it('is a fault at once in an operator, which is asked for the index first', async () => {
+      assert.deepEqual(await operator.rules(), ['mapper-key-not-set']);
+    });
+
+    it('is a fault from the second frame of a recording, since the first may straddle a deletion', async () => {
+      Object.assign(operator, { recordedFindings: [] });
+      assert.deepEqual([await operator.rules(), await operator.rules()], [[], []]);
+      operator.wait(100);
+      assert.deepEqual(await operator.rules(), ['mapper-key-not-set']);
+    });
+  });
+
   it('knows an object as its own when the create is refused and an update follows', async () => {
     operator.pages.labelSelector = 'watched';
     operator.reconcile({
