@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import * as path from 'node:path';
 import { sharedCluster } from '../../../dev/cluster';
 import { controlPlanePrograms } from '../../../dev/control-plane-programs';
+import { packageExtension } from '../../../dev/editor-server';
 import { temporaryFolder } from '../../../dev/processes';
 import { findProgram, run } from '../../../dev/tools';
 import { packageFile } from '../../../src/package-files';
@@ -39,6 +40,7 @@ describe('an untouched Go project, with Cacheglass installed', function () {
     writeFileSync(path.join(home, '.bashrc'), `export PATH='${PATH}'\n`);
     const env = { HOME: home, GOCACHE, GOPATH, PATH, KUBECONFIG: kubeconfig };
     const ui = await Workbench.open(untouchedProject(), {
+      vsix: await packageExtension(),
       settings: {
         'cacheglass.kubeconfig': kubeconfig,
         'terminal.integrated.defaultProfile.linux': 'bash',
@@ -66,6 +68,7 @@ describe('an untouched Go project, with Cacheglass installed', function () {
       FAILING_SPECS: '1',
     };
     const ui = await Workbench.open(untouchedProject(), {
+      vsix: await packageExtension(),
       settings: { 'terminal.integrated.env.linux': env },
     });
     try {
