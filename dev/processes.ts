@@ -1,8 +1,9 @@
 import spawn from 'cross-spawn';
 import type { ChildProcess } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import * as path from 'node:path';
 
@@ -67,10 +68,21 @@ export function temporaryFolder(name = 'test'): string {
   return folder;
 }
 
+/** Below those that the system hands out, one of which any connection could take before its server has started. */
+const PORTS = { from: 20_000, to: 32_768 };
+const givenPorts = new Set<number>();
+
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
+  const port = randomInt(PORTS.from, PORTS.to);
+  if (givenPorts.has(port)) return freePort();
+  givenPorts.add(port);
+  const server = createServer().listen(port, '127.0.0.1');
+  try {
+    await once(server, 'listening');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return freePort();
+    throw error;
+  }
   await new Promise((resolve) => server.close(resolve));
   return port;
 }
